@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# Functions that install what a Debian or Ubuntu machine lacks. Source this file; it changes nothing by itself.
+# What does not come from apt goes into .tools/ in the checkout.
+
+PAIRWAVE_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+PAIRWAVE_TOOLS=$PAIRWAVE_ROOT/.tools
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+need_packages() {
+  local package missing=()
+  for package in "$@"; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. Make sure that you have the equivalents of: ${missing[*]}" >&2
+    return 0
+  fi
+  echo "Installing ${missing[*]}" >&2
+  as_root apt-get -o DPkg::Lock::Timeout=600 update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get -o DPkg::Lock::Timeout=600 install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# need_python NAME REQUIREMENTS_FILE: makes the virtual environment .tools/NAME.
+need_python() {
+  local venv=$PAIRWAVE_TOOLS/$1
+  cmp -s "$2" "$venv/requirements.txt" && return 0
+  need_packages python3 python3-venv
+  python3 -m venv "$venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$2"
+  cp "$2" "$venv/requirements.txt"
+}
+
+need_libraries() {
+  need_packages g++ cmake ninja-build pkg-config libhts-dev libhwy-dev libtbb-dev libboost-program-options-dev \
+    libbz2-dev liblzma-dev libzstd-dev libxxhash-dev nlohmann-json3-dev libgtest-dev libgmock-dev
+}
+
+# Takes NVIDIA's own wheels unless the machine has CUDA 12 or later.
+need_nvcc() {
+  if [ -n "${CUDACXX:-}" ] || [ -x "$PAIRWAVE_TOOLS/cuda/bin/nvcc" ]; then return 0; fi
+  if nvcc --version 2>/dev/null | grep -Eq 'release (1[2-9]|[2-9][0-9])\.'; then return 0; fi
+  echo "Installing the CUDA compiler into $PAIRWAVE_TOOLS" >&2
+  need_python cuda-wheels "$PAIRWAVE_ROOT/docker/cuda-requirements.txt"
+  local toolkit=("$PAIRWAVE_TOOLS"/cuda-wheels/lib/python3*/site-packages/nvidia/cu13)
+  ln -sfn lib "${toolkit[0]}/lib64"
+  ln -sfnr "${toolkit[0]}" "$PAIRWAVE_TOOLS/cuda"
+}

@@ -1,0 +1,17 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+
+add_library(pairwave_kernels STATIC
+  cpu/pair_task.cpp
+  cpu/grid_task.cpp
+  cpu/cpu_backend.cpp
+  dispatcher.cpp
+  scheme.cpp
+  selection.cpp
+  sequence_set.cpp)
+target_include_directories(pairwave_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(pairwave_kernels PRIVATE PkgConfig::HIGHWAY)
+# SSSE3 is within a few years of SSE4, and each target costs compile time.
+target_compile_definitions(pairwave_kernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3)")
+
+target_sources(pairwave_kernels PRIVATE cuda/absent.cpp)

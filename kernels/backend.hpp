@@ -1,0 +1,92 @@
+// What the engine asks of a device.
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/buffer.hpp"
+#include "kernels/selection.hpp"
+#include "kernels/sequence_set.hpp"
+
+namespace pairwave {
+
+/// A pair, by the indices of its sequences, and its score.
+struct Hit {
+  uint32_t query;
+  uint32_t target;
+  int score;
+};
+using Hits = Buffer<Hit>;
+
+/// Which targets a query meets, where both are records of one set.
+enum class Shape : uint8_t { full, later, later_and_self, others };
+
+PAIRWAVE_PORTABLE bool in_shape(Shape shape, uint32_t query, uint32_t target) {
+  switch (shape) {
+    case Shape::later: return target > query;
+    case Shape::later_and_self: return target >= query;
+    case Shape::others: return target != query;
+    case Shape::full: break;
+  }
+  return true;
+}
+
+/// The two sets into which pairs point.
+struct Sides {
+  const SequenceSet* queries = nullptr;
+  const SequenceSet* targets = nullptr;
+};
+
+/// Some queries against a range of targets. Its pairs are never listed.
+struct Rectangle {
+  Sides sides;
+  std::span<const uint32_t> queries;
+  uint32_t first_target = 0;
+  uint32_t last_target = 0;
+  Shape shape = Shape::full;
+};
+
+struct Alignments {
+  std::vector<Alignment> list;
+  Buffer<Run> runs;
+
+  [[nodiscard]] std::span<const Run> cigar(const Alignment& alignment) const {
+    return {runs.data() + alignment.first_run, static_cast<size_t>(alignment.run_count)};
+  }
+};
+
+/// When kernels ran, in seconds on a clock that the workers of one device share.
+struct Interval {
+  double start = 0;
+  double end = 0;
+};
+
+struct Activity {
+  std::set<std::string> kernels;
+  std::vector<Interval> busy;
+};
+
+/// Computes for one scoring scheme. Every backend gives the same answers. Each call returns when its work is done.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// Appends, in any order, the pairs whose score passes. Gives up, and returns false, if more than `limit` do.
+  virtual bool score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) = 0;
+
+  /// Sets each pair's score, or kRejected if it does not pass.
+  virtual void score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) = 0;
+
+  /// Appends an alignment for each scored pair and, with `cigars`, the runs of those that are selected.
+  virtual void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
+                     Alignments& alignments) = 0;
+
+  [[nodiscard]] virtual Activity activity() const = 0;
+};
+
+}  // namespace pairwave

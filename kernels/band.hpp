@@ -1,0 +1,105 @@
+// Which cells of a matrix need to be filled.
+//
+// A path with at least p diagonal steps never leaves the diagonals column - row in [p - m, n - p], and a path with
+// fewer cannot score above ceiling(p - 1). So a band is named by its p, and it holds every optimal path, ties
+// included, as soon as the score found in it is above that ceiling.
+#pragma once
+
+#include "kernels/pair.hpp"
+
+namespace pairwave {
+
+/// The best that an alignment with `steps` diagonal steps can score.
+PAIRWAVE_PORTABLE int64_t score_ceiling(const Scheme& scheme, int m, int n, int64_t steps) {
+  const int64_t query_cost = scheme.query_may_overhang() ? 0 : scheme.gap_extend;
+  const int64_t target_cost = scheme.target_may_overhang() ? 0 : scheme.gap_extend;
+  return steps * scheme.best_score - (m - steps) * query_cost - (n - steps) * target_cost;
+}
+
+PAIRWAVE_PORTABLE bool can_reach(const Scheme& scheme, int m, int n, int score) {
+  return score_ceiling(scheme, m, n, lesser(m, n)) >= score;
+}
+
+/// The fewest diagonal steps of any alignment that reaches `score`, which must be reachable.
+PAIRWAVE_PORTABLE int steps_to_reach(const Scheme& scheme, int m, int n, int score) {
+  const int64_t base = score_ceiling(scheme, m, n, 0);
+  if (score <= base) return 0;
+  return static_cast<int>(divide_up(score - base, score_ceiling(scheme, m, n, 1) - base));
+}
+
+/// Widens a band until the score found in it is proven optimal, or proven to be below the pair's floor.
+class BandSearch {
+ public:
+  BandSearch() = default;
+  /// `slack` is a first guess at how many letters of the shorter sequence stay unpaired.
+  BandSearch(const Scheme& scheme, const Pair& pair, int64_t slack)
+      : enough_(steps_to_reach(scheme, pair.m, pair.n, pair.floor)), steps_(steps_for(pair, slack)) {}
+
+  [[nodiscard]] int steps() const { return steps_; }
+  /// Drops a guess that would cost over a quarter of the whole matrix.
+  void skip_wide_guess(const Pair& pair) {
+    if (4 * (int64_t{pair.m} + pair.n - 2 * int64_t{steps_}) > greater(pair.m, pair.n)) steps_ = enough_;
+  }
+  /// The narrowest band that is known to suffice.
+  [[nodiscard]] int enough() const { return enough_; }
+
+  /// Takes the score found with steps(). If that settles nothing, moves on to a band up to `growth` times wider.
+  bool settled_by(const Scheme& scheme, const Pair& pair, int score, int64_t growth) {
+    enough_ = greater(enough_, steps_to_reach(scheme, pair.m, pair.n, score));
+    if (enough_ >= steps_) return true;
+    const int64_t slack = lesser(pair.m, pair.n) - steps_;
+    steps_ = steps_for(pair, (slack + 1) * growth);
+    // A band that is sure to settle the pair is worth twice the cost of one that may not.
+    if (lesser(pair.m, pair.n) - enough_ <= 2 * (slack + 1) * growth) steps_ = enough_;
+    skip_wide_guess(pair);
+    return false;
+  }
+
+ private:
+  [[nodiscard]] int steps_for(const Pair& pair, int64_t slack) const {
+    return static_cast<int>(greater<int64_t>(enough_, lesser(pair.m, pair.n) - slack));
+  }
+
+  int enough_ = 0;
+  int steps_ = 0;
+};
+
+/// A band cut into strips of rows, each of which is swept over a range of columns.
+/// Pad rows on top make the last strip end with the last row.
+struct Tiling {
+  int strip_rows = 0;
+  int strips = 0;
+  int pad = 0;
+  int columns = 0;
+  int tile_columns = 1;  ///< A power of two. Ranges start at its multiples.
+  int low = 0;           ///< The band's diagonals, counting pad rows as rows.
+  int high = 0;
+
+  Tiling() = default;
+  PAIRWAVE_PORTABLE Tiling(int m, int n, int steps, int rows_of_strip, int columns_of_tile = 1)
+      : strip_rows(rows_of_strip),
+        strips(divide_up(m, rows_of_strip)),
+        pad(strips * rows_of_strip - m),
+        columns(n),
+        tile_columns(columns_of_tile),
+        low(steps - m - pad),
+        high(n - steps - pad) {}
+
+  /// The index in the row sequence of a strip's first row. It is negative for a pad row.
+  [[nodiscard]] PAIRWAVE_PORTABLE int first_row(int strip) const { return strip * strip_rows - pad; }
+
+  /// The strip's columns are [first, last). One to spare on the left supplies the first diagonal neighbour.
+  [[nodiscard]] PAIRWAVE_PORTABLE int first(int strip) const {
+    return clamped(strip * strip_rows + low - 1, 0, columns) & -tile_columns;
+  }
+  [[nodiscard]] PAIRWAVE_PORTABLE int last(int strip) const {
+    const int64_t end = (int64_t{strip + 1} * strip_rows + high + tile_columns - 1) & -int64_t{tile_columns};
+    return static_cast<int>(clamped<int64_t>(end, 0, columns));
+  }
+  /// No strip has more columns than this.
+  [[nodiscard]] PAIRWAVE_PORTABLE int width() const {
+    return static_cast<int>(lesser<int64_t>(columns, int64_t{strip_rows} + high - low + 2 * int64_t{tile_columns}));
+  }
+};
+
+}  // namespace pairwave

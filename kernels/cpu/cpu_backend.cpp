@@ -1,0 +1,148 @@
+// Divides the CPU's work into tasks.
+#include "kernels/cpu/cpu_backend.hpp"
+
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+
+#include "kernels/cpu/tuning.hpp"
+#include "kernels/cpu/vector_kernels.hpp"
+
+namespace pairwave::cpu {
+namespace {
+
+double seconds_now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+int64_t cells(const Pair& pair) { return int64_t{pair.m} * pair.n; }
+
+/// A list's pairs, largest first so that lanes are alike and no thread starts late, and where each task begins.
+struct Schedule {
+  std::vector<uint32_t> order;
+  std::vector<size_t> starts = {0};
+  int64_t total_cells = 0;
+
+  explicit Schedule(std::span<const Pair> pairs) : order(pairs.size()) {
+    const auto larger = [&](uint32_t a, uint32_t b) {
+      return std::pair(pairs[a].m, pairs[a].n) > std::pair(pairs[b].m, pairs[b].n);
+    };
+    std::iota(order.begin(), order.end(), 0);
+    if (!std::ranges::is_sorted(order, larger)) std::ranges::sort(order, larger);
+    int64_t in_task = 0;
+    for (size_t k = 0; k < order.size(); ++k) {
+      const Pair& pair = pairs[order[k]];
+      in_task += cells(pair);
+      total_cells += cells(pair);
+      const bool fills_lanes = pair.m > kMaxLaneLength || (k + 1 - starts.back()) % kRowsPerTask == 0;
+      if ((in_task >= kCellsPerTask && fills_lanes) || k + 1 == order.size()) {
+        starts.push_back(k + 1);
+        in_task = 0;
+      }
+    }
+  }
+
+  [[nodiscard]] size_t tasks() const { return starts.size() - 1; }
+  [[nodiscard]] std::span<const uint32_t> indices(size_t task) const {
+    return std::span(order).subspan(starts[task], starts[task + 1] - starts[task]);
+  }
+};
+
+class CpuBackend final : public Dispatcher {
+ public:
+  CpuBackend(const Scheme& scheme, Threads threads, size_t trace_bytes)
+      : Dispatcher(scheme, kGridPolicy), threads_(std::move(threads)), trace_bytes_(trace_bytes) {}
+
+  [[nodiscard]] Activity activity() const override {
+    const std::scoped_lock lock(mutex_);
+    Activity activity{{}, busy_};
+    for (const auto& [kernel, name] : {std::pair(kSharedLanes, "shared-lanes"), std::pair(kPairLanes, "pair-lanes"),
+                                       std::pair(kWithinPair, "within-pair"),
+                                       std::pair(kFurthestPoints, "furthest-points")}) {
+      if ((kernels_ & kernel) != 0) activity.kernels.insert(name);
+    }
+    return activity;
+  }
+
+ private:
+  Addresses place(const Sides& sides) override {
+    return {sides.queries->bytes().data(), sides.targets->bytes().data()};
+  }
+
+  bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) override {
+    Collector collector(grid, selection, limit, hits);
+    run(divide_up(grid.rows.size(), kRowsPerTask), [&](size_t task) {
+      const size_t first = task * kRowsPerTask;
+      return run_grid_task(grid, first, std::min(first + kRowsPerTask, grid.rows.size()), collector);
+    });
+    return !collector.overflowed();
+  }
+
+  void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override {
+    const Schedule schedule(pairs);
+    run(schedule.tasks(), [&](size_t index) {
+      PairTask task = make_task(pairs, schedule, index);
+      task.scores = scores.data();
+      return run_pair_task(task);
+    });
+  }
+
+  void trace_pairs(const Traces& traces) override {
+    const Schedule schedule(traces.pairs);
+    std::mutex runs_mutex;
+    run(schedule.tasks(), [&](size_t index) {
+      Buffer<Run> runs;
+      PairTask task = make_task(traces.pairs, schedule, index);
+      task.selection = traces.selection;
+      task.alignments = traces.alignments.data();
+      task.runs = traces.runs != nullptr ? &runs : nullptr;
+      const unsigned kernels = run_pair_task(task);
+      if (traces.runs != nullptr) {
+        const std::scoped_lock lock(runs_mutex);
+        for (const uint32_t pair : task.indices) traces.alignments[pair].first_run += traces.runs->size();
+        traces.runs->insert(traces.runs->end(), runs.begin(), runs.end());
+      }
+      return kernels;
+    });
+  }
+
+  [[nodiscard]] PairTask make_task(std::span<const Pair> pairs, const Schedule& schedule, size_t index) const {
+    const std::span<const uint32_t> indices = schedule.indices(index);
+    const bool dominates = cells(pairs[indices[0]]) > schedule.total_cells / threads_.count;
+    return {.scheme = &pair_scheme(),
+            .pairs = pairs,
+            .indices = indices,
+            .helpers = dominates ? &threads_ : nullptr,
+            .trace_bytes = trace_bytes_};
+  }
+
+  void run(size_t tasks, const std::function<unsigned(size_t)>& task) {
+    const double start = seconds_now();
+    threads_.for_each(tasks, [&](size_t index) { kernels_ |= task(index); });
+    const std::scoped_lock lock(mutex_);
+    busy_.push_back({start, seconds_now()});
+  }
+
+  Threads threads_;
+  size_t trace_bytes_;
+  std::atomic<unsigned> kernels_ = 0;
+  mutable std::mutex mutex_;
+  std::vector<Interval> busy_;
+};
+
+}  // namespace
+
+Workspace& Workspace::of_this_thread() {
+  thread_local Workspace workspace;
+  return workspace;
+}
+
+std::unique_ptr<Backend> make_backend(const Scheme& scheme, Threads threads, size_t trace_bytes) {
+  return std::make_unique<CpuBackend>(scheme, std::move(threads), trace_bytes);
+}
+
+std::string instruction_set() { return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()); }
+
+}  // namespace pairwave::cpu

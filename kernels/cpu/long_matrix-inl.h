@@ -1,0 +1,246 @@
+// One pair across whole vectors. A strip is as tall as all lanes together, and each lane runs one column behind the
+// lane above it. Threads take strips in turn, each following the one above.
+
+/// Moves each lane's value to the next lane, and puts `first` in lane 0.
+template <class Ops>
+PAIRWAVE_STEP typename Ops::Word shift_in(typename Ops::Word word, typename Ops::Word first) {
+  const typename Ops::Tag tag;
+  const auto previous = (hn::Iota(tag, 0) + Ops::all(Ops::kLanes - 1)) & Ops::all(Ops::kLanes - 1);
+  return hn::IfThenElse(hn::FirstN(tag, 1), first, hn::TableLookupLanes(word, hn::IndicesFromVec(tag, previous)));
+}
+
+template <class Strip, class Substitution>
+class LongMatrix {
+  using Ops = typename Strip::Ops;
+  using Word = typename Strip::Word;
+  using Stored = std::conditional_t<Strip::kBitParallel, uint8_t, int32_t>;
+  static constexpr int kLanes = Ops::kLanes;
+  static constexpr int kParts = Strip::kEdgeParts;
+
+ public:
+  static constexpr int kStripRows = kLanes * Strip::kRows;
+
+  /// The pair's symbols are below `symbols`.
+  LongMatrix(const Scheme& scheme, const Pair& pair, int symbols, const Threads* helpers, Workspace& workspace)
+      : scheme_(scheme),
+        pair_(pair),
+        symbols_(symbols),
+        helpers_(helpers),
+        workspace_(workspace),
+        edges_(workspace.edges.get<Stored>(size_t{kParts} * pair.n)) {}
+
+  /// Exact if it reaches the pair's floor. At least `slack` letters are known to stay unpaired.
+  int score(int slack) {
+    BandSearch search(scheme_, pair_, greater<int64_t>(kFirstSlack, int64_t{slack} * 2));
+    search.skip_wide_guess(pair_);
+    do {
+      start(search.steps(), kUnknown);
+      fill(0, tiling_.strips);
+      offer_ends();
+    } while (!search.settled_by(scheme_, pair_, outcome_.score, kBandGrowth));
+    return outcome_.score;
+  }
+
+  /// Walks the pair, whose floor is its score.
+  Walk trace(Run* runs, size_t budget) {
+    start(steps_to_reach(scheme_, pair_.m, pair_.n, pair_.floor), pair_.floor);
+    if (record_bytes() * tiling_.strips <= budget) {
+      sweep_strips<true>(0, tiling_.strips);
+      offer_ends();
+      walk_ = Walk(outcome_, runs);
+      walk_records(0);
+      return walk_;
+    }
+    if (!scheme_.end_to_end()) fill(0, tiling_.strips);
+    offer_ends();
+    walk_ = Walk(outcome_, runs);
+    walk_in_pieces(*this, 0, tiling_.strips, budget);
+    return walk_;
+  }
+
+  // What walk_in_pieces() needs.
+  [[nodiscard]] const Tiling& tiling() const { return tiling_; }
+  [[nodiscard]] const Walk& walk() const { return walk_; }
+  [[nodiscard]] size_t record_bytes() const { return record_words() * sizeof(Word); }
+  [[nodiscard]] size_t checkpoint_bytes() const { return sizeof(Stored) * kParts * tiling_.width(); }
+  [[nodiscard]] std::vector<Stored> save(int s) const {
+    if (s == 0) return {};
+    return {edges_ + size_t{kParts} * tiling_.first(s), edges_ + size_t{kParts} * tiling_.last(s - 1)};
+  }
+  void restore(int s, const std::vector<Stored>& edges) {
+    std::ranges::copy(edges, edges_ + size_t{kParts} * tiling_.first(s));
+  }
+  void fill(int first, int last) { sweep_strips<false>(first, last); }
+  void fill_and_walk(int first, int last) {
+    sweep_strips<true>(first, last);
+    walk_records(first);
+  }
+
+ private:
+  /// How many columns each strip of a run has finished.
+  struct alignas(64) Progress {
+    std::atomic<int> columns = 0;
+  };
+
+  [[nodiscard]] size_t record_words() const {
+    return RecordedMoves<Strip>::steps(tiling_, kLanes) * Strip::kRecordWords;
+  }
+
+  void start(int steps, int wanted) {
+    tiling_ = Tiling(pair_.m, pair_.n, steps, kStripRows);
+    outcome_ = {.wanted = wanted};
+  }
+
+  void offer_ends() {
+    if (outcome_.wanted != kUnknown && scheme_.end_to_end()) return outcome_.offer(outcome_.wanted, pair_.m, pair_.n);
+    const auto edge = [&](int column, int part) { return int{edges_[size_t{kParts} * column + part]}; };
+    outcome_.offer_borders(scheme_, pair_.m, pair_.n);
+    offer_last_row<Strip>(scheme_, pair_.m, pair_.n, tiling_.first(tiling_.strips - 1), edge, outcome_);
+  }
+
+  void walk_records(int first) {
+    const RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_), tiling_, first,
+                                     std::countr_zero(unsigned{kLanes}), Strip::kRecordWords * kLanes, 1, kLanes};
+    walk_.advance(scheme_, pair_, tiling_.first_row(first), moves);
+  }
+
+  template <bool Trace>
+  void sweep_strips(int first, int last) {
+    if (Trace) records_ = workspace_.records.get<Word>(record_words() * (last - first));
+    const int threads = helpers_ == nullptr ? 1 : lesser(helpers_->count, tiling_.width() / (3 * kColumnsPerReport));
+    std::vector<Progress> progress(threads > 1 ? last - first : 0);
+    std::atomic<int> next = first;
+    std::mutex mutex;
+    // Strips are claimed in order, so the one that a thread waits for is always running.
+    const auto work = [&](size_t /*thread*/) {
+      Substitution substitution(Workspace::of_this_thread().profile, symbols_);
+      Outcome outcome{.wanted = outcome_.wanted};
+      for (int s = next++; s < last; s = next++) {
+        Progress* own = threads > 1 ? &progress[s - first] : nullptr;
+        Word* records = Trace ? records_ + record_words() * (s - first) : nullptr;
+        sweep<Trace>(s, substitution, own != nullptr && s > first ? own - 1 : nullptr, own, records, outcome);
+      }
+      const std::scoped_lock lock(mutex);
+      outcome_.merge(outcome);
+    };
+    if (threads > 1) {
+      helpers_->for_each(threads, work);
+    } else {
+      work(0);
+    }
+  }
+
+  /// Gives an edge to the columns that no earlier strip has reached.
+  void open_columns(int s, int last) {
+    for (int column = s == 0 ? 0 : tiling_.last(s - 1); column < last; ++column) {
+      for (int part = 0; part < kParts; ++part) {
+        edges_[size_t{kParts} * column + part] =
+            static_cast<Stored>(s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part));
+      }
+    }
+  }
+
+  template <bool Trace>
+  HWY_NOINLINE void sweep(int s, Substitution& loader, const Progress* above, Progress* own, Word* records,
+                          Outcome& outcome) {
+    const int first = tiling_.first(s);
+    const int last = tiling_.last(s);
+    const auto first_row = [&](int lane) { return tiling_.first_row(s) + lane * Strip::kRows; };
+    open_columns(s, last);
+    loader.load(scheme_, [&](int lane) { return LaneRows{pair_.rows, first_row(lane)}; });
+
+    const Substitution substitution = loader;
+    const typename Strip::Costs costs(scheme_);
+    const uint8_t* const columns = pair_.columns;
+    const bool tokens = Strip::kBitParallel && scheme_.tokens;
+    Stored* const edges = edges_;
+    Strip strip;
+    if (first == 0) {
+      strip.left_border(scheme_, first_row);
+    } else {
+      strip.outside(scheme_);
+    }
+    typename Strip::Edge edge = {};
+    Word codes = Ops::all(Substitution::code(0));
+
+    // In a step, lane 0 is at `column`. At either end of the strip, some lanes must stand still.
+    const auto step = [&]<bool AtEnd>(int column) __attribute__((always_inline)) {
+      const size_t in = AtEnd ? lesser(column, last - 1) : column;
+      codes = shift_in<Ops>(codes, Ops::all(Substitution::code(tokens ? Pair::token(columns, in) : columns[in])));
+      PAIRWAVE_UNROLL
+      for (int part = 0; part < kParts; ++part) {
+        edge.part[part] = shift_in<Ops>(edge.part[part], Ops::all(edges[kParts * in + part]));
+      }
+      const Strip before = strip;
+      strip.advance(costs, [&](int k) { return substitution(codes, k); }, edge, [&](int k, Word word) {
+        if constexpr (Trace) records[k] = word;
+      });
+      if constexpr (Trace) records += Strip::kRecordWords;
+      if constexpr (AtEnd) strip = hold_lanes(strip, before, column - first, column - last);
+      if (const int out = column - (kLanes - 1); !AtEnd || out >= first) {
+        PAIRWAVE_UNROLL
+        for (int part = 0; part < kParts; ++part) {
+          edges[size_t{kParts} * out + part] = static_cast<Stored>(Ops::lanes(edge.part[part])[kLanes - 1]);
+        }
+      }
+      if constexpr (Strip::kLocal) {
+        if (HWY_LIKELY(hn::AllFalse(typename Ops::Tag(), strip.best > Ops::all(outcome.wanted - 1)))) return;
+        const auto scores = column_of(strip);
+        for (int lane = greater(0, column - last + 1); lane < kLanes && column - lane >= first; ++lane) {
+          offer_column<Strip>(scheme_, scores, lane, first_row(lane), column - lane + 1, outcome);
+        }
+        strip.best = Ops::all(0);
+      }
+    };
+
+    const int end = first == last ? first : last + kLanes - 1;
+    for (int column = first; column < end;) {
+      const int stop = lesser(column + kColumnsPerReport, end);
+      while (above != nullptr && above->columns.load(std::memory_order_acquire) < stop) std::this_thread::yield();
+      while (column < stop) {
+        if (column < first + kLanes - 1 || column >= last) {
+          step.template operator()<true>(column++);
+        } else {
+          for (const int until = lesser(stop, last); column < until; ++column) step.template operator()<false>(column);
+        }
+      }
+      if (own != nullptr) own->columns.store(column - (kLanes - 1), std::memory_order_release);
+    }
+    if (own != nullptr) own->columns.store(INT32_MAX, std::memory_order_release);
+
+    if constexpr (Strip::kLocal) {
+      for (const int best : Ops::lanes(strip.best)) outcome.score = greater(outcome.score, best);
+    } else if constexpr (!Strip::kBitParallel) {
+      if (!scheme_.free_query || last < pair_.n) return;
+      const auto scores = column_of(strip);
+      for (int lane = 0; lane < kLanes; ++lane) offer_column<Strip>(scheme_, scores, lane, first_row(lane), last, outcome);
+    }
+  }
+
+  /// The lanes in (finished, started] as they are in `moved`, and the others as in `before`.
+  PAIRWAVE_STEP static Strip hold_lanes(const Strip& moved, const Strip& before, int started, int finished) {
+    constexpr size_t kCount = sizeof(Strip) / sizeof(Word);
+    struct Words {
+      Word word[kCount];
+    };
+    const typename Ops::Tag tag;
+    const auto moving = hn::AndNot(hn::FirstN(tag, clamped(finished + 1, 0, kLanes)),
+                                   hn::FirstN(tag, lesser(started + 1, kLanes)));
+    Words next = __builtin_bit_cast(Words, moved);
+    const Words old = __builtin_bit_cast(Words, before);
+    PAIRWAVE_UNROLL
+    for (size_t k = 0; k < kCount; ++k) next.word[k] = hn::IfThenElse(moving, next.word[k], old.word[k]);
+    return __builtin_bit_cast(Strip, next);
+  }
+
+  const Scheme& scheme_;
+  Pair pair_;
+  int symbols_;
+  const Threads* helpers_;
+  Workspace& workspace_;
+  Stored* edges_;
+  Word* records_ = nullptr;
+  Tiling tiling_;
+  Outcome outcome_;
+  Walk walk_;
+};

@@ -1,0 +1,184 @@
+// Ways to get, for a column, the matches or scores of a strip's rows.
+
+/// Where the rows of one lane's strip are. `first` is negative if the strip starts with pad rows.
+struct LaneRows {
+  const uint8_t* symbols;
+  int first;
+
+  [[nodiscard]] int operator[](int offset) const { return first + offset < 0 ? kPadSymbol : symbols[first + offset]; }
+};
+
+/// The places at which 64 bytes hold `symbol`.
+PAIRWAVE_STEP uint64_t places_of(const uint8_t* bytes, uint8_t symbol) {
+  const hn::CappedTag<uint8_t, 64> tag;
+  uint64_t places = 0;
+  for (size_t offset = 0; offset < 64; offset += hn::Lanes(tag)) {
+    uint64_t bits = 0;
+    hn::StoreMaskBits(tag, hn::LoadU(tag, bytes + offset) == hn::Set(tag, symbol), reinterpret_cast<uint8_t*>(&bits));
+    places |= bits << offset;
+  }
+  return places;
+}
+
+/// Fills one lane of a table [column symbol][word][lane] that is all zero.
+template <class Strip>
+void set_matches(const Scheme& scheme, LaneRows rows, int lane, typename Strip::Ops::Lane* table) {
+  using Ops = typename Strip::Ops;
+  for (int word = 0; word < Strip::kWords; ++word) {
+    const int first = rows.first + word * Ops::kBits;
+    const int pads = clamped(-first, 0, Ops::kBits);
+    uint8_t copy[64];
+    const uint8_t* symbols = copy;
+    if (pads == 0 && Ops::kBits == 63) {
+      symbols = rows.symbols + first;  // A set has spare bytes after every sequence.
+    } else {
+      std::memset(copy, kPadSymbol, sizeof copy);
+      std::memcpy(copy + pads, rows.symbols + greater(first, 0), Ops::kBits - pads);
+    }
+    for (uint64_t left = Ops::bits_from(0); left != 0;) {
+      const uint8_t symbol = symbols[std::countr_zero(left)];
+      const uint64_t places = places_of(symbols, symbol) & left;
+      left ^= places;
+      for (uint32_t matches = scheme.row_matches(symbol); matches != 0; matches &= matches - 1) {
+        table[(std::countr_zero(matches) * Strip::kWords + word) * Ops::kLanes + lane] |= places;
+      }
+    }
+  }
+}
+
+/// For lanes that share their columns: a table [column symbol][word] of vectors.
+template <class Strip, class RowsOf>
+void fill_profile(const Scheme& scheme, RowsOf rows_of, typename Strip::Ops::Lane* table) {
+  using Ops = typename Strip::Ops;
+  constexpr int kSymbolStride = Strip::kWords * Ops::kLanes;
+  if constexpr (Strip::kBitParallel) std::fill_n(table, scheme.symbols * kSymbolStride, 0);
+  for (int lane = 0; lane < Ops::kLanes; ++lane) {
+    const LaneRows rows = rows_of(lane);
+    if constexpr (Strip::kBitParallel) {
+      set_matches<Strip>(scheme, rows, lane, table);
+    } else {
+      for (int k = 0; k < Strip::kRows; ++k) {
+        const int row_symbol = rows[k];
+        const int symbols = scheme.symbols;
+        for (int symbol = 0; symbol < symbols; ++symbol) {
+          table[symbol * kSymbolStride + k * Ops::kLanes + lane] =
+              static_cast<typename Ops::Lane>(scheme.tilted_score(row_symbol, symbol));
+        }
+      }
+    }
+  }
+}
+
+// For lanes with columns of their own. Each type turns a column symbol into a code(); load() takes the strip's rows;
+// and the call operator takes a vector of codes and gives word k.
+
+/// Matches, gathered from a table. For tokens, symbols are the pair's own numbers, and zero is one that no column has.
+template <class Strip>
+class GatheredMatches {
+  using Ops = typename Strip::Ops;
+  using Word = typename Strip::Word;
+  using Index = hn::RebindToSigned<typename Ops::Tag>;
+  static constexpr int kSymbolStride = Strip::kWords * Ops::kLanes;
+
+ public:
+  PAIRWAVE_STEP GatheredMatches(Scratch& scratch, int symbols)
+      : size_(static_cast<size_t>(symbols) * kSymbolStride), table_(scratch.get<typename Ops::Lane>(size_)) {}
+
+  static uint32_t code(uint32_t symbol) { return symbol; }
+
+  template <class RowsOf>
+  PAIRWAVE_STEP void load(const Scheme& scheme, RowsOf rows_of) {
+    if (!scheme.tokens) return fill_profile<Strip>(scheme, rows_of, table_);
+    std::fill_n(table_, size_, 0);
+    for (int lane = 0; lane < Ops::kLanes; ++lane) {
+      const LaneRows rows = rows_of(lane);
+      for (int k = 0; k < Strip::kRows; ++k) {
+        auto* words = table_ + k / Ops::kBits * Ops::kLanes + lane;
+        const auto bit = typename Ops::Lane{1} << k % Ops::kBits;
+        if (rows.first + k >= 0) words[size_t{Pair::token(rows.symbols, rows.first + k)} * kSymbolStride] |= bit;
+      }
+      for (int word = 0; scheme.free_target && word < Strip::kWords && rows.first + word * Ops::kBits < 0; ++word) {
+        const auto pads = Ops::bits_from(0) ^ Ops::bits_from(-rows.first - word * Ops::kBits);
+        for (size_t at = word * Ops::kLanes + lane; at < size_; at += kSymbolStride) table_[at] |= pads;
+      }
+    }
+  }
+
+  PAIRWAVE_STEP Word operator()(Word codes, int k) const {
+    static_assert(Strip::kWords == 2 || Strip::kWords == 3);
+    const Word words = Strip::kWords == 2 ? codes + codes : codes + codes + codes;
+    const Word index = hn::ShiftLeft<std::countr_zero(unsigned{Ops::kLanes})>(words) + hn::Iota(typename Ops::Tag(), 0);
+    return hn::GatherIndex(typename Ops::Tag(), table_ + k * Ops::kLanes, hn::BitCast(Index(), index));
+  }
+
+ private:
+  size_t size_;
+  typename Ops::Lane* table_;
+};
+
+/// Scores of a scheme with one reward and one penalty, by testing a bit. A lane needs a bit for each symbol.
+template <class Strip>
+class ComparedScores {
+  using Ops = typename Strip::Ops;
+  using Word = typename Strip::Word;
+
+ public:
+  PAIRWAVE_STEP ComparedScores(Scratch& /*scratch*/, int /*symbols*/) {}
+
+  static uint32_t code(uint32_t symbol) { return 1U << symbol; }
+
+  template <class RowsOf>
+  PAIRWAVE_STEP void load(const Scheme& scheme, RowsOf rows_of) {
+    const int mismatch = scheme.worst_score + 2 * scheme.tilt();
+    const int pad = scheme.tilted_score(kPadSymbol, 0);
+    bonus_ = Ops::all(scheme.best_score - scheme.worst_score);
+    PAIRWAVE_UNROLL
+    for (int k = 0; k < Strip::kRows; ++k) {
+      matches_[k] = Ops::per_lane([&](int lane) { return scheme.equal[rows_of(lane)[k]]; });
+      base_[k] = Ops::per_lane([&](int lane) { return rows_of(lane).first + k < 0 ? pad : mismatch; });
+    }
+  }
+
+  PAIRWAVE_STEP Word operator()(Word codes, int k) const {
+    return base_[k] + hn::IfThenElseZero(hn::TestBit(matches_[k], codes), bonus_);
+  }
+
+ private:
+  Word matches_[Strip::kRows];
+  Word base_[Strip::kRows];
+  Word bonus_;
+};
+
+/// Scores of any matrix, gathered from it.
+template <class Strip>
+class GatheredScores {
+  using Ops = typename Strip::Ops;
+  using Word = typename Strip::Word;
+
+ public:
+  PAIRWAVE_STEP GatheredScores(Scratch& scratch, int /*symbols*/)
+      : table_(scratch.get<int32_t>(size_t{kMaxSymbols} * kMaxSymbols)) {}
+
+  static uint32_t code(uint32_t symbol) { return symbol; }
+
+  template <class RowsOf>
+  PAIRWAVE_STEP void load(const Scheme& scheme, RowsOf rows_of) {
+    for (int at = 0; !filled_ && at < kMaxSymbols * kMaxSymbols; ++at) {
+      table_[at] = scheme.tilted_score(at / kMaxSymbols, at % kMaxSymbols);
+    }
+    filled_ = true;
+    PAIRWAVE_UNROLL
+    for (int k = 0; k < Strip::kRows; ++k) {
+      starts_[k] = Ops::per_lane([&](int lane) { return rows_of(lane)[k] * kMaxSymbols; });
+    }
+  }
+
+  PAIRWAVE_STEP Word operator()(Word codes, int k) const {
+    return hn::GatherIndex(typename Ops::Tag(), table_, starts_[k] + codes);
+  }
+
+ private:
+  Word starts_[Strip::kRows];
+  int32_t* table_;
+  bool filled_ = false;
+};

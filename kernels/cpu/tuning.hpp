@@ -1,0 +1,34 @@
+// Sizes that only affect the CPU's speed.
+#pragma once
+
+#include "kernels/dispatcher.hpp"
+
+namespace pairwave::cpu {
+
+/// Words in a bit-parallel strip. Three hide the latency of the carries and fit in sixteen registers.
+inline constexpr int kBitWords = 3;
+inline constexpr int kLongBitWords = 2;
+/// Rows in an affine strip with a pair in each lane. Four flags a row fill a 16-bit record.
+inline constexpr int kCellRows = 4;
+inline constexpr int kLongCellRows = 8;
+
+inline constexpr GridPolicy kGridPolicy = {.many_rows = true, .min_parallel = 3, .max_length = 12000};
+/// Row sequences in one task. A multiple of every lane count.
+inline constexpr size_t kRowsPerTask = 64;
+/// Cells in one task of a pair list.
+inline constexpr int64_t kCellsPerTask = int64_t{1} << 26;
+/// Listed pairs up to this length get one lane each; longer ones get whole vectors.
+inline constexpr int kMaxLaneLength = 2000;
+
+/// A lone pair's first band, and the factor by which it widens.
+inline constexpr int kFirstSlack = 96;
+inline constexpr int kBandGrowth = 4;
+/// A thread reports its strip's progress after this many columns.
+inline constexpr int kColumnsPerReport = 512;
+
+/// What one furthest point costs, in cells of the band that it competes with.
+inline constexpr int kBitCellsPerPoint = 256;
+inline constexpr int kAffineCellsPerPoint = 8;
+inline constexpr int64_t kMaxPoints = int64_t{1} << 22;
+
+}  // namespace pairwave::cpu

@@ -1,0 +1,43 @@
+// The entry points of the code that is compiled once for each instruction set.
+#pragma once
+
+#include "kernels/cpu/collector.hpp"
+#include "kernels/cpu/cpu_backend.hpp"
+
+namespace pairwave::cpu {
+
+/// A thread's working memory, kept from task to task.
+struct Workspace {
+  Scratch edges;
+  Scratch borders;
+  Scratch profile;
+  Scratch codes;
+  Scratch records;
+  Scratch runs;
+  Buffer<int> points;
+
+  static Workspace& of_this_thread();
+};
+
+/// The kernels that a task used, as a set of bits.
+enum Kernel : uint8_t { kSharedLanes = 1, kPairLanes = 2, kWithinPair = 4, kFurthestPoints = 8 };
+
+/// Some pairs of a list, for one thread. They are scored, or traced if there is no place for scores.
+struct PairTask {
+  const Scheme* scheme = nullptr;
+  std::span<const Pair> pairs;
+  std::span<const uint32_t> indices;
+  const Threads* helpers = nullptr;  ///< For a pair that is worth several threads.
+  int* scores = nullptr;
+
+  const Selection* selection = nullptr;
+  Alignment* alignments = nullptr;
+  Buffer<Run>* runs = nullptr;  ///< The task's own; null if no CIGAR is wanted.
+  size_t trace_bytes = 0;
+};
+
+/// Scores the grid's rows [first, last) against all of its columns.
+unsigned run_grid_task(const Grid& grid, size_t first, size_t last, Collector& collector);
+unsigned run_pair_task(const PairTask& task);
+
+}  // namespace pairwave::cpu

@@ -1,0 +1,109 @@
+// The arithmetic that the recurrences need, on Highway vectors.
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+struct Vectors {
+  using Lane = T;
+  using Tag = hn::ScalableTag<T>;
+  using Word = hn::Vec<Tag>;
+  static constexpr int kLanes = HWY_LANES(T);
+
+  template <class Value>
+  PAIRWAVE_STEP static Word all(Value value) {
+    return hn::Set(Tag(), static_cast<T>(value));
+  }
+
+  template <class ValueOf>
+  PAIRWAVE_STEP static Word per_lane(ValueOf value_of) {
+    HWY_ALIGN T values[kLanes];
+    for (int lane = 0; lane < kLanes; ++lane) values[lane] = static_cast<T>(value_of(lane));
+    return hn::Load(Tag(), values);
+  }
+
+  PAIRWAVE_STEP static std::array<T, kLanes> lanes(Word word) {
+    std::array<T, kLanes> values;
+    hn::StoreU(word, Tag(), values.data());
+    return values;
+  }
+};
+
+/// Bit vectors. Vector units have no carry flag, so a word's top bit is kept free to catch the carry.
+template <class T>
+struct BitOps : Vectors<T> {
+  using Word = typename Vectors<T>::Word;
+  static constexpr int kBits = 8 * sizeof(T) - 1;
+
+  static constexpr T bits_from(int first) {
+    constexpr T kAll = std::numeric_limits<T>::max() >> 1;
+    return static_cast<T>(kAll << clamped(first, 0, kBits)) & kAll;
+  }
+  PAIRWAVE_STEP static Word and_not(Word inverted, Word other) { return hn::AndNot(inverted, other); }
+  PAIRWAVE_STEP static Word trim(Word word) { return word & Vectors<T>::all(bits_from(0)); }
+
+  struct Chain {
+    PAIRWAVE_STEP explicit Chain(Word carry_in) : carry(carry_in) {}
+    PAIRWAVE_STEP void finish(Word& carry_out) const { carry_out = carry; }
+    PAIRWAVE_STEP Word pass_on(Word result) {
+      carry = hn::ShiftRight<kBits>(result);
+      return result;
+    }
+    Word carry;
+  };
+  struct Adder : Chain {
+    PAIRWAVE_STEP explicit Adder(Word carry_in) : Chain(carry_in) {}
+    PAIRWAVE_STEP Word operator()(Word a, Word b) { return this->pass_on(a + b + this->carry); }
+  };
+  struct Subtractor : Chain {
+    PAIRWAVE_STEP explicit Subtractor(Word carry_in) : Chain(carry_in) {}
+    PAIRWAVE_STEP Word operator()(Word a, Word b) { return this->pass_on(a - b - this->carry); }
+  };
+  struct Shifter : Chain {
+    PAIRWAVE_STEP explicit Shifter(Word carry_in) : Chain(carry_in) {}
+    PAIRWAVE_STEP Word operator()(Word a) { return this->pass_on((a + a) | this->carry); }
+  };
+};
+
+/// Affine cells. Those of 8 bits saturate: at the bottom, which is zero, and at the top, which calls for wider ones.
+template <class T>
+struct CellOps : Vectors<T> {
+  using Word = typename Vectors<T>::Word;
+  static constexpr bool kSaturates = sizeof(T) == 1;
+  static constexpr int kZero = kSaturates ? INT8_MIN : sizeof(T) == 2 ? INT16_MIN + kNarrowCellMargin : 0;
+
+  PAIRWAVE_STEP static Word add(Word a, Word b) {
+    if constexpr (kSaturates) return hn::SaturatedAdd(a, b);
+    if constexpr (!kSaturates) return a + b;
+  }
+  PAIRWAVE_STEP static Word subtract(Word a, Word b) {
+    if constexpr (kSaturates) return hn::SaturatedSub(a, b);
+    if constexpr (!kSaturates) return a - b;
+  }
+  PAIRWAVE_STEP static Word max3(Word a, Word b, Word c) { return hn::Max(hn::Max(a, b), c); }
+  PAIRWAVE_STEP static Word subtract_max(Word a, Word cost, Word b) { return hn::Max(subtract(a, cost), b); }
+  PAIRWAVE_STEP static Word max_or_zero(Word a, Word b) {
+    return kSaturates ? hn::Max(a, b) : max3(a, Vectors<T>::all(kZero), b);
+  }
+  /// Shifts the bit a < b into `flags`.
+  PAIRWAVE_STEP static Word push_less(Word flags, Word a, Word b) {
+    return flags + flags - hn::VecFromMask(typename Vectors<T>::Tag(), a < b);
+  }
+};
+
+/// The strip's scores in the column that it has just passed, as [row][lane].
+template <class Strip>
+PAIRWAVE_STEP auto column_of(const Strip& strip) {
+  std::array<std::array<typename Strip::Ops::Lane, Strip::Ops::kLanes>, Strip::kRows> scores;
+  PAIRWAVE_UNROLL
+  for (int k = 0; k < Strip::kRows; ++k) scores[k] = Strip::Ops::lanes(strip.score[k]);
+  return scores;
+}
+
+/// Offers one lane's cells of such a column.
+template <class Strip, class Scores>
+void offer_column(const Scheme& scheme, const Scores& scores, int lane, int first_row, int column, Outcome& outcome) {
+  for (int k = greater(0, -first_row); k < Strip::kRows; ++k) {
+    const int row = first_row + k + 1;
+    outcome.offer(Strip::untilted(scheme, scores[k][lane], row, column), row, column);
+  }
+}

@@ -1,0 +1,17 @@
+// Stands in for the GPU backend in a build without CUDA.
+#include "kernels/cuda/gpu_backend.hpp"
+
+namespace pairwave::gpu {
+namespace {
+
+[[noreturn]] void refuse() {
+  throw DeviceError("this build has no GPU support; use --device cpu, or build with -DPAIRWAVE_CUDA=ON");
+}
+
+}  // namespace
+
+int count_devices() { refuse(); }
+std::string describe(int /*device*/) { refuse(); }
+std::unique_ptr<Device> open(int /*device*/) { refuse(); }
+
+}  // namespace pairwave::gpu

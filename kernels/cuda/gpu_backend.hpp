@@ -1,0 +1,37 @@
+// The GPU backend, without any CUDA type.
+#pragma once
+
+#include <memory>
+
+#include "kernels/backend.hpp"
+#include "kernels/errors.hpp"
+
+namespace pairwave::gpu {
+
+/// The number of visible GPUs. Throws a DeviceError that says what to do if there is none, or no usable driver.
+int count_devices();
+
+/// Such as "NVIDIA H100 (sm_90, 79.2 GiB)".
+std::string describe(int device);
+
+struct Options {
+  bool block_per_pair = false;  ///< Every pair gets a thread block of its own.
+  size_t trace_bytes = 0;       ///< A worker's limit for traceback records. Zero picks it from the free memory.
+};
+
+/// One card. Its workers share its copies of the held sequences.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  /// A backend with a stream of its own, for one thread at a time. It must not outlive the device.
+  virtual std::unique_ptr<Backend> make_worker(const Scheme& scheme, const Options& options) = 0;
+};
+
+/// Starts the card, and proves that this build's code runs on it.
+std::unique_ptr<Device> open(int device);
+
+}  // namespace pairwave::gpu

@@ -1,0 +1,151 @@
+#include "kernels/dispatcher.hpp"
+
+#include <algorithm>
+
+#include "kernels/recurrence/walk.hpp"
+
+namespace pairwave {
+namespace {
+
+constexpr size_t kPairsListedAtOnce = size_t{1} << 17;
+
+// The bit-parallel kernels see free ends only along the last row, so the free sequence goes in the columns.
+bool must_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_query; }
+bool must_not_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_target; }
+
+// Moves the empty sequences, and those over `limit`, out of a list that is sorted longest first.
+std::vector<uint32_t> take_misfits(const SequenceSet& set, std::vector<uint32_t>& indices, int limit) {
+  const auto fitting = std::ranges::partition_point(indices, [&](uint32_t k) { return set.length(k) > limit; });
+  const auto empty = std::partition_point(fitting, indices.end(), [&](uint32_t k) { return set.length(k) > 0; });
+  std::vector<uint32_t> misfits(indices.begin(), fitting);
+  misfits.insert(misfits.end(), empty, indices.end());
+  const auto too_long = fitting - indices.begin();
+  indices.erase(empty, indices.end());
+  indices.erase(indices.begin(), indices.begin() + too_long);
+  return misfits;
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const Scheme& scheme, const GridPolicy& policy)
+    : scheme_(scheme), pair_scheme_(must_swap(scheme) ? scheme.transposed() : scheme), policy_(policy) {}
+
+bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) {
+  const auto& [query_set, target_set] = rectangle.sides;
+  std::vector<uint32_t> queries(rectangle.queries.begin(), rectangle.queries.end());
+  std::vector<uint32_t> targets = target_set->longest_first(rectangle.first_target, rectangle.last_target);
+  if (queries.empty() || targets.empty()) return true;
+  query_set->sort_longest_first(queries);
+
+  int max_length = policy_.enabled && !scheme_.tokens ? policy_.max_length : 0;
+  while (max_length > 0 && !scheme_.bit_parallel() &&
+         !scheme_.fits_16_bits(std::min(max_length, query_set->length(queries[0])),
+                               std::min(max_length, target_set->length(targets[0])))) {
+    max_length = max_length * 15 / 16;
+  }
+  const std::vector<uint32_t> other_queries = take_misfits(*query_set, queries, max_length);
+  const std::vector<uint32_t> other_targets = take_misfits(*target_set, targets, max_length);
+  if (!score_listed(rectangle, rectangle.queries, other_targets, selection, limit, hits) ||
+      !score_listed(rectangle, other_queries, targets, selection, limit, hits)) {
+    return false;
+  }
+
+  const bool swap =
+      must_swap(scheme_) || (!must_not_swap(scheme_) && (targets.size() >= queries.size()) == policy_.many_rows);
+  const size_t parallel = swap == policy_.many_rows ? targets.size() : queries.size();
+  if (parallel < policy_.min_parallel || queries.size() * targets.size() < policy_.min_pairs) {
+    return score_listed(rectangle, queries, targets, selection, limit, hits);
+  }
+  const Grid grid =
+      swap ? Grid{scheme_.transposed(), target_set, query_set, std::move(targets), std::move(queries), rectangle.shape}
+           : Grid{scheme_, query_set, target_set, std::move(queries), std::move(targets), rectangle.shape};
+  return score_grid(grid, selection, limit, hits);
+}
+
+bool Dispatcher::score_listed(const Rectangle& rectangle, std::span<const uint32_t> queries,
+                              std::span<const uint32_t> targets, const Selection& selection, size_t limit,
+                              Hits& hits) {
+  Hits listed;
+  const auto flush = [&] {
+    score(rectangle.sides, selection, listed);
+    std::ranges::copy_if(listed, std::back_inserter(hits), [](const Hit& hit) { return hit.score != kRejected; });
+    listed.clear();
+    return hits.size() <= limit;
+  };
+  for (const uint32_t query : queries) {
+    for (const uint32_t target : targets) {
+      if (in_shape(rectangle.shape, query, target)) listed.push_back({query, target, kRejected});
+      if (listed.size() == kPairsListedAtOnce && !flush()) return false;
+    }
+  }
+  return flush();
+}
+
+Pair Dispatcher::orient(const Sides& sides, const Addresses& addresses, const Hit& hit, int floor) const {
+  const uint8_t* query = addresses.queries + sides.queries->offset(hit.query);
+  const uint8_t* target = addresses.targets + sides.targets->offset(hit.target);
+  const int m = sides.queries->length(hit.query);
+  const int n = sides.targets->length(hit.target);
+  return pair_scheme_.swapped ? Pair{target, query, n, m, floor} : Pair{query, target, m, n, floor};
+}
+
+void Dispatcher::score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) {
+  if (pairs.empty()) return;
+  const Addresses addresses = place(sides);
+  std::vector<Pair> work;
+  std::vector<Hit*> owners;
+  work.reserve(pairs.size());
+  owners.reserve(pairs.size());
+  const auto settle = [&](Hit& hit, int score, int floor) {
+    const bool kept = score >= floor && selection.keeps_score(sides.queries->length(hit.query),
+                                                              sides.targets->length(hit.target), score);
+    hit.score = kept ? score : kRejected;
+  };
+
+  for (Hit& hit : pairs) {
+    const int floor = selection.score_floor(sides.queries->length(hit.query), sides.targets->length(hit.target));
+    const Pair pair = orient(sides, addresses, hit, floor);
+    if (pair.m == 0 || pair.n == 0) {
+      Outcome outcome;
+      outcome.offer_borders(pair_scheme_, pair.m, pair.n);
+      settle(hit, outcome.score, floor);
+    } else if (can_reach(pair_scheme_, pair.m, pair.n, floor)) {
+      work.push_back(pair);
+      owners.push_back(&hit);
+    } else {
+      hit.score = kRejected;
+    }
+  }
+  std::vector<int> scores(work.size(), kRejected);
+  if (!work.empty()) score_pairs(work, scores);
+  for (size_t k = 0; k < work.size(); ++k) settle(*owners[k], scores[k], work[k].floor);
+}
+
+void Dispatcher::align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
+                       Alignments& alignments) {
+  if (hits.empty()) return;
+  const Addresses addresses = place(sides);
+  std::vector<Pair> work;
+  std::vector<size_t> places;
+  for (const Hit& hit : hits) {
+    const Pair pair = orient(sides, addresses, hit, hit.score);
+    Alignment& alignment = alignments.list.emplace_back();
+    if (pair.m > 0 && pair.n > 0 && !(pair_scheme_.local() && hit.score == 0)) {
+      work.push_back(pair);
+      places.push_back(alignments.list.size() - 1);
+      continue;
+    }
+    // Such a walk is at most one gap, and reads no symbol.
+    Outcome outcome{.wanted = hit.score};
+    outcome.offer_borders(pair_scheme_, pair.m, pair.n);
+    Run run{};
+    alignment = Walk(outcome, &run).finish(pair_scheme_, pair, selection);
+    alignment.first_run = alignments.runs.size();
+    if (cigars && alignment.run_count > 0) alignments.runs.push_back(run);
+  }
+  std::vector<Alignment> traced(work.size());
+  if (!work.empty()) trace_pairs({work, &selection, traced, cigars ? &alignments.runs : nullptr});
+  for (size_t k = 0; k < work.size(); ++k) alignments.list[places[k]] = traced[k];
+}
+
+}  // namespace pairwave

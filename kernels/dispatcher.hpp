@@ -1,0 +1,71 @@
+#pragma once
+
+#include "kernels/backend.hpp"
+
+namespace pairwave {
+
+/// The part of a rectangle that suits the kernels in which many pairs share a sequence.
+struct Grid {
+  Scheme scheme;  ///< If it is swapped, the rows are targets.
+  const SequenceSet* row_set = nullptr;
+  const SequenceSet* column_set = nullptr;
+  std::vector<uint32_t> rows;  ///< Longest first, and none is empty.
+  std::vector<uint32_t> columns;
+  Shape shape = Shape::full;
+};
+
+/// Which rectangles a device takes as grids.
+struct GridPolicy {
+  bool enabled = true;
+  bool many_rows = false;  ///< The device is parallel over row sequences, not column sequences.
+  size_t min_parallel = 1;
+  size_t min_pairs = 1;
+  int max_length = 0;
+};
+
+/// Pairs to trace, and where their alignments go.
+struct Traces {
+  std::span<const Pair> pairs;
+  const Selection* selection = nullptr;
+  std::span<Alignment> alignments;
+  Buffer<Run>* runs = nullptr;  ///< Null if no CIGAR is wanted.
+};
+
+/// The work that is the same for every device: it orients matrices, answers trivial pairs, and divides a rectangle
+/// into a grid and a list of the other pairs.
+class Dispatcher : public Backend {
+ public:
+  bool score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) final;
+  void score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) final;
+  void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
+             Alignments& alignments) final;
+
+ protected:
+  struct Addresses {
+    const uint8_t* queries;
+    const uint8_t* targets;
+  };
+
+  Dispatcher(const Scheme& scheme, const GridPolicy& policy);
+
+  /// The scheme as the kernels for pair lists see it.
+  [[nodiscard]] const Scheme& pair_scheme() const { return pair_scheme_; }
+
+  /// Where the device reads the sets' bytes, until the next call.
+  virtual Addresses place(const Sides& sides) = 0;
+  virtual bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) = 0;
+  /// These get only pairs of non-empty sequences that can reach their floor.
+  virtual void score_pairs(std::span<const Pair> pairs, std::span<int> scores) = 0;
+  virtual void trace_pairs(const Traces& traces) = 0;
+
+ private:
+  [[nodiscard]] Pair orient(const Sides& sides, const Addresses& addresses, const Hit& hit, int floor) const;
+  bool score_listed(const Rectangle& rectangle, std::span<const uint32_t> queries, std::span<const uint32_t> targets,
+                    const Selection& selection, size_t limit, Hits& hits);
+
+  Scheme scheme_;
+  Scheme pair_scheme_;
+  GridPolicy policy_;
+};
+
+}  // namespace pairwave

@@ -1,0 +1,166 @@
+// The traceback, and with it the tie rule, for every mode and device.
+#pragma once
+
+#include "kernels/recurrence/moves.hpp"
+#include "kernels/selection.hpp"
+
+namespace pairwave {
+
+/// A walk from an alignment's end to its start. It can pause at the top of a strip while the next is recomputed.
+class Walk {
+ public:
+  Walk() = default;
+  /// `runs` has room for max_runs().
+  PAIRWAVE_PORTABLE Walk(const Outcome& outcome, Run* runs)
+      : runs_(runs),
+        end_row_(outcome.end_row()),
+        end_column_(outcome.end_column()),
+        row_(end_row_),
+        column_(end_column_),
+        score_(outcome.wanted) {}
+
+  PAIRWAVE_PORTABLE static size_t max_runs(const Pair& pair) { return static_cast<size_t>(pair.m) + pair.n + 1; }
+
+  [[nodiscard]] PAIRWAVE_PORTABLE int row() const { return row_; }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool arrived() const { return arrived_ || row_ == 0 || column_ == 0; }
+
+  /// Walks until it arrives or reaches `top_row`. moves_at(row, column, equal, score) gives a cell's Moves.
+  template <class MovesAt>
+  PAIRWAVE_PORTABLE void advance(const Scheme& scheme, const Pair& pair, int top_row, const MovesAt& moves_at) {
+    Walk walk = *this;  // A copy that no store can alias stays in registers.
+    while (walk.row_ > top_row && !walk.arrived()) walk.step(scheme, pair, moves_at);
+    *this = walk;
+  }
+
+  /// Completes a walk that has arrived. The runs are then in forward order, for the caller's query and target.
+  PAIRWAVE_PORTABLE Alignment finish(const Scheme& scheme, const Pair& pair, const Selection& selection) {
+    if (!scheme.query_may_overhang() && row_ > 0 && column_ == 0) go(Op::insertion, row_);
+    if (!scheme.target_may_overhang() && column_ > 0 && row_ == 0) go(Op::deletion, column_);
+    flush();
+    for (int a = 0, b = count_ - 1; a < b; ++a, --b) {
+      const Run run = runs_[a];
+      runs_[a] = runs_[b];
+      runs_[b] = run;
+    }
+    if (scheme.mode == Mode::edit && scheme.free_target && !scheme.swapped) prefer_mismatches(scheme, pair);
+
+    Alignment alignment = count();
+    if (count_ > 0 && scheme.swapped) {
+      swap_gaps();
+      set_extent(alignment, column_, end_column_, row_, end_row_);
+    } else if (count_ > 0) {
+      set_extent(alignment, row_, end_row_, column_, end_column_);
+    }
+    alignment.selected = selection.keeps(scheme.swapped ? pair.n : pair.m, scheme.swapped ? pair.m : pair.n, alignment);
+    return alignment;
+  }
+
+ private:
+  template <class MovesAt>
+  PAIRWAVE_PORTABLE void step(const Scheme& scheme, const Pair& pair, const MovesAt& moves_at) {
+    const bool equal = pair.equal(scheme, row_, column_);
+    const Moves moves = moves_at(row_, column_, equal, score_ + (in_gap_ ? scheme.gap_open : 0));
+    if (in_gap_ && !(op_ == Op::insertion ? moves.stay_up : moves.stay_left)) {
+      in_gap_ = false;
+      score_ += scheme.gap_open;
+    }
+    if (in_gap_) {
+      score_ += scheme.gap_extend;
+      go(op_, 1);
+    } else if (scheme.local() && score_ == 0) {
+      arrived_ = true;
+    } else if (moves.diagonal) {
+      score_ -= pair.substitution(scheme, row_, column_);
+      go(equal ? Op::match : Op::mismatch, 1);
+    } else {
+      in_gap_ = true;
+      score_ += scheme.gap_extend;
+      go(moves.up ? Op::insertion : Op::deletion, 1);
+    }
+  }
+
+  PAIRWAVE_PORTABLE void go(Op op, int length) {
+    if (op != Op::deletion) row_ -= length;
+    if (op != Op::insertion) column_ -= length;
+    push(op, length);
+  }
+
+  PAIRWAVE_PORTABLE void push(Op op, int length) {
+    if (op != op_) flush();
+    op_ = op;
+    length_ += length;
+  }
+
+  PAIRWAVE_PORTABLE void flush() {
+    if (length_ > 0) runs_[count_++] = Run(op_, length_);
+    length_ = 0;
+  }
+
+  /// Trades the last gap's columns for mismatches while the score allows, so that a primer's end shows as X, not I.
+  PAIRWAVE_PORTABLE void prefer_mismatches(const Scheme& scheme, const Pair& pair) {
+    while (end_column_ < pair.n) {
+      int gap = count_ - 1;
+      int letters = 1;
+      int surplus = 1;
+      for (; gap >= 0 && !runs_[gap].gap(); --gap) {
+        letters += runs_[gap].length();
+        surplus += runs_[gap].op() == Op::mismatch ? runs_[gap].length() : 0;
+      }
+      if (gap < 0 || runs_[gap].op() != Op::insertion) return;
+      for (int k = 0; k < letters; ++k) surplus -= pair.equal(scheme, end_row_ - k, end_column_ + 1 - k) ? 0 : 1;
+      if (surplus != 0) return;
+
+      ++end_column_;
+      const int shortened = runs_[gap].length() - 1;
+      count_ = greater(gap - 1, 0);
+      if (gap > 0) push(runs_[gap - 1].op(), runs_[gap - 1].length());
+      if (shortened > 0) push(Op::insertion, shortened);
+      for (int k = letters - 1; k >= 0; --k) {
+        push(pair.equal(scheme, end_row_ - k, end_column_ - k) ? Op::match : Op::mismatch, 1);
+      }
+      flush();
+    }
+  }
+
+  [[nodiscard]] PAIRWAVE_PORTABLE Alignment count() const {
+    Alignment alignment;
+    alignment.run_count = count_;
+    for (int k = 0; k < count_; ++k) {
+      const Run run = runs_[k];
+      alignment.matches += run.op() == Op::match ? run.length() : 0;
+      alignment.mismatches += run.op() == Op::mismatch ? run.length() : 0;
+      alignment.gap_columns += run.gap() ? run.length() : 0;
+      alignment.gap_opens += run.gap() ? 1 : 0;
+    }
+    return alignment;
+  }
+
+  PAIRWAVE_PORTABLE void swap_gaps() {
+    for (int k = 0; k < count_; ++k) {
+      const Run run = runs_[k];
+      if (run.gap()) runs_[k] = Run(run.op() == Op::insertion ? Op::deletion : Op::insertion, run.length());
+    }
+  }
+
+  PAIRWAVE_PORTABLE static void set_extent(Alignment& alignment, int query_start, int query_end, int target_start,
+                                           int target_end) {
+    alignment.query_start = query_start;
+    alignment.query_end = query_end;
+    alignment.target_start = target_start;
+    alignment.target_end = target_end;
+  }
+
+  Run* runs_ = nullptr;
+  int count_ = 0;
+  Op op_ = Op::match;  ///< The run in the making.
+  int length_ = 0;
+  int end_row_ = 0;
+  int end_column_ = 0;
+  int row_ = 0;
+  int column_ = 0;
+  int score_ = 0;  ///< Of the alignment's part that is still ahead.
+  bool in_gap_ = false;
+  bool arrived_ = false;
+};
+
+}  // namespace pairwave

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "kernels/portable.hpp"
+
+namespace pairwave {
+
+enum class Mode : uint8_t { lcs, edit, global, local };
+
+inline constexpr int kMaxSymbols = 32;
+/// Fills the rows above a query, so that its last row is also the last row of a strip.
+inline constexpr int kPadSymbol = kMaxSymbols - 1;
+/// The room that 16-bit cells keep below a score of zero.
+inline constexpr int kNarrowCellMargin = 2048;
+
+/// How alignments are scored, in whole numbers. The query runs down the rows and the target along the columns.
+/// LCS and edit distance are described here too: as {match 1, gaps free} and {mismatch -1, extend 1}.
+struct Scheme {
+  Mode mode = Mode::lcs;
+  bool free_query = false;
+  bool free_target = false;
+  bool swapped = false;  ///< The caller's query is in the columns, so ties go the other way.
+  bool tokens = false;   ///< Symbols are 32-bit numbers that equal only themselves; the tables are unused.
+  int symbols = 0;
+  int gap_open = 0;
+  int gap_extend = 0;
+  uint32_t equal[kMaxSymbols] = {};  ///< For each query symbol, the set of target symbols that it equals.
+  int16_t score[kMaxSymbols][kMaxSymbols] = {};
+
+  // Set by summarise().
+  int best_score = 0;  ///< At least zero.
+  int worst_score = 0;
+  int worst_match = 0;
+  bool uniform = false;  ///< All matches score best_score, and all mismatches worst_score.
+  bool literal = false;  ///< Each symbol equals itself and no other.
+
+  void summarise();
+  /// The same scores for a matrix with the query in the columns.
+  [[nodiscard]] Scheme transposed() const;
+  /// Whether every cell of an m x n matrix provably fits in 16 bits, or in 32.
+  [[nodiscard]] bool fits_16_bits(int64_t m, int64_t n) const;
+  [[nodiscard]] bool fits_32_bits(int64_t m, int64_t n) const;
+
+  [[nodiscard]] PAIRWAVE_PORTABLE bool bit_parallel() const { return mode == Mode::lcs || mode == Mode::edit; }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool local() const { return mode == Mode::local; }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool query_may_overhang() const { return free_query || local(); }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool target_may_overhang() const { return free_target || local(); }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool end_to_end() const { return !query_may_overhang() && !target_may_overhang(); }
+
+  /// The score of cell (row, 0), and of cell (0, column).
+  [[nodiscard]] PAIRWAVE_PORTABLE int left_score(int row) const {
+    return row <= 0 || query_may_overhang() ? 0 : -gap_open - row * gap_extend;
+  }
+  [[nodiscard]] PAIRWAVE_PORTABLE int top_score(int column) const {
+    return column == 0 || target_may_overhang() ? 0 : -gap_open - column * gap_extend;
+  }
+
+  /// Global kernels add (row + column) * tilt() to every cell, which makes extending a gap free.
+  [[nodiscard]] PAIRWAVE_PORTABLE int tilt() const { return mode == Mode::global ? gap_extend : 0; }
+
+  /// The substitution score as the affine kernels see it. A pad row repeats the row above it.
+  [[nodiscard]] PAIRWAVE_PORTABLE int tilted_score(int row_symbol, int column_symbol) const {
+    if (row_symbol == kPadSymbol) return target_may_overhang() ? tilt() : -gap_open;
+    return score[row_symbol][column_symbol] + 2 * tilt();
+  }
+
+  /// The column symbols that a row matches, as the bit-parallel kernels see it. A pad row repeats the row above it.
+  [[nodiscard]] PAIRWAVE_PORTABLE uint32_t row_matches(int row_symbol) const {
+    if (row_symbol == kPadSymbol) return free_target ? (1U << symbols) - 1 : 0;
+    return equal[row_symbol];
+  }
+};
+
+}  // namespace pairwave

@@ -1,0 +1,141 @@
+// Which pairs become rows. Devices apply this, so that rejected pairs cost no traceback and no transfer.
+#pragma once
+
+#include <cmath>
+
+#include "kernels/alignment.hpp"
+#include "kernels/pair.hpp"
+
+namespace pairwave {
+
+/// An exact ratio with a positive bottom.
+struct Fraction {
+  int64_t top = 0;
+  int64_t bottom = 1;
+
+  PAIRWAVE_PORTABLE static Fraction of(int64_t top, int64_t bottom) {
+    return bottom == 0 ? Fraction{0, 1} : Fraction{top, bottom};
+  }
+  [[nodiscard]] PAIRWAVE_PORTABLE double value() const {
+    return static_cast<double>(top) / static_cast<double>(bottom);
+  }
+  PAIRWAVE_PORTABLE bool operator<(const Fraction& other) const {
+    return static_cast<__int128_t>(top) * other.bottom < static_cast<__int128_t>(other.top) * bottom;
+  }
+};
+
+enum class Identity : uint8_t { columns, full, shorter, gap_compressed, gap_free };
+enum class Rank : uint8_t { score, similarity, identity };
+
+PAIRWAVE_PORTABLE Fraction identity_of(const Alignment& a, int m, int n, Identity definition) {
+  const int64_t paired = int64_t{a.matches} + a.mismatches;
+  const int64_t unaligned = int64_t{m} - (a.query_end - a.query_start) + n - (a.target_end - a.target_start);
+  switch (definition) {
+    case Identity::columns: return Fraction::of(a.matches, a.columns());
+    case Identity::full: return Fraction::of(a.matches, a.columns() + unaligned);
+    case Identity::shorter: return Fraction::of(a.matches, lesser(m, n));
+    case Identity::gap_compressed: return Fraction::of(a.matches, paired + a.gap_opens);
+    case Identity::gap_free: break;
+  }
+  return Fraction::of(a.matches, paired);
+}
+
+/// The limits that a row must meet. All are inclusive.
+struct Thresholds {
+  int64_t min_score = kRejected;
+  int64_t max_distance = INT64_MAX;
+  Fraction min_similarity;
+  Fraction min_identity;
+  Fraction min_query_coverage;
+  Fraction min_target_coverage;
+};
+
+/// Thresholds and ranking for one scoring scheme. Lengths are always the caller's query and target, m and n.
+class Selection {
+ public:
+  Selection() = default;
+  /// A `top` above zero lets a device drop hits that are strictly worse than `top` others of their query.
+  Selection(const Scheme& scheme, const Thresholds& thresholds, Identity identity = Identity::columns, int64_t top = 0,
+            Rank rank = Rank::score);
+
+  [[nodiscard]] PAIRWAVE_PORTABLE int64_t top() const { return top_; }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool bounds_scores() const { return floor_count_ > 0; }
+
+  /// For LCS and edit distance, where the score gives them.
+  [[nodiscard]] PAIRWAVE_PORTABLE int64_t distance(int m, int n, int score) const {
+    return mode_ == Mode::lcs ? int64_t{m} + n - 2 * int64_t{score} : -int64_t{score};
+  }
+  [[nodiscard]] PAIRWAVE_PORTABLE Fraction similarity(int m, int n, int score) const {
+    const int64_t whole = similarity_scale(m, n);
+    return whole == 0 ? Fraction{1, 1} : Fraction{whole - distance(m, n, score), whole};
+  }
+
+  /// No pair with a lower score is selected. Some with a higher one may still fail.
+  [[nodiscard]] PAIRWAVE_PORTABLE int score_floor(int m, int n) const {
+    double floor = kRejected;
+    for (int k = 0; k < floor_count_; ++k) {
+      const Floor& f = floors_[k];
+      floor = greater(floor, f.constant + f.per_query * m + f.per_target * n + f.per_shorter * lesser(m, n));
+    }
+    return whole_floor(floor);
+  }
+
+  /// The exact test of every threshold that the score decides.
+  [[nodiscard]] PAIRWAVE_PORTABLE bool keeps_score(int m, int n, int score) const {
+    if (score == kRejected || score < limits_.min_score) return false;
+    if (mode_ == Mode::global || mode_ == Mode::local || floor_count_ == 0) return true;
+    return distance(m, n, score) <= limits_.max_distance && !(similarity(m, n, score) < limits_.min_similarity);
+  }
+
+  /// The exact test of the others.
+  [[nodiscard]] PAIRWAVE_PORTABLE bool keeps(int m, int n, const Alignment& a) const {
+    return a.distance() <= limits_.max_distance && !(identity_of(a, m, n, identity_) < limits_.min_identity) &&
+           !(Fraction::of(a.query_end - a.query_start, m) < limits_.min_query_coverage) &&
+           !(Fraction::of(a.target_end - a.target_start, n) < limits_.min_target_coverage);
+  }
+
+  /// A better hit never has a lower rank. Rounding may tie hits that differ; the caller sorts those exactly.
+  [[nodiscard]] PAIRWAVE_PORTABLE float rank(int m, int n, int score) const {
+    return static_cast<float>(rank_ == Rank::score ? score : similarity(m, n, score).value());
+  }
+
+  /// No lower score has at least this rank.
+  [[nodiscard]] int floor_for_rank(int m, int n, float rank) const;
+
+ private:
+  struct Floor {
+    double constant = 0;
+    double per_query = 0;
+    double per_target = 0;
+    double per_shorter = 0;
+  };
+  static constexpr int kMaxFloors = 8;
+
+  [[nodiscard]] PAIRWAVE_PORTABLE int64_t similarity_scale(int m, int n) const {
+    if (mode_ == Mode::lcs) return int64_t{m} + n;
+    if (free_target_) return m;
+    return free_query_ ? n : greater(m, n);
+  }
+
+  PAIRWAVE_PORTABLE static int whole_floor(double floor) {
+    constexpr double kRoundingAllowance = 1e-3;
+    return static_cast<int>(clamped<double>(ceil(floor - kRoundingAllowance), kRejected, kUnknown));
+  }
+
+  void add_lcs_floors();
+  void add_edit_floors();
+  void add_affine_floors(const Scheme& scheme);
+  void add(const Floor& floor) { floors_[floor_count_++] = floor; }
+
+  Thresholds limits_;
+  Mode mode_ = Mode::lcs;
+  bool free_query_ = false;
+  bool free_target_ = false;
+  Identity identity_ = Identity::columns;
+  Rank rank_ = Rank::score;
+  int64_t top_ = 0;
+  int floor_count_ = 0;
+  Floor floors_[kMaxFloors] = {};
+};
+
+}  // namespace pairwave

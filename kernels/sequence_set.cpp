@@ -1,0 +1,64 @@
+#include "kernels/sequence_set.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <iterator>
+#include <numeric>
+
+namespace pairwave {
+
+void SequenceSet::grow(size_t count) {
+  Buffer<uint8_t> larger(std::max(count, 2 * bytes_.size()));
+  if (!bytes_.empty()) std::memcpy(larger.data(), bytes_.data(), bytes_.size());
+  bytes_.swap(larger);
+}
+
+void SequenceSet::close(int length, size_t count) {
+  std::memset(open(count) + count, 0, kAlignment);
+  offsets_.push_back(end_);
+  lengths_.push_back(length);
+  end_ += round_up(count, kAlignment);
+}
+
+void SequenceSet::add(std::span<const uint8_t> bytes, int length) {
+  std::ranges::copy(bytes, open(bytes.size()));
+  close(length, bytes.size());
+}
+
+void SequenceSet::clear() {
+  end_ = 0;
+  offsets_.clear();
+  lengths_.clear();
+  longest_first_.clear();
+  held_ = false;
+}
+
+void SequenceSet::hold() {
+  longest_first_ = longest_first(0, size());
+  held_ = true;
+}
+
+std::vector<uint32_t> SequenceSet::longest_first(uint32_t first, uint32_t last) const {
+  constexpr uint32_t kSortCostPerIndex = 32;
+  std::vector<uint32_t> indices;
+  if (held_ && last - first > size() / kSortCostPerIndex) {
+    indices.resize(last - first + 1);
+    size_t count = 0;
+    for (const uint32_t index : longest_first_) {
+      indices[count] = index;
+      count += index - first < last - first ? 1 : 0;
+    }
+    indices.pop_back();
+    return indices;
+  }
+  indices.resize(last - first);
+  std::iota(indices.begin(), indices.end(), first);
+  sort_longest_first(indices);
+  return indices;
+}
+
+void SequenceSet::sort_longest_first(std::vector<uint32_t>& indices) const {
+  std::ranges::stable_sort(indices, std::greater(), [&](uint32_t index) { return lengths_[index]; });
+}
+
+}  // namespace pairwave
