@@ -63,8 +63,7 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
 }
 
 bool Dispatcher::score_listed(const Rectangle& rectangle, std::span<const uint32_t> queries,
-                              std::span<const uint32_t> targets, const Selection& selection, size_t limit,
-                              Hits& hits) {
+                              std::span<const uint32_t> targets, const Selection& selection, size_t limit, Hits& hits) {
   Hits listed;
   const auto flush = [&] {
     score(rectangle.sides, selection, listed);
@@ -97,8 +96,8 @@ void Dispatcher::score(const Sides& sides, const Selection& selection, std::span
   work.reserve(pairs.size());
   owners.reserve(pairs.size());
   const auto settle = [&](Hit& hit, int score, int floor) {
-    const bool kept = score >= floor && selection.keeps_score(sides.queries->length(hit.query),
-                                                              sides.targets->length(hit.target), score);
+    const bool kept = score >= floor &&
+                      selection.keeps_score(sides.queries->length(hit.query), sides.targets->length(hit.target), score);
     hit.score = kept ? score : kRejected;
   };
 
@@ -138,10 +137,10 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
     // Such a walk is at most one gap, and reads no symbol.
     Outcome outcome{.wanted = hit.score};
     outcome.offer_borders(pair_scheme_, pair.m, pair.n);
-    Run run{};
-    alignment = Walk(outcome, &run).finish(pair_scheme_, pair, selection);
+    Run runs[2] = {};
+    alignment = Walk(outcome, runs).finish(pair_scheme_, pair, selection);
     alignment.first_run = alignments.runs.size();
-    if (cigars && alignment.run_count > 0) alignments.runs.push_back(run);
+    if (cigars && alignment.run_count > 0) alignments.runs.push_back(runs[0]);
   }
   std::vector<Alignment> traced(work.size());
   if (!work.empty()) trace_pairs({work, &selection, traced, cigars ? &alignments.runs : nullptr});

@@ -80,8 +80,7 @@ void Selection::add_affine_floors(const Scheme& scheme) {
 int Selection::floor_for_rank(int m, int n, float rank) const {
   const double below = std::nextafter(rank, -std::numeric_limits<float>::infinity());
   if (rank_ == Rank::score) return whole_floor(below);
-  const auto scale = static_cast<double>(similarity_scale(m, n));
-  if (scale == 0) return kRejected;
+  const auto scale = static_cast<double>(similarity(m, n, 0).bottom);
   return whole_floor(mode_ == Mode::lcs ? below * scale / 2 : (below - 1) * scale);
 }
 

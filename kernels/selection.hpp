@@ -40,6 +40,17 @@ PAIRWAVE_PORTABLE Fraction identity_of(const Alignment& a, int m, int n, Identit
   return Fraction::of(a.matches, paired);
 }
 
+/// For LCS and edit distance, where the score gives them.
+PAIRWAVE_PORTABLE int64_t distance_of(Mode mode, int m, int n, int score) {
+  return mode == Mode::lcs ? int64_t{m} + n - 2 * int64_t{score} : -int64_t{score};
+}
+
+PAIRWAVE_PORTABLE Fraction similarity_of(Mode mode, bool free_query, bool free_target, int m, int n, int score) {
+  int64_t whole = mode == Mode::lcs ? int64_t{m} + n : greater(m, n);
+  if (free_query || free_target) whole = free_target ? m : n;
+  return whole == 0 ? Fraction{1, 1} : Fraction{whole - distance_of(mode, m, n, score), whole};
+}
+
 /// The limits that a row must meet. All are inclusive.
 struct Thresholds {
   int64_t min_score = kRejected;
@@ -61,13 +72,8 @@ class Selection {
   [[nodiscard]] PAIRWAVE_PORTABLE int64_t top() const { return top_; }
   [[nodiscard]] PAIRWAVE_PORTABLE bool bounds_scores() const { return floor_count_ > 0; }
 
-  /// For LCS and edit distance, where the score gives them.
-  [[nodiscard]] PAIRWAVE_PORTABLE int64_t distance(int m, int n, int score) const {
-    return mode_ == Mode::lcs ? int64_t{m} + n - 2 * int64_t{score} : -int64_t{score};
-  }
   [[nodiscard]] PAIRWAVE_PORTABLE Fraction similarity(int m, int n, int score) const {
-    const int64_t whole = similarity_scale(m, n);
-    return whole == 0 ? Fraction{1, 1} : Fraction{whole - distance(m, n, score), whole};
+    return similarity_of(mode_, free_query_, free_target_, m, n, score);
   }
 
   /// No pair with a lower score is selected. Some with a higher one may still fail.
@@ -84,7 +90,8 @@ class Selection {
   [[nodiscard]] PAIRWAVE_PORTABLE bool keeps_score(int m, int n, int score) const {
     if (score == kRejected || score < limits_.min_score) return false;
     if (mode_ == Mode::global || mode_ == Mode::local || floor_count_ == 0) return true;
-    return distance(m, n, score) <= limits_.max_distance && !(similarity(m, n, score) < limits_.min_similarity);
+    return distance_of(mode_, m, n, score) <= limits_.max_distance &&
+           !(similarity(m, n, score) < limits_.min_similarity);
   }
 
   /// The exact test of the others.
@@ -110,12 +117,6 @@ class Selection {
     double per_shorter = 0;
   };
   static constexpr int kMaxFloors = 8;
-
-  [[nodiscard]] PAIRWAVE_PORTABLE int64_t similarity_scale(int m, int n) const {
-    if (mode_ == Mode::lcs) return int64_t{m} + n;
-    if (free_target_) return m;
-    return free_query_ ? n : greater(m, n);
-  }
 
   PAIRWAVE_PORTABLE static int whole_floor(double floor) {
     constexpr double kRoundingAllowance = 1e-3;

@@ -58,9 +58,9 @@ class CpuBackend final : public Dispatcher {
   [[nodiscard]] Activity activity() const override {
     const std::scoped_lock lock(mutex_);
     Activity activity{{}, busy_};
-    for (const auto& [kernel, name] : {std::pair(kSharedLanes, "shared-lanes"), std::pair(kPairLanes, "pair-lanes"),
-                                       std::pair(kWithinPair, "within-pair"),
-                                       std::pair(kFurthestPoints, "furthest-points")}) {
+    for (const auto& [kernel, name] :
+         {std::pair(kSharedLanes, "shared-lanes"), std::pair(kPairLanes, "pair-lanes"),
+          std::pair(kWithinPair, "within-pair"), std::pair(kFurthestPoints, "furthest-points")}) {
       if ((kernels_ & kernel) != 0) activity.kernels.insert(name);
     }
     return activity;

@@ -26,7 +26,8 @@ class FurthestPoints {
   /// The highest penalty at which this beats a band with strips of `strip_rows`, within `bytes` of memory.
   [[nodiscard]] int affordable_penalty(int strip_rows, size_t bytes) const {
     // A penalty s takes s * s / extend points, and rows * (s / extend + strip_rows) cells.
-    const double rows = static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? kBitCellsPerPoint : kAffineCellsPerPoint);
+    const double rows =
+        static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? kBitCellsPerPoint : kAffineCellsPerPoint);
     const double break_even = (rows + std::sqrt(rows * rows + 4 * rows * strip_rows * extend_)) / 2;
     const double room = std::min<double>(kMaxPoints, static_cast<double>(bytes / (2 * sizeof(int) * layers())));
     return static_cast<int>(std::min({break_even, std::sqrt(room * extend_), room / 8}));

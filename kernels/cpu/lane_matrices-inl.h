@@ -56,7 +56,8 @@ class LaneMatrices {
       }
     }
     // A wrong guess costs a second pass, so the guess rises at once and sinks slowly.
-    if (!Strip::kLocal) slack_ = greater(needed_slack + needed_slack / 8, slack_ == kNoGuess ? 0 : slack_ - slack_ / 32);
+    if (!Strip::kLocal)
+      slack_ = greater(needed_slack + needed_slack / 8, slack_ == kNoGuess ? 0 : slack_ - slack_ / 32);
     return scores;
   }
 
@@ -77,8 +78,13 @@ class LaneMatrices {
   }
 
   [[nodiscard]] Walk walk(const Pair& pair, int lane, Run* runs) const {
-    RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_) + lane, tiling_, 0, 0,
-                               Strip::kRecordWords * kLanes, 0, kLanes};
+    RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_) + lane,
+                               tiling_,
+                               0,
+                               0,
+                               Strip::kRecordWords * kLanes,
+                               0,
+                               kLanes};
     moves.tiling.pad = -rows_[lane].first;
     Walk walk(outcomes_[lane], runs);
     walk.advance(scheme_, pair, 0, moves);
@@ -100,7 +106,8 @@ class LaneMatrices {
         if (Ops::kSaturates && hn::AllTrue(typename Ops::Tag(), best == Ops::all(INT8_MAX))) break;
       } else if constexpr (!Strip::kBitParallel) {
         // Only lanes that share their columns come here with free query ends.
-        if (scheme_.free_query && tiling_.last(s) == tiling_.columns) offer_columns(column_of(strip), s, tiling_.columns);
+        if (scheme_.free_query && tiling_.last(s) == tiling_.columns)
+          offer_columns(column_of(strip), s, tiling_.columns);
       } else if (!Trace && std::has_single_bit(s + 1U) && s + 1 < strips_ && hopeless(pairs, s)) {
         return false;
       }
@@ -178,7 +185,8 @@ class LaneMatrices {
     const auto edge_at = [&](int column) {
       Edge edge;
       for (int part = 0; part < Strip::kEdgeParts; ++part) {
-        edge.part[part] = Ops::all(s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part));
+        edge.part[part] =
+            Ops::all(s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part));
       }
       return edge;
     };

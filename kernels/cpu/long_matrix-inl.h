@@ -99,8 +99,13 @@ class LongMatrix {
   }
 
   void walk_records(int first) {
-    const RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_), tiling_, first,
-                                     std::countr_zero(unsigned{kLanes}), Strip::kRecordWords * kLanes, 1, kLanes};
+    const RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_),
+                                     tiling_,
+                                     first,
+                                     std::countr_zero(unsigned{kLanes}),
+                                     Strip::kRecordWords * kLanes,
+                                     1,
+                                     kLanes};
     walk_.advance(scheme_, pair_, tiling_.first_row(first), moves);
   }
 
@@ -172,9 +177,11 @@ class LongMatrix {
         edge.part[part] = shift_in<Ops>(edge.part[part], Ops::all(edges[kParts * in + part]));
       }
       const Strip before = strip;
-      strip.advance(costs, [&](int k) { return substitution(codes, k); }, edge, [&](int k, Word word) {
-        if constexpr (Trace) records[k] = word;
-      });
+      strip.advance(
+          costs, [&](int k) { return substitution(codes, k); }, edge,
+          [&](int k, Word word) {
+            if constexpr (Trace) records[k] = word;
+          });
       if constexpr (Trace) records += Strip::kRecordWords;
       if constexpr (AtEnd) strip = hold_lanes(strip, before, column - first, column - last);
       if (const int out = column - (kLanes - 1); !AtEnd || out >= first) {
@@ -213,7 +220,8 @@ class LongMatrix {
     } else if constexpr (!Strip::kBitParallel) {
       if (!scheme_.free_query || last < pair_.n) return;
       const auto scores = column_of(strip);
-      for (int lane = 0; lane < kLanes; ++lane) offer_column<Strip>(scheme_, scores, lane, first_row(lane), last, outcome);
+      for (int lane = 0; lane < kLanes; ++lane)
+        offer_column<Strip>(scheme_, scores, lane, first_row(lane), last, outcome);
     }
   }
 
@@ -224,8 +232,8 @@ class LongMatrix {
       Word word[kCount];
     };
     const typename Ops::Tag tag;
-    const auto moving = hn::AndNot(hn::FirstN(tag, clamped(finished + 1, 0, kLanes)),
-                                   hn::FirstN(tag, lesser(started + 1, kLanes)));
+    const auto moving =
+        hn::AndNot(hn::FirstN(tag, clamped(finished + 1, 0, kLanes)), hn::FirstN(tag, lesser(started + 1, kLanes)));
     Words next = __builtin_bit_cast(Words, moved);
     const Words old = __builtin_bit_cast(Words, before);
     PAIRWAVE_UNROLL

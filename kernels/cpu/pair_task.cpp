@@ -168,7 +168,8 @@ unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
       if (lane >= group.size()) pairs[lane].floor = kUnknown;
     }
     matrices.set_rows(pairs);
-    if (4 * group.size() <= pairs.size() || (task.scores == nullptr && matrices.record_bytes(pairs) > task.trace_bytes)) {
+    if (4 * group.size() <= pairs.size() ||
+        (task.scores == nullptr && matrices.record_bytes(pairs) > task.trace_bytes)) {
       indices.insert(indices.end(), group.begin(), group.end());
       continue;
     }
@@ -192,7 +193,8 @@ template <template <class, int> class Recurrence>
 unsigned run_bits(const PairTask& task, std::vector<uint32_t> indices) {
   using Ops = BitOps<uint64_t>;
   unsigned kernels = task.scheme->tokens ? 0 : run_in_lanes<Recurrence<Ops, kBitWords>, GatheredMatches>(task, indices);
-  for (const uint32_t index : indices) kernels |= run_alone<Recurrence<Ops, kLongBitWords>, GatheredMatches>(task, index);
+  for (const uint32_t index : indices)
+    kernels |= run_alone<Recurrence<Ops, kLongBitWords>, GatheredMatches>(task, index);
   return kernels;
 }
 
@@ -203,7 +205,8 @@ unsigned run_affine(const PairTask& task, std::vector<uint32_t> indices) {
   const bool lanes = scheme.uniform && scheme.symbols < 16 && !scheme.free_query && scheme.worst_score <= 0;
   unsigned kernels = lanes ? run_in_lanes<Gotoh<CellOps<int16_t>, kCellRows, Local>, ComparedScores>(task, indices) : 0;
   for (const uint32_t index : indices) {
-    kernels |= scheme.uniform ? run_alone<Long, ComparedScores>(task, index) : run_alone<Long, GatheredScores>(task, index);
+    kernels |=
+        scheme.uniform ? run_alone<Long, ComparedScores>(task, index) : run_alone<Long, GatheredScores>(task, index);
   }
   return kernels;
 }

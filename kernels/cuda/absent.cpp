@@ -11,6 +11,7 @@ namespace {
 }  // namespace
 
 int count_devices() { refuse(); }
+std::string name_of(int /*device*/) { refuse(); }
 std::string describe(int /*device*/) { refuse(); }
 std::unique_ptr<Device> open(int /*device*/) { refuse(); }
 

@@ -11,7 +11,8 @@ namespace pairwave::gpu {
 /// The number of visible GPUs. Throws a DeviceError that says what to do if there is none, or no usable driver.
 int count_devices();
 
-/// Such as "NVIDIA H100 (sm_90, 79.2 GiB)".
+/// Such as "NVIDIA H100", and "sm_90, 79.2 GiB".
+std::string name_of(int device);
 std::string describe(int device);
 
 struct Options {

@@ -1,0 +1,88 @@
+#include "kernels/scalar.hpp"
+
+#include <algorithm>
+
+#include "kernels/recurrence/walk.hpp"
+
+namespace pairwave::scalar {
+namespace {
+
+#include "kernels/recurrence/recurrences-inl.h"
+
+constexpr int kStripRows = 8;
+constexpr int64_t kMaxTracedCells = int64_t{1} << 29;
+
+struct Integers {
+  using Word = int;
+  using Lane = int;
+  static constexpr int kZero = 0;
+
+  static int all(int value) { return value; }
+  template <class ValueOf>
+  static int per_lane(ValueOf value_of) {
+    return value_of(0);
+  }
+  static int add(int a, int b) { return a + b; }
+  static int subtract(int a, int b) { return a - b; }
+  static int max3(int a, int b, int c) { return std::max({a, b, c}); }
+  static int subtract_max(int a, int cost, int b) { return std::max(a - cost, b); }
+  static int max_or_zero(int a, int b) { return std::max({a, b, 0}); }
+  static int push_less(int flags, int a, int b) { return static_cast<int>(2U * flags + (a < b ? 1 : 0)); }
+};
+
+template <class Strip>
+Outcome fill(const Scheme& scheme, const Pair& pair, const Tiling& tiling, int wanted, std::vector<int>* records) {
+  Outcome outcome{.wanted = wanted};
+  outcome.offer_borders(scheme, pair.m, pair.n);
+  std::vector<typename Strip::Edge> edges(pair.n);
+  for (int k = 0; k < pair.n; ++k) edges[k] = {Strip::top_edge(scheme, k, 0), Strip::top_edge(scheme, k, 1)};
+  const typename Strip::Costs costs(scheme);
+
+  for (int s = 0; s < tiling.strips; ++s) {
+    const int first_row = tiling.first_row(s);
+    Strip strip;
+    strip.left_border(scheme, [&](int /*lane*/) { return first_row; });
+    for (int column = 1; column <= pair.n; ++column) {
+      const auto substitution = [&](int k) {
+        if (first_row + k < 0) return scheme.tilted_score(kPadSymbol, 0);
+        return pair.substitution(scheme, first_row + k + 1, column) + 2 * scheme.tilt();
+      };
+      strip.advance(costs, substitution, edges[column - 1], [&](int /*index*/, int flags) {
+        if (records != nullptr) records->push_back(flags);
+      });
+      if (!scheme.local() && s + 1 < tiling.strips && column < pair.n) continue;
+      for (int row = std::max(first_row, 0) + 1; row <= first_row + kStripRows; ++row) {
+        const bool may_end = scheme.local() || (row == pair.m && (column == pair.n || scheme.free_target)) ||
+                             (column == pair.n && scheme.free_query);
+        if (may_end) outcome.offer(Strip::untilted(scheme, strip.score[row - first_row - 1], row, column), row, column);
+      }
+    }
+  }
+  return outcome;
+}
+
+template <bool Local>
+Answer answer(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace) {
+  using Strip = Gotoh<Integers, kStripRows, Local>;
+  Scheme affine = scheme;
+  affine.mode = Local ? Mode::local : Mode::global;
+  const Tiling tiling(pair.m, pair.n, 0, kStripRows);
+  Answer answer{.score = fill<Strip>(affine, pair, tiling, kUnknown, nullptr).score};
+  if (!trace || int64_t{tiling.strips} * kStripRows * pair.n > kMaxTracedCells) return answer;
+
+  std::vector<int> records;
+  answer.cigar.resize(Walk::max_runs(pair));
+  Walk walk(fill<Strip>(affine, pair, tiling, answer.score, &records), answer.cigar.data());
+  walk.advance(scheme, pair, 0, RecordedMoves<Strip>{records.data(), tiling, 0, 0, 1, 0, 0});
+  answer.alignment = walk.finish(scheme, pair, selection);
+  answer.cigar.resize(answer.alignment->run_count);
+  return answer;
+}
+
+}  // namespace
+
+Answer compare(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace) {
+  return scheme.local() ? answer<true>(scheme, pair, selection, trace) : answer<false>(scheme, pair, selection, trace);
+}
+
+}  // namespace pairwave::scalar

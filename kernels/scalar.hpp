@@ -1,0 +1,20 @@
+// The plainest way to an answer, for checking the others: the whole matrix, in 32-bit integers, with no vectors,
+// bit tricks or bands. LCS and edit distance are computed as the global alignments that they are.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernels/selection.hpp"
+
+namespace pairwave::scalar {
+
+struct Answer {
+  int score = 0;
+  std::optional<Alignment> alignment;  ///< Absent if it was not asked for, or would take over 256 MiB.
+  std::vector<Run> cigar;
+};
+
+Answer compare(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace);
+
+}  // namespace pairwave::scalar
