@@ -1,0 +1,47 @@
+#include "core/errors.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <system_error>
+
+namespace pairwave {
+namespace {
+
+/// The length of the character that starts `text`, or zero if it is not safe to show.
+size_t safe_length(std::string_view text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (lead < 0x80) return lead >= ' ' && lead != 0x7f ? 1 : 0;
+  const auto length = static_cast<size_t>(std::countl_one(lead));
+  if (lead < 0xc2 || length > std::min<size_t>(4, text.size())) return 0;
+  const bool continues = std::ranges::all_of(text.substr(1, length - 1), [](char c) { return (c & 0xc0) == 0x80; });
+  const bool control = lead == 0xc2 && static_cast<uint8_t>(text[1]) < 0xa0;
+  return continues && !control ? length : 0;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  std::string shown;
+  while (!text.empty()) {
+    const size_t length = safe_length(text);
+    const auto byte = static_cast<uint8_t>(text[0]);
+    shown +=
+        length > 0 ? std::string(text.substr(0, length)) : std::string{'\\', 'x', kHex[byte >> 4], kHex[byte & 15]};
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return shown;
+}
+
+std::string quote(std::string_view text) {
+  constexpr size_t kLongest = 100;
+  return '\'' + printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...'" : "'");
+}
+
+void throw_system_error(const std::string& path, std::string_view action) {
+  const std::string reason = std::generic_category().message(errno != 0 ? errno : EIO);
+  throw InputError(path + ": cannot " + std::string(action) + ": " + reason);
+}
+
+}  // namespace pairwave

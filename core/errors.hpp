@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "kernels/errors.hpp"
+
+namespace pairwave {
+
+/// A file cannot be read, understood or written.
+struct InputError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The options contradict each other, or the kind of input.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Receives warnings, which may quote any bytes of a file.
+using Warn = std::function<void(const std::string&)>;
+
+/// `text` with control characters and invalid UTF-8 written as \xNN, so that a terminal only shows it.
+std::string printable(std::string_view text);
+
+/// The start of `text`, printable and in quotes.
+std::string quote(std::string_view text);
+
+/// Throws an InputError that names the path, what was tried, and errno.
+[[noreturn]] void throw_system_error(const std::string& path, std::string_view action);
+
+}  // namespace pairwave

@@ -1,0 +1,27 @@
+// The compression formats that htslib does not read.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace pairwave {
+
+class Decoder {
+ public:
+  enum class State : uint8_t { inside, between_streams, corrupt };
+
+  Decoder() = default;
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+  virtual ~Decoder() = default;
+
+  [[nodiscard]] virtual std::string_view format() const = 0;
+  /// Moves both spans past what it used. `last` says that no input follows.
+  virtual State decode(std::span<char>& in, std::span<char>& out, bool last) = 0;
+
+  /// The decoder for a file that starts with `magic`, or null.
+  static std::unique_ptr<Decoder> recognise(std::string_view magic);
+};
+
+}  // namespace pairwave

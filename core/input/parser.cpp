@@ -1,0 +1,96 @@
+// Recognises a file's format by its first line.
+#include <array>
+
+#include "core/input/text_parser.hpp"
+
+namespace pairwave {
+namespace {
+
+struct Signature {
+  std::string_view start;
+  std::string_view format;
+};
+
+constexpr std::array<Signature, 23> kOtherFormats = {{
+    {"LOCUS ", "a GenBank file"},
+    {"ID   ", "an EMBL or UniProt flat file"},
+    {"CLUSTAL", "a Clustal alignment"},
+    {"MUSCLE", "a Clustal alignment"},
+    {"# STOCKHOLM", "a Stockholm alignment"},
+    {"#NEXUS", "a NEXUS file"},
+    {"#nexus", "a NEXUS file"},
+    {"#mega", "a MEGA file"},
+    {"#MEGA", "a MEGA file"},
+    {"!!", "a GCG or MSF file"},
+    {"##gff-version", "a GFF file"},
+    {"##fileformat=VCF", "a VCF file"},
+    {"CRAM", "a CRAM file (samtools fastq converts it)"},
+    {"PK\3\4", "a Word, Excel or ZIP file"},
+    {"\xd0\xcf\x11\xe0", "a Word or Excel file"},
+    {"{\\rtf", "an RTF document"},
+    {"%PDF", "a PDF document"},
+    {"ABIF", "an AB1 trace"},
+    {"NCBI.sra", "an SRA archive"},
+    {"\x89HDF", "a FAST5 or HDF5 file"},
+    {"\x1f\x8b", "a file that was compressed twice"},
+    {"<", "an HTML or XML page, perhaps from a failed download"},
+    {"pairwave part", "a part file, which is for pairwave merge"},
+}};
+
+void refuse_other_formats(std::string_view line, const LineReader& lines) {
+  constexpr size_t kTarMagicAt = 257;
+  const auto* other =
+      std::ranges::find_if(kOtherFormats, [&](const Signature& s) { return line.starts_with(s.start); });
+  const bool tar =
+      line.size() > kTarMagicAt && line.substr(kTarMagicAt).starts_with("ustar") && line[kTarMagicAt - 1] == 0;
+  if (other == kOtherFormats.end() && !tar) return;
+  lines.fail("this is " + std::string(tar ? "a tar archive" : other->format) +
+             "; pairwave reads FASTA, FASTQ, SAM and BAM");
+}
+
+bool is_sam_header(std::string_view line) {
+  constexpr std::array<std::string_view, 4> kTagged = {"@HD\t", "@SQ\t", "@RG\t", "@PG\t"};
+  return line.starts_with("@CO\t") ||
+         (line.size() > 6 && line[6] == ':' && std::ranges::find(kTagged, line.substr(0, 4)) != kTagged.end());
+}
+
+bool is_sam_record(std::string_view line, bool unfinished) {
+  const size_t tab = line.find('\t');
+  const bool has_flag =
+      tab != std::string_view::npos && tab + 1 < line.size() && line[tab + 1] >= '0' && line[tab + 1] <= '9';
+  return has_flag && std::ranges::count(line, '\t') >= (unfinished ? 5 : 10);
+}
+
+}  // namespace
+
+std::unique_ptr<Parser> make_parser(std::unique_ptr<ByteSource> source, const ParserOptions& options) {
+  const auto refuse_tokens = [&](const std::string& name) {
+    if (options.tokens) throw InputError(name + ": --alphabet tokens needs FASTA, with the words under each '>' line");
+  };
+  if (source->bam() != nullptr) {
+    refuse_tokens(source->name());
+    return make_bam_parser(std::move(source), options);
+  }
+  auto lines = std::make_unique<LineReader>(std::move(source));
+  for (std::string_view line; lines->next(line);) {
+    const std::string_view content = trimmed(line);
+    const bool sam = is_sam_header(line) || (!content.starts_with('@') && is_sam_record(line, lines->unfinished()));
+    if (content.starts_with('>')) {
+      lines->put_back();
+      break;
+    }
+    if (sam || content.starts_with('@')) {
+      refuse_tokens(lines->name());
+      lines->put_back();
+      return sam ? make_sam_parser(std::move(lines), options) : make_fastq_parser(std::move(lines), options);
+    }
+    refuse_other_formats(content, *lines);
+    if (!content.empty() && content[0] != '#' && content[0] != ';') {
+      lines->fail("text before the first header: " + quote(content) + "; a record starts with a '>' or '@' line");
+    }
+    lines->require_whole(line, "comment");
+  }
+  return make_fasta_parser(std::move(lines), options);
+}
+
+}  // namespace pairwave

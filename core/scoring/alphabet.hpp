@@ -1,0 +1,64 @@
+#pragma once
+
+#include <tbb/concurrent_vector.h>
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "core/job.hpp"
+
+namespace pairwave {
+
+/// Turns letters, or tokens, into the symbols that kernels compare, and back.
+class Alphabet {
+ public:
+  static constexpr std::string_view kDna = "ACGTRYSWKMBDHVN";
+  static constexpr std::string_view kProtein = "ABCDEFGHIJKLMNOPQRSTUVWXYZ*";
+  static constexpr std::string_view kProteinOnly = "EFIJLOPQZefijlopqz";
+  static constexpr uint8_t kPlainBases = 4;  ///< The DNA symbols below this are not ambiguity codes.
+
+  /// What a character that is no symbol stands for. Each has the bit kSpecial.
+  enum : uint8_t { kSpecial = 0x80, kBlank, kDigit, kGap, kStop, kUnscored, kForeign };
+
+  explicit Alphabet(AlphabetKind kind);
+
+  [[nodiscard]] AlphabetKind kind() const { return kind_; }
+  [[nodiscard]] bool tokens() const { return kind_ == AlphabetKind::tokens; }
+  [[nodiscard]] std::string_view letters() const { return kind_ == AlphabetKind::protein ? kProtein : kDna; }
+  [[nodiscard]] const std::array<uint8_t, 256>& codes() const { return codes_; }
+
+  /// Makes the symbol's letters kUnscored.
+  void forbid(uint8_t symbol);
+  [[nodiscard]] bool forbids_stops() const { return forbids_stops_; }
+
+  /// The token's number. One thread may call this while others spell.
+  uint32_t number(std::string_view token);
+  [[nodiscard]] const tbb::concurrent_vector<std::string>& words() const { return words_; }
+
+  /// The letter or token at `index` of an encoded sequence.
+  [[nodiscard]] std::string_view spell(const uint8_t* symbols, int index) const {
+    if (tokens()) return words_[Pair::token(symbols, index)];
+    return {&letters()[symbols[index]], 1};
+  }
+
+  /// The bases that a DNA symbol stands for, as the bits A = 1, C = 2, G = 4 and T = 8.
+  static constexpr unsigned bases(int symbol) {
+    constexpr std::array<uint8_t, kDna.size()> kBases = {1, 2, 4, 8, 5, 10, 6, 9, 12, 3, 14, 13, 11, 7, 15};
+    return kBases[symbol];
+  }
+  static constexpr uint8_t complement(uint8_t symbol) {
+    constexpr std::array<uint8_t, kDna.size()> kComplements = {3, 2, 1, 0, 5, 4, 6, 7, 9, 8, 13, 12, 11, 10, 14};
+    return kComplements[symbol];
+  }
+
+ private:
+  AlphabetKind kind_;
+  std::array<uint8_t, 256> codes_ = {};
+  bool forbids_stops_ = false;
+  tbb::concurrent_vector<std::string> words_;
+  std::unordered_map<std::string_view, uint32_t> numbers_;
+};
+
+}  // namespace pairwave

@@ -1,0 +1,146 @@
+#include "core/scoring/scoring.hpp"
+
+#include "core/scoring/matrix.hpp"
+
+namespace pairwave {
+namespace {
+
+/// In halves.
+struct Costs {
+  int match;
+  int mismatch;
+  int gap_open;
+  int gap_extend;
+  std::string matrix;  ///< Empty for none.
+
+  bool operator==(const Costs&) const = default;
+};
+
+Costs default_costs(AlphabetKind kind) {
+  return kind == AlphabetKind::dna ? Costs{4, 6, 10, 4, ""} : Costs{4, 6, 22, 2, "BLOSUM62"};
+}
+
+Costs costs_of(const ScoringOptions& options, AlphabetKind kind) {
+  if (mode_of(options) == Mode::lcs) return {2, 2, 0, 0, ""};
+  if (mode_of(options) == Mode::edit) return {0, 2, 0, 2, ""};
+  Costs costs = default_costs(kind);
+  if (options.preset) costs = {costs.match, costs.mismatch, 19, 1, kind == AlphabetKind::dna ? "EDNAFULL" : "BLOSUM62"};
+  if (options.match || options.mismatch) costs.matrix.clear();
+  return {options.match.value_or(costs.match), options.mismatch.value_or(costs.mismatch),
+          options.gap_open.value_or(costs.gap_open), options.gap_extend.value_or(costs.gap_extend),
+          options.matrix.value_or(costs.matrix)};
+}
+
+bool equal_under(Ambiguous rule, int query, int target) {
+  switch (rule) {
+    case Ambiguous::iupac: return (Alphabet::bases(query) & Alphabet::bases(target)) != 0;
+    case Ambiguous::query: return (Alphabet::bases(target) & ~Alphabet::bases(query)) == 0;
+    case Ambiguous::never: return query == target && query < Alphabet::kPlainBases;
+    case Ambiguous::literal: break;
+  }
+  return query == target;
+}
+
+void require_fitting_alphabet(const ScoringOptions& options, AlphabetKind kind) {
+  const auto dna_only = [&](bool given, const std::string& option) {
+    if (!given || kind == AlphabetKind::dna) return;
+    throw UsageError(option + " is for DNA, and the input is " + name_of(kind) + "; drop it, or give --alphabet dna");
+  };
+  dna_only(options.ambiguous.has_value(), "--ambiguous");
+  dna_only(options.strands.has_value(), "--strand");
+  if (kind == AlphabetKind::tokens && (mode_of(options) == Mode::global || mode_of(options) == Mode::local)) {
+    throw UsageError("--alphabet tokens works with -m lcs and -m edit only");
+  }
+}
+
+void require_fitting_matrix(const SubstitutionMatrix& matrix, const Scoring& scoring) {
+  const bool for_protein = matrix.letters.find_first_of(Alphabet::kProteinOnly) != std::string::npos;
+  if (scoring.alphabet.kind() == AlphabetKind::protein && matrix.name == "EDNAFULL") {
+    throw UsageError("--matrix EDNAFULL is for DNA, and the input is protein; try BLOSUM62");
+  }
+  if (scoring.alphabet.kind() == AlphabetKind::dna && for_protein) {
+    throw UsageError("--matrix " + matrix.name +
+                     " is for protein, and the input looks like DNA; try EDNAFULL, or give --alphabet protein");
+  }
+}
+
+void apply_matrix(const SubstitutionMatrix& matrix, Scoring& scoring) {
+  require_fitting_matrix(matrix, scoring);
+  const bool dna = scoring.alphabet.kind() == AlphabetKind::dna;
+  const auto row_of = [&](int symbol) {
+    const char letter = scoring.alphabet.letters()[symbol];
+    size_t row = matrix.letters.find(letter);
+    if (row == std::string::npos && dna && letter == 'T') row = matrix.letters.find('U');
+    return row != std::string::npos ? row : matrix.letters.find(dna ? 'N' : 'X');
+  };
+  const auto scored = [&](int symbol) { return row_of(symbol) != std::string::npos; };
+  for (uint8_t a = 0; a < scoring.scheme.symbols; ++a) {
+    if (!scored(a) || (scoring.both_strands && !scored(Alphabet::complement(a)))) scoring.alphabet.forbid(a);
+    for (int b = 0; b < scoring.scheme.symbols; ++b) {
+      scoring.scheme.score[a][b] = static_cast<int16_t>(scored(a) && scored(b) ? matrix.at(row_of(a), row_of(b)) : 0);
+    }
+  }
+}
+
+/// Whole scores keep cells narrow, so halves are used only where one occurs. Returns the unit.
+int drop_needless_halves(Scheme& scheme) {
+  int odd = scheme.gap_open | scheme.gap_extend;
+  for (const auto& row : scheme.score) {
+    for (const int score : row) odd |= score;
+  }
+  if (odd % 2 != 0) return 2;
+  scheme.gap_open /= 2;
+  scheme.gap_extend /= 2;
+  for (auto& row : scheme.score) {
+    for (int16_t& score : row) score /= 2;
+  }
+  return 1;
+}
+
+}  // namespace
+
+Mode mode_of(const ScoringOptions& options) {
+  if (options.mode || !options.preset) return options.mode.value_or(Mode::lcs);
+  return options.preset == Preset::needle ? Mode::global : Mode::local;
+}
+
+Scoring::Scoring(const ScoringOptions& options, AlphabetKind kind, Identity default_identity)
+    : alphabet(kind),
+      identity(options.identity.value_or(options.preset == Preset::needle ? Identity::full : default_identity)),
+      both_strands(options.strands == Strands::both) {
+  require_fitting_alphabet(options, kind);
+  Costs costs = costs_of(options, kind);
+  scheme.mode = mode_of(options);
+  const bool needle = options.preset == Preset::needle && scheme.mode == Mode::global;
+  const FreeEnds free_ends = options.free_ends.value_or(needle ? FreeEnds::both : FreeEnds::none);
+  scheme.free_query = free_ends == FreeEnds::query || free_ends == FreeEnds::both;
+  scheme.free_target = free_ends == FreeEnds::target || free_ends == FreeEnds::both;
+  scheme.tokens = alphabet.tokens();
+  scheme.symbols = static_cast<int>(alphabet.letters().size());
+  scheme.gap_open = costs.gap_open;
+  scheme.gap_extend = costs.gap_extend;
+  for (int a = 0; a < scheme.symbols; ++a) {
+    for (int b = 0; b < scheme.symbols; ++b) {
+      const bool equal = equal_under(options.ambiguous.value_or(Ambiguous::literal), a, b);
+      scheme.equal[a] |= (equal ? 1U : 0U) << b;
+      scheme.score[a][b] = static_cast<int16_t>(equal ? costs.match : -costs.mismatch);
+    }
+  }
+  if (!costs.matrix.empty()) {
+    const SubstitutionMatrix matrix = SubstitutionMatrix::load(costs.matrix);
+    apply_matrix(matrix, *this);
+    costs.matrix = matrix.name;
+  }
+  unit = drop_needless_halves(scheme);
+  scheme.summarise();
+  if (scheme.local() && costs == default_costs(kind)) {
+    significance = kind == AlphabetKind::dna ? Significance{0.625, 0.41} : Significance{0.267, 0.041};
+  }
+}
+
+void Scoring::require_significance(const std::string& wanted) const {
+  if (significance) return;
+  throw UsageError(wanted + " needs -m local with the default scores and gap costs, whose statistics are known");
+}
+
+}  // namespace pairwave
