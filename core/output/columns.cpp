@@ -1,0 +1,84 @@
+#include "core/output/columns.hpp"
+
+namespace pairwave {
+namespace {
+
+using Kind = Column::Kind;
+using Modes = Column::Modes;
+
+void write_score(const Result& result, Text& text) {
+  const Fraction score = result.score();
+  if (score.bottom == 1) {
+    text << score.top;
+    return;
+  }
+  text << (score.top < 0 ? "-" : "") << std::abs(score.top) / 2 << (score.top % 2 != 0 ? ".5" : "");
+}
+
+void write_cigar(const Result& result, Text& text) { text << result.cigar() << (result.cigar().empty() ? "*" : ""); }
+
+void write_lcs(const Result& result, Text& text) {
+  const size_t start = text.size();
+  result.for_each_column([&](Op op, int i, int /*j*/) {
+    if (op != Op::match) return;
+    if (result.scoring().alphabet.tokens() && text.size() > start) text << ' ';
+    text << result.query_letter(i);
+  });
+}
+
+Fixed<6> coverage(int start, int end, int length) { return {Fraction::of(end - start, length)}; }
+
+constexpr auto kColumns = std::to_array<Column>({
+    {"query", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.query(); }},
+    {"target", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.target(); }},
+    {"query_length", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.query_length(); }},
+    {"target_length", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.target_length(); }},
+    {"strand", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.strand(); }},
+    {"score", Kind::number, Fact::score, write_score},
+    {"distance", Kind::count, Fact::distance, [](const Result& r, Text& t) { t << r.distance(); }},
+    {"similarity", Kind::ratio, Fact::score, [](const Result& r, Text& t) { t << Fixed<6>{r.similarity()}; },
+     Modes::lcs_and_edit},
+    {"query_start", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.query_start(); }},
+    {"query_end", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.query_end(); }},
+    {"target_start", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.alignment().target_start; }},
+    {"target_end", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.alignment().target_end; }},
+    {"cigar", Kind::text, Fact::cigar, write_cigar},
+    {"matches", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().matches; }},
+    {"mismatches", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().mismatches; }},
+    {"gap_opens", Kind::count, Fact::gap_opens, [](const Result& r, Text& t) { t << r.alignment().gap_opens; }},
+    {"gap_columns", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().gap_columns; }},
+    {"alignment_length", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().columns(); }},
+    {"identity", Kind::ratio, Fact::identity, [](const Result& r, Text& t) { t << Fixed<6>{r.identity()}; }},
+    {"query_coverage", Kind::ratio, Fact::extent,
+     [](const Result& r, Text& t) { t << coverage(r.query_start(), r.query_end(), r.query_length()); }},
+    {"target_coverage", Kind::ratio, Fact::extent,
+     [](const Result& r,
+        Text& t) { t << coverage(r.alignment().target_start, r.alignment().target_end, r.target_length()); }},
+    {"evalue", Kind::number, Fact::score,
+     [](const Result& r, Text& t) { t << Real{r.evalue(), std::chars_format::general, 3}; }, Modes::significant},
+    {"bit_score", Kind::number, Fact::score,
+     [](const Result& r, Text& t) { t << Real{r.bit_score(), std::chars_format::fixed, 1}; }, Modes::significant},
+    {"lcs", Kind::text, Fact::cigar, write_lcs, Modes::lcs},
+});
+
+}  // namespace
+
+std::span<const Column> all_columns() { return kColumns; }
+
+const Column& find_column(std::string_view name, const Scoring& scoring) {
+  const auto* column = std::ranges::find(kColumns, name, &Column::name);
+  if (column == kColumns.end()) {
+    std::string message = "there is no column " + quote(name) + "; choose from";
+    for (const Column& known : kColumns) (message += ' ') += known.name;
+    throw UsageError(message);
+  }
+  const std::string wanted = "the column " + quote(name);
+  if (column->modes == Modes::significant) scoring.require_significance(wanted);
+  if (column->modes == Modes::lcs && scoring.scheme.mode != Mode::lcs) throw UsageError(wanted + " needs -m lcs");
+  if (column->modes == Modes::lcs_and_edit && !scoring.scheme.bit_parallel()) {
+    throw UsageError(wanted + " needs -m lcs or -m edit; for global and local, use identity");
+  }
+  return *column;
+}
+
+}  // namespace pairwave

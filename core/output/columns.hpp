@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/output/text.hpp"
+#include "core/results.hpp"
+
+namespace pairwave {
+
+struct Column {
+  enum class Kind : uint8_t { text, count, ratio, number };
+  enum class Modes : uint8_t { any, lcs, lcs_and_edit, significant };
+
+  std::string_view name;
+  Kind kind;
+  Fact fact;
+  void (*write)(const Result&, Text&);
+  Modes modes = Modes::any;
+};
+
+std::span<const Column> all_columns();
+
+/// Throws a UsageError if there is no such column, or none for this scoring.
+const Column& find_column(std::string_view name, const Scoring& scoring);
+
+}  // namespace pairwave

@@ -1,0 +1,98 @@
+// The two square formats. For `all` they write the upper triangle, and the assembly mirrors it.
+#include "core/output/columns.hpp"
+#include "core/output/format.hpp"
+
+namespace pairwave {
+namespace {
+
+class Square : public Format {
+ public:
+  explicit Square(const FormatContext& context)
+      : column_(find_column(
+            context.job.output.value.value_or(context.scoring.scheme.bit_parallel() ? "similarity" : "identity"),
+            context.scoring)),
+        need_(need_for(column_.fact, context.scoring)) {}
+
+  [[nodiscard]] Need need() const final { return need_; }
+  /// This happens only if there are no targets.
+  void write_unmatched(const QueryRows& query, Text& text) const final { text << query.name() << '\n'; }
+
+ protected:
+  [[nodiscard]] const Column& column() const { return column_; }
+
+ private:
+  Column column_;
+  Need need_;
+};
+
+class Matrix final : public Square {
+ public:
+  explicit Matrix(const FormatContext& context)
+      : Square(context), mirrored_(context.job.command == Command::all), header_(context.job.output.header) {
+    if (context.job.command == Command::pairs) throw UsageError("-f matrix is for all and cross");
+    const std::string value = "--value " + std::string(column().name);
+    if (column().kind == Column::Kind::text) throw UsageError(value + " is not a number; try score or identity");
+    if (mirrored_ && (column().name.starts_with("query_") || column().name.starts_with("target_"))) {
+      throw UsageError(value + " is one-sided and cannot be mirrored; use cross with the same file twice");
+    }
+  }
+
+  [[nodiscard]] Assembly assembly() const override { return mirrored_ ? Assembly::mirror_with_tabs : Assembly::none; }
+
+  void write_header(const Records* targets, Text& text) const override {
+    if (!header_) return;
+    text << "query";
+    for (uint32_t k = 0; k < targets->size(); ++k) text << '\t' << targets->names[k];
+    text << '\n';
+  }
+
+  void write_rows(const QueryRows& query, Text& text) const override {
+    text << query.name();
+    for (const Row& row : query.rows) column().write(Result(query.findings, row), text << '\t');
+    text << '\n';
+  }
+
+ private:
+  bool mirrored_;
+  bool header_;
+};
+
+class Phylip final : public Square {
+ public:
+  explicit Phylip(const FormatContext& context) : Square(context) {
+    constexpr std::array<std::string_view, 6> kDistances = {"similarity", "identity",  "distance",
+                                                            "mismatches", "gap_opens", "gap_columns"};
+    if (context.job.command != Command::all) throw UsageError("-f phylip is for all; with cross, use -f matrix");
+    if (std::ranges::find(kDistances, column().name) != kDistances.end()) return;
+    throw UsageError("--value " + std::string(column().name) +
+                     " gives no distance for -f phylip; choose from similarity, identity, distance, mismatches, "
+                     "gap_opens and gap_columns");
+  }
+
+  [[nodiscard]] Assembly assembly() const override { return Assembly::mirror_with_spaces; }
+
+  void write_header(const Records* targets, Text& text) const override { text << targets->size() << '\n'; }
+
+  void write_rows(const QueryRows& query, Text& text) const override {
+    const bool ratio = column().kind == Column::Kind::ratio;
+    text << query.name() << (ratio ? " 0.000000" : " 0");
+    for (const Row& row : query.rows.subspan(1)) {
+      const Result result(query.findings, row);
+      text << ' ';
+      if (ratio) {
+        const Fraction value = column().fact == Fact::identity ? result.identity() : result.similarity();
+        text << Fixed<6>{{value.bottom - value.top, value.bottom}};
+      } else {
+        column().write(result, text);
+      }
+    }
+    text << '\n';
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Format> make_matrix(const FormatContext& context) { return std::make_unique<Matrix>(context); }
+std::unique_ptr<Format> make_phylip(const FormatContext& context) { return std::make_unique<Phylip>(context); }
+
+}  // namespace pairwave

@@ -1,0 +1,97 @@
+#include "core/output/columns.hpp"
+#include "core/output/format.hpp"
+
+namespace pairwave {
+namespace {
+
+constexpr int kColumnsPerLine = 60;
+
+/// One sequence's line in a block, between the 1-based positions of its first and last letters.
+class Line {
+ public:
+  Line(std::string_view label, int64_t before, int step) : label_(label), last_(before), step_(step) {}
+
+  void add(std::string_view letter, bool gap, size_t width) {
+    letters_.append(letter).append(width - letter.size(), ' ');
+    count_ += gap ? 0 : 1;
+  }
+
+  void write(size_t digits, Text& text) {
+    const std::string first = std::to_string(count_ > 0 ? last_ + step_ : last_);
+    last_ += step_ * count_;
+    text << label_ << std::string(digits + 1 - first.size(), ' ') << first << ' ' << trimmed_end() << ' ' << last_
+         << '\n';
+    letters_.clear();
+    count_ = 0;
+  }
+
+ private:
+  [[nodiscard]] std::string_view trimmed_end() const {
+    return std::string_view(letters_).substr(0, letters_.find_last_not_of(' ') + 1);
+  }
+
+  std::string_view label_;
+  std::string letters_;
+  int64_t last_;
+  int64_t step_;
+  int64_t count_ = 0;
+};
+
+void write_blocks(const Result& result, Text& text) {
+  const size_t digits = std::to_string(std::max(result.query_length() + 1, result.target_length())).size();
+  const size_t spacing = result.scoring().alphabet.tokens() ? 1 : 0;
+  Line query = result.reverse() ? Line("query ", result.query_end() + 1, -1) : Line("query ", result.query_start(), 1);
+  Line target("target", result.alignment().target_start, 1);
+  std::string marks;
+  int64_t columns_left = result.alignment().columns();
+  int in_line = 0;
+  result.for_each_column([&](Op op, int i, int j) {
+    const std::string_view above = op == Op::deletion ? "-" : result.query_letter(i);
+    const std::string_view below = op == Op::insertion ? "-" : result.target_letter(j);
+    const size_t width = std::max(above.size(), below.size()) + spacing;
+    query.add(above, op == Op::deletion, width);
+    target.add(below, op == Op::insertion, width);
+    marks.append(1, "|.  "[static_cast<int>(op)]).append(width - 1, ' ');
+    if (--columns_left > 0 && ++in_line < kColumnsPerLine) return;
+
+    query.write(digits, text);
+    marks.insert(0, std::string_view("target  ").size() + digits, ' ');
+    text << std::string_view(marks).substr(0, marks.find_last_not_of(' ') + 1) << '\n';
+    target.write(digits, text);
+    text << '\n';
+    marks.clear();
+    in_line = 0;
+  });
+}
+
+class Pretty final : public Format {
+ public:
+  explicit Pretty(const Scoring& scoring) {
+    for (const char* name : {"query", "target", "strand", "score", "identity"}) {
+      if (scoring.both_strands || std::string_view(name) != "strand") title_.push_back(find_column(name, scoring));
+    }
+  }
+
+  void write_rows(const QueryRows& query, Text& text) const override {
+    for (const Row& row : query.rows) {
+      const Result result(query.findings, row);
+      text << '#';
+      for (const Column& column : title_) column.write(result, text << ' ' << column.name << '=');
+      text << (result.cigar().empty() ? "\n(no alignment)\n\n" : "\n");
+      write_blocks(result, text);
+    }
+  }
+
+  void write_unmatched(const QueryRows& query, Text& text) const override {
+    text << "# query=" << query.name() << " target=*\n(no alignment)\n\n";
+  }
+
+ private:
+  std::vector<Column> title_;
+};
+
+}  // namespace
+
+std::unique_ptr<Format> make_pretty(const FormatContext& context) { return std::make_unique<Pretty>(context.scoring); }
+
+}  // namespace pairwave

@@ -1,0 +1,71 @@
+#include "core/output/columns.hpp"
+#include "core/output/format.hpp"
+
+namespace pairwave {
+namespace {
+
+std::vector<std::string> column_names(const OutputOptions& options, const Scoring& scoring) {
+  std::vector<std::string> names = options.columns;
+  if (names.empty()) {
+    names = {"query", "target", "query_length", "target_length"};
+    if (scoring.both_strands) names.emplace_back("strand");
+    names.emplace_back(scoring.scheme.mode == Mode::edit ? "distance" : "score");
+    if (scoring.scheme.bit_parallel()) names.emplace_back("similarity");
+  }
+  for (const char* name : {"query_start", "query_end", "target_start", "target_end", "identity", "cigar"}) {
+    if (options.align && std::ranges::find(names, name) == names.end()) names.emplace_back(name);
+  }
+  return names;
+}
+
+class Tsv final : public Format {
+ public:
+  explicit Tsv(const FormatContext& context) : header_(context.job.output.header) {
+    for (const std::string& name : column_names(context.job.output, context.scoring)) {
+      columns_.push_back(find_column(name, context.scoring));
+      need_ = std::max(need_, need_for(columns_.back().fact, context.scoring));
+    }
+  }
+
+  [[nodiscard]] Need need() const override { return need_; }
+
+  void write_header(const Records* /*targets*/, Text& text) const override {
+    if (header_) write_line(text, [&](const Column& column) { text << column.name; });
+  }
+
+  void write_rows(const QueryRows& query, Text& text) const override {
+    for (const Row& row : query.rows) {
+      const Result result(query.findings, row);
+      write_line(text, [&](const Column& column) { column.write(result, text); });
+    }
+  }
+
+  void write_unmatched(const QueryRows& query, Text& text) const override {
+    write_line(text, [&](const Column& column) {
+      if (column.name == "query_length") {
+        text << query.length();
+      } else {
+        text << (column.name == "query" ? query.name() : "*");
+      }
+    });
+  }
+
+ private:
+  template <class WriteField>
+  void write_line(Text& text, WriteField write_field) const {
+    for (const Column& column : columns_) {
+      write_field(column);
+      text << (&column == &columns_.back() ? '\n' : '\t');
+    }
+  }
+
+  std::vector<Column> columns_;
+  Need need_ = Need::score;
+  bool header_;
+};
+
+}  // namespace
+
+std::unique_ptr<Format> make_tsv(const FormatContext& context) { return std::make_unique<Tsv>(context); }
+
+}  // namespace pairwave

@@ -1,0 +1,64 @@
+#include <iomanip>
+#include <sstream>
+
+#include "core/report/summary_json.hpp"
+#include "core/version.hpp"
+
+namespace pairwave {
+namespace {
+
+void mention(std::string& list, const std::string& item) {
+  if (list.find(item) == std::string::npos) list += " + " + item;
+}
+
+}  // namespace
+
+void Summary::add(const Summary& other) {
+  mention(device, other.device);
+  mention(hardware, other.hardware);
+  kernels.insert(other.kernels.begin(), other.kernels.end());
+  threads = std::max(threads, other.threads);
+  pairs += other.pairs;
+  rows += other.rows;
+  cells += other.cells;
+  verified += other.verified;
+  seconds += other.seconds;
+  kernel_seconds += other.kernel_seconds;
+  for (const auto& [key, count] : other.distribution.counts) distribution.counts[key] += count;
+}
+
+std::string grouped(uint64_t number) {
+  std::string digits = std::to_string(number);
+  for (size_t at = digits.size(); at > 3;) digits.insert(at -= 3, 1, ',');
+  return digits;
+}
+
+std::string summary_line(const Summary& summary) {
+  std::ostringstream line;
+  line << grouped(summary.pairs) << (summary.pairs == 1 ? " pair, " : " pairs, ") << grouped(summary.rows)
+       << (summary.rows == 1 ? " row" : " rows");
+  if (summary.verified > 0) line << ", " << grouped(summary.verified) << " verified";
+  line << " in " << std::fixed << std::setprecision(2) << summary.seconds << " s (" << summary.mode << ", "
+       << summary.alphabet << ", " << summary.device << ": " << summary.hardware << ')';
+  return line.str();
+}
+
+Json figures_of(const Summary& s) {
+  return {{"version", version()}, {"command", s.command},
+          {"mode", s.mode},       {"alphabet", s.alphabet},
+          {"device", s.device},   {"hardware", s.hardware},
+          {"kernels", s.kernels}, {"threads", s.threads},
+          {"pairs", s.pairs},     {"rows", s.rows},
+          {"cells", s.cells},     {"verified", s.verified},
+          {"seconds", s.seconds}, {"kernel_seconds", s.kernel_seconds}};
+}
+
+Summary summary_from(const Json& f) {
+  return {f.at("command"),  f.at("mode"),    f.at("alphabet"),      f.at("device"), f.at("hardware"),
+          f.at("kernels"),  f.at("threads"), f.at("pairs"),         f.at("rows"),   f.at("cells"),
+          f.at("verified"), f.at("seconds"), f.at("kernel_seconds")};
+}
+
+std::string stats_json(const Summary& summary) { return dump(figures_of(summary), 2) + '\n'; }
+
+}  // namespace pairwave

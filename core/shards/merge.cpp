@@ -1,0 +1,91 @@
+#include "core/shards/merge.hpp"
+
+#include <sys/resource.h>
+
+#include "core/output/outputs.hpp"
+#include "core/resources.hpp"
+#include "core/shards/part_file.hpp"
+
+namespace pairwave {
+namespace {
+
+using Parts = std::vector<std::unique_ptr<PartReader>>;
+
+[[noreturn]] void refuse_foreign(const PartReader& a, const PartReader& b) {
+  throw InputError(a.name() + " and " + b.name() + " are parts of different jobs: the input or the options differ");
+}
+
+/// All parts are read side by side.
+void allow_many_files() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+Parts open_in_order(const std::vector<std::string>& paths) {
+  allow_many_files();
+  Parts parts;
+  for (const std::string& path : paths) {
+    const PartHead& head = parts.emplace_back(std::make_unique<PartReader>(open_bytes(path)))->head();
+    const PartHead& first = parts[0]->head();
+    if (head.job != first.job || head.shard.count != first.shard.count) refuse_foreign(*parts[0], *parts.back());
+  }
+  std::ranges::stable_sort(parts, {}, [](const auto& part) { return part->head().shard.index; });
+
+  const uint32_t count = parts[0]->head().shard.count;
+  const auto part = [&](size_t index) { return "part " + std::to_string(index + 1) + '/' + std::to_string(count); };
+  for (size_t k = 0; k < std::max<size_t>(count, parts.size()); ++k) {
+    if (k == parts.size() || parts[k]->head().shard.index > k) throw InputError(part(k) + " is missing");
+    if (parts[k]->head().shard.index < k) {
+      throw InputError(parts[k - 1]->name() + " and " + parts[k]->name() + " are both " + part(k - 1));
+    }
+  }
+  return parts;
+}
+
+/// Queries were dealt to the shards in turn. Returns how many there were.
+uint64_t interleave(const Parts& parts, Sink& sink) {
+  for (uint64_t queries = 0;; ++queries) {
+    const std::optional<std::string_view> text = parts[queries % parts.size()]->next();
+    if (!text) return queries;
+    sink.write(*text);
+  }
+}
+
+Summary sum_up(const Parts& parts, uint64_t queries) {
+  for (const auto& part : parts) {
+    if (part->next()) refuse_foreign(*parts[queries % parts.size()], *part);
+    if (part->tail().input != parts[0]->tail().input || part->tail().queries != queries)
+      refuse_foreign(*parts[0], *part);
+  }
+  Summary summary = parts[0]->tail().summary;
+  for (const auto& part : std::span(parts).subspan(1)) summary.add(part->tail().summary);
+  return summary;
+}
+
+}  // namespace
+
+Summary merge(const MergeJob& job) {
+  if (job.parts.empty()) throw UsageError("merge needs the part files that --shard wrote");
+  Outputs outputs(job.output, job.reports, job.parts);
+  const Parts parts = open_in_order(job.parts);
+  const PartHead& head = parts[0]->head();
+  const FormatType& format = format_named(head.format);
+  const FormatType* promised = format_by_extension(job.output);
+  if (promised != nullptr && promised->has(FormatType::kBam) != format.has(FormatType::kBam)) {
+    throw UsageError("the parts hold " + head.format + ", which does not suit the name " + quote(job.output) +
+                     "; the format is chosen with -f, beside --shard");
+  }
+  if (format.has(FormatType::kBam)) outputs.require_no_terminal("BAM");
+
+  const int threads = Resources::of({.threads = job.threads}).threads;
+  const std::unique_ptr<Sink> sink = make_sink(format, head.assembly, outputs.results(), threads, "the targets");
+  sink->write_header(head.header);
+  Summary summary = sum_up(parts, interleave(parts, *sink));
+  sink->finish();
+  outputs.commit(summary);
+  return summary;
+}
+
+}  // namespace pairwave
