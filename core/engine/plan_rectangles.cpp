@@ -1,0 +1,111 @@
+// Batches for `cross` and `all`: some queries against the held targets.
+#include "core/engine/planner.hpp"
+
+namespace pairwave {
+namespace {
+
+/// Fewer queries than this cannot share the work of preparing their targets.
+constexpr size_t kMinQueries = 64;
+/// In `all`, a batch's corner below the diagonal is wasted. This keeps it a small part of the batch.
+constexpr size_t kTargetsPerQuery = 8;
+
+class RectanglePlanner final : public Planner {
+ public:
+  RectanglePlanner(const Job& job, const Scoring& scoring, std::span<Input> inputs, Shape shape)
+      : Planner(scoring, job.shard),
+        streamed_(inputs.size() > 1 ? &inputs.front() : nullptr),
+        targets_(inputs.back().hold(inputs.size() > 1 ? Input::Role::target : Input::Role::query)),
+        shape_(shape),
+        tails_(targets_.size() + 1, {0, 0}) {
+    for (uint32_t k = targets_.size(); k-- > 0;) {
+      const bool longest = k + 1 == targets_.size() || targets_.length(k) > targets_.length(tails_[k + 1].longest);
+      tails_[k] = {tails_[k + 1].residues + targets_.length(k), longest ? k : tails_[k + 1].longest};
+    }
+    if (streamed_ != nullptr) return;
+    Batch whole{.findings = {.queries = &targets_, .targets = &targets_}, .shape = shape};
+    for (uint32_t query = 0; query < targets_.size(); ++query)
+      total_cells_ += static_cast<double>(cells_of(whole, query));
+  }
+
+  [[nodiscard]] const Records* held_targets() const override { return &targets_; }
+
+ private:
+  /// The targets from some index on.
+  struct Tail {
+    uint64_t residues;
+    uint32_t longest;
+  };
+
+  void fill(Batch& batch, const BatchLimits& limits) override {
+    batch.shape = shape_;
+    batch.findings.targets = &targets_;
+    if (streamed_ == nullptr) batch.findings.queries = &targets_;
+    // A guess that is too low makes the batch go round again, so it errs on the high side.
+    const double rate = limits.sparse ? std::min(1.0, 2 * hit_rate()) : 1;
+    const double mean_target = static_cast<double>(targets_.residues) / std::max(1U, targets_.size());
+    double row_total = 0;
+    while (const std::optional<uint32_t> query = next_query(batch)) {
+      const uint32_t pairs = batch.target_count(*query);
+      if (pairs > 0) check_size(batch, *query, tails_[batch.first_target(*query)].longest);
+      batch.slots.push_back({*query});
+      batch.pairs += pairs;
+      batch.cells += cells_of(batch, *query);
+      row_total += (1 + pairs * rate) * row_bytes(limits.need, batch.findings.queries->length(*query) + mean_target);
+      const bool fits = row_total + static_cast<double>(batch.own_queries.bytes()) < static_cast<double>(limits.bytes);
+      if (!fits || large_enough(batch, limits, rate)) break;
+    }
+    const double bytes_per_row = row_total / (static_cast<double>(batch.pairs) * rate + 1);
+    batch.max_hits = rate < 1 ? static_cast<size_t>(static_cast<double>(limits.bytes) / bytes_per_row) : batch.pairs;
+    batch.progress = streamed_ != nullptr ? streamed_->progress() : cells_dealt_ / std::max(1.0, total_cells_);
+  }
+
+  [[nodiscard]] bool large_enough(const Batch& batch, const BatchLimits& limits, double rate) const {
+    const auto pairs = static_cast<double>(batch.pairs);
+    if (batch.slots.size() < kMinQueries) return false;
+    if (shape_ == Shape::later || shape_ == Shape::later_and_self) {
+      const size_t corner = batch.slots.back().query - batch.slots.front().query;
+      if (corner * kTargetsPerQuery >= batch.target_count(batch.slots.front().query)) return true;
+    }
+    return pairs * rate >= static_cast<double>(limits.rows) || pairs >= limits.pairs ||
+           static_cast<double>(batch.cells) >= limits.cells;
+  }
+
+  /// This shard's next query, as an index into the batch's queries.
+  std::optional<uint32_t> next_query(Batch& batch) {
+    for (;;) {
+      const bool mine = next_is_mine();
+      auto query = static_cast<uint32_t>(queries());
+      if (streamed_ != nullptr) {
+        skipped_.clear();
+        query = batch.own_queries.size();
+        if (!streamed_->read(mine ? batch.own_queries : skipped_, Input::Role::query)) return std::nullopt;
+      } else {
+        if (query == targets_.size()) return std::nullopt;
+        cells_dealt_ += static_cast<double>(cells_of(batch, query));
+      }
+      deal();
+      if (mine) return query;
+    }
+  }
+
+  [[nodiscard]] uint64_t cells_of(const Batch& batch, uint32_t query) const {
+    const auto m = static_cast<uint64_t>(batch.findings.queries->length(query));
+    return m * (tails_[batch.first_target(query)].residues - (shape_ == Shape::others ? m : 0));
+  }
+
+  Input* streamed_;
+  Records targets_;
+  Shape shape_;
+  std::vector<Tail> tails_;
+  Records skipped_;
+  double total_cells_ = 0;
+  double cells_dealt_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Planner> plan_rectangles(const Job& job, const Scoring& scoring, std::span<Input> inputs, Shape shape) {
+  return std::make_unique<RectanglePlanner>(job, scoring, inputs, shape);
+}
+
+}  // namespace pairwave

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "plugin/cli/options.hpp"
+
+namespace pairwave::cli {
+
+/// Reads the words after the command. Those that are not options become the job's input files.
+Request parse_arguments(const std::vector<std::string>& words, bool merging);
+
+std::string help_text();
+
+}  // namespace pairwave::cli

@@ -1,0 +1,87 @@
+#include "plugin/cli/commands.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "core/doctor.hpp"
+#include "core/shards/merge.hpp"
+#include "core/version.hpp"
+#include "plugin/cli/arguments.hpp"
+#include "plugin/cli/console.hpp"
+
+namespace pairwave::cli {
+namespace {
+
+enum Status : uint8_t { kDone, kInputError, kUsageError, kDeviceError };
+
+Status print(const std::string& text) {
+  if (!(std::cout << text << std::flush)) throw_system_error("standard output", "write");
+  return kDone;
+}
+
+Status compare(Command command, Request request, const std::vector<std::string>& words, Console& console) {
+  request.job.command = command;
+  request.job.command_line = "pairwave";
+  for (const std::string& word : words) request.job.command_line += ' ' + word;
+  Hooks hooks{.warn = [&](const std::string& message) { console.say("warning: " + message); }};
+  const bool rows_on_terminal = request.job.output.path == "-" && isatty(STDOUT_FILENO) != 0;
+  if (!request.quiet && !rows_on_terminal) hooks.progress = [&](const Progress& progress) { console.show(progress); };
+  const Summary summary = run(request.job, hooks);
+  if (!request.quiet) console.say(summary_line(summary));
+  return kDone;
+}
+
+Status join(const Request& request, Console& console) {
+  const Job& job = request.job;
+  const Summary summary = merge({job.input.files, job.output.path, job.reports, job.run.threads});
+  if (!request.quiet)
+    console.say("merged " + std::to_string(job.input.files.size()) + " parts: " + summary_line(summary));
+  return kDone;
+}
+
+Status dispatch(const std::vector<std::string>& words, Console& console) {
+  if (words.empty()) {
+    std::cerr << help_text();
+    return kUsageError;
+  }
+  const std::string& name = words[0];
+  if (name == "--version" || name == "-V") return print("pairwave " + std::string(version()) + '\n');
+  if (name == "--help" || name == "-h" || name == "help") return print(help_text());
+  if (std::ranges::find(commands(), name, &CommandHelp::name) == commands().end()) {
+    throw UsageError(quote(name) + " is not a command; start with pairs, cross, all, merge or doctor");
+  }
+  const Request request = parse_arguments({words.begin() + 1, words.end()}, name == "merge");
+  if (request.help) return print(help_text());
+  if (name == "merge") return join(request, console);
+  if (name == "doctor") {
+    if (words.size() > 1) throw UsageError("doctor takes no arguments");
+    return doctor(std::cout) ? kDone : kDeviceError;
+  }
+  const auto command = std::ranges::find(kNames<Command>, name) - kNames<Command>.begin();
+  return compare(static_cast<Command>(command), request, words, console);
+}
+
+}  // namespace
+
+int execute(const std::vector<std::string>& words) {
+  Console console;
+  const auto fail = [&](Status status, const std::string& message) {
+    console.say("error: " + message);
+    return status;
+  };
+  try {
+    return dispatch(words, console);
+  } catch (const UsageError& error) {
+    return fail(kUsageError, error.what());
+  } catch (const DeviceError& error) {
+    return fail(kDeviceError, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(kInputError, "out of memory; lower --memory or --threads, or split the file that is held");
+  } catch (const std::exception& error) {
+    return fail(kInputError, error.what());
+  }
+}
+
+}  // namespace pairwave::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pairwave::cli {
+
+/// Does what the words after the program's name ask, and returns the exit status.
+int execute(const std::vector<std::string>& words);
+
+}  // namespace pairwave::cli

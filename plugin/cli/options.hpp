@@ -1,0 +1,45 @@
+// Every command and option, defined once for the parser, --help, the man page and the shell's completion.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "core/job.hpp"
+
+namespace pairwave::cli {
+
+/// What a command line asks for.
+struct Request {
+  Job job;
+  bool quiet = false;
+  bool help = false;
+};
+
+struct Option {
+  std::string name;
+  char letter = 0;
+  std::string value;  ///< The value's name, or its choices between bars. Empty for a switch.
+  std::string help;
+  /// Throws a UsageError, whose text follows the option's name, for a bad value.
+  std::function<void(Request&, const std::string&)> apply;
+  bool for_merge = false;
+};
+
+struct OptionGroup {
+  std::string title;
+  std::vector<Option> options;
+};
+
+struct CommandHelp {
+  std::string_view name;
+  std::string_view arguments;
+  std::string_view help;
+};
+
+inline constexpr std::string_view kTagline = "compare many sequence pairs exactly, on a GPU or on CPU vector units";
+inline constexpr std::string_view kExitStatuses = "0 done; 1 input or I/O error; 2 usage error; 3 device error.";
+
+std::span<const CommandHelp> commands();
+const std::vector<OptionGroup>& option_groups();
+
+}  // namespace pairwave::cli
