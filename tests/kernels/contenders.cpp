@@ -1,0 +1,72 @@
+#include "tests/kernels/contenders.hpp"
+
+#include <hwy/targets.h>
+
+#include <atomic>
+#include <thread>
+
+#include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/cuda/gpu_backend.hpp"
+#include "tests/support/scalar_backend.hpp"
+
+namespace pairwave::test {
+namespace {
+
+constexpr size_t kPlentyOfBytes = size_t{64} << 20;
+
+std::unique_ptr<gpu::Device>& card() {
+  static std::unique_ptr<gpu::Device> device;
+  return device;
+}
+
+cpu::Threads threads_of(int count) {
+  if (count == 1) return {};
+  return {count, [count](size_t tasks, const std::function<void(size_t)>& task) {
+            std::atomic<size_t> next = 0;
+            std::vector<std::jthread> threads(count);
+            for (std::jthread& thread : threads) {
+              thread = std::jthread([&] {
+                for (size_t index = next++; index < tasks; index = next++) task(index);
+              });
+            }
+          }};
+}
+
+}  // namespace
+
+std::string gpu_absence() {
+  try {
+    gpu::count_devices();
+    return "";
+  } catch (const DeviceError& error) {
+    return error.what();
+  }
+}
+
+std::vector<Contender> all_contenders() {
+  std::vector<Contender> contenders = {{"Scalar"}};
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    contenders.push_back({std::string("Cpu") + hwy::TargetName(target), Contender::Kind::cpu, target});
+  }
+  if (gpu_absence().empty()) {
+    contenders.push_back({"GpuAuto", Contender::Kind::gpu});
+    contenders.push_back({"GpuBlock", Contender::Kind::gpu_blocks});
+  }
+  return contenders;
+}
+
+std::unique_ptr<Backend> make_backend(const Contender& contender, const Scheme& scheme, const Resources& resources) {
+  if (contender.kind == Contender::Kind::scalar) return std::make_unique<ScalarBackend>(scheme);
+  if (contender.kind == Contender::Kind::cpu) {
+    hwy::SetSupportedTargetsForTest(contender.highway_target);
+    const size_t trace_bytes = resources.trace_bytes != 0 ? resources.trace_bytes : kPlentyOfBytes;
+    return cpu::make_backend(scheme, threads_of(resources.threads), trace_bytes);
+  }
+  if (!card()) card() = gpu::open(0);
+  return card()->make_worker(
+      scheme, {.block_per_pair = contender.kind == Contender::Kind::gpu_blocks, .trace_bytes = resources.trace_bytes});
+}
+
+void close_devices() { card().reset(); }
+
+}  // namespace pairwave::test

@@ -1,0 +1,223 @@
+// One suite for every backend and every set of rules. A test is named like Every/Kernels.Repeats/GpuAuto_edit.
+// --gtest_filter='*Smoke/Gpu*' is small enough for compute-sanitizer.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/cpu/cpu_backend.hpp"
+#include "tests/kernels/checks.hpp"
+#include "tests/kernels/contenders.hpp"
+#include "tests/kernels/rules.hpp"
+
+namespace pairwave::test {
+namespace {
+
+constexpr uint32_t kAll = kFamilyMembers;
+constexpr size_t kFewTraceBytes = size_t{64} << 10;
+
+struct Case {
+  Contender contender;
+  const oracle::Rules* rules;
+
+  [[nodiscard]] std::string name() const { return contender.name + "_" + rules->name; }
+  friend std::ostream& operator<<(std::ostream& stream, const Case& self) { return stream << self.name(); }
+};
+
+/// The scalar path has no grids, bands or budgets, and would take minutes for the tests of those.
+std::vector<Case> cases(bool with_scalar) {
+  std::vector<Case> list;
+  for (const Contender& contender : all_contenders()) {
+    if (contender.kind == Contender::Kind::scalar && !with_scalar) continue;
+    for (const oracle::Rules& rules : all_rules()) list.push_back({contender, &rules});
+  }
+  return list;
+}
+
+class Kernels : public testing::TestWithParam<Case> {
+ protected:
+  static void TearDownTestSuite() { close_devices(); }
+
+  static const oracle::Rules& rules() { return *GetParam().rules; }
+  static bool has_similarity() { return rules().kind == oracle::Kind::lcs || rules().kind == oracle::Kind::edit; }
+  static std::unique_ptr<Backend> start(const Resources& resources = {}) {
+    return make_backend(GetParam().contender, scheme_of(rules()), resources);
+  }
+
+  static void expect_right(Backend& backend, const Workload& workload, std::span<const Hit> pairs) {
+    EXPECT_EQ(check_scores(backend, workload, pairs), "");
+    EXPECT_EQ(check_alignments(backend, workload, pairs), "");
+  }
+  static void expect_right(const Workload& workload) { expect_right(*start(), workload, workload.pairs()); }
+
+  /// Thresholds that some of these pairs meet exactly.
+  static std::vector<Filter> filters(std::vector<Hit> pairs) {
+    std::ranges::sort(pairs, {}, &Hit::score);
+    const Fraction most = {4, 5};
+    std::vector<Filter> list = {
+        {"min_score", {.min_score = pairs[pairs.size() * 9 / 10].score}},
+        {"max_distance 0", {.max_distance = 0}},
+        {"max_distance 3", {.max_distance = 3}},
+        {"max_distance 40", {.max_distance = 40}},
+        {"identity columns", {.min_identity = most}},
+        {"identity full", {.min_identity = {9, 10}}, Identity::full},
+        {"identity shorter", {.min_identity = most}, Identity::shorter},
+        {"identity gap_compressed", {.min_identity = most}, Identity::gap_compressed},
+        {"identity gap_free", {.min_identity = most}, Identity::gap_free},
+        {"identity and query coverage", {.min_identity = {9, 10}, .min_query_coverage = most}},
+        {"distance and target coverage", {.max_distance = 4, .min_target_coverage = most}},
+    };
+    if (has_similarity()) list.push_back({"min_similarity", {.min_similarity = {3, 4}}});
+    return list;
+  }
+};
+
+class FastKernels : public Kernels {};
+
+TEST_P(Kernels, Smoke) {
+  const auto backend = start();
+  const Workload& list = one_of_each_size(rules());
+  expect_right(*backend, list, list.pairs());
+  EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
+  EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll, Shape::later}), "");
+  EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll}, {.name = "top 2", .top = 2}), "");
+  EXPECT_FALSE(backend->activity().kernels.empty());
+}
+
+TEST_P(Kernels, RepeatsFollowTheTieRule) { expect_right(repeats(rules())); }
+
+TEST_P(Kernels, LengthsAroundEveryBoundary) { expect_right(boundary_lengths(rules())); }
+
+TEST_P(Kernels, CountsWithoutCigars) {
+  const Workload& list = one_of_each_size(rules());
+  EXPECT_EQ(check_alignments(*start(), list, list.pairs(), {}, false), "");
+}
+
+TEST_P(FastKernels, OnePairAtATime) {
+  const auto backend = start();
+  const Workload& list = boundary_lengths(rules());
+  for (const Hit& pair : list.pairs()) {
+    if (list.sequence(pair.query).size() < 600) expect_right(*backend, list, {&pair, 1});
+  }
+}
+
+TEST_P(FastKernels, RectanglesOfEveryShape) {
+  const auto backend = start();
+  for (const Shape shape : {Shape::full, Shape::later, Shape::later_and_self, Shape::others}) {
+    for (const Area& area : {Area{0, kAll, 0, kAll, shape}, Area{20, 29, 7, kAll - 1, shape},
+                             Area{3, kAll, 90, 101, shape}, Area{5, 6, 0, kAll, shape}, Area{0, kAll, 70, 71, shape},
+                             Area{4, 4, 0, kAll, shape}, Area{0, 9, 8, 8, shape}}) {
+      EXPECT_EQ(check_rectangle(*backend, families(rules()), area), "")
+          << "shape " << static_cast<int>(shape) << ", queries from " << area.first_query;
+    }
+  }
+}
+
+TEST_P(FastKernels, StreamedQueriesChangeBetweenCalls) {
+  const auto backend = start();
+  for (const uint32_t first : {0, 30, 60}) {
+    EXPECT_EQ(check_rectangle(*backend, families(rules()), {first, first + 30, 0, kAll, Shape::full, true}), "");
+  }
+}
+
+TEST_P(FastKernels, RectanglesWithLongSequences) {
+  const auto backend = start();
+  const Workload& set = few_and_many(rules());
+  const uint32_t end = set.set().size();
+  for (const Filter& filter : {Filter{}, Filter{"max_distance 40", {.max_distance = 40}}, Filter{"top", {}, {}, 2}}) {
+    EXPECT_EQ(check_rectangle(*backend, set, {0, kFewLong, kFewLong, end}, filter), "");
+    EXPECT_EQ(check_rectangle(*backend, set, {kFewLong, end, 0, kFewLong, Shape::full, true}, filter), "");
+  }
+}
+
+TEST_P(FastKernels, ListsThatShareSequences) {
+  const Workload& set = families(rules());
+  expect_right(*start(), set, pairs_in(set, {0, 30, 0, kAll}));
+}
+
+TEST_P(FastKernels, ThresholdsOnShortPairs) {
+  const auto backend = start();
+  const Workload& set = families(rules());
+  const std::vector<Hit> pairs = pairs_in(set, {0, 8, 0, kAll});
+  for (const Filter& filter : filters(pairs)) {
+    EXPECT_EQ(check_rectangle(*backend, set, {0, 40, 0, kAll}, filter), "");
+    EXPECT_EQ(check_rectangle(*backend, set, {0, kAll, 0, 40, Shape::others}, filter), "");
+    EXPECT_EQ(check_scores(*backend, set, pairs, filter), "");
+    EXPECT_EQ(check_alignments(*backend, set, pairs, filter), "");
+  }
+}
+
+TEST_P(FastKernels, ThresholdsOnLongPairs) {
+  const auto backend = start();
+  const Workload& list = kilobase_pairs(rules());
+  for (const Hit& pair : list.pairs()) {
+    for (const int excess : {0, 1}) {
+      EXPECT_EQ(check_scores(*backend, list, {&pair, 1}, {"min_score", {.min_score = pair.score + excess}}), "");
+    }
+  }
+  EXPECT_EQ(check_scores(*backend, list, list.pairs(), {"identity", {.min_identity = {4, 5}}}), "");
+}
+
+TEST_P(FastKernels, TopKeepsTheBestAndTheirTies) {
+  const auto backend = start();
+  std::vector<Filter> list = {{"top 1", {}, {}, 1}, {"top 5", {}, {}, 5}, {"top 500", {}, {}, 500}};
+  if (has_similarity()) list.push_back({"top 3 by similarity", {.max_distance = 12}, {}, 3, Rank::similarity});
+  for (const Filter& filter : list) {
+    EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll, Shape::others}, filter), "");
+    EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, kAll, 0, 40}, filter), "");
+  }
+}
+
+TEST_P(FastKernels, GivesUpPastTheHitLimit) {
+  const auto backend = start();
+  const Workload& set = families(rules());
+  std::vector<uint32_t> queries(kAll);
+  std::iota(queries.begin(), queries.end(), 0);
+  for (const size_t limit : {0U, 1000U, kAll * kAll - 1}) {
+    Hits hits;
+    EXPECT_FALSE(backend->score({set.sides(), queries, 0, kAll}, Selection(scheme_of(rules()), {}), limit, hits));
+  }
+  EXPECT_EQ(check_rectangle(*backend, set, {0, kAll, 0, kAll}), "");
+}
+
+TEST_P(FastKernels, BandsWiden) { expect_right(kilobase_pairs(rules())); }
+
+TEST_P(FastKernels, VeryLongPairs) { expect_right(very_long_pairs(rules())); }
+
+TEST_P(FastKernels, TracebackFromCheckpoints) {
+  const auto backend = start({.trace_bytes = kFewTraceBytes});
+  for (const Workload* list : {&kilobase_pairs(rules()), &boundary_lengths(rules())}) {
+    EXPECT_EQ(check_alignments(*backend, *list, list->pairs()), "");
+  }
+  const Workload& list = very_long_pairs(rules());
+  EXPECT_EQ(check_alignments(*backend, list, std::span(list.pairs()).first(1)), "");
+}
+
+TEST_P(FastKernels, LonePairsOnSeveralThreads) {
+  const auto backend = start({.threads = 3});
+  for (const Workload* list : {&kilobase_pairs(rules()), &very_long_pairs(rules())}) {
+    for (const size_t k : {0, 3}) expect_right(*backend, *list, std::span(list->pairs()).subspan(k, 1));
+  }
+  EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll}, {.name = "top 2", .top = 2}), "");
+}
+
+std::string name_of_case(const testing::TestParamInfo<Case>& info) { return info.param.name(); }
+
+INSTANTIATE_TEST_SUITE_P(Every, Kernels, testing::ValuesIn(cases(true)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, FastKernels, testing::ValuesIn(cases(false)), name_of_case);
+
+TEST(Contenders, CpuRunsTheForcedTarget) {
+  for (const Contender& contender : all_contenders()) {
+    if (contender.kind != Contender::Kind::cpu) continue;
+    const auto backend = make_backend(contender, scheme_of(all_rules().front()), {});
+    EXPECT_EQ("Cpu" + cpu::instruction_set(), contender.name);
+  }
+}
+
+TEST(Contenders, IncludeTheGpu) {
+  if (!gpu_absence().empty()) GTEST_SKIP() << "The GPU is not tested: " << gpu_absence();
+  EXPECT_EQ(all_contenders().back().kind, Contender::Kind::gpu_blocks);
+}
+
+}  // namespace
+}  // namespace pairwave::test

@@ -1,0 +1,210 @@
+#include "tests/kernels/workloads.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <random>
+
+namespace pairwave::test {
+namespace {
+
+using oracle::Rules;
+using oracle::Sequence;
+
+class Generator {
+ public:
+  explicit Generator(const Rules& rules) : symbols_(rules.equality.size()) {}
+
+  int below(int limit) { return static_cast<int>(random_() % limit); }
+
+  /// DNA is mostly plain bases. Some tokens differ in their high bytes alone.
+  uint32_t symbol() {
+    if (symbols_ == 0) return below(3) == 0 ? below(1500) : below(3) + (below(3) << 16);
+    const bool dna = symbols_ < 20;
+    return dna && below(25) != 0 ? below(4) : random_() % symbols_;
+  }
+
+  Sequence fresh(int length) {
+    Sequence sequence(length);
+    std::ranges::generate(sequence, [&] { return symbol(); });
+    return sequence;
+  }
+
+  /// A copy with about one edit in `spacing` letters.
+  Sequence relative(const Sequence& parent, int spacing) {
+    Sequence child;
+    for (size_t k = 0; k < parent.size(); ++k) {
+      const int edit = below(4 * spacing);
+      if (edit == 0) std::ranges::copy(fresh(1 + below(3)), std::back_inserter(child));
+      if (edit == 1) {
+        k += below(3);
+      } else {
+        child.push_back(edit == 2 || edit == 3 ? symbol() : parent[k]);
+      }
+    }
+    return child;
+  }
+
+  Sequence relative_of_length(const Sequence& parent, int spacing, size_t length) {
+    Sequence child = relative(parent, spacing);
+    while (child.size() < length) child.push_back(symbol());
+    child.resize(length);
+    return child;
+  }
+
+  Sequence piece(const Sequence& parent, int length) {
+    const auto start = parent.begin() + below(static_cast<int>(parent.size()) - length + 1);
+    return {start, start + length};
+  }
+
+  Sequence repeat(int period, int length) {
+    const Sequence unit = fresh(period);
+    Sequence sequence(length);
+    for (int k = 0; k < length; ++k) sequence[k] = unit[k % period];
+    return sequence;
+  }
+
+ private:
+  std::mt19937 random_{20};
+  size_t symbols_;
+};
+
+void append(SequenceSet& set, const Sequence& sequence, bool tokens) {
+  std::vector<uint8_t> bytes(sequence.begin(), sequence.end());
+  if (tokens && !sequence.empty()) {
+    bytes.resize(sequence.size() * sizeof(uint32_t));
+    std::memcpy(bytes.data(), sequence.data(), bytes.size());
+  }
+  set.add(bytes, static_cast<int>(sequence.size()));
+}
+
+/// Each caller's lambda has a type, and so a cache, of its own.
+template <class Fill>
+const Workload& cached(const Rules& rules, Fill fill) {
+  static std::map<std::string, Workload> cache;
+  const auto [place, is_new] = cache.try_emplace(rules.name, rules);
+  if (is_new) {
+    Generator generator(rules);
+    fill(generator, place->second);
+  }
+  return place->second;
+}
+
+void add_thin_pairs(Generator& generator, Workload& workload, const Sequence& whole, int length) {
+  workload.add_pair(whole, generator.relative(generator.piece(whole, length), 8));
+  workload.add_pair(generator.relative(generator.piece(whole, length), 8), whole);
+}
+
+}  // namespace
+
+uint32_t Workload::add(const Sequence& sequence) {
+  append(set_, sequence, rules_->tokens());
+  sequences_.push_back(sequence);
+  return set_.size() - 1;
+}
+
+void Workload::add_pair(const Sequence& query, const Sequence& target, int reach) {
+  const uint32_t first = add(query);
+  const uint32_t second = add(target);
+  pairs_.push_back({first, second, answer(first, second, reach).score});
+}
+
+const oracle::Answer& Workload::answer(uint32_t query, uint32_t target, int reach) const {
+  const auto [place, is_new] = answers_.try_emplace({query, target});
+  if (is_new) place->second = oracle::align(*rules_, sequences_[query], sequences_[target], reach);
+  return place->second;
+}
+
+SequenceSet Workload::copy_of(std::span<const uint32_t> indices) const {
+  SequenceSet copy;
+  for (const uint32_t index : indices) append(copy, sequences_[index], rules_->tokens());
+  return copy;
+}
+
+const Workload& families(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    std::vector<Sequence> parents;
+    for (const int length : {0, 1, 3, 8, 12, 14, 16, 16, 20, 25, 31, 33, 34, 40, 64, 100}) {
+      parents.push_back(generator.fresh(length));
+    }
+    for (uint32_t k = 0; k < kFamilyMembers; ++k) {
+      const Sequence& parent = parents[generator.below(static_cast<int>(parents.size()))];
+      workload.add(generator.relative(parent, 4 + generator.below(40)));
+    }
+    workload.hold();
+  });
+}
+
+const Workload& few_and_many(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    for (const int length : {513, 70, 1040, 190}) workload.add(generator.fresh(length));
+    for (uint32_t k = 0; k < 108; ++k) {
+      const Sequence parent = workload.sequence(k % kFewLong);
+      const bool whole = k % 21 == 0;
+      workload.add(generator.relative(whole ? parent : generator.piece(parent, generator.below(36)), 30));
+    }
+    workload.hold();
+  });
+}
+
+const Workload& one_of_each_size(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    for (const int length : {0, 1, 20, 70, 150, 600, 2100}) {
+      const Sequence query = generator.fresh(length);
+      workload.add_pair(query, generator.relative(query, 20), 100);
+    }
+  });
+}
+
+const Workload& repeats(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    for (int k = 0; k < 400; ++k) {
+      const int length = k % 40 == 0 ? 300 : 2 + generator.below(k % 2 == 0 ? 8 : 70);
+      const Sequence whole = generator.repeat(1 + generator.below(3), length);
+      const Sequence query = generator.relative(generator.piece(whole, generator.below(length + 1)), 10);
+      workload.add_pair(query, generator.relative(generator.piece(whole, generator.below(length + 1)), 10));
+    }
+  });
+}
+
+const Workload& boundary_lengths(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    for (const int boundary : {1, 8, 16, 31, 32, 63, 64, 126, 128, 189, 192, 256, 504, 512, 1024, 2000, 2048, 4096}) {
+      for (const int length : {boundary - 1, boundary, boundary + 1}) {
+        const Sequence whole = generator.fresh(length);
+        workload.add_pair(whole, generator.relative_of_length(whole, 30, length), length > 300 ? 90 : 300);
+        add_thin_pairs(generator, workload, whole, std::min(length, 37));
+        if (length <= 300 || length == 513) workload.add_pair(whole, generator.fresh(length + 1));
+      }
+    }
+  });
+}
+
+const Workload& kilobase_pairs(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    const Sequence whole = generator.fresh(2300);
+    workload.add_pair(whole, generator.fresh(2050));
+    workload.add_pair(whole, whole, 20);
+    workload.add_pair(whole, generator.relative(whole, 400), 60);
+    workload.add_pair(generator.relative(whole, 7), whole, 200);
+    // The ends lie on the main diagonal, but the path leaves any first band.
+    Sequence detour = generator.relative(whole, 60);
+    const Sequence extra = generator.fresh(150);
+    detour.erase(detour.begin() + 1900, detour.begin() + 2050);
+    detour.insert(detour.begin() + 200, extra.begin(), extra.end());
+    workload.add_pair(whole, detour, 250);
+    workload.add_pair(detour, whole, 250);
+    add_thin_pairs(generator, workload, whole, 600);
+  });
+}
+
+const Workload& very_long_pairs(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    const Sequence shorter = generator.fresh(16390);
+    workload.add_pair(shorter, generator.relative(shorter, 50), 110);
+    const Sequence longer = generator.fresh(33100);
+    workload.add_pair(generator.relative(longer, 300), longer, 70);
+    add_thin_pairs(generator, workload, longer, 45);
+  });
+}
+
+}  // namespace pairwave::test

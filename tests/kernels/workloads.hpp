@@ -1,0 +1,53 @@
+// Seeded sequences, with the oracle's answers.
+#pragma once
+
+#include <map>
+
+#include "kernels/backend.hpp"
+#include "tests/kernels/oracle.hpp"
+
+namespace pairwave::test {
+
+class Workload {
+ public:
+  explicit Workload(const oracle::Rules& rules) : rules_(&rules) {}
+
+  uint32_t add(const oracle::Sequence& sequence);
+  void add_pair(const oracle::Sequence& query, const oracle::Sequence& target, int reach = oracle::kWholeMatrix);
+  void hold() { set_.hold(); }
+
+  [[nodiscard]] const oracle::Rules& rules() const { return *rules_; }
+  [[nodiscard]] const oracle::Sequence& sequence(uint32_t index) const { return sequences_[index]; }
+  [[nodiscard]] const SequenceSet& set() const { return set_; }
+  [[nodiscard]] Sides sides() const { return {&set_, &set_}; }
+  [[nodiscard]] const std::vector<Hit>& pairs() const { return pairs_; }
+
+  /// Computed once, for all backends.
+  [[nodiscard]] const oracle::Answer& answer(uint32_t query, uint32_t target, int reach = oracle::kWholeMatrix) const;
+  /// A copy of these sequences that is not held, as a streamed chunk would be.
+  [[nodiscard]] SequenceSet copy_of(std::span<const uint32_t> indices) const;
+
+ private:
+  const oracle::Rules* rules_;
+  std::vector<oracle::Sequence> sequences_;
+  SequenceSet set_;
+  std::vector<Hit> pairs_;  ///< With their right scores.
+  mutable std::map<std::pair<uint32_t, uint32_t>, oracle::Answer> answers_;
+};
+
+/// Short sequences of ragged lengths, in families, with empty ones and twins.
+const Workload& families(const oracle::Rules& rules);
+inline constexpr uint32_t kFamilyMembers = 133;
+
+/// kFewLong long sequences, then many short ones with some relatives of the long ones among them.
+const Workload& few_and_many(const oracle::Rules& rules);
+inline constexpr uint32_t kFewLong = 4;
+
+/// Lists of pairs.
+const Workload& one_of_each_size(const oracle::Rules& rules);
+const Workload& repeats(const oracle::Rules& rules);
+const Workload& boundary_lengths(const oracle::Rules& rules);
+const Workload& kilobase_pairs(const oracle::Rules& rules);
+const Workload& very_long_pairs(const oracle::Rules& rules);
+
+}  // namespace pairwave::test
