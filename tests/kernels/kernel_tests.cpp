@@ -1,4 +1,4 @@
-// One suite for every backend and every set of rules. A test is named like Every/Kernels.Repeats/GpuAuto_edit.
+// One suite for every backend and every set of rules. A test is named like Every/FastKernels.Smoke/GpuAuto_edit.
 // --gtest_filter='*Smoke/Gpu*' is small enough for compute-sanitizer.
 #include <gtest/gtest.h>
 
@@ -24,14 +24,26 @@ struct Case {
   friend std::ostream& operator<<(std::ostream& stream, const Case& self) { return stream << self.name(); }
 };
 
-/// The scalar path has no grids, bands or budgets, and would take minutes for the tests of those.
-std::vector<Case> cases(bool with_scalar) {
+std::vector<Case> cases(const std::function<bool(const Case&)>& wanted) {
   std::vector<Case> list;
   for (const Contender& contender : all_contenders()) {
-    if (contender.kind == Contender::Kind::scalar && !with_scalar) continue;
     for (const oracle::Rules& rules : all_rules()) list.push_back({contender, &rules});
   }
+  std::erase_if(list, std::not_fn(wanted));
   return list;
+}
+
+bool any(const Case& /*unused*/) { return true; }
+
+/// The scalar path has no lanes, grids, bands or budgets, and would take minutes for the tests of those.
+bool is_fast(const Case& test) { return test.contender.kind != Contender::Kind::scalar; }
+
+/// A CPU takes seconds for a billion affine cells, so only its widest target gets some of those.
+bool suits_long_pairs(const Case& test) {
+  static const std::string widest = all_contenders().at(1).name;
+  if (test.contender.kind != Contender::Kind::cpu) return is_fast(test);
+  const bool affine = test.rules->kind == oracle::Kind::global || test.rules->kind == oracle::Kind::local;
+  return test.contender.name == widest && (!affine || test.rules->name == "global" || test.rules->name == "local");
 }
 
 class Kernels : public testing::TestWithParam<Case> {
@@ -73,8 +85,9 @@ class Kernels : public testing::TestWithParam<Case> {
 };
 
 class FastKernels : public Kernels {};
+class LongKernels : public Kernels {};
 
-TEST_P(Kernels, Smoke) {
+TEST_P(FastKernels, Smoke) {
   const auto backend = start();
   const Workload& list = one_of_each_size(rules());
   expect_right(*backend, list, list.pairs());
@@ -86,9 +99,9 @@ TEST_P(Kernels, Smoke) {
 
 TEST_P(Kernels, RepeatsFollowTheTieRule) { expect_right(repeats(rules())); }
 
-TEST_P(Kernels, LengthsAroundEveryBoundary) { expect_right(boundary_lengths(rules())); }
+TEST_P(FastKernels, LengthsAroundEveryBoundary) { expect_right(boundary_lengths(rules())); }
 
-TEST_P(Kernels, CountsWithoutCigars) {
+TEST_P(FastKernels, CountsWithoutCigars) {
   const Workload& list = one_of_each_size(rules());
   EXPECT_EQ(check_alignments(*start(), list, list.pairs(), {}, false), "");
 }
@@ -130,9 +143,9 @@ TEST_P(FastKernels, RectanglesWithLongSequences) {
   }
 }
 
-TEST_P(FastKernels, ListsThatShareSequences) {
+TEST_P(Kernels, ListsThatShareSequences) {
   const Workload& set = families(rules());
-  expect_right(*start(), set, pairs_in(set, {0, 30, 0, kAll}));
+  expect_right(*start(), set, pairs_in(set, {0, 12, 0, kAll}));
 }
 
 TEST_P(FastKernels, ThresholdsOnShortPairs) {
@@ -144,6 +157,20 @@ TEST_P(FastKernels, ThresholdsOnShortPairs) {
     EXPECT_EQ(check_rectangle(*backend, set, {0, kAll, 0, 40, Shape::others}, filter), "");
     EXPECT_EQ(check_scores(*backend, set, pairs, filter), "");
     EXPECT_EQ(check_alignments(*backend, set, pairs, filter), "");
+  }
+}
+
+// A band that was guessed from one twin is too narrow for the next, and no stranger keeps the pass alive.
+TEST_P(FastKernels, TightThresholdsOnNearTwins) {
+  const auto backend = start();
+  const Workload& set = near_twins(rules());
+  const uint32_t end = set.set().size();
+  for (const int bound : {1, 2, 3, 4, 6}) {
+    const Filter filter = {"max_distance " + std::to_string(bound), {.max_distance = bound}};
+    for (uint32_t twin = kFirstTwin; twin + 2 <= end; twin += 2) {
+      EXPECT_EQ(check_rectangle(*backend, set, {twin, twin + 2, 0, kFirstTwin}, filter), "");
+    }
+    EXPECT_EQ(check_rectangle(*backend, set, {kFirstTwin, end, 0, kFirstTwin}, filter), "");
   }
 }
 
@@ -182,29 +209,37 @@ TEST_P(FastKernels, GivesUpPastTheHitLimit) {
 
 TEST_P(FastKernels, BandsWiden) { expect_right(kilobase_pairs(rules())); }
 
-TEST_P(FastKernels, VeryLongPairs) { expect_right(very_long_pairs(rules())); }
+TEST_P(FastKernels, LongAgainstShort) { expect_right(thin_pairs(rules())); }
 
 TEST_P(FastKernels, TracebackFromCheckpoints) {
-  const auto backend = start({.trace_bytes = kFewTraceBytes});
-  for (const Workload* list : {&kilobase_pairs(rules()), &boundary_lengths(rules())}) {
-    EXPECT_EQ(check_alignments(*backend, *list, list->pairs()), "");
-  }
-  const Workload& list = very_long_pairs(rules());
-  EXPECT_EQ(check_alignments(*backend, list, std::span(list.pairs()).first(1)), "");
+  const Workload& list = kilobase_pairs(rules());
+  EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
 }
 
-TEST_P(FastKernels, LonePairsOnSeveralThreads) {
+TEST_P(FastKernels, SeveralThreads) {
   const auto backend = start({.threads = 3});
-  for (const Workload* list : {&kilobase_pairs(rules()), &very_long_pairs(rules())}) {
-    for (const size_t k : {0, 3}) expect_right(*backend, *list, std::span(list->pairs()).subspan(k, 1));
-  }
+  const Workload& list = kilobase_pairs(rules());
+  for (const size_t k : {0, 3}) expect_right(*backend, list, std::span(list.pairs()).subspan(k, 1));
   EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll}, {.name = "top 2", .top = 2}), "");
+}
+
+TEST_P(LongKernels, VeryLongPairs) { expect_right(very_long_pairs(rules())); }
+
+TEST_P(LongKernels, LonePairOnSeveralThreadsInLittleMemory) {
+  const Workload& list = very_long_pairs(rules());
+  expect_right(*start({.trace_bytes = kFewTraceBytes, .threads = 3}), list, std::span(list.pairs()).first(1));
+}
+
+TEST_P(LongKernels, CheckpointsAroundEveryBoundary) {
+  const Workload& list = boundary_lengths(rules());
+  EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
 }
 
 std::string name_of_case(const testing::TestParamInfo<Case>& info) { return info.param.name(); }
 
-INSTANTIATE_TEST_SUITE_P(Every, Kernels, testing::ValuesIn(cases(true)), name_of_case);
-INSTANTIATE_TEST_SUITE_P(Every, FastKernels, testing::ValuesIn(cases(false)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, Kernels, testing::ValuesIn(cases(any)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, FastKernels, testing::ValuesIn(cases(is_fast)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, LongKernels, testing::ValuesIn(cases(suits_long_pairs)), name_of_case);
 
 TEST(Contenders, CpuRunsTheForcedTarget) {
   for (const Contender& contender : all_contenders()) {

@@ -146,6 +146,26 @@ const Workload& few_and_many(const Rules& rules) {
   });
 }
 
+const Workload& near_twins(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    const Sequence parent = generator.fresh(389);
+    for (const Sequence& sequence : {parent, generator.fresh(388), generator.fresh(385)}) workload.add(sequence);
+    for (int k = 0; k < 12; ++k) {
+      Sequence twin = parent;
+      if (k % 2 == 1) {
+        // The path takes a detour, on one side of the diagonal or the other, across the first strips.
+        const int near = generator.below(3);
+        const int far = 20 + generator.below(300);
+        const Sequence extra = generator.fresh(1 + k / 8);
+        twin.insert(twin.begin() + (k % 4 == 1 ? near : far), extra.begin(), extra.end());
+        twin.erase(twin.begin() + (k % 4 == 1 ? far : near), twin.begin() + (k % 4 == 1 ? far : near) + 1 + k / 6);
+      }
+      workload.add(twin);
+    }
+    workload.hold();
+  });
+}
+
 const Workload& one_of_each_size(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
     for (const int length : {0, 1, 20, 70, 150, 600, 2100}) {
@@ -203,7 +223,12 @@ const Workload& very_long_pairs(const Rules& rules) {
     workload.add_pair(shorter, generator.relative(shorter, 50), 110);
     const Sequence longer = generator.fresh(33100);
     workload.add_pair(generator.relative(longer, 300), longer, 70);
-    add_thin_pairs(generator, workload, longer, 45);
+  });
+}
+
+const Workload& thin_pairs(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    for (const int length : {16400, 33100}) add_thin_pairs(generator, workload, generator.fresh(length), 20);
   });
 }
 

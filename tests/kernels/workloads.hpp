@@ -43,11 +43,16 @@ inline constexpr uint32_t kFamilyMembers = 133;
 const Workload& few_and_many(const oracle::Rules& rules);
 inline constexpr uint32_t kFewLong = 4;
 
+/// An amplicon and two strangers, then in turn a copy of it and one with a few gaps.
+const Workload& near_twins(const oracle::Rules& rules);
+inline constexpr uint32_t kFirstTwin = 3;
+
 /// Lists of pairs.
 const Workload& one_of_each_size(const oracle::Rules& rules);
 const Workload& repeats(const oracle::Rules& rules);
 const Workload& boundary_lengths(const oracle::Rules& rules);
 const Workload& kilobase_pairs(const oracle::Rules& rules);
 const Workload& very_long_pairs(const oracle::Rules& rules);
+const Workload& thin_pairs(const oracle::Rules& rules);
 
 }  // namespace pairwave::test
