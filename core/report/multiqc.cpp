@@ -1,4 +1,7 @@
-// One MultiQC section: a line for each run, which shows how its rows are spread over the main column.
+// A MultiQC section for the run: its figures, and how its rows are spread over the main column.
+// Runs do not share a section, because MultiQC would keep only one run's description, which holds the figures.
+#include <algorithm>
+#include <cctype>
 #include <filesystem>
 
 #include "core/report/summary_json.hpp"
@@ -6,12 +9,23 @@
 namespace pairwave {
 namespace {
 
-constexpr int64_t kMaxBins = 100;
+constexpr int64_t kMaxBins = 40;
 
 std::string sample_name(const std::string& path) {
   std::string name = std::filesystem::path(path).stem();
   if (name.ends_with("_mqc")) name.resize(name.size() - 4);
+  // MultiQC pastes the name into its page as HTML, and undoes any escaping.
+  std::ranges::replace_if(
+      name, [](char byte) { return byte == '<' || byte == '>' || byte == '&'; }, '_');
   return name.empty() ? "pairwave" : name;
+}
+
+/// Letters and digits stay and other bytes become numbers, so that different names keep different ids.
+std::string as_id(const std::string& name) {
+  std::string id;
+  for (const unsigned char byte : name)
+    id += std::isalnum(byte) ? std::string(1, byte) : '_' + std::to_string(byte) + '_';
+  return id;
 }
 
 /// [lower edge, rows] for bins of one width, empty ones included.
@@ -35,16 +49,26 @@ Json bins_of(const Distribution& distribution) {
 
 std::string multiqc_json(const Summary& summary, const std::string& path) {
   const std::string& column = summary.distribution.column;
-  const std::string id = "pairwave_" + summary.mode + '_' + column;
-  const Json section = {
+  const std::string sample = sample_name(path);
+  const std::string id = "pairwave_" + as_id(sample);
+  Json section = {
       {"id", id},
-      {"section_name", "pairwave: " + summary.mode + ' ' + column},
+      {"parent_id", "pairwave"},
+      {"parent_name", "pairwave"},
+      {"parent_description", "Exact comparison of sequence pairs."},
+      // Never the parent's name, under which MultiQC would drop the description.
+      {"section_name", sample + ": " + column},
       {"description", summary_line(summary)},
       {"plot_type", "linegraph"},
-      {"pconfig", {{"id", id + "_plot"}, {"title", "pairwave: " + column}, {"xlab", column}, {"ylab", "rows"}}},
-      {"data", {{sample_name(path), bins_of(summary.distribution)}}},
+      {"pconfig",
+       {{"id", id + "_plot"}, {"title", "pairwave: " + column}, {"xlab", column}, {"ylab", "rows"}, {"height", 300}}},
+      {"data", {{sample, bins_of(summary.distribution)}}},
       {"figures", figures_of(summary)},
   };
+  if (summary.distribution.counts.empty()) {  // A line without points would crash MultiQC.
+    section["plot_type"] = "html";
+    section["data"] = "<p>No row has a value to draw.</p>";
+  }
   return dump(section, 2) + '\n';
 }
 
