@@ -1,0 +1,19 @@
+name: pairwave
+description: Compares many pairs of sequences exactly, on a GPU or on CPU vector units.
+authors:
+  - The pairwave authors
+input:
+  - one or two sequence files, queries first; for merge, the parts
+  - list: pairs of names, for pairs (optional)
+  - matrix: a substitution matrix (optional)
+output:
+  - the result, in the format that its extension or -f in params.extra names
+  - stats: the run's figures as JSON (optional)
+  - multiqc: MultiQC custom content, named *_mqc.json (optional)
+params:
+  - command: pairs, cross, all or merge
+  - extra: further options, split into words as a shell would, but never expanded
+notes: |
+  * pairwave must be on the PATH.
+  * threads sets --threads, and half of resources.mem_mb is given to --memory.
+  * With resources.gpu above 0 the job runs on the GPU, else on the CPU.
