@@ -1,0 +1,53 @@
+process PAIRWAVE_MERGE {
+    tag "${meta.id}"
+    label 'process_single'
+
+    conda "${moduleDir}/environment.yml"
+    // Both images are built locally, from docker/ in pairwave's source.
+    container "${workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'pairwave:latest'}"
+
+    input:
+    tuple val(meta), path(parts, stageAs: 'parts/*', arity: '1..*')
+    val format
+
+    output:
+    tuple val(meta), path("${prefix}.${suffix}"), emit: result
+    tuple val(meta), path("*.stats.json"), emit: stats
+    tuple val(meta), path("*_mqc.json"), emit: multiqc
+    path "versions.yml", emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    def args = task.ext.args ?: ''
+    prefix = task.ext.prefix ?: "${meta.id}"
+    suffix = task.ext.suffix ?: format
+    def name = "'${prefix.replace("'", "'\\''")}'"
+    """
+    pairwave merge \\
+        ${args} \\
+        -o ${name}.${suffix} \\
+        --stats ${name}.stats.json \\
+        --multiqc ${name}_mqc.json \\
+        ${parts}
+
+    cat <<-END_VERSIONS > versions.yml
+    "${task.process}":
+        pairwave: \$(pairwave --version | sed 's/^pairwave //')
+    END_VERSIONS
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    suffix = task.ext.suffix ?: format
+    def name = "'${prefix.replace("'", "'\\''")}'"
+    """
+    touch -- ${name}.${suffix} ${name}.stats.json ${name}_mqc.json
+
+    cat <<-END_VERSIONS > versions.yml
+    "${task.process}":
+        pairwave: \$(pairwave --version | sed 's/^pairwave //')
+    END_VERSIONS
+    """
+}
