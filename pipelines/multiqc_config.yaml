@@ -1,0 +1,6 @@
+title: pairwave
+no_version_check: true
+no_ai: true
+show_analysis_paths: false
+# Sample names come from the sample sheet, and stay as they are.
+fn_clean_sample_names: false

@@ -1,0 +1,2 @@
+# Runs pairwave from pairwave.sif in the working folder, or from --config container=IMAGE.
+software-deployment-method: apptainer

@@ -1,0 +1,1 @@
+container: docker-daemon://pairwave:latest

@@ -1,0 +1,19 @@
+"""Gathers the files in REPORT_SECTIONS into one MultiQC report."""
+
+
+rule multiqc:
+    input:
+        sections=REPORT_SECTIONS,
+        settings=PIPELINES / "multiqc_config.yaml",
+    output:
+        report=OUTDIR / "multiqc_report.html",
+        data=directory(OUTDIR / "multiqc_report_data"),
+    log:
+        OUTDIR / "logs" / "multiqc.log",
+    params:
+        folder=subpath(output.report, parent=True),
+    conda:
+        "../envs/report.yaml"
+    shell:
+        "multiqc --force --config {input.settings:q} --outdir {params.folder:q} --filename multiqc_report.html"
+        " -- {input.sections:q} > {log:q} 2>&1"
