@@ -1,0 +1,109 @@
+"""A user's working folder, in which the tests start the engines and pairwave."""
+
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+ENGINES = ["snakemake", "nextflow"]
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    name: str
+    sheet: str
+    suffix: str
+    direct_command: str
+
+
+TREE = Pipeline("tree", "collections.tsv", "phy", "all --mode edit -f phylip")
+BEST_HITS = Pipeline(
+    "best_hits",
+    "reads.tsv",
+    "hits.tsv",
+    "cross --mode edit --free-ends target --strand both --min-similarity 0.8 --align --top 1 --keep-unmatched",
+)
+
+
+class Project:
+    def __init__(self, folder, program):
+        self.folder = folder / "project"
+        self.results = self.folder / "results"
+        self.example = self.folder / "example"
+        self.watch = folder / "watch"
+        self.program = program
+        self.watch.mkdir()
+        (self.watch / "pairwave").symlink_to(HERE / "watched_pairwave")
+        subprocess.run([sys.executable, ROOT / "pipelines/make_example.py", self.example], check=True)
+        self.environment = {
+            **os.environ,
+            "PATH": f"{self.watch}:{os.environ['PATH']}",
+            "PAIRWAVE": str(program),
+            "WATCH_FOLDER": str(self.watch),
+            "CUDA_VISIBLE_DEVICES": "",
+            "XDG_CACHE_HOME": str(folder / "cache"),
+            "NXF_HOME": str(folder / "nextflow"),
+            "NXF_OFFLINE": "true",
+            "NXF_ANSI_LOG": "false",
+            "NXF_SYNTAX_PARSER": "v2",
+        }
+
+    def run(self, *command, fails=False):
+        """Returns all that the command printed."""
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=400,
+        )
+        assert (done.returncode != 0) == fails, done.stdout
+        return done.stdout
+
+    def run_pipeline(self, engine, pipeline, *arguments, profiles=("laptop",), fails=False, **settings):
+        settings = {"samples": f"example/{pipeline.sheet}", "shards": 3, **settings}
+        folder = ROOT / "pipelines" / engine
+        if engine == "snakemake":
+            command = ["snakemake", "-s", folder / f"{pipeline.name}.smk"]
+            command += ["--config", *(f"{name}={value}" for name, value in settings.items())]
+            command += [f"--profile={folder / 'profiles' / profile}" for profile in profiles]
+        else:
+            command = ["nextflow", "run", folder / pipeline.name, "-profile", ",".join(profiles)]
+            command += [f"--{name}={value}" for name, value in settings.items()]
+        return self.run(*command, *arguments, fails=fails)
+
+    def direct(self, *arguments):
+        return subprocess.run([self.program, *arguments], cwd=self.folder, check=True, stdout=subprocess.PIPE).stdout
+
+    def samples(self, pipeline):
+        rows = [line.split("\t") for line in (self.example / pipeline.sheet).read_text().splitlines()[1:]]
+        return {sample: [self.example / name for name in names] for sample, *names in rows}
+
+    def keep_first_sample(self, pipeline):
+        sheet = self.example / pipeline.sheet
+        sheet.write_text("".join(sheet.read_text().splitlines(keepends=True)[:2]))
+
+    def assert_same_as_direct_run(self, pipeline):
+        for sample, files in self.samples(pipeline).items():
+            expected = self.direct(*pipeline.direct_command.split(), *files)
+            assert expected.count(b"\n") > 10
+            assert (self.results / f"{sample}.{pipeline.suffix}").read_bytes() == expected
+
+    def take_calls(self):
+        """Returns the arguments of each call that an engine has made to pairwave since the last look."""
+        log = self.watch / "calls"
+        calls = log.read_text().splitlines() if log.exists() else []
+        log.unlink(missing_ok=True)
+        return calls
+
+
+def steps(calls):
+    """Names each call by its shard, or else by its command."""
+    return sorted(shard[1] if (shard := re.search(r"--shard (\S+)", call)) else call.split()[0] for call in calls)

@@ -1,0 +1,43 @@
+"""The slurm profiles on a real scheduler."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from project import BEST_HITS, TREE, steps
+from slurm import one_node_slurm
+
+
+# This Slurm keeps no accounts, which sacct would need. The rest only shortens the waits.
+SNAKEMAKE_OPTIONS = [
+    "--slurm-status-command=squeue",
+    "--slurm-init-seconds-before-status-checks=2",
+    "--seconds-between-status-checks=2",
+]
+
+
+@pytest.fixture
+def cluster(request, project):
+    if not request.config.getoption("--slurm"):
+        pytest.skip("needs Slurm: ./dev workflows --slurm")
+    if os.geteuid() != 0:
+        pytest.skip("starting Slurm needs root")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)  # munged insists that everyone can reach its socket.
+        with one_node_slurm(folder) as variables:
+            project.environment.update(variables)
+            yield folder
+
+
+@pytest.mark.parametrize(("engine", "pipeline"), [("snakemake", TREE), ("nextflow", BEST_HITS)], ids=["smk", "nf"])
+def test_each_shard_is_a_slurm_job(project, cluster, engine, pipeline):
+    project.keep_first_sample(pipeline)
+    project.run_pipeline(engine, pipeline, *(SNAKEMAKE_OPTIONS if engine == "snakemake" else []), profiles=["slurm"])
+
+    project.assert_same_as_direct_run(pipeline)
+    assert (project.results / "multiqc_report.html").exists()
+    assert steps(project.take_calls()) == ["1/3", "2/3", "3/3", "merge"]
+    jobs = (cluster / "jobs.log").read_text().splitlines()
+    assert sum("JobState=COMPLETED" in job and "ProcCnt=4" in job for job in jobs) == 3

@@ -1,0 +1,82 @@
+"""The wrapper and the rules, as another workflow's author uses them."""
+
+import gzip
+import json
+import shutil
+
+import pytest
+from project import BEST_HITS, ROOT, TREE, steps
+
+PLUGIN = ROOT / "plugin/snakemake"
+
+
+def import_rules(project, jobs):
+    (project.folder / "Snakefile").write_text(
+        f"module pairwave:\n    snakefile: {str(PLUGIN / 'scatter.smk')!r}\n    config: {dict(jobs=jobs)!r}\n"
+        "use rule * from pairwave as pairwave_*\n"
+    )
+
+
+@pytest.mark.parametrize("pipeline", [TREE, BEST_HITS], ids=lambda pipeline: pipeline.name)
+def test_lint_is_clean(project, pipeline):
+    assert "in a good condition" in project.run_pipeline("snakemake", pipeline, "--lint")
+
+
+def test_wrappers_own_example_takes_the_rules_resources(project):
+    for name in ("queries.fa", "targets.fa"):
+        shutil.copy(PLUGIN / "wrapper/test" / name, project.folder)
+    project.run("snakemake", "-s", PLUGIN / "wrapper/test/Snakefile", "--cores", "2")
+
+    (call,) = project.take_calls()
+    assert "--threads 2 --device cpu --memory 500M" in call
+    expected = project.direct("cross", "--mode", "edit", "--top", "1", "queries.fa", "targets.fa")
+    assert (project.folder / "hits.tsv").read_bytes() == expected
+    assert json.loads((project.folder / "hits.stats.json").read_text())["rows"] == 2
+    assert (project.folder / "hits_mqc.json").exists()
+
+
+def test_wrapper_shards_and_merges_files_with_awkward_names(project):
+    name = 'it\'s "$HOME" `x`'
+    shutil.copy(project.example / "gene.fa", project.folder / f"-{name}.fa")
+    (project.folder / f"{name}.txt").write_text("A1 B2\nC3 A1\n")
+    wrapper = f"file:{PLUGIN / 'wrapper'}"
+    (project.folder / "Snakefile").write_text(f"""
+rule merge:
+    input: "1.part", "2.part"
+    output: {name + ".tsv"!r}
+    log: {name + ".log"!r}
+    params: command="merge"
+    wrapper: {wrapper!r}
+
+rule shard:
+    input: {"-" + name + ".fa"!r}, list={name + ".txt"!r}
+    output: "{{shard}}.part"
+    params: command="pairs", extra=lambda wildcards: f"--align -f tsv --shard {{wildcards.shard}}/2"
+    wrapper: {wrapper!r}
+""")
+    project.run("snakemake", "--cores", "2")
+
+    expected = project.direct("pairs", "--align", "--list", f"{name}.txt", "example/gene.fa")
+    assert (project.folder / f"{name}.tsv").read_bytes() == expected
+    assert (project.folder / f"{name}.log").exists()
+
+
+def test_imported_rules_take_the_format_from_the_outputs_name(project):
+    (project.folder / "my pairs.txt").write_text("A1 B2\nC3 A1\nD1 D2\n")
+    job = {"command": "pairs", "inputs": ["example/gene.fa"], "list": "my pairs.txt", "extra": "-m local", "shards": 2}
+    import_rules(project, {"out/it's.paf.gz": job})
+    project.run("snakemake", "--cores", "2", "out/it's.paf.gz")
+
+    calls = project.take_calls()
+    assert steps(calls) == ["1/2", "2/2", "merge"]
+    assert "--threads 2 --device cpu --memory 2000M" in calls[0]
+    expected = project.direct("pairs", "-m", "local", "-f", "paf", "--list", "my pairs.txt", "example/gene.fa")
+    assert gzip.decompress((project.folder / "out/it's.paf.gz").read_bytes()) == expected
+
+
+@pytest.mark.parametrize(
+    ("mistake", "complaint"), [({"shard": 2}, "unknown key 'shard'"), ({"inputs": ["{x}.fa"]}, "braces in '{x}.fa'")]
+)
+def test_faulty_job_is_refused(project, mistake, complaint):
+    import_rules(project, {"out.tsv": {"command": "all", "inputs": ["example/gene.fa"], **mistake}})
+    assert complaint in project.run("snakemake", "--cores", "1", "out.tsv", fails=True)
