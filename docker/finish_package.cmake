@@ -1,0 +1,38 @@
+# CPack runs this on the staged files before it packs them.
+cmake_policy(VERSION 3.22)
+
+# Most of these libraries' licences ask to be passed on with them.
+function(copy_licence library folder)
+  file(REAL_PATH "${library}" real_path)
+  cmake_path(GET real_path FILENAME name)
+  execute_process(COMMAND dpkg-query --search "*/${name}" OUTPUT_VARIABLE owner ERROR_QUIET)
+  string(REGEX MATCH "^[^:]+" package "${owner}")
+  if(EXISTS "/usr/share/doc/${package}/copyright")
+    file(COPY_FILE "/usr/share/doc/${package}/copyright" "${folder}/${package}")
+  else()
+    message(WARNING "Found no licence for ${library}. Add it before you pass the tarball on.")
+  endif()
+endfunction()
+
+function(carry_libraries prefix)
+  # The C library goes with the machine's loader, and the C++ runtime with the C library.
+  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${prefix}/bin/pairwave" RESOLVED_DEPENDENCIES_VAR libraries
+       PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|stdc\\+\\+|gcc_s)\\.so")
+  set(licences "${prefix}/share/doc/pairwave/libraries")
+  file(MAKE_DIRECTORY "${prefix}/lib/pairwave" "${licences}")
+  foreach(library IN LISTS libraries)
+    cmake_path(GET library FILENAME name)
+    file(COPY_FILE "${library}" "${prefix}/lib/pairwave/${name}")
+    copy_licence("${library}" "${licences}")
+  endforeach()
+  if(EXISTS /usr/share/common-licenses)
+    file(COPY /usr/share/common-licenses DESTINATION "${licences}")
+  endif()
+endfunction()
+
+set(prefix "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}")
+if(CPACK_GENERATOR STREQUAL "DEB")
+  execute_process(COMMAND gzip -9n "${prefix}/share/man/man1/pairwave.1" COMMAND_ERROR_IS_FATAL ANY)
+else()
+  carry_libraries("${prefix}")
+endif()
