@@ -221,7 +221,9 @@ class LaneMatrices {
     const int column = tiling_.columns - steps_left;
     if (scheme_.free_target || shortest_ != tiling_.columns || column < 0) return false;
     for (int lane = 0; lane < kLanes; ++lane) {
-      if (active_[lane] && (pairs[lane].floor == kRejected || pairs[lane].m < steps_left)) return false;
+      // A band that is only a guess may have missed the best path so far.
+      if (active_[lane] && (pairs[lane].floor == kRejected || pairs[lane].m < steps_left || searches_[lane].guessing()))
+        return false;
     }
     const auto bits = Ops::lanes(edge_bits(column));
     for (int lane = 0; lane < kLanes; ++lane) {
