@@ -29,6 +29,10 @@ if(PAIRWAVE_CUDA)
     message(FATAL_ERROR "No nvcc found. Run ./dev build, which installs one, or use --preset cpu.")
   endif()
   enable_language(CUDA)
+  # CMake knows this flag only from 3.25.2.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_EXTENSIONS OFF)
 endif()
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")

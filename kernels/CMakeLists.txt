@@ -15,4 +15,20 @@ target_link_libraries(pairwave_kernels PRIVATE PkgConfig::HIGHWAY)
 # SSSE3 is within a few years of SSE4, and each target costs compile time.
 target_compile_definitions(pairwave_kernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3)")
 
-target_sources(pairwave_kernels PRIVATE cuda/absent.cpp)
+if(PAIRWAVE_CUDA)
+  target_sources(pairwave_kernels PRIVATE
+    cuda/grid_bits.cu
+    cuda/grid_cells.cu
+    cuda/grid_best.cu
+    cuda/pair_fill.cu
+    cuda/pair_finish.cu
+    cuda/probe.cu
+    cuda/gpu_backend.cpp
+    cuda/grid_runner.cpp
+    cuda/pair_plan.cpp
+    cuda/pair_runner.cpp
+    cuda/runtime.cpp)
+  target_include_directories(pairwave_kernels SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+else()
+  target_sources(pairwave_kernels PRIVATE cuda/absent.cpp)
+endif()

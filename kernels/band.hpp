@@ -36,6 +36,7 @@ class BandSearch {
       : enough_(steps_to_reach(scheme, pair.m, pair.n, pair.floor)), steps_(steps_for(pair, slack)) {}
 
   [[nodiscard]] int steps() const { return steps_; }
+  [[nodiscard]] bool guessing() const { return steps_ > enough_; }
   /// Drops a guess that would cost over a quarter of the whole matrix.
   void skip_wide_guess(const Pair& pair) {
     if (4 * (int64_t{pair.m} + pair.n - 2 * int64_t{steps_}) > greater(pair.m, pair.n)) steps_ = enough_;
@@ -99,6 +100,10 @@ struct Tiling {
   /// No strip has more columns than this.
   [[nodiscard]] PAIRWAVE_PORTABLE int width() const {
     return static_cast<int>(lesser<int64_t>(columns, int64_t{strip_rows} + high - low + 2 * int64_t{tile_columns}));
+  }
+  /// The columns that one strip's records take, if each lane of its team runs one tile behind the lane above.
+  [[nodiscard]] PAIRWAVE_PORTABLE size_t steps(int team) const {
+    return static_cast<size_t>(width()) + static_cast<size_t>(team - 1) * tile_columns;
   }
 };
 

@@ -1,6 +1,7 @@
 #include "kernels/sequence_set.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <iterator>
 #include <numeric>
@@ -30,18 +31,19 @@ void SequenceSet::clear() {
   offsets_.clear();
   lengths_.clear();
   longest_first_.clear();
-  held_ = false;
+  identity_ = 0;
 }
 
 void SequenceSet::hold() {
   longest_first_ = longest_first(0, size());
-  held_ = true;
+  static std::atomic<uint64_t> sets_held = 0;
+  identity_ = ++sets_held;
 }
 
 std::vector<uint32_t> SequenceSet::longest_first(uint32_t first, uint32_t last) const {
   constexpr uint32_t kSortCostPerIndex = 32;
   std::vector<uint32_t> indices;
-  if (held_ && last - first > size() / kSortCostPerIndex) {
+  if (held() && last - first > size() / kSortCostPerIndex) {
     indices.resize(last - first + 1);
     size_t count = 0;
     for (const uint32_t index : longest_first_) {

@@ -34,7 +34,9 @@ class SequenceSet {
 
   /// Declares the set final and in use for the whole job. A device then keeps its copy.
   void hold();
-  [[nodiscard]] bool held() const { return held_; }
+  [[nodiscard]] bool held() const { return identity_ != 0; }
+  /// Tells a held set from every other, even from one that was at the same address.
+  [[nodiscard]] uint64_t identity() const { return identity_; }
   /// The indices in [first, last), longest sequence first.
   [[nodiscard]] std::vector<uint32_t> longest_first(uint32_t first, uint32_t last) const;
   void sort_longest_first(std::vector<uint32_t>& indices) const;
@@ -47,7 +49,7 @@ class SequenceSet {
   std::vector<uint64_t> offsets_;
   std::vector<int> lengths_;
   std::vector<uint32_t> longest_first_;
-  bool held_ = false;
+  uint64_t identity_ = 0;
 };
 
 }  // namespace pairwave

@@ -82,9 +82,7 @@ class LongMatrix {
     std::atomic<int> columns = 0;
   };
 
-  [[nodiscard]] size_t record_words() const {
-    return RecordedMoves<Strip>::steps(tiling_, kLanes) * Strip::kRecordWords;
-  }
+  [[nodiscard]] size_t record_words() const { return tiling_.steps(kLanes) * Strip::kRecordWords; }
 
   void start(int steps, int wanted) {
     tiling_ = Tiling(pair_.m, pair_.n, steps, kStripRows);

@@ -284,18 +284,13 @@ struct RecordedMoves {
   int lane_stride;
   int word_stride;
 
-  /// The columns that one strip's records take, with room for the lanes' lag.
-  PAIRWAVE_PORTABLE static size_t steps(const Tiling& tiling, int team) {
-    return static_cast<size_t>(tiling.width()) + static_cast<size_t>((team - 1) * tiling.tile_columns);
-  }
-
   PAIRWAVE_PORTABLE Moves operator()(int row, int column, bool equal, int /*score*/) const {
     const auto padded = static_cast<uint32_t>(row - 1 + tiling.pad);
     const auto read = [&](int word) {
       const auto slot = static_cast<int>(padded / Strip::kRows);
       const int strip = slot >> team_bits;
       const int lane = slot - (strip << team_bits);
-      const size_t step = (strip - first_strip) * steps(tiling, 1 << team_bits) + (column - 1 - tiling.first(strip)) +
+      const size_t step = (strip - first_strip) * tiling.steps(1 << team_bits) + (column - 1 - tiling.first(strip)) +
                           lane * tiling.tile_columns;
       return words[step * step_stride + lane * lane_stride + word * word_stride];
     };

@@ -1,0 +1,65 @@
+// What the kernels for grids share.
+#pragma once
+
+#include "kernels/cuda/grid.hpp"
+#include "kernels/cuda/wavefront.cuh"
+
+namespace pairwave::gpu {
+
+/// Appends the hits of the lanes that have one. The whole warp calls this.
+PAIRWAVE_STEP void append_hit(const GridWork& work, bool has_hit, const Hit& hit) {
+  const unsigned lanes = __ballot_sync(kWholeWarp, has_hit);
+  if (lanes == 0) return;
+  const unsigned lane = threadIdx.x % kWarp;
+  unsigned long long place = 0;
+  if (lane == 0) place = atomicAdd(&work.counters->hits, __popc(lanes));
+  place = __shfl_sync(kWholeWarp, place, 0) + __popc(lanes & ((1U << lane) - 1));
+  if (has_hit && place < work.hit_capacity) work.hits[place] = hit;
+}
+
+/// One pair of a grid. Its places may lie beyond the grid's lists, and it is then not wanted.
+class GridPair {
+ public:
+  PAIRWAVE_STEP GridPair(const GridWork& work, uint32_t row, uint32_t column)
+      : work_(work), row_(row), column_(column) {}
+
+  [[nodiscard]] PAIRWAVE_STEP Entry row() const { return work_.rows[min(row_, work_.row_count - 1)]; }
+  [[nodiscard]] PAIRWAVE_STEP Entry column() const { return work_.columns[min(column_, work_.column_count - 1)]; }
+
+  /// The lowest score that may pass, or kUnknown if the pair need not be computed.
+  [[nodiscard]] PAIRWAVE_STEP int floor() const {
+    if (!inside() || !in_shape(work_.shape, query().index, target().index)) return kUnknown;
+    if (!work_.selection.bounds_scores()) return kRejected;
+    const int floor = work_.selection.score_floor(query().length, target().length);
+    return can_reach(*work_.scheme, row().length, column().length, floor) ? floor : kUnknown;
+  }
+
+  /// The whole warp calls this, and each pair has one lane that `speaks` for it.
+  PAIRWAVE_STEP void report(bool speaks, int floor, int score) const {
+    const bool kept = speaks && score >= floor && work_.selection.keeps_score(query().length, target().length, score);
+    if (work_.scores == nullptr) return append_hit(work_, kept, {query().index, target().index, score});
+    const uint64_t place =
+        work_.swapped ? uint64_t{column_} * work_.row_count + row_ : uint64_t{row_} * work_.column_count + column_;
+    if (speaks && inside()) work_.scores[place] = kept ? score : kRejected;
+  }
+
+ private:
+  [[nodiscard]] PAIRWAVE_STEP bool inside() const { return row_ < work_.row_count && column_ < work_.column_count; }
+  [[nodiscard]] PAIRWAVE_STEP Entry query() const { return work_.swapped ? column() : row(); }
+  [[nodiscard]] PAIRWAVE_STEP Entry target() const { return work_.swapped ? row() : column(); }
+
+  const GridWork& work_;
+  uint32_t row_;
+  uint32_t column_;
+};
+
+/// Calls run.operator()<Size>() for the smallest of the sizes that is at least `needed`.
+template <int Size, int... Larger, class Run>
+PAIRWAVE_STEP void with_size(int needed, Run run) {
+  if constexpr (sizeof...(Larger) > 0) {
+    if (needed > Size) return with_size<Larger...>(needed, run);
+  }
+  run.template operator()<Size>();
+}
+
+}  // namespace pairwave::gpu

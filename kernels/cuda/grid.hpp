@@ -1,0 +1,57 @@
+// What the kernels for grids are given. All pointers are the card's.
+#pragma once
+
+#include "kernels/cuda/runtime.hpp"
+
+namespace pairwave::gpu {
+
+struct alignas(16) Entry {
+  const uint8_t* symbols;
+  int length;
+  uint32_t index;  ///< In its set.
+};
+
+struct GridCounters {
+  unsigned long long tickets;  // NOLINT(google-runtime-int): the type that atomicAdd takes.
+  unsigned long long hits;     // NOLINT(google-runtime-int)
+};
+
+struct GridWork {
+  const Scheme* scheme;
+  Selection selection;
+  Shape shape;
+  bool swapped;
+  const Entry* rows;  ///< Longest first.
+  const Entry* columns;
+  uint32_t row_count;
+  uint32_t column_count;
+
+  GridCounters* counters;
+  Hit* hits;
+  uint64_t hit_capacity;
+  int* scores;  ///< If set, scores go here, by query and target, for launch_best_hits() to choose from.
+
+  // Set from the kernel's plan.
+  uint64_t items;
+  uint32_t columns_per_item;
+  std::byte* edges;
+  size_t edge_bytes_per_block;
+};
+
+/// How a kernel divides a grid into items, which its blocks take by ticket until none is left.
+struct GridKernel {
+  const char* name;
+  void (*function)(GridWork);
+  uint32_t rows_per_item;
+  uint32_t columns_per_item;
+  size_t shared_bytes;
+  size_t edge_bytes_per_block;
+};
+
+GridKernel bit_grid_kernel(const Scheme& scheme, int longest_row, int longest_column);
+GridKernel cell_grid_kernel(const Scheme& scheme, int longest_column);
+
+/// Turns `scores` into hits: each query's best, and all that tie with the last of those.
+void launch_best_hits(const GridWork& work, cudaStream_t stream);
+
+}  // namespace pairwave::gpu

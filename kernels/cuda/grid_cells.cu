@@ -1,0 +1,153 @@
+// Affine scores for a grid, in packed 16-bit cells: a team of lanes runs one column sequence against two row sequences.
+// The teams of a block share those two, and their table of scores in shared memory.
+#include "kernels/cuda/grid.cuh"
+
+namespace pairwave::gpu {
+namespace {
+
+using Team = WarpTeam<kGridTeam>;
+using Quad = Words<uint32_t, 4>;
+constexpr int kTeams = kBlock / kGridTeam;
+/// A profile is [column symbol][quad of a lane's rows][lane].
+constexpr int kQuadsPerSymbol = kGridRows / 4 * kGridTeam;
+
+/// The two row sequences, lined up at their last rows, in one pass.
+struct PassRows {
+  Entry sequence[2];
+  int rows_below;  ///< Those of later passes.
+  int rows_per_lane;
+
+  /// The index of a lane's first row, which is negative for a pad row.
+  [[nodiscard]] PAIRWAVE_STEP int first(int half, int lane) const {
+    return sequence[half].length - rows_below - (kGridTeam - lane) * rows_per_lane;
+  }
+  [[nodiscard]] PAIRWAVE_STEP int symbol(int half, int lane, int k) const {
+    return first(half, lane) + k < 0 ? kPadSymbol : sequence[half].symbols[first(half, lane) + k];
+  }
+};
+
+PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, Quad* profile) {
+  __syncthreads();
+  for (int place = threadIdx.x; place < kGridTeam * rows.rows_per_lane; place += kBlock) {
+    const int lane = place / 4 % kGridTeam;
+    const int k = place / (4 * kGridTeam) * 4 + place % 4;
+    const int symbols[2] = {rows.symbol(0, lane, k), rows.symbol(1, lane, k)};
+    for (int symbol = 0; symbol < scheme.symbols; ++symbol) {
+      profile[symbol * kQuadsPerSymbol + place / 4].word[place % 4] =
+          PackedCells::per_lane([&](int half) { return scheme.tilted_score(symbols[half], symbol); });
+    }
+  }
+  __syncthreads();
+}
+
+struct TeamEdges {
+  PAIRWAVE_STEP uint2 load(int column) const { return stored[column]; }
+  PAIRWAVE_STEP void store(int column, uint2 edge) const { stored[column] = edge; }
+
+  uint2* stored;
+};
+
+/// Raises `best` to the ends that this lane sees in the pass.
+template <class Strip>
+PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const PassRows& rows, const Entry& column,
+                            TeamEdges edges, int (&best)[2]) {
+  Team team;
+  const typename Strip::Costs costs(scheme);
+  Strip strip;
+  strip.left_border(scheme, [&](int half) { return rows.first(half, team.lane); });
+  const Quad* own = profile + team.lane;
+  sweep<Strip>(team, 0, column.length, Letters<Strip>{column.symbols}, edges, [&](int symbol, int, int, auto& edge) {
+    const Quad* scores = own + symbol * kQuadsPerSymbol;
+    strip.advance(
+        costs, [&](int k) { return scores[k / 4 * kGridTeam](k % 4); }, edge, NoRecord());
+  });
+
+  PAIRWAVE_UNROLL
+  for (int half = 0; half < 2; ++half) {
+    if constexpr (Strip::kLocal) {
+      best[half] = max(best[half], PackedCells::lane(strip.best, half) - PackedCells::kZero);
+    } else if (scheme.free_query) {
+      PAIRWAVE_UNROLL
+      for (int k = 0; k < Strip::kRows; ++k) {
+        const int row = rows.first(half, team.lane) + k + 1;
+        const int score = Strip::untilted(scheme, PackedCells::lane(strip.score[k], half), row, column.length);
+        if (row > 0) best[half] = max(best[half], score);
+      }
+    }
+  }
+}
+
+template <bool Local>
+PAIRWAVE_STEP void score_pairs(const Scheme& scheme, PassRows rows, const Entry& column, Quad* profile, TeamEdges edges,
+                               int (&best)[2]) {
+  using Any = Gotoh<PackedCells, 4, Local>;
+  const int lane = Team().lane;
+  for (int at = lane; at < column.length; at += kGridTeam) {
+    edges.store(at, Tile<Any>::edge([&](int part) { return Any::top_edge(scheme, at, part); }));
+  }
+  for (int quads_left = divide_up(rows.sequence[0].length, 4 * kGridTeam); quads_left > 0;) {
+    const int quads = (quads_left - 1) % (kGridRows / 4) + 1;
+    quads_left -= quads;
+    rows.rows_below = quads_left * 4 * kGridTeam;
+    rows.rows_per_lane = 4 * quads;
+    build_profile(scheme, rows, profile);
+    with_size<4, 8, 12, 16, 20, 24, 28, kGridRows>(rows.rows_per_lane, [&]<int Rows>() {
+      run_pass<Gotoh<PackedCells, Rows, Local>>(scheme, profile, rows, column, edges, best);
+    });
+  }
+  __syncwarp();
+  PAIRWAVE_UNROLL
+  for (int half = 0; half < 2; ++half) {
+    const int m = rows.sequence[half].length;
+    Outcome ends{.score = best[half]};
+    ends.offer_borders(scheme, m, column.length);
+    const int first = scheme.free_target ? 0 : max(0, column.length - 1);
+    for (int at = first + lane; !Local && at < column.length; at += kGridTeam) {
+      ends.offer(Any::untilted(scheme, PackedCells::lane(edges.load(at).x, half), m, at + 1), m, at + 1);
+    }
+    best[half] = warp_max(ends.score, kGridTeam);
+  }
+}
+
+template <bool Local>
+__global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant__ GridWork work) {
+  extern __shared__ Quad profile[];
+  __shared__ unsigned long long ticket;
+  const unsigned team = threadIdx.x / kGridTeam;
+  const TeamEdges edges = {
+      reinterpret_cast<uint2*>(work.edges + (blockIdx.x * kTeams + team) * (work.edge_bytes_per_block / kTeams))};
+  const uint32_t row_pairs = divide_up(work.row_count, 2U);
+  for (;;) {
+    if (threadIdx.x == 0) ticket = atomicAdd(&work.counters->tickets, 1);
+    __syncthreads();
+    const unsigned long long item = ticket;
+    if (item >= work.items) return;
+
+    const auto row = static_cast<uint32_t>(item % row_pairs) * 2;
+    const auto column = static_cast<uint32_t>(item / row_pairs) * kTeams + team;
+    const GridPair pairs[2] = {{work, row, column}, {work, row + 1, column}};
+    const int floors[2] = {pairs[0].floor(), pairs[1].floor()};
+    Entry columns = pairs[0].column();
+    if (floors[0] == kUnknown && floors[1] == kUnknown) columns.length = 0;
+    int best[2] = {kRejected, kRejected};
+    if (__syncthreads_or(columns.length) != 0) {
+      score_pairs<Local>(*work.scheme, {{pairs[0].row(), pairs[1].row()}}, columns, profile, edges, best);
+    }
+    pairs[0].report(Team().lane == 0, floors[0], best[0]);
+    pairs[1].report(Team().lane == 0, floors[1], best[1]);
+  }
+}
+
+}  // namespace
+
+GridKernel cell_grid_kernel(const Scheme& scheme, int longest_column) {
+  constexpr size_t kCacheLine = 128;
+  return {.name = "packed-teams",
+          .function = scheme.local() ? packed_teams<true> : packed_teams<false>,
+          .rows_per_item = 2,
+          .columns_per_item = kTeams,
+          .shared_bytes = scheme.symbols * kQuadsPerSymbol * sizeof(Quad),
+          .edge_bytes_per_block = kTeams * round_up(longest_column * sizeof(uint2), kCacheLine)};
+}
+
+}  // namespace pairwave::gpu

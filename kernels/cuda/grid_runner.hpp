@@ -1,0 +1,33 @@
+#pragma once
+
+#include "kernels/cuda/grid.hpp"
+#include "kernels/dispatcher.hpp"
+
+namespace pairwave::gpu {
+
+/// Scores grids on one worker's stream.
+class GridRunner {
+ public:
+  explicit GridRunner(Station& station) : station_(station) {}
+
+  /// `rows` and `columns` are where the card has the bytes of the grid's two sets.
+  bool score(const Grid& grid, const uint8_t* rows, const uint8_t* columns, const Selection& selection, size_t limit,
+             Hits& hits);
+
+ private:
+  const Entry* list(const SequenceSet& set, const uint8_t* bytes, std::span<const uint32_t> indices,
+                    DeviceBuffer<Entry>& buffer);
+  void launch(const GridKernel& kernel, GridWork& work);
+
+  Station& station_;
+  Buffer<Entry> entries_;
+  DeviceBuffer<Scheme> scheme_;
+  DeviceBuffer<Entry> rows_;
+  DeviceBuffer<Entry> columns_;
+  DeviceBuffer<GridCounters> counters_;
+  DeviceBuffer<Hit> hits_;
+  DeviceBuffer<int> scores_;
+  DeviceBuffer<std::byte> edges_;
+};
+
+}  // namespace pairwave::gpu

@@ -1,0 +1,104 @@
+// The arithmetic that the recurrences need, on one thread's registers.
+#pragma once
+
+#include "kernels/cuda/tuning.hpp"
+#include "kernels/recurrence/moves.hpp"
+
+namespace pairwave::gpu {
+
+#include "kernels/recurrence/recurrences-inl.h"
+
+template <class T>
+struct OneLane {
+  using Word = T;
+  using Lane = T;
+
+  PAIRWAVE_STEP static T all(T value) { return value; }
+  template <class ValueOf>
+  PAIRWAVE_STEP static T per_lane(ValueOf value_of) {
+    return value_of(0);
+  }
+};
+
+/// Bit vectors, chained by the carry flag. An edge is a queue of columns: each chain takes its carry from the top
+/// bit, and pushes the one that it leaves in at the bottom.
+struct BitOps : OneLane<uint32_t> {
+  static constexpr int kBits = 32;
+
+  PAIRWAVE_STEP static Word bits_from(int first) { return first >= kBits ? 0 : ~0U << greater(first, 0); }
+  PAIRWAVE_STEP static Word and_not(Word inverted, Word other) { return ~inverted & other; }
+  PAIRWAVE_STEP static Word trim(Word word) { return word; }
+
+  struct Adder {
+    PAIRWAVE_STEP explicit Adder(Word queue) { asm volatile("add.cc.u32 %0, %1, %1;" : "=r"(rest) : "r"(queue)); }
+    PAIRWAVE_STEP Word operator()(Word a, Word b) const {
+      asm volatile("addc.cc.u32 %0, %0, %1;" : "+r"(a) : "r"(b));
+      return a;
+    }
+    PAIRWAVE_STEP void finish(Word& queue) const { asm volatile("addc.u32 %0, %1, 0;" : "=r"(queue) : "r"(rest)); }
+    Word rest;
+  };
+
+  struct Subtractor {
+    PAIRWAVE_STEP explicit Subtractor(Word queue) { asm volatile("sub.cc.u32 %0, 0x7fffffff, %0;" : "+r"(queue)); }
+    PAIRWAVE_STEP Word operator()(Word a, Word b) const {
+      asm volatile("subc.cc.u32 %0, %0, %1;" : "+r"(a) : "r"(b));
+      return a;
+    }
+    PAIRWAVE_STEP void finish(Word& queue) const {
+      Word minus_borrow;
+      asm volatile("subc.u32 %0, 0, 0;" : "=r"(minus_borrow));
+      queue = 2 * queue - minus_borrow;
+    }
+  };
+
+  struct Shifter {
+    PAIRWAVE_STEP explicit Shifter(Word queue) : below(queue) {}
+    PAIRWAVE_STEP Word operator()(Word a) {
+      const Word shifted = __funnelshift_l(below, a, 1);
+      below = a;
+      return shifted;
+    }
+    PAIRWAVE_STEP void finish(Word& queue) const { queue = __funnelshift_l(below, queue, 1); }
+    Word below;
+  };
+};
+
+// The maxima below are single DPX instructions from Hopper on. The toolkit emulates them on older cards.
+
+/// Two unsigned 16-bit cells. Neither ever leaves its range, so plain 32-bit sums serve, which run on a second pipe.
+struct PackedCells {
+  using Word = uint32_t;
+  using Lane = uint32_t;
+  static constexpr int kZero = kNarrowCellMargin;
+
+  PAIRWAVE_STEP static Word all(int value) { return static_cast<Word>(value) * 0x10001U; }
+  template <class ValueOf>
+  PAIRWAVE_STEP static Word per_lane(ValueOf value_of) {
+    return static_cast<Word>(value_of(0)) + (static_cast<Word>(value_of(1)) << 16);
+  }
+  PAIRWAVE_STEP static int lane(Word word, int index) { return static_cast<int>(word >> 16 * index & 0xffff); }
+
+  PAIRWAVE_STEP static Word add(Word a, Word b) { return a + b; }
+  PAIRWAVE_STEP static Word subtract(Word a, Word b) { return a - b; }
+  PAIRWAVE_STEP static Word max3(Word a, Word b, Word c) { return __vimax3_u16x2(a, b, c); }
+  PAIRWAVE_STEP static Word subtract_max(Word a, Word cost, Word b) {
+    return __viaddmax_u16x2(a, all((0 - cost) & 0xffff), b);
+  }
+  PAIRWAVE_STEP static Word max_or_zero(Word a, Word b) { return max3(a, b, all(kZero)); }
+  /// Packed cells are never traced.
+  PAIRWAVE_STEP static Word push_less(Word flags, Word /*a*/, Word /*b*/) { return flags; }
+};
+
+struct WideCells : OneLane<int> {
+  static constexpr int kZero = 0;
+
+  PAIRWAVE_STEP static int add(int a, int b) { return a + b; }
+  PAIRWAVE_STEP static int subtract(int a, int b) { return a - b; }
+  PAIRWAVE_STEP static int max3(int a, int b, int c) { return __vimax3_s32(a, b, c); }
+  PAIRWAVE_STEP static int subtract_max(int a, int cost, int b) { return __viaddmax_s32(a, -cost, b); }
+  PAIRWAVE_STEP static int max_or_zero(int a, int b) { return __vimax_s32_relu(a, b); }
+  PAIRWAVE_STEP static int push_less(int flags, int a, int b) { return __funnelshift_l(a - b, flags, 1); }
+};
+
+}  // namespace pairwave::gpu

@@ -1,0 +1,69 @@
+// What the kernels for listed pairs are given. All pointers are the card's.
+#pragma once
+
+#include "kernels/cuda/runtime.hpp"
+#include "kernels/recurrence/walk.hpp"
+
+namespace pairwave::gpu {
+
+/// Some strips of one pair's band. The offsets are in bytes, from the start of the launch's scratch memory.
+struct PairWork {
+  Pair pair;
+  Tiling tiling;
+  int team;  ///< The threads that share a strip: a power of two.
+  int first_strip;
+  int last_strip;
+  size_t edges;
+  size_t records;
+  size_t runs;
+};
+
+/// What one block does: the strips of `count` pairs with equal teams, or one strip of a pair that many blocks share.
+struct BlockWork {
+  static constexpr int kAllStrips = -1;
+
+  uint32_t first_pair;
+  int count;
+  int strip = kAllStrips;
+};
+
+struct PairLaunch {
+  const Scheme* scheme;
+  const PairWork* pairs;
+  uint32_t pair_count;
+  std::byte* scratch;
+  Outcome* outcomes;
+
+  const BlockWork* blocks;
+  uint32_t block_count;
+  int threads;
+  int* progress;  ///< Zeros: for each block the tiles that it has finished, and then the count of tickets.
+};
+
+struct WalkLaunch {
+  Selection selection;
+  Walk* walks;
+  bool resume;  ///< The walks have begun in an earlier launch.
+  Alignment* alignments;
+  Run* runs;                      ///< The selected alignments' CIGARs, back to back. Null if none is wanted.
+  unsigned long long* run_count;  // NOLINT(google-runtime-int): the type that atomicAdd takes.
+};
+
+/// The sizes of one thread's strip.
+struct StripShape {
+  int rows;
+  int tile_columns;
+  int edge_bytes;    ///< For each tile.
+  int record_bytes;  ///< For each column.
+};
+
+StripShape strip_shape(const Scheme& scheme);
+
+/// Fills the strips, and offers the ends that lie in them to the outcomes.
+void launch_fill(const Scheme& scheme, const PairLaunch& launch, bool record, cudaStream_t stream);
+/// Offers the ends in the last row and the borders, once every strip is filled.
+void launch_find_ends(const Scheme& scheme, const PairLaunch& launch, cudaStream_t stream);
+/// Walks through the recorded strips. A walk that arrives leaves its alignment.
+void launch_walk(const Scheme& scheme, const PairLaunch& launch, const WalkLaunch& walk, cudaStream_t stream);
+
+}  // namespace pairwave::gpu

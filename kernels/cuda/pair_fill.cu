@@ -1,0 +1,205 @@
+// The general kernel, for any mode and length. A pair has a thread block, which synchronises after each anti-diagonal
+// of tiles. Short pairs can share a block, as teams within its warps, and a long one can have a block for each strip.
+#include <cuda/atomic>
+
+#include "kernels/cuda/pair.cuh"
+#include "kernels/cuda/substitutions.cuh"
+
+namespace pairwave::gpu {
+namespace {
+
+/// Edges pass by shuffles within a warp, and through shared memory between warps.
+struct BlockTeam {
+  /// Two slots for each warp, used in turn, make one barrier a step enough.
+  using Mailboxes = uint2[2][kBlock / kWarp];
+
+  int size;
+  int lane;
+  bool whole_block;
+  Mailboxes& mailboxes;
+  int turn = 0;
+
+  PAIRWAVE_STEP int in_step(int count) { return whole_block ? exchange(count, threadIdx.x == 0, 0) : warp_max(count); }
+
+  template <class Edge>
+  PAIRWAVE_STEP Edge from_above(Edge edge) {
+    const Edge neighbour = shuffle_up(edge);
+    if (!whole_block) return neighbour;
+    const Edge mailed = exchange(edge, threadIdx.x % kWarp == kWarp - 1, max(threadIdx.x / kWarp, 1U) - 1);
+    return threadIdx.x % kWarp == 0 ? mailed : neighbour;
+  }
+
+  PAIRWAVE_STEP void synchronise() const { whole_block ? __syncthreads() : __syncwarp(); }
+
+ private:
+  template <class Value>
+  PAIRWAVE_STEP Value exchange(Value value, bool sends, unsigned from_warp) {
+    turn ^= 1;
+    if (sends) reinterpret_cast<Value&>(mailboxes[turn][threadIdx.x / kWarp]) = value;
+    __syncthreads();
+    return reinterpret_cast<Value&>(mailboxes[turn][from_warp]);
+  }
+};
+
+/// A pair's edges, which each strip replaces in place. If the strip above is in another block, this one follows it.
+template <class Edge>
+struct SharedEdges {
+  using Progress = cuda::atomic_ref<int, cuda::thread_scope_device>;
+
+  PAIRWAVE_STEP Edge load(int tile) {
+    while (ready <= tile) ready = Progress(*above).load(cuda::memory_order_acquire);
+    return __ldcg(stored + tile);
+  }
+  PAIRWAVE_STEP void store(int tile, Edge edge) const {
+    __stcg(stored + tile, edge);
+    if ((tile + 1) % kTilesPerReport == 0) report(tile + 1);
+  }
+  PAIRWAVE_STEP void report(int tiles) const {
+    if (own != nullptr) Progress(*own).store(tiles, cuda::memory_order_release);
+  }
+
+  Edge* stored;
+  int* own = nullptr;
+  int* above = nullptr;
+  int ready = INT32_MAX;
+};
+
+template <class Strip, bool Trace>
+class StripFiller {
+  using T = Tile<Strip>;
+
+ public:
+  PAIRWAVE_STEP StripFiller(const PairLaunch& launch, const PairWork& work, BlockTeam& team, uint4* shared, int wanted)
+      : scheme_(*launch.scheme),
+        work_(work),
+        team_(team),
+        substitution_(shared),
+        records_(reinterpret_cast<Record<Strip>*>(launch.scratch + work.records)),
+        outcome_{.wanted = wanted} {}
+
+  [[nodiscard]] PAIRWAVE_STEP const Outcome& outcome() const { return outcome_; }
+
+  /// A thread that is not `active` only keeps in step.
+  PAIRWAVE_STEP void fill(int s, bool active, SharedEdges<typename T::Edge>& edges) {
+    const Tiling tiling = work_.tiling;
+    const int first = active ? tiling.first(s) : 0;
+    const int last = active ? tiling.last(s) : 0;
+    const int first_row = tiling.first_row(s) + team_.lane * Strip::kRows;
+    if (active) {
+      open_columns(s, last, edges.stored);
+      substitution_.load(scheme_, work_.pair.rows, first_row);
+    }
+    team_.synchronise();
+
+    const typename Strip::Costs costs(scheme_);
+    Strip strip;
+    if (first == 0) {
+      strip.left_border(scheme_, [&](int /*lane*/) { return first_row; });
+    } else {
+      strip.outside(scheme_);
+    }
+    const size_t first_step = (s - work_.first_strip) * tiling.steps(team_.size) + team_.lane * T::kColumns;
+    Record<Strip>* records = records_ + first_step * team_.size + team_.lane;
+
+    sweep<Strip>(team_, first, last, substitution_.symbols(work_.pair.columns), edges,
+                 [&](auto symbols, int offset, int column, typename Strip::Edge& edge) {
+                   Record<Strip> record;
+                   strip.advance(costs, substitution_.column(symbols, offset), edge,
+                                 [&](int k, typename Strip::Word word) { record.word[k] = word; });
+                   if constexpr (Trace) {
+                     *records = record;
+                     records += team_.size;
+                   }
+                   if constexpr (Strip::kLocal) {
+                     if (strip.best < outcome_.wanted) return;
+                     offer_column(strip, first_row, column + 1);
+                     strip.best = 0;
+                   }
+                 });
+    if (!active) return;
+    if (team_.lane == team_.size - 1) edges.report(INT32_MAX);
+    if constexpr (Strip::kLocal) {
+      outcome_.score = max(outcome_.score, strip.best);
+    } else if constexpr (!Strip::kBitParallel) {
+      if (scheme_.free_query && last == tiling.columns) offer_column(strip, first_row, last);
+    }
+  }
+
+ private:
+  /// Gives an edge to the columns that no earlier strip has reached.
+  PAIRWAVE_STEP void open_columns(int s, int last, typename T::Edge* edges) const {
+    const int first_tile = s == 0 ? 0 : divide_up(work_.tiling.last(s - 1), T::kColumns);
+    for (int tile = first_tile + team_.lane; tile < divide_up(last, T::kColumns); tile += team_.size) {
+      const auto part_of = [&](int part) {
+        return s == 0 ? Strip::top_edge(scheme_, tile, part) : Strip::outside_edge(scheme_, part);
+      };
+      __stcg(edges + tile, T::edge(part_of));
+    }
+  }
+
+  PAIRWAVE_STEP void offer_column(const Strip& strip, int first_row, int column) {
+    PAIRWAVE_UNROLL
+    for (int k = 0; k < Strip::kRows; ++k) {
+      const int row = first_row + k + 1;
+      if (row > 0) outcome_.offer(Strip::untilted(scheme_, strip.score[k], row, column), row, column);
+    }
+  }
+
+  const Scheme& scheme_;
+  const PairWork& work_;
+  BlockTeam& team_;
+  Substitution<Strip> substitution_;
+  Record<Strip>* records_;
+  Outcome outcome_;
+};
+
+template <class Strip, bool Trace>
+__global__ __launch_bounds__(kBlock) void fill_strips(const __grid_constant__ PairLaunch launch) {
+  extern __shared__ uint4 profiles[];
+  __shared__ BlockTeam::Mailboxes mailboxes;
+  __shared__ int ticket;
+  // Work goes to blocks in the order in which they start, so the block that one waits for is always running.
+  if (threadIdx.x == 0) ticket = atomicAdd(launch.progress + launch.block_count, 1);
+  __syncthreads();
+  const BlockWork block = launch.blocks[ticket];
+  const int size = launch.pairs[block.first_pair].team;
+  const int place = static_cast<int>(threadIdx.x) / size;
+  const uint32_t index = block.first_pair + min(place, block.count - 1);
+  const PairWork& work = launch.pairs[index];
+  BlockTeam team = {size, static_cast<int>(threadIdx.x) % size, block.count == 1, mailboxes};
+
+  using Edge = typename Tile<Strip>::Edge;
+  SharedEdges<Edge> edges = {reinterpret_cast<Edge*>(launch.scratch + work.edges)};
+  int first = work.first_strip;
+  int strips = place < block.count ? work.last_strip - first : 0;
+  if (block.strip != BlockWork::kAllStrips) {
+    edges.own = launch.progress + ticket;
+    edges.above = edges.own - 1;
+    edges.ready = block.strip > first ? 0 : INT32_MAX;
+    first = block.strip;
+    strips = 1;
+  }
+
+  StripFiller<Strip, Trace> filler(launch, work, team, profiles, launch.outcomes[index].wanted);
+  for (int k = 0, rounds = team.in_step(strips); k < rounds; ++k) filler.fill(first + k, k < strips, edges);
+  merge_into(launch.outcomes + index, filler.outcome());
+}
+
+}  // namespace
+
+StripShape strip_shape(const Scheme& scheme) {
+  return with_strip(scheme, [&]<class Strip>() {
+    return StripShape{Strip::kRows, Tile<Strip>::kColumns, sizeof(typename Tile<Strip>::Edge), sizeof(Record<Strip>)};
+  });
+}
+
+void launch_fill(const Scheme& scheme, const PairLaunch& launch, bool record, cudaStream_t stream) {
+  with_strip(scheme, [&]<class Strip>() {
+    const auto kernel = record ? fill_strips<Strip, true> : fill_strips<Strip, false>;
+    prepare_kernel(reinterpret_cast<const void*>(kernel), kBlock, Substitution<Strip>::shared_bytes(scheme, kBlock));
+    kernel<<<launch.block_count, launch.threads, Substitution<Strip>::shared_bytes(scheme, launch.threads), stream>>>(
+        launch);
+  });
+}
+
+}  // namespace pairwave::gpu

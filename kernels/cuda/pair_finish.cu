@@ -1,0 +1,102 @@
+// What follows the filling of listed pairs: finding each one's end, and walking back from it.
+#include "kernels/cuda/pair.cuh"
+
+namespace pairwave::gpu {
+namespace {
+
+/// Walks take different ways, so small blocks spread them over more multiprocessors.
+constexpr int kWalkersPerBlock = kWarp;
+
+/// The edges of a bit-parallel strip are differences. Each lane sums a stretch, and learns the sum before it.
+template <class Strip>
+PAIRWAVE_STEP void offer_bit_edges(const Scheme& scheme, const Pair& pair, const uint16_t* edges, Outcome& outcome) {
+  using T = Tile<Strip>;
+  const int lane = threadIdx.x % kWarp;
+  const int stretch = round_up(divide_up(pair.n, kWarp), T::kColumns);
+  const int first = min(lane * stretch, pair.n);
+  const int last = min(first + stretch, pair.n);
+  int own = 0;
+  for (int at = first; at < last; at += T::kColumns)
+    own += T::gain(edges[at / T::kColumns], min(T::kColumns, last - at));
+  int sum = own;
+  for (int distance = 1; distance < kWarp; distance *= 2) {
+    const int before = __shfl_up_sync(kWholeWarp, sum, distance);
+    sum += lane >= distance ? before : 0;
+  }
+  if (last == pair.n) outcome.offer(scheme.left_score(pair.m) + sum, pair.m, pair.n);
+
+  int score = scheme.left_score(pair.m) + sum - own;
+  for (int at = first; scheme.free_target && at < last; ++at) {
+    const int gain = T::gain(edges[at / T::kColumns], at % T::kColumns + 1);
+    outcome.offer(score + gain, pair.m, at + 1);
+    if ((at + 1) % T::kColumns == 0) score += gain;
+  }
+}
+
+/// A warp for each pair.
+template <class Strip>
+__global__ __launch_bounds__(kBlock) void find_ends(const __grid_constant__ PairLaunch launch) {
+  const uint32_t index = blockIdx.x * (kBlock / kWarp) + threadIdx.x / kWarp;
+  if (index >= launch.pair_count) return;
+  const Scheme& scheme = *launch.scheme;
+  const PairWork& work = launch.pairs[index];
+  const Pair pair = work.pair;
+  const auto* edges = reinterpret_cast<const typename Tile<Strip>::Edge*>(launch.scratch + work.edges);
+  Outcome outcome{.wanted = launch.outcomes[index].wanted};
+  if (threadIdx.x % kWarp == 0) outcome.offer_borders(scheme, pair.m, pair.n);
+  if constexpr (Strip::kBitParallel) {
+    offer_bit_edges<Strip>(scheme, pair, edges, outcome);
+  } else if constexpr (!Strip::kLocal) {
+    const int first = scheme.free_target ? work.tiling.first(work.tiling.strips - 1) : pair.n - 1;
+    for (int at = first + threadIdx.x % kWarp; at < pair.n; at += kWarp) {
+      outcome.offer(Strip::untilted(scheme, static_cast<int>(edges[at].x), pair.m, at + 1), pair.m, at + 1);
+    }
+  }
+  merge_into(launch.outcomes + index, outcome);
+}
+
+/// A thread for each pair.
+template <class Strip>
+__global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_constant__ PairLaunch launch,
+                                                              const __grid_constant__ WalkLaunch out) {
+  const uint32_t index = blockIdx.x * kWalkersPerBlock + threadIdx.x;
+  if (index >= launch.pair_count) return;
+  const Outcome outcome = launch.outcomes[index];
+  // Without an end the alignment stays poisoned, and the host reports the fault.
+  if (outcome.end == UINT64_MAX) return;
+  const Scheme& scheme = *launch.scheme;
+  const PairWork work = launch.pairs[index];
+  Run* runs = reinterpret_cast<Run*>(launch.scratch + work.runs);
+  const RecordedMoves<Strip> moves = {reinterpret_cast<const typename Strip::Word*>(launch.scratch + work.records),
+                                      work.tiling,
+                                      work.first_strip,
+                                      __ffs(work.team) - 1,
+                                      work.team * Strip::kRecordWords,
+                                      Strip::kRecordWords,
+                                      1};
+  Walk walk = out.resume ? out.walks[index] : Walk(outcome, runs);
+  walk.advance(scheme, work.pair, work.tiling.first_row(work.first_strip), moves);
+  out.walks[index] = walk;
+  if (!walk.arrived()) return;
+
+  Alignment alignment = walk.finish(scheme, work.pair, out.selection);
+  if (out.runs != nullptr && alignment.selected) {
+    alignment.first_run = atomicAdd(out.run_count, alignment.run_count);
+    for (int k = 0; k < alignment.run_count; ++k) out.runs[alignment.first_run + k] = runs[k];
+  }
+  out.alignments[index] = alignment;
+}
+
+}  // namespace
+
+void launch_find_ends(const Scheme& scheme, const PairLaunch& launch, cudaStream_t stream) {
+  const uint32_t blocks = divide_up<uint32_t>(launch.pair_count, kBlock / kWarp);
+  with_strip(scheme, [&]<class Strip>() { find_ends<Strip><<<blocks, kBlock, 0, stream>>>(launch); });
+}
+
+void launch_walk(const Scheme& scheme, const PairLaunch& launch, const WalkLaunch& walk, cudaStream_t stream) {
+  const uint32_t blocks = divide_up<uint32_t>(launch.pair_count, kWalkersPerBlock);
+  with_strip(scheme, [&]<class Strip>() { walk_back<Strip><<<blocks, kWalkersPerBlock, 0, stream>>>(launch, walk); });
+}
+
+}  // namespace pairwave::gpu

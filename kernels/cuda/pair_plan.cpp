@@ -1,0 +1,99 @@
+#include "kernels/cuda/pair_plan.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "kernels/cuda/tuning.hpp"
+
+namespace pairwave::gpu {
+namespace {
+
+constexpr size_t kScratchAlignment = 32;
+
+double band_cells(const Pair& pair, int steps) {
+  return pair.m * std::min<double>(pair.n, 1.0 + pair.m + pair.n - 2.0 * steps);
+}
+
+}  // namespace
+
+PairPlanner::PairPlanner(const Scheme& scheme, const Station& station, bool block_per_pair)
+    : shape_(strip_shape(scheme)),
+      threads_(int64_t{station.processors} * kThreadsPerProcessor),
+      block_per_pair_(block_per_pair) {}
+
+int64_t PairPlanner::free_band_width(size_t pairs) const {
+  const int64_t threads = threads_ / static_cast<int64_t>(pairs);
+  return (block_per_pair_ ? kBlock : threads) * shape_.rows / 4;
+}
+
+void PairPlanner::share_threads(std::span<const Pair> pairs, std::span<Order> orders, size_t record_budget) const {
+  double cells = 0;
+  for (const Order& order : orders) cells += band_cells(pairs[order.index], order.steps);
+  if (record_budget > 0)
+    cells = std::min(cells, static_cast<double>(record_budget) / shape_.record_bytes * shape_.rows);
+
+  for (Order& order : orders) {
+    const Pair& pair = pairs[order.index];
+    const double share =
+        block_per_pair_ ? kBlock : band_cells(pair, order.steps) / cells * static_cast<double>(threads_);
+    const unsigned useful = std::bit_ceil(static_cast<unsigned>(divide_up(pair.m, shape_.rows)));
+    order.threads = static_cast<int>(
+        std::min(useful, std::bit_floor(static_cast<unsigned>(clamped<double>(share, 1, 2 * kBlock)))));
+    // A team lies within a warp, or has the block to itself.
+    if (order.threads > kWarp && order.threads < kBlock && !block_per_pair_) order.threads = kWarp;
+  }
+  std::ranges::stable_sort(orders, std::greater(), [&](const Order& order) {
+    return std::pair(order.threads, divide_up(pairs[order.index].m, shape_.rows));
+  });
+}
+
+void PairPlanner::plan(std::span<const Pair> pairs, std::span<const Order> orders, bool record, size_t budget,
+                       PairPlan& plan) const {
+  plan.pairs.clear();
+  plan.blocks.clear();
+  plan.scratch_bytes = plan.max_runs = 0;
+  plan.threads = block_per_pair_ ? clamped(orders[0].threads, kWarp, kBlock) : kBlock;
+  for (const Order& order : orders) {
+    const Pair& pair = pairs[order.index];
+    const int team = std::min(order.threads, kBlock);
+    PairWork work = {pair, Tiling(pair.m, pair.n, order.steps, team * shape_.rows, shape_.tile_columns), team};
+    const size_t runs = record ? Walk::max_runs(pair) : 0;
+    work.last_strip = work.tiling.strips;
+    work.edges = plan.scratch_bytes;
+    work.runs = work.edges + round_up(edge_bytes(pair.n), kScratchAlignment);
+    work.records = work.runs + round_up(runs * sizeof(Run), kScratchAlignment);
+    const size_t end =
+        work.records + (record ? round_up(record_bytes_per_strip(work) * work.tiling.strips, kScratchAlignment) : 0);
+    if (end > budget && !plan.pairs.empty()) break;
+    plan.scratch_bytes = end;
+    plan.max_runs += runs;
+    plan.pairs.push_back(work);
+    add_blocks(order, plan);
+  }
+}
+
+void PairPlanner::plan_strips(const Order& order, int first, int last, PairPlan& plan) const {
+  plan.pairs[0].first_strip = first;
+  plan.pairs[0].last_strip = last;
+  plan.blocks.clear();
+  add_blocks(order, plan);
+}
+
+void PairPlanner::add_blocks(const Order& order, PairPlan& plan) const {
+  const PairWork& work = plan.pairs.back();
+  const auto index = static_cast<uint32_t>(plan.pairs.size() - 1);
+  if (order.threads > kBlock) {
+    for (int strip = work.first_strip; strip < work.last_strip; ++strip) plan.blocks.push_back({index, 1, strip});
+  } else if (!block_per_pair_ && index > 0 && plan.pairs[index - 1].team == work.team &&
+             (plan.blocks.back().count + 1) * work.team <= kBlock) {
+    ++plan.blocks.back().count;
+  } else {
+    plan.blocks.push_back({index, 1});
+  }
+}
+
+size_t PairPlanner::record_bytes_per_strip(const PairWork& work) const {
+  return work.tiling.steps(work.team) * work.team * shape_.record_bytes;
+}
+
+}  // namespace pairwave::gpu

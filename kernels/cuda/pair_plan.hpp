@@ -1,0 +1,56 @@
+// Shares out threads and scratch memory among listed pairs.
+#pragma once
+
+#include "kernels/cuda/pair.hpp"
+
+namespace pairwave::gpu {
+
+/// A band to fill.
+struct Order {
+  uint32_t index;  ///< The pair's, in the caller's list.
+  int steps;
+  int threads = 0;  ///< Its fair share. More than a block's means a block for each strip.
+};
+
+/// The pairs of one launch.
+struct PairPlan {
+  std::vector<PairWork> pairs;
+  std::vector<BlockWork> blocks;
+  size_t scratch_bytes = 0;
+  size_t max_runs = 0;
+  int threads = 0;  ///< In a block.
+};
+
+class PairPlanner {
+ public:
+  PairPlanner(const Scheme& scheme, const Station& station, bool block_per_pair);
+
+  /// A band up to this wide takes no longer than a narrower one, because the card would otherwise idle.
+  [[nodiscard]] int64_t free_band_width(size_t pairs) const;
+
+  /// Sets each order's threads, and sorts the orders so that those that can share a block are neighbours.
+  /// `record_budget` is zero unless they are traced.
+  void share_threads(std::span<const Pair> pairs, std::span<Order> orders, size_t record_budget) const;
+
+  /// Plans as many of the orders as fit the budget, and at least one.
+  void plan(std::span<const Pair> pairs, std::span<const Order> orders, bool record, size_t budget,
+            PairPlan& plan) const;
+
+  /// Narrows a plan of one pair to some of its strips.
+  void plan_strips(const Order& order, int first, int last, PairPlan& plan) const;
+
+  [[nodiscard]] size_t record_bytes_per_strip(const PairWork& work) const;
+  /// Of the edges left of a column.
+  [[nodiscard]] size_t edge_bytes(int columns) const {
+    return static_cast<size_t>(divide_up(columns, shape_.tile_columns)) * shape_.edge_bytes;
+  }
+
+ private:
+  void add_blocks(const Order& order, PairPlan& plan) const;
+
+  StripShape shape_;
+  int64_t threads_;
+  bool block_per_pair_;
+};
+
+}  // namespace pairwave::gpu

@@ -1,0 +1,191 @@
+#include "kernels/cuda/pair_runner.hpp"
+
+#include <algorithm>
+
+#include "kernels/cuda/tuning.hpp"
+#include "kernels/recurrence/checkpoints.hpp"
+
+namespace pairwave::gpu {
+
+/// The one pair of a plan whose records exceed the budget, as walk_in_pieces() wants it.
+class PairRunner::LargeTrace {
+ public:
+  LargeTrace(PairRunner& runner, const Order& order) : runner_(runner), order_(order), work_(runner.plan_.pairs[0]) {}
+
+  WalkLaunch run(const Traces& traces) {
+    const size_t budget = runner_.record_budget_;
+    runner_.begin(work_.records + std::max(budget / 2, record_bytes()), true);
+    Outcome outcome{.wanted = work_.pair.floor};
+    if (runner_.scheme_.end_to_end()) {
+      outcome.offer(work_.pair.floor, work_.pair.m, work_.pair.n);
+      runner_.stream_.upload<Outcome>({&outcome, 1}, runner_.device_outcomes_);
+    } else {
+      fill(0, tiling().strips);
+      runner_.find_ends();
+      outcome = runner_.stream_.fetch(runner_.launch_.outcomes);
+    }
+    walk_ = Walk(outcome, nullptr);
+    launch_ = runner_.begin_walks(traces);
+    walk_in_pieces(*this, 0, tiling().strips, budget);
+    // A walk from an end on the border needs no strip.
+    if (!launch_.resume) runner_.walk(launch_);
+    return launch_;
+  }
+
+  [[nodiscard]] const Tiling& tiling() const { return work_.tiling; }
+  [[nodiscard]] const Walk& walk() const { return walk_; }
+  [[nodiscard]] size_t record_bytes() const { return runner_.planner_.record_bytes_per_strip(work_); }
+  [[nodiscard]] size_t checkpoint_bytes() const { return runner_.planner_.edge_bytes(tiling().width()); }
+
+  [[nodiscard]] DeviceBuffer<std::byte> save(int strip) const {
+    DeviceBuffer<std::byte> checkpoint;
+    const std::span<std::byte> edges = edges_above(strip);
+    runner_.stream_.copy(edges.data(), edges.size(), checkpoint.reserve(edges.size()));
+    return checkpoint;
+  }
+  void restore(int strip, const DeviceBuffer<std::byte>& checkpoint) const {
+    const std::span<std::byte> edges = edges_above(strip);
+    runner_.stream_.copy(checkpoint.data(), edges.size(), edges.data());
+    runner_.stream_.wait();
+  }
+
+  void fill(int first, int last, bool record = false) const {
+    runner_.planner_.plan_strips(order_, first, last, runner_.plan_);
+    runner_.fill(record);
+  }
+  void fill_and_walk(int first, int last) {
+    fill(first, last, true);
+    runner_.walk(launch_);
+    launch_.resume = true;
+    walk_ = runner_.stream_.fetch(launch_.walks);
+  }
+
+ private:
+  [[nodiscard]] std::span<std::byte> edges_above(int strip) const {
+    std::byte* edges = runner_.launch_.scratch + work_.edges;
+    if (strip == 0) return {edges, 0};
+    return {edges + runner_.planner_.edge_bytes(tiling().first(strip)),
+            edges + runner_.planner_.edge_bytes(tiling().last(strip - 1))};
+  }
+
+  PairRunner& runner_;
+  Order order_;
+  PairWork work_;
+  WalkLaunch launch_ = {};
+  Walk walk_;
+};
+
+PairRunner::PairRunner(const Scheme& scheme, Station& station, const Options& options)
+    : scheme_(scheme),
+      station_(station),
+      stream_(station.stream),
+      record_budget_(options.trace_bytes > 0 ? options.trace_bytes : station.scratch_bytes),
+      planner_(scheme, station, options.block_per_pair) {
+  launch_.scheme = stream_.upload(std::span(&scheme, 1), device_scheme_);
+}
+
+void PairRunner::score(std::span<const Pair> pairs, std::span<int> scores) {
+  const int64_t slack = std::max<int64_t>(kFirstSlack, planner_.free_band_width(pairs.size()) / 2);
+  std::vector<BandSearch> searches;
+  std::vector<Order> orders;
+  for (const Pair& pair : pairs) {
+    BandSearch& search = searches.emplace_back(scheme_, pair, slack);
+    search.skip_wide_guess(pair);
+    orders.push_back({static_cast<uint32_t>(orders.size()), search.steps()});
+  }
+  for (std::vector<Order> wider; !orders.empty(); orders.swap(wider)) {
+    wider.clear();
+    planner_.share_threads(pairs, orders, 0);
+    for (std::span<const Order> left = orders; !left.empty(); left = left.subspan(plan_.pairs.size())) {
+      planner_.plan(pairs, left, false, station_.scratch_bytes, plan_);
+      begin(plan_.scratch_bytes, false);
+      fill(false);
+      find_ends();
+      stream_.download(launch_.outcomes, std::span(outcomes_));
+      for (size_t k = 0; k < outcomes_.size(); ++k) {
+        const uint32_t index = left[k].index;
+        scores[index] = outcomes_[k].score;
+        if (scores[index] == kRejected) fail_incomplete();
+        if (searches[index].settled_by(scheme_, pairs[index], scores[index], kBandGrowth)) continue;
+        wider.push_back({index, searches[index].steps()});
+      }
+    }
+  }
+}
+
+void PairRunner::trace(const Traces& traces) {
+  std::vector<Order> orders;
+  for (const Pair& pair : traces.pairs) {
+    orders.push_back({static_cast<uint32_t>(orders.size()), steps_to_reach(scheme_, pair.m, pair.n, pair.floor)});
+  }
+  planner_.share_threads(traces.pairs, orders, record_budget_);
+  for (std::span<const Order> left = orders; !left.empty(); left = left.subspan(plan_.pairs.size())) {
+    planner_.plan(traces.pairs, left, true, record_budget_, plan_);
+    if (plan_.scratch_bytes > record_budget_) {
+      collect(LargeTrace(*this, left[0]).run(traces), left, traces);
+      continue;
+    }
+    begin(plan_.scratch_bytes, true);
+    const WalkLaunch walks = begin_walks(traces);
+    fill(true);
+    find_ends();
+    walk(walks);
+    collect(walks, left, traces);
+  }
+}
+
+void PairRunner::begin(size_t scratch_bytes, bool tracing) {
+  outcomes_.clear();
+  for (const PairWork& work : plan_.pairs) outcomes_.push_back({.wanted = tracing ? work.pair.floor : kUnknown});
+  launch_.pair_count = static_cast<uint32_t>(plan_.pairs.size());
+  launch_.scratch = scratch_.reserve(scratch_bytes);
+  launch_.outcomes = stream_.upload<Outcome>(outcomes_, device_outcomes_);
+  launch_.pairs = stream_.upload<PairWork>(plan_.pairs, pairs_);
+}
+
+void PairRunner::fill(bool record) {
+  // A large trace changes its pair's range of strips between launches.
+  if (plan_.pairs.size() == 1) launch_.pairs = stream_.upload<PairWork>(plan_.pairs, pairs_);
+  launch_.blocks = stream_.upload<BlockWork>(plan_.blocks, blocks_);
+  launch_.block_count = static_cast<uint32_t>(plan_.blocks.size());
+  launch_.threads = plan_.threads;
+  launch_.progress = stream_.filled(progress_, plan_.blocks.size() + 1, 0);
+  const BlockWork& largest = plan_.blocks[0];
+  const char* name = largest.count > 1 ? "shared-block" : "block-per-pair";
+  if (largest.strip != BlockWork::kAllStrips) name = "block-per-strip";
+  stream_.run(name, [&](cudaStream_t stream) { launch_fill(scheme_, launch_, record, stream); });
+}
+
+void PairRunner::find_ends() {
+  stream_.run(nullptr, [&](cudaStream_t stream) { launch_find_ends(scheme_, launch_, stream); });
+}
+
+WalkLaunch PairRunner::begin_walks(const Traces& traces) {
+  constexpr int kPoison = 0xff;
+  return {.selection = *traces.selection,
+          .walks = walks_.reserve(plan_.pairs.size()),
+          .resume = false,
+          .alignments = stream_.filled(alignments_, plan_.pairs.size(), kPoison),
+          .runs = traces.runs != nullptr ? runs_.reserve(plan_.max_runs) : nullptr,
+          .run_count = stream_.filled(run_count_, 1, 0)};
+}
+
+void PairRunner::walk(const WalkLaunch& walks) {
+  stream_.run("walk", [&](cudaStream_t stream) { launch_walk(scheme_, launch_, walks, stream); });
+}
+
+void PairRunner::collect(const WalkLaunch& walks, std::span<const Order> orders, const Traces& traces) {
+  std::vector<Alignment> alignments(plan_.pairs.size());
+  stream_.download(walks.alignments, std::span(alignments));
+  const size_t first_run = traces.runs != nullptr ? traces.runs->size() : 0;
+  for (size_t k = 0; k < alignments.size(); ++k) {
+    if (alignments[k].run_count < 0) fail_incomplete();
+    alignments[k].first_run += first_run;
+    traces.alignments[orders[k].index] = alignments[k];
+  }
+  if (traces.runs == nullptr) return;
+  traces.runs->resize(first_run + stream_.fetch(walks.run_count));
+  stream_.download(walks.runs, std::span(*traces.runs).subspan(first_run));
+}
+
+}  // namespace pairwave::gpu

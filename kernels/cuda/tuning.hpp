@@ -1,0 +1,39 @@
+// Sizes that only affect the GPU's speed.
+#pragma once
+
+#include "kernels/dispatcher.hpp"
+
+namespace pairwave::gpu {
+
+inline constexpr int kWarp = 32;
+inline constexpr int kBlock = 128;
+
+inline constexpr GridPolicy kGridPolicy = {.min_parallel = 16, .min_pairs = 2048, .max_length = 10000};
+/// The most words, or rows, that one thread of a grid kernel keeps in registers.
+inline constexpr int kGridWords = 16;
+inline constexpr int kGridRows = 32;
+/// Eight lanes that read 16 bytes each cover the banks of shared memory once, whatever their symbols.
+inline constexpr int kGridTeam = 8;
+/// Pairs with fewer cells are handed to a warp in runs, so that one profile and one ticket serve many.
+inline constexpr int kTinyPairCells = 4096;
+inline constexpr int kGroupsOfTinyPairs = 16;
+
+/// A thread's share of a listed pair. Either makes 16 bytes of profile for each symbol.
+inline constexpr int kPairWords = 4;
+inline constexpr int kPairRows = 8;
+/// A list's pairs share about this many threads for each multiprocessor, in proportion to their cells.
+inline constexpr int kThreadsPerProcessor = 768;
+/// A block tells the block below it how far it is after this many tiles.
+inline constexpr int kTilesPerReport = 32;
+
+/// A listed pair's narrowest first band, and the factor by which it widens.
+inline constexpr int kFirstSlack = 128;
+inline constexpr int kBandGrowth = 4;
+
+/// A worker's memory for edges and records: this much, or this share of what is free.
+inline constexpr size_t kMaxScratchBytes = size_t{4} << 30;
+inline constexpr size_t kScratchShare = 8;
+/// Pinning memory is slow, so copies pass through a small buffer.
+inline constexpr size_t kStagingBytes = size_t{4} << 20;
+
+}  // namespace pairwave::gpu

@@ -1,0 +1,86 @@
+// The wavefront that every kernel runs. A team's lanes hold strips that lie one below the other, and each lane is one
+// tile behind the lane above. So in each step the team computes one anti-diagonal of tiles.
+#pragma once
+
+#include "kernels/cuda/tile.cuh"
+
+namespace pairwave::gpu {
+
+inline constexpr unsigned kWholeWarp = 0xffffffff;
+
+/// The largest value in each run of `width` lanes.
+PAIRWAVE_STEP int warp_max(int value, int width = kWarp) {
+  for (int distance = width / 2; distance > 0; distance /= 2) {
+    value = max(value, __shfl_xor_sync(kWholeWarp, value, distance));
+  }
+  return value;
+}
+
+PAIRWAVE_STEP uint16_t shuffle_up(uint16_t edge) { return __shfl_up_sync(kWholeWarp, edge, 1); }
+PAIRWAVE_STEP uint2 shuffle_up(uint2 edge) {
+  return {__shfl_up_sync(kWholeWarp, edge.x, 1), __shfl_up_sync(kWholeWarp, edge.y, 1)};
+}
+
+/// A thread that works alone.
+struct Solo {
+  static constexpr int size = 1;
+  static constexpr int lane = 0;
+
+  PAIRWAVE_STEP static int in_step(int count) { return count; }
+  template <class Edge>
+  PAIRWAVE_STEP static Edge from_above(Edge edge) {
+    return edge;
+  }
+};
+
+/// One of several teams that share a warp, and keep in step with each other.
+template <int Size>
+struct WarpTeam {
+  static constexpr int size = Size;
+  int lane = threadIdx.x % Size;
+
+  /// The count to which all threads that keep in step must loop.
+  PAIRWAVE_STEP static int in_step(int count) { return warp_max(count); }
+  template <class Edge>
+  PAIRWAVE_STEP static Edge from_above(Edge edge) {
+    return shuffle_up(edge);
+  }
+};
+
+/// Sweeps the columns [first, last), of which `first` starts a tile. A thread without work passes an empty range.
+///   symbols(tile)                      loads a tile's symbols
+///   edges.load(tile), .store(tile, e)  the edges above the first lane and below the last
+///   step(symbols, offset, column, e)   moves the thread's strip past one column
+template <class Strip, class Team, class Symbols, class Edges, class Step>
+PAIRWAVE_STEP void sweep(Team& team, int first, int last, Symbols symbols, Edges& edges, Step step) {
+  using T = Tile<Strip>;
+  const int first_tile = first / T::kColumns;
+  const auto tiles = static_cast<unsigned>(divide_up(last - first, T::kColumns));
+  const int end = team.in_step(tiles == 0 ? 0 : static_cast<int>(tiles) + team.size - 1) - team.lane;
+
+  // Each load is issued a step early, to hide its latency.
+  typename T::Edge next_edge = {};
+  typename T::Edge leaving = {};
+  decltype(symbols(0)) next_symbols = {};
+  const auto prefetch = [&](int index) {
+    if (static_cast<unsigned>(index) >= tiles) return;
+    next_symbols = symbols(first_tile + index);
+    if (team.lane == 0) next_edge = edges.load(first_tile + index);
+  };
+
+  prefetch(-team.lane);
+#pragma unroll 1
+  for (int index = -team.lane; index < end; ++index) {
+    const typename T::Edge from_above = team.from_above(leaving);
+    const typename T::Edge entering = team.lane == 0 ? next_edge : from_above;
+    const auto here = next_symbols;
+    prefetch(index + 1);
+    if (static_cast<unsigned>(index) >= tiles) continue;
+    const int column = (first_tile + index) * T::kColumns;
+    leaving = T::cross(entering, min(T::kColumns, last - column),
+                       [&](int offset, typename Strip::Edge& edge) { step(here, offset, column + offset, edge); });
+    if (team.lane == team.size - 1) edges.store(first_tile + index, leaving);
+  }
+}
+
+}  // namespace pairwave::gpu
