@@ -1,0 +1,67 @@
+"""What a row of the table in jobs.py can say."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from inputs import Recipe
+
+
+@dataclass(frozen=True)
+class Target:
+    """A bound on one of the figures that results.py names."""
+
+    figure: str
+    relation: Literal["at least", "at most"]
+    bound: float
+
+    def met_by(self, value: float) -> bool:
+        return value >= self.bound if self.relation == "at least" else value <= self.bound
+
+
+@dataclass(frozen=True)
+class Job:
+    """`pairwave COMMAND INPUTS OPTIONS`, with the rows going to /dev/null."""
+
+    name: str
+    command: Literal["pairs", "cross", "all"]
+    inputs: tuple[Recipe, ...]
+    options: str = ""
+    targets: tuple[Target, ...] = ()
+    # The peers to run beside it, each with the speed-up to reach, or None for a peer that is only shown.
+    peers: Mapping[str, float | None] = field(default_factory=dict)
+    # An earlier job of the group, against which the ratios are taken.
+    baseline: str | None = None
+    # Takes the place of the group's core count.
+    cores: int | None = None
+    # Runs the job as so many shards, one after the other.
+    shards: int = 1
+    # The edit distance that a job of one pair must find.
+    distance: int | None = None
+    # Why the cells per second are an effective rate: some cells are counted but never computed.
+    skips_cells: str = ""
+
+    def option(self, name: str) -> str | None:
+        words = self.options.split()
+        return words[words.index(name) + 1] if name in words else None
+
+    @property
+    def mode(self) -> str:
+        return self.option("-m") or "lcs"
+
+    @property
+    def description(self) -> str:
+        return " ".join([self.command, *map(str, self.inputs), *self.options.split()])
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    device: Literal["cpu", "gpu"]
+    # How many cores the process is pinned to; None for all that it may use.
+    cores: int | None
+    # The figures that the console and the table show.
+    figures: tuple[str, ...]
+    jobs: tuple[Job, ...]
+    # The seconds after which a run of pairwave is stopped.
+    timeout: float = 300

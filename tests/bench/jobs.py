@@ -1,0 +1,130 @@
+"""Every benchmark, as a table.
+
+The slices of the `peers` group give a job's slowest peer a few seconds of work.
+"""
+
+from inputs import DataSet, Peptides, Reads, Recipe
+from job_types import Group, Job, Target
+
+Inputs = tuple[Recipe, ...]
+
+BAND = "a band skips cells"
+THRESHOLD = "the threshold rules out cells and pairs"
+TOP = "the running tenth best can rule out pairs"
+
+
+def whole(name: str) -> Inputs:
+    return (DataSet(name),)
+
+
+def grid(name: str, queries: int, targets: int) -> Inputs:
+    return DataSet(name, queries, "between"), DataSet(name, targets)
+
+
+def paired(name: str, count: int | None = None, copies: int = 1) -> Inputs:
+    return DataSet(f"{name}.query", count, copies=copies), DataSet(f"{name}.target", count, copies=copies)
+
+
+def proteins(queries: int | None = None, targets: int | None = None) -> Inputs:
+    return DataSet("protein_queries", queries), DataSet("proteins", targets)
+
+
+def reads(count: int) -> Inputs:
+    return Reads("query", count), Reads("target", count)
+
+
+def at_least(**bounds: float) -> tuple[Target, ...]:
+    return tuple(Target(figure, "at least", bound) for figure, bound in bounds.items())
+
+
+def at_most(**bounds: float) -> tuple[Target, ...]:
+    return tuple(Target(figure, "at most", bound) for figure, bound in bounds.items())
+
+
+FIRST_16S = (DataSet("16s", 1000, "first"),)
+SHORT_EDIT = {"RapidFuzz": 8, "edlib": 8}
+SHORT_GLOBAL = {"parasail": 4, "pyopal": None}
+SHORT_ALIGN = {"edlib": 2, "RapidFuzz": None}
+# WFA2's time grows with the square of the distance, so it only contends on similar pairs.
+NOISY_EDIT = {"edlib": 1, "RapidFuzz": None}
+LONG_EDIT = {"edlib": 1, "RapidFuzz": None, "WFA2": None}
+# Peak memory moves by a few percent between runs of one command, so "no more" allows for that.
+NO_MORE = 1.05
+
+# fmt: off
+PEERS = Group("peers", "cpu", cores=1, figures=("seconds", "gcups"), jobs=(
+    Job("lcs amplicons", "cross", grid("amplicons", 700, 1500), peers={"RapidFuzz": 10}),
+    Job("lcs 16s", "cross", grid("16s", 150, 400), peers={"RapidFuzz": 10}),
+    Job("edit amplicons", "cross", grid("amplicons", 300, 1000), "-m edit", peers=SHORT_EDIT),
+    Job("edit 16s", "cross", grid("16s", 100, 400), "-m edit", peers=SHORT_EDIT),
+    Job("edit amplicons within 3", "all", (DataSet("amplicons", 10_000),), "-m edit --max-distance 3",
+        peers={"RapidFuzz": 3}, skips_cells=THRESHOLD),
+    Job("global amplicons", "cross", grid("amplicons", 100, 500), "-m global", peers=SHORT_GLOBAL),
+    Job("global 16s", "cross", grid("16s", 20, 250), "-m global", peers=SHORT_GLOBAL),
+    Job("local proteins", "cross", proteins(40, 2000), "-m local", peers={"parasail": 3, "pyopal": 1.2}),
+    Job("edit ont", "pairs", paired("ont", copies=10), "-m edit", peers=NOISY_EDIT, skips_cells=BAND),
+    Job("edit hifi", "pairs", paired("hifi", copies=80), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
+    Job("edit sars_cov_2", "cross", grid("sars_cov_2", 20, 40), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
+    Job("edit saureus", "pairs", paired("saureus"), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
+    Job("edit align amplicons", "cross", grid("amplicons", 100, 500), "-m edit --align", peers=SHORT_ALIGN),
+    Job("edit align 16s", "cross", grid("16s", 50, 200), "-m edit --align", peers=SHORT_ALIGN),
+    Job("global align amplicons", "cross", grid("amplicons", 80, 400), "-m global --align", peers={"parasail": 2}),
+    Job("global align 16s", "cross", grid("16s", 20, 125), "-m global --align", peers={"parasail": 2}),
+    Job("edit align ont", "pairs", paired("ont", copies=3), "-m edit --align", peers=NOISY_EDIT, skips_cells=BAND),
+    Job("edit align hifi", "pairs", paired("hifi", copies=10), "-m edit --align", peers=LONG_EDIT, skips_cells=BAND),
+    Job("edit align sars_cov_2", "cross", grid("sars_cov_2", 8, 20), "-m edit --align", peers=LONG_EDIT,
+        skips_cells=BAND),
+    Job("edit align saureus", "pairs", paired("saureus"), "-m edit --align", peers=LONG_EDIT, skips_cells=BAND),
+    Job("global align ont", "pairs", paired("ont", 32), "-m global --align", peers={"WFA2": 1}, skips_cells=BAND),
+    Job("global align hifi", "pairs", paired("hifi", copies=40), "-m global --align", peers={"WFA2": 1},
+        skips_cells=BAND),
+    Job("global align sars_cov_2", "cross", grid("sars_cov_2", 8, 20), "-m global --align", peers={"WFA2": 1},
+        skips_cells=BAND),
+))
+
+SCALE = Group("scale", "cpu", cores=2, figures=(
+    "seconds", "million_pairs_per_second", "peak_mib", "memory_ratio", "time_per_pair_ratio", "slowest_over_mean",
+), jobs=(
+    Job("4 million read pairs", "pairs", reads(4_000_000),
+        targets=at_least(million_pairs_per_second=2) + at_most(peak_mib=1024)),
+    Job("40 million read pairs", "pairs", reads(40_000_000), baseline="4 million read pairs",
+        targets=at_least(million_pairs_per_second=2)
+        + at_most(peak_mib=1024, memory_ratio=NO_MORE, time_per_pair_ratio=1.1)),
+    Job("saureus alignment", "pairs", paired("saureus"), "-m edit --align", at_most(peak_mib=1024), distance=12828),
+    Job("8 shards of 16s", "all", whole("16s"), shards=8, targets=at_most(slowest_over_mean=1.2)),
+    Job("top 10 of 4 million pairs", "all", (DataSet("amplicons", 2000),), "--top 10"),
+    Job("top 10 of 64 million pairs", "all", (DataSet("amplicons", 8000),), "--top 10", at_most(memory_ratio=NO_MORE),
+        baseline="top 10 of 4 million pairs"),
+))
+
+GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_seconds", "tcups", "time_ratio"), jobs=(
+    Job("lcs 16s", "all", whole("16s"), "", at_least(tcups=80) + at_most(seconds=2)),
+    Job("lcs 16s, block kernel", "all", whole("16s"), "--kernel block"),
+    Job("lcs amplicons from 97%", "all", whole("amplicons"), "--min-similarity 0.97",
+        at_least(tcups=60) + at_most(seconds=1.5), skips_cells=THRESHOLD),
+    Job("edit 16s", "all", whole("16s"), "-m edit", at_least(tcups=25) + at_most(seconds=3)),
+    Job("global 16s", "all", whole("16s"), "-m global", at_least(tcups=6) + at_most(seconds=6.5)),
+    Job("local 16s", "all", whole("16s"), "-m local"),
+    Job("local proteins", "cross", proteins(), "-m local", at_least(tcups=3)),
+    Job("local proteins, top 10", "cross", proteins(), "-m local --top 10", at_least(tcups=4) + at_most(seconds=1.5),
+        skips_cells=TOP),
+    Job("edit align 16s", "all", FIRST_16S, "-m edit --align", at_most(seconds=1.5)),
+    Job("global align 16s", "all", FIRST_16S, "-m global --align", at_most(seconds=2.5)),
+    Job("edit hpylori", "pairs", paired("hpylori"), "-m edit", at_most(seconds=1.5), distance=279997, skips_cells=BAND),
+    Job("edit 16s, identity from 97%", "all", whole("16s"), "-m edit --min-identity 0.97", at_most(time_ratio=3),
+        baseline="edit 16s", skips_cells=THRESHOLD),
+    Job("global 16s, identity from 97%", "all", whole("16s"), "-m global --min-identity 0.97", at_most(time_ratio=3),
+        baseline="global 16s", skips_cells=THRESHOLD),
+    Job("local 16s, coverage from 90%", "all", whole("16s"), "-m local --min-query-coverage 0.9",
+        at_most(time_ratio=3), baseline="local 16s", skips_cells=THRESHOLD),
+    Job("edit peptides within 2", "all", (Peptides(1_000_000),), "-m edit --max-distance 2", at_most(seconds=30),
+        skips_cells=THRESHOLD),
+))
+
+CORES = Group("cores", "cpu", cores=None, figures=("threads", "physical_cores", "seconds", "gcups", "speedup"), jobs=(
+    Job("one core", "all", whole("16s"), cores=1),
+    Job("all cores", "all", whole("16s"), baseline="one core", targets=at_least(speedup=12)),
+))
+# fmt: on
+
+GROUPS = {group.name: group for group in (PEERS, SCALE, GPU, CORES)}

@@ -1,0 +1,57 @@
+"""Measures pairwave on one job."""
+
+from statistics import mean, median
+
+from errors import JobError
+from inputs import Workspace
+from job_types import Group, Job
+from machine import cpus_by_core
+from program import NOWHERE, Program, Run, read_columns
+from results import Result
+
+
+def arguments_of(group: Group, job: Job, workspace: Workspace) -> list[str]:
+    files = [str(workspace.path(recipe)) for recipe in job.inputs]
+    cores = job.cores or group.cores
+    threads = ["--threads", str(cores)] if cores else []
+    return [job.command, *files, *job.options.split(), "--device", group.device, *threads]
+
+
+def record(result: Result, shards: list[list[Run]]) -> None:
+    """Fills in the figures from the repetitions of each shard. Times are medians; the memory is the highest seen."""
+    shard_seconds = [median(run.seconds for run in runs) for runs in shards]
+    seconds = sum(shard_seconds)
+    kernel_seconds = sum(median(run.stats["kernel_seconds"] for run in runs) for runs in shards)
+    counts = {name: sum(runs[0].stats[name] for runs in shards) for name in ("pairs", "rows", "cells")}
+    every_run = [run for runs in shards for run in runs]
+
+    figures = result.figures
+    figures.update(counts, seconds=seconds, kernel_seconds=kernel_seconds)
+    figures["threads"] = every_run[0].stats["threads"]
+    figures["physical_cores"] = len(cpus_by_core())
+    figures["gcups"] = counts["cells"] / seconds / 1e9
+    if counts["pairs"] > 1:
+        figures["million_pairs_per_second"] = counts["pairs"] / seconds / 1e6
+    if result.gpu and kernel_seconds > 0:
+        figures["tcups"] = counts["cells"] / kernel_seconds / 1e12
+    if peaks := [run.peak_mib for run in every_run if run.peak_mib is not None]:
+        figures["peak_mib"] = max(peaks)
+    if len(shards) > 1:
+        figures["slowest_over_mean"] = max(shard_seconds) / mean(shard_seconds)
+    result.each_seconds = [round(run.seconds, 4) for run in every_run]
+    result.kernels = sorted({kernel for run in every_run for kernel in run.stats["kernels"]})
+
+
+def measure_alone(group: Group, job: Job, program: Program, workspace: Workspace, result: Result) -> None:
+    arguments = arguments_of(group, job, workspace)
+    rows = NOWHERE if job.distance is None else workspace.folder / "rows.tsv"
+    shards: list[list[Run]] = [[] for _ in range(job.shards)]
+    for _ in range(result.repetitions):
+        for number, runs in enumerate(shards, 1):
+            shard = ["--shard", f"{number}/{job.shards}"] if job.shards > 1 else []
+            runs.append(program.run(arguments + shard, rows, watch_memory="peak_mib" in group.figures))
+        if job.distance is not None:
+            found = [int(distance) for distance in read_columns(rows, "distance")[0]]
+            if found != [job.distance]:
+                raise JobError(f"the distance is {job.distance}, but pairwave gave {found}")
+    record(result, shards)
