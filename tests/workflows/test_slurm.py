@@ -8,7 +8,6 @@ import pytest
 from project import BEST_HITS, TREE, steps
 from slurm import one_node_slurm
 
-
 # This Slurm keeps no accounts, which sacct would need. The rest only shortens the waits.
 SNAKEMAKE_OPTIONS = [
     "--slurm-status-command=squeue",

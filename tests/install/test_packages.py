@@ -1,0 +1,53 @@
+"""A build from a clone, with the GPU backend, and the packages made of it."""
+
+import subprocess
+
+import pytest
+from debian_root import SOURCE
+
+
+@pytest.fixture(scope="module")
+def builder(fresh_root):
+    root = fresh_root()
+    subprocess.run(["git", "clone", "--quiet", "--bare", "--no-local", SOURCE, root.folder / "origin.git"], check=True)
+    root.apt_install("git")
+    root.run("git clone file:///origin.git /checkout; /checkout/dev build")
+    return root
+
+
+@pytest.fixture(scope="module")
+def packages(builder):
+    builder.apt_install("dpkg-dev", "file")
+    builder.run("cpack --config /checkout/build/CPackConfig.cmake -B /packages")
+    return builder.folder / "packages"
+
+
+def test_clone_builds_and_installs(builder):
+    builder.run("cmake --install /checkout/build")
+    builder.assert_runs_a_job("pairwave")
+    builder.assert_has_companion_files("/usr/local")
+
+
+def test_deb_brings_its_dependencies_and_leaves_nothing_behind(packages, fresh_root):
+    root = fresh_root()
+    (deb,) = packages.glob("*.deb")
+    root.apt_install(root.add(deb))
+    root.assert_runs_a_job("pairwave")
+    root.assert_has_companion_files("/usr")
+
+    root.run("dpkg --purge pairwave")
+    assert list(root.folder.glob("usr/**/pairwave*")) == []
+
+
+def test_tarball_runs_from_any_folder_without_packages(packages, fresh_root):
+    root = fresh_root()
+    (tarball,) = packages.glob("*.tar.gz")
+    root.run(f"mkdir '/opt/my tools'; tar -xzf {root.add(tarball)} -C '/opt/my tools' --strip-components=1")
+    root.run("ln -s '/opt/my tools/bin/pairwave' /usr/local/bin")
+    root.assert_runs_a_job("pairwave")
+    root.assert_has_companion_files("/opt/my tools")
+
+    libraries = root.run("ldd '/opt/my tools/bin/pairwave'").splitlines()
+    from_system = {line.split()[0].split(".")[0] for line in libraries if "=>" in line and "my tools" not in line}
+    assert from_system <= {"libc", "libm", "libresolv", "libstdc++", "libgcc_s"}
+    assert (root.folder / "opt/my tools/share/doc/pairwave/libraries/libhts3").exists()
