@@ -1,8 +1,10 @@
 #include "core/errors.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cerrno>
+#include <memory>
 #include <system_error>
 
 namespace pairwave {
@@ -15,8 +17,10 @@ size_t safe_length(std::string_view text) {
   const auto length = static_cast<size_t>(std::countl_one(lead));
   if (lead < 0xc2 || length > std::min<size_t>(4, text.size())) return 0;
   const bool continues = std::ranges::all_of(text.substr(1, length - 1), [](char c) { return (c & 0xc0) == 0x80; });
-  const bool control = lead == 0xc2 && static_cast<uint8_t>(text[1]) < 0xa0;
-  return continues && !control ? length : 0;
+  // Below these are the C1 controls, and spellings that are too long for their character.
+  const auto second = static_cast<uint8_t>(text[1]);
+  const bool too_low = ((lead == 0xc2 || lead == 0xe0) && second < 0xa0) || (lead == 0xf0 && second < 0x90);
+  return continues && !too_low ? length : 0;
 }
 
 }  // namespace
@@ -37,6 +41,12 @@ std::string printable(std::string_view text) {
 std::string quote(std::string_view text) {
   constexpr size_t kLongest = 100;
   return '\'' + printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...'" : "'");
+}
+
+Warn only_once(Warn warn) {
+  return [warn = std::move(warn), said = std::make_shared<std::atomic<bool>>()](const std::string& message) {
+    if (!said->exchange(true)) warn(message);
+  };
 }
 
 void throw_system_error(const std::string& path, std::string_view action) {

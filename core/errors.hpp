@@ -22,6 +22,9 @@ struct UsageError : std::runtime_error {
 /// Receives warnings, which may quote any bytes of a file.
 using Warn = std::function<void(const std::string&)>;
 
+/// Passes on the first warning that it, or any copy of it, gets.
+Warn only_once(Warn warn);
+
 /// `text` with control characters and invalid UTF-8 written as \xNN, so that a terminal only shows it.
 std::string printable(std::string_view text);
 

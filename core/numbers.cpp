@@ -22,7 +22,8 @@ std::optional<Fraction> parse_decimal(std::string_view text) {
   int exponent = 0;
   if (const size_t mark = text.find_first_of("eE"); mark != std::string_view::npos) {
     const char* end = text.data() + text.size();
-    const size_t digits = mark + (text.substr(mark + 1).starts_with('+') ? 2 : 1);
+    const std::string_view sign = text.substr(mark + 1, 2);
+    const size_t digits = mark + (sign.starts_with('+') && sign != "+-" ? 2 : 1);
     const auto [stop, error] = std::from_chars(text.data() + digits, end, exponent);
     if (error != std::errc() || stop != end || exponent < -18 || exponent > 18) return std::nullopt;
     text = text.substr(0, mark);

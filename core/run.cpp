@@ -30,7 +30,7 @@ std::vector<Input> open_inputs(const InputOptions& options, const Warn& warn) {
   inputs.reserve(options.files.size());
   for (const std::string& file : options.files) {
     if (options.literal) {
-      inputs.emplace_back(inputs.empty() ? "query" : "target", file, warn);
+      inputs.emplace_back(inputs.empty() ? "query" : "target", file);
     } else {
       inputs.emplace_back(file, options.alphabet == AlphabetKind::tokens, warn);
     }
@@ -109,12 +109,13 @@ class Session {
   }
 
   std::unique_ptr<Planner> make_planner() {
-    Input::Treatment treatment = {
-        .reverse = scoring_.both_strands,
-        .qualities = type_.has(FormatType::kReads),
-        .fingerprint = job_.shard.has_value(),
-        .warn_of_codes = scoring_.alphabet.kind() == AlphabetKind::dna && !job_.scoring.ambiguous,
-        .unique_for = job_.input.list ? "--list" : ""};
+    const bool unsure_of_codes = scoring_.alphabet.kind() == AlphabetKind::dna && !job_.scoring.ambiguous;
+    Input::Treatment treatment = {.reverse = scoring_.both_strands,
+                                  .qualities = type_.has(FormatType::kReads),
+                                  .fingerprint = job_.shard.has_value(),
+                                  .warn_of_codes = unsure_of_codes ? only_once(hooks_.warn) : Warn(),
+                                  .warn_of_gaps = only_once(hooks_.warn),
+                                  .unique_for = job_.input.list ? "--list" : ""};
     if (square()) treatment.unique_for = "-f " + std::string(type_.name);
     for (Input& input : inputs_) input.start(scoring_.alphabet, treatment);
 

@@ -21,18 +21,17 @@ void check_lengths(const std::string& path, ParserOptions options) {
 
 }  // namespace
 
-Input::Input(const std::string& path, bool tokens, Warn warn) : warn_(std::move(warn)) {
+Input::Input(const std::string& path, bool tokens, const Warn& warn) {
   ParserOptions options{.tokens = tokens};
   options.on_large = [path, options] { check_lengths(path, options); };
   parser_ = make_parser(open_bytes(path), options);
   name_ = parser_->source().name();
   while (sample_.size() < kSampleSize && parser_->next(record_)) sample_.push_back(std::move(record_));
   if (sample_.size() < kSampleSize) parser_.reset();
-  if (sample_.empty()) warn_(name_ + " holds no records");
+  if (sample_.empty()) warn(name_ + " holds no records");
 }
 
-Input::Input(const std::string& name, const std::string& sequence, Warn warn)
-    : name_("--literal"), warn_(std::move(warn)), sample_{{name, sequence}} {
+Input::Input(const std::string& name, const std::string& sequence) : name_("--literal"), sample_{{name, sequence}} {
   std::ranges::replace_if(
       sample_[0].text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
 }
@@ -60,7 +59,7 @@ double Input::expected_records() const {
 
 void Input::start(Alphabet& alphabet, Treatment treatment) {
   treatment_ = std::move(treatment);
-  encoder_.emplace(alphabet, name_, warn_);
+  encoder_.emplace(alphabet, name_, treatment_.warn_of_gaps);
   symbol_bytes_ = alphabet.tokens() ? sizeof(uint32_t) : 1;
   if (treatment_.warn_of_codes) warn_of_codes(alphabet);
 }
@@ -76,9 +75,10 @@ void Input::warn_of_codes(const Alphabet& alphabet) const {
     }
   }
   if (100 * codes <= letters) return;
-  warn_(name_ +
-        ": over 1% of the first letters are ambiguity codes such as N, and each equals only itself; choose a "
-        "rule with --ambiguous literal, iupac, query or never");
+  treatment_.warn_of_codes(
+      name_ +
+      ": over 1% of the first letters are ambiguity codes such as N, and each equals only itself; choose a "
+      "rule with --ambiguous literal, iupac, query or never");
 }
 
 bool Input::read(Records& records, Role role) {

@@ -19,15 +19,16 @@ class Input {
     bool reverse = false;  ///< These two apply to queries only.
     bool qualities = false;
     bool fingerprint = false;
-    bool warn_of_codes = false;
+    Warn warn_of_codes;  ///< May be empty. The inputs of a job share these two, so that each is said once.
+    Warn warn_of_gaps;
     std::string unique_for;  ///< If set, a repeated name is an error that gives this as the reason.
   };
 
   static constexpr size_t kSampleSize = 100;
 
-  Input(const std::string& path, bool tokens, Warn warn);
+  Input(const std::string& path, bool tokens, const Warn& warn);
   /// A sequence that was typed on the command line.
-  Input(const std::string& name, const std::string& sequence, Warn warn);
+  Input(const std::string& name, const std::string& sequence);
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -52,7 +53,6 @@ class Input {
   void warn_of_codes(const Alphabet& alphabet) const;
 
   std::string name_;
-  Warn warn_;
   std::unique_ptr<Parser> parser_;
   std::deque<RawRecord> sample_;
   RawRecord record_;

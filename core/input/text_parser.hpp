@@ -27,7 +27,7 @@ class TextParser : public Parser {
   /// Adds to the record's sequence, and refuses it as soon as it passes the limit.
   void append(RawRecord& record, std::string_view text) {
     record.text.append(text);
-    if (record.text.size() > options_.large) measure(record);
+    if (residues_ > 0 || record.text.size() > options_.large) measure(record);
   }
 
   /// Calls use() with `piece` and every other piece of its line.
@@ -43,7 +43,7 @@ class TextParser : public Parser {
   std::unique_ptr<LineReader> lines_;
   ParserOptions options_;
   size_t measured_ = 0;
-  int64_t residues_ = 0;
+  int64_t residues_ = 0;  ///< Zero until the record is large.
   bool in_token_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <htslib/bgzf.h>
+#include <htslib/hfile.h>
 #include <htslib/kstring.h>
 #include <htslib/sam.h>
 #include <unistd.h>
@@ -53,13 +54,19 @@ class BgzfSink : public Sink {
   }
 
   void write(std::string_view lines) override { check(bgzf_write(stream_, lines.data(), lines.size()) >= 0); }
-  void finish() final { check(bgzf_close(std::exchange(stream_, nullptr)) == 0); }
+  void finish() final {
+    check(bgzf_flush(stream_) == 0);
+    check(bgzf_close(std::exchange(stream_, nullptr)) == 0);
+  }
 
  protected:
   [[nodiscard]] BGZF* stream() const { return stream_; }
   [[nodiscard]] const std::string& name() const { return name_; }
   void check(bool succeeded) const {
-    if (!succeeded) throw_system_error(name_, "write");
+    if (succeeded) return;
+    // The write may have failed on one of htslib's threads, with that thread's errno.
+    if (stream_ != nullptr && herrno(stream_->fp) != 0) errno = herrno(stream_->fp);
+    throw_system_error(name_, "write");
   }
 
  private:

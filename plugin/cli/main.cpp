@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <tuple>
 
@@ -10,7 +13,13 @@ namespace {
 extern "C" void clean_up_and_die(int number) {
   pairwave::OutputFile::remove_unfinished();
   std::ignore = std::signal(number, SIG_DFL);
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  sigaddset(&blocked, number);
+  pthread_sigmask(SIG_UNBLOCK, &blocked, nullptr);
   std::ignore = std::raise(number);
+  // The first process of a container survives that, and would go on without its output.
+  _exit(128 + number);
 }
 
 void handle_signals() {
@@ -22,9 +31,18 @@ void handle_signals() {
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
 }
 
+/// An output would otherwise get the number of a closed stream, and with it that stream's text. Each is opened the
+/// wrong way round, so that using it still fails.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
+  fill_closed_streams();
   handle_signals();
   return pairwave::cli::execute({argv + 1, argv + argc});
 }

@@ -60,7 +60,7 @@ bool parse_kernel(const std::string& text) { return parse_index(text, std::array
 
 void parse_device(const std::string& text, RunOptions& options) {
   constexpr int64_t kMaxGpus = 1024;
-  if (!text.starts_with("gpu:")) {
+  if (strncasecmp(text.c_str(), "gpu:", 4) != 0) {
     options.device = static_cast<DeviceKind>(parse_index(text, std::array{"auto", "cpu", "gpu", "gpu:0,2"}));
     return;
   }

@@ -6,7 +6,7 @@ namespace {
 
 class Blast6 final : public Format {
  public:
-  explicit Blast6(const Scoring& scoring) {
+  Blast6(const Scoring& scoring, bool keep_unmatched) : keep_unmatched_(keep_unmatched) {
     if (!scoring.scheme.local()) return;
     scoring.require_significance("the E-value of -f blast6");
     statistics_ = {find_column("evalue", scoring), find_column("bit_score", scoring)};
@@ -15,6 +15,7 @@ class Blast6 final : public Format {
   [[nodiscard]] Need need() const override { return Need::traceback; }
 
   void write_rows(const QueryRows& query, Text& text) const override {
+    const size_t start = text.size();
     for (const Row& row : query.rows) {
       const Result result(query.findings, row);
       const Alignment a = result.alignment();
@@ -27,6 +28,7 @@ class Blast6 final : public Format {
       for (const Column& column : statistics_) column.write(result, text << '\t');
       text << (statistics_.empty() ? "\t-1\t0\n" : "\n");
     }
+    if (keep_unmatched_ && text.size() == start) write_unmatched(query, text);
   }
 
   void write_unmatched(const QueryRows& query, Text& text) const override {
@@ -34,11 +36,14 @@ class Blast6 final : public Format {
   }
 
  private:
+  bool keep_unmatched_;
   std::vector<Column> statistics_;
 };
 
 }  // namespace
 
-std::unique_ptr<Format> make_blast6(const FormatContext& context) { return std::make_unique<Blast6>(context.scoring); }
+std::unique_ptr<Format> make_blast6(const FormatContext& context) {
+  return std::make_unique<Blast6>(context.scoring, context.job.rows.keep_unmatched);
+}
 
 }  // namespace pairwave

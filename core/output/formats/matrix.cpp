@@ -32,7 +32,8 @@ class Matrix final : public Square {
     if (context.job.command == Command::pairs) throw UsageError("-f matrix is for all and cross");
     const std::string value = "--value " + std::string(column().name);
     if (column().kind == Column::Kind::text) throw UsageError(value + " is not a number; try score or identity");
-    if (mirrored_ && (column().name.starts_with("query_") || column().name.starts_with("target_"))) {
+    const std::string_view name = column().name;
+    if (mirrored_ && (name.starts_with("query_") || name.starts_with("target_") || name == "evalue")) {
       throw UsageError(value + " is one-sided and cannot be mirrored; use cross with the same file twice");
     }
   }
