@@ -1,0 +1,100 @@
+// Cards that compute with the scalar code, and that a test can delay, starve, break or make lie.
+#pragma once
+
+#include <atomic>
+
+#include "core/engine/devices.hpp"
+#include "core/run.hpp"
+#include "tests/support/scalar_backend.hpp"
+
+namespace pairwave::test {
+
+struct Call {
+  enum class Kind : uint8_t { rectangle, list, align };
+
+  Kind kind;
+  size_t size;  ///< The queries of a rectangle, or else the pairs.
+  int number;   ///< From zero, in the order in which calls start.
+  int worker;
+};
+
+class FakeDevices {
+ public:
+  int workers = 3;
+  size_t batches = 5;
+  BatchLimits limits = {.bytes = 1 << 16, .rows = 100, .listed_pairs = 10, .pairs = 1e9, .cells = 1e12};
+
+  std::function<void(const Call&)> before = [](const Call& /*call*/) {};
+  std::function<void(Hits&)> after_rectangle = [](Hits& /*hits*/) {};
+  std::function<void(std::span<Hit>)> after_list = [](std::span<Hit> /*hits*/) {};
+  std::function<void(Alignments&)> after_align = [](Alignments& /*alignments*/) {};
+
+  std::atomic<int> started = 0;
+  std::atomic<int> finished = 0;
+  std::atomic<int> overflows = 0;
+  std::atomic<int> alive = 0;
+
+  Hooks hooks() {
+    return {.open_devices = [this](const Scheme& scheme) {
+      std::vector<std::unique_ptr<Backend>> backends(workers);
+      for (int k = 0; k < workers; ++k) backends[k] = std::make_unique<Worker>(*this, scheme, k);
+      return std::make_unique<Devices>(Devices::Description{"gpu", "fake", batches, limits},
+                                       std::vector<std::unique_ptr<gpu::Device>>(), std::move(backends));
+    }};
+  }
+
+  static void wait_for(const std::atomic<int>& counter, int wanted) {
+    for (int seen = counter; seen < wanted; seen = counter) counter.wait(seen);
+  }
+
+ private:
+  class Worker final : public ScalarBackend {
+   public:
+    Worker(FakeDevices& owner, const Scheme& scheme, int number)
+        : ScalarBackend(scheme), owner_(owner), number_(number) {
+      ++owner_.alive;
+    }
+    ~Worker() override { --owner_.alive; }
+
+    bool score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) override {
+      start(Call::Kind::rectangle, rectangle.queries.size());
+      const bool fits = ScalarBackend::score(rectangle, selection, limit, hits);
+      owner_.overflows += fits ? 0 : 1;
+      owner_.after_rectangle(hits);
+      finish();
+      return fits;
+    }
+
+    void score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) override {
+      start(Call::Kind::list, pairs.size());
+      ScalarBackend::score(sides, selection, pairs);
+      owner_.after_list(pairs);
+      finish();
+    }
+
+    /// Misbehaves after it has appended, so that a failure leaves something to undo.
+    void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
+               Alignments& alignments) override {
+      ScalarBackend::align(sides, selection, hits, cigars, alignments);
+      start(Call::Kind::align, hits.size());
+      owner_.after_align(alignments);
+      finish();
+    }
+
+   private:
+    void start(Call::Kind kind, size_t size) {
+      const int number = owner_.started++;
+      owner_.started.notify_all();
+      owner_.before({kind, size, number, number_});
+    }
+    void finish() {
+      ++owner_.finished;
+      owner_.finished.notify_all();
+    }
+
+    FakeDevices& owner_;
+    int number_;
+  };
+};
+
+}  // namespace pairwave::test
