@@ -1,0 +1,44 @@
+"""Seeded sequences."""
+
+from collections.abc import Iterable
+from random import Random
+
+DNA = "ACGT"
+PROTEIN = "ACDEFGHIKLMNPQRSTVWY"
+
+Records = list[tuple[str, str]]
+
+
+def fresh(random: Random, length: int, letters: str = DNA) -> str:
+    return "".join(random.choices(letters, k=length))
+
+
+def relative(random: Random, parent: str, rate: float, letters: str = DNA) -> str:
+    def edit(letter: str) -> str:
+        other = random.choice(letters)
+        return random.choice([other, other, "", letter + other])
+
+    return "".join(edit(letter) if random.random() < rate else letter for letter in parent)
+
+
+def family(count: int, length: int, letters: str = DNA, prefix: str = "s") -> Records:
+    """Relatives of one ancestor, which depends only on the length and the letters."""
+    ancestor = fresh(Random(length), length, letters)
+    random = Random(prefix)
+    return [(f"{prefix}{k}", relative(random, ancestor, 0.02 * (k % 9), letters)) for k in range(count)]
+
+
+def reverse_complement(sequence: str) -> str:
+    return sequence[::-1].translate(str.maketrans("ACGTRY", "TGCAYR"))
+
+
+def qualities(sequence: str) -> str:
+    return "".join(chr(35 + k % 40) for k in range(len(sequence)))
+
+
+def fasta(records: Iterable[tuple[str, str]]) -> str:
+    return "".join(f">{name}\n{sequence}\n" for name, sequence in records)
+
+
+def fastq(records: Iterable[tuple[str, str]]) -> str:
+    return "".join(f"@{name}\n{sequence}\n+\n{qualities(sequence)}\n" for name, sequence in records)

@@ -1,0 +1,130 @@
+"""Output formats, read by the programs that they are for."""
+
+import gzip
+import re
+import shlex
+from random import Random
+
+import pytest
+from sequences import family, fasta, fastq, fresh, relative, reverse_complement
+from tool import INPUT_ERROR, Tool
+
+EXAMPLE = ">q\nTTGACTGCAGTCCATGAGC\n>t\nCCCGACTGCAGAATCCTTGAGC\n"
+
+
+def write_reads_and_references(pairwave: Tool) -> None:
+    random = Random(4)
+    references = [(f"chr{k}", fresh(random, 200, "ACGT" * 12 + "NR")) for k in range(12)]
+    reads = [("empty", ""), ("stranger", "NNNN")]
+    for k, (_, reference) in enumerate(references[2:]):
+        read = relative(random, reference[k * 5 : k * 5 + 90], 0.1) + fresh(random, k)
+        reads.append((f"read{k}", reverse_complement(read) if k % 3 == 0 else read))
+    pairwave.write("reads.fq", fastq(reads))
+    pairwave.write("references.fa", fasta(references))
+
+
+@pytest.mark.parametrize("command", ["pairs", "cross", "cross --top 2 --min-score -20"])
+@pytest.mark.parametrize("mode", ["lcs", "edit --free-ends target", "global --ambiguous iupac", "local"])
+def test_samtools_sorts_indexes_and_finds_nothing_to_change(pairwave: Tool, command: str, mode: str) -> None:
+    write_reads_and_references(pairwave)
+    job = f"pairwave {command} reads.fq references.fa -m {mode} --strand both 2>/dev/null"
+    result = pairwave.shell(f"""
+        {job} -o out.bam
+        {job} -o out.sam
+        samtools quickcheck out.bam
+        samtools sort out.bam -o sorted.bam
+        samtools index sorted.bam
+        samtools view out.bam | cmp - <(grep -v ^@ out.sam)
+        samtools view sorted.bam | cmp - <(samtools calmd sorted.bam references.fa | grep -v ^@)
+        samtools fastq out.bam 2>/dev/null""")
+    assert b"different" not in result.stderr
+    # samtools leaves out a read without bases.
+    assert pairwave.read("reads.fq").endswith(result.stdout.removeprefix(b"@empty\n\n+\n\n"))
+    assert result.stdout.count(b"\n@read") == 10
+
+
+def test_sam_marks_primary_rows_and_loses_no_read(pairwave: Tool) -> None:
+    pairwave.write("q.fa", ">clear\nGGGGTTTT\n>torn\nGGGG\n>lost\nAAAA\n")
+    pairwave.write("t.fa", ">short\nGGGGT\n>long\nGGGGTTTT\n")
+    lines = pairwave.run("cross q.fa t.fa -m local --min-score 4 -f sam").splitlines()
+    assert lines[1:3] == ["@SQ\tSN:short\tLN:5", "@SQ\tSN:long\tLN:8"]
+    assert [" ".join(line.split("\t")[:6]) for line in lines[4:]] == [
+        "clear 256 short 1 0 5=3S",
+        "clear 0 long 1 255 8=",
+        "torn 0 short 1 0 4=",
+        "torn 256 long 1 0 4=",
+        "lost 4 * 0 0 *",
+    ]
+
+
+@pytest.mark.heavy
+def test_bam_holds_a_cigar_of_over_65535_runs(pairwave: Tool) -> None:
+    pairwave.write("s.fa", fasta([("q", "AC" * 33000), ("t", "AG" * 33000)]))
+    result = pairwave.shell("pairwave pairs s.fa -m edit -f bam | samtools view | cut -f 6")
+    assert result.stdout == b"1=1X" * 33000 + b"\n"
+
+
+@pytest.mark.parametrize(("query", "target"), [("a@b", "t"), ("x" * 255, "t"), ("q", "t(1)"), ("q", "*t"), ("q", "é")])
+def test_a_name_that_sam_cannot_hold(pairwave: Tool, query: str, target: str) -> None:
+    pairwave.write("s.fa", fasta([(query, "AC"), (target, "AC")]))
+    assert "SAM cannot hold the name" in pairwave.refusal("pairs s.fa -o out.bam", INPUT_ERROR)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--no-header -a", "q t 19 22 20 2 19 3 22 0.842105 8=2D3=1X5=\n"),
+        ("-f paf", "q 19 2 19 + t 22 3 22 16 19 255 NM:i:3 AS:i:20 cg:Z:8=2D3=1X5=\n"),
+        ("-f blast6", "q t 84.211 19 1 1 3 19 4 22 0.000639 19.3\n"),
+        ("-f fasta", ">q\nGACTGCAG--TCCATGAGC\n>t\nGACTGCAGAATCCTTGAGC\n"),
+        (
+            "-f pretty",
+            "# query=q target=t score=20 identity=0.842105\n"
+            "query   3 GACTGCAG--TCCATGAGC 19\n"
+            "          ||||||||  |||.|||||\n"
+            "target  4 GACTGCAGAATCCTTGAGC 22\n\n",
+        ),
+    ],
+)
+def test_one_alignment_in_each_format(pairwave: Tool, options: str, expected: str) -> None:
+    assert pairwave.run(f"pairs - -m local {options}", EXAMPLE.encode()).replace("\t", " ") == expected
+
+
+def test_blast6_has_no_line_for_an_empty_alignment_unless_asked(pairwave: Tool) -> None:
+    job = "pairs --literal AAAA CCCC -m local -f blast6"
+    assert pairwave.run(job) == ""
+    assert pairwave.run(f"{job} --keep-unmatched") == "query" + "\t*" * 11 + "\n"
+
+
+@pytest.mark.parametrize(("name", "format_name"), [("x.paf", "paf"), ("x.m8", "blast6"), ("x.phy", "phylip")])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_extension_chooses_format_and_bgzf(pairwave: Tool, name: str, format_name: str, threads: int) -> None:
+    pairwave.write("s.fa", fasta(family(60, 30)))
+    pairwave.shell(f"pairwave all s.fa -t {threads} -o {name}.gz; bgzip --reindex {name}.gz")
+    assert gzip.decompress(pairwave.read(f"{name}.gz")).decode() == pairwave.run(f"all s.fa -f {format_name}")
+
+
+def test_square_formats(pairwave: Tool) -> None:
+    pairwave.write("s.fa", ">a\nACGT\n>b\nACGA\n>c\nGA\n")
+    distances = "a 0 1 3\nb 1 0 2\nc 3 2 0\n"
+    for command in ("all s.fa", "cross s.fa s.fa"):
+        matrix = pairwave.run(f"{command} -m edit -f matrix --value distance")
+        assert matrix.replace("\t", " ") == "query a b c\n" + distances
+    assert pairwave.run("all s.fa -m edit -f phylip --value distance") == "3\n" + distances
+    assert pairwave.run("all s.fa -m local -f phylip").splitlines()[2] == "b 0.400000 0.000000 0.500000"
+
+
+def test_quicktree_finds_the_sisters(pairwave: Tool) -> None:
+    random = Random(2)
+    root = fresh(random, 300)
+    parents = {clade: relative(random, root, 0.2) for clade in "xyz"}
+    names = [f"{clade}_has_a_name_of_over_ten_letters_{k}" for k in (1, 2) for clade in parents]
+    pairwave.write("s.fa", fasta((name, relative(random, parents[name[0]], 0.02)) for name in names))
+    tree = pairwave.shell("pairwave all s.fa -m global -o d.phy; quicktree -in m -upgma d.phy").stdout.decode()
+    sisters = re.findall(r"\((\w)\w+:[\d.]+,(\w)\w+:[\d.]+\)", tree.replace("\n", ""))
+    assert sorted(sisters) == [("x", "x"), ("y", "y"), ("z", "z")]
+
+
+def test_a_command_line_with_a_tab_stays_one_header_field(pairwave: Tool) -> None:
+    name = shlex.quote(pairwave.write("odd\tname\n.fa", EXAMPLE))
+    assert pairwave.shell(f"pairwave pairs {name} -f sam | samtools view -c").stdout == b"1\n"

@@ -1,0 +1,56 @@
+"""Stated limits, and memory that does not grow with the job."""
+
+import gzip
+import resource
+
+import pytest
+from sequences import family, fasta
+from tool import INPUT_ERROR, Tool
+
+
+def peak_mebibytes(pairwave: Tool, arguments: str) -> int:
+    result = pairwave.shell(f"/usr/bin/time -f %M {pairwave.program} {arguments} -q --device cpu -t 2 -o /dev/null")
+    return int(result.stderr) >> 10
+
+
+@pytest.mark.parametrize("start", [">", "@", "# "])
+def test_an_endless_header_is_refused(pairwave: Tool, start: str) -> None:
+    result = pairwave.shell(f"pairwave all <(printf '{start}'; yes | tr -d '\\n') || echo $?")
+    assert result.stdout == b"1\n"
+    assert b"limit of 1 MiB" in result.stderr
+
+
+@pytest.mark.heavy
+def test_a_sequence_over_the_limit_is_refused_without_being_loaded(pairwave: Tool) -> None:
+    def allow_half_of_its_size() -> None:
+        resource.setrlimit(resource.RLIMIT_DATA, (500 << 20, 500 << 20))
+
+    pairwave.write("huge.gz", gzip.compress(b">giant\n") + gzip.compress(b"A" * 10**6) * 1001)
+    message = pairwave.refusal("all huge.gz -t 1", INPUT_ERROR, preexec_fn=allow_half_of_its_size)
+    assert "'giant' is over the limit" in message
+
+
+@pytest.mark.parametrize("command", ["pairs s.fa", "all s.fa", "cross s.fa s.fa"])
+def test_a_score_that_could_overflow_is_refused(pairwave: Tool, command: str) -> None:
+    pairwave.write("s.fa", fasta((name, "A" * 2_200_000) for name in "ab"))
+    assert "overflow 32 bits" in pairwave.refusal(f"{command} -m local --match 1000", INPUT_ERROR)
+
+
+@pytest.mark.heavy
+def test_streamed_pairs_take_no_more_memory_when_there_are_more(pairwave: Tool) -> None:
+    block = fasta(family(1000, 150))
+    pairwave.write("small.fa", block * 100)
+    pairwave.write("large.fa", block * 800)
+    assert peak_mebibytes(pairwave, "pairs large.fa --memory 8M") < peak_mebibytes(pairwave, "pairs small.fa") + 16
+
+
+@pytest.mark.heavy
+def test_best_hits_take_no_memory_for_the_other_pairs(pairwave: Tool) -> None:
+    pairwave.write("s.fa", fasta(family(6000, 20)))
+    assert peak_mebibytes(pairwave, "all s.fa --top 1 --memory 32M") < 100
+
+
+@pytest.mark.heavy
+def test_a_traceback_keeps_to_the_budget(pairwave: Tool) -> None:
+    pairwave.write("s.fa", fasta(family(1, 30000) + family(1, 30001)))
+    assert peak_mebibytes(pairwave, "pairs s.fa -m edit -a --memory 16M") < 60
