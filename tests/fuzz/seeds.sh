@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# seeds.sh PROGRAM FOLDER: writes a few valid inputs for each fuzz target into a subfolder of its name.
+set -euo pipefail
+pairwave=$(realpath "$1")
+mkdir -p "$2"/{sequences,tokens,name_list,matrix,part_file,options}
+cd "$2"
+
+printf '; note\n>a one\nACGTN\n 6 ac-gu\n>b\nACCT\n' >sequences/dna
+printf '\xef\xbb\xbf>p\r\nMK*LE*\r\n' >sequences/protein
+printf '@a\nAC\nGT\n+a\n@I\nII\n@b\nA.T\n+\n#+I\n' >sequences/fastq
+iconv -t UTF-16 sequences/dna >sequences/utf16
+for format in sam bam; do
+  "$pairwave" cross sequences/fastq sequences/dna -f $format --strand both -o sequences/$format -q 2>/dev/null
+done
+gzip -dc <sequences/bam >sequences/raw_bam
+for compressor in gzip bzip2 xz zstd; do $compressor <sequences/dna >sequences/$compressor; done
+
+printf '>a\ndnaA 17\n-3 recF\n>b\n\n' >tokens/genes
+printf 'query,target\n"a,b",a,note\n# note\nb\tc;d\n' >name_list/mixed
+printf '# note\n A C N\nA 1 -0.5 0\nC -0.5 2e1 0\nN 0 0 0\n' >matrix/dna
+printf 'E X *\nX 0 1 0\nE 5 0 0\n* 0 0 1\n' >matrix/protein
+
+for job in 'all -f tsv' 'all -f phylip' 'pairs -f sam' 'pairs -f bam'; do
+  read -ra words <<<"$job"
+  "$pairwave" "${words[@]}" sequences/dna --shard 1/1 -o "part_file/${words[2]}" -q 2>/dev/null
+done
+
+echo 'x -m global --match 1.5 --mismatch -3 --min-identity .97 --min-score -1e3 --max-distance 2' >options/scores
+echo 'x --memory 1.5GiB --shard 2/8 --device gpu:0,2 -t 4 --verify 1e3 --columns a,b' >options/running
+echo 'x -m local --max-evalue 1e-5 --min-query-coverage 97% -o x.paf.gz -aq' >options/rows

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Checks the format of all code, and runs the linters and the type checker. tests/lint.sh [STAGE...] runs only some of:
+# format python shell tidy
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# shellcheck source=tests/sanitizers.sh
+. tests/sanitizers.sh
+# shellcheck source=tests/stages.sh
+. tests/stages.sh
+suffix=$(clang_suffix)
+tools=$PAIRWAVE_TOOLS/tests/bin
+
+# sources FIND_TEST...: needs no git, so that an unpacked archive can be checked too.
+sources() { find core docker kernels pipelines plugin tests -name '.?*' -prune -o -type f \( "$@" \) -print | sort; }
+
+stage_format() {
+  need_packages "clang-format$suffix"
+  sources -name '*.[ch]pp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh' | xargs "clang-format$suffix" --dry-run -Werror
+}
+
+stage_python() {
+  need_python tests tests/requirements.txt
+  sources -name '*.py' | xargs "$tools/ruff" check
+  sources -name '*.py' | xargs "$tools/ruff" format --check
+  # Each of these folders has modules of its own, whose names others use too.
+  for folder in pipelines plugin tests/bench tests/cli; do
+    "$tools/mypy" --strict --ignore-missing-imports --scripts-are-modules "$folder"
+  done
+}
+
+stage_shell() {
+  need_packages shellcheck
+  sources -name '*.sh' | xargs shellcheck --external-sources dev .ci/run
+}
+
+# Each line is a pattern for the files to report on, then sources. clang-tidy spends most of its time on library
+# headers, so it reads a line's sources as one.
+tidy_units() {
+  echo tests/ tests/engine/*.cpp
+  echo tests/ tests/kernels/*.cpp
+  echo core/ core/engine/*.cpp
+  echo core/ core/*.cpp core/{report,scoring,shards}/*.cpp
+  echo core/ core/output/*.cpp core/output/formats/*.cpp
+  echo core/ core/input/*.cpp
+  echo plugin/ plugin/cli/{main,arguments,commands,console,options,values}.cpp
+  echo plugin/ plugin/cli/describe.cpp
+  echo tests/ tests/fuzz/*.cpp
+  echo kernels/ kernels/*.cpp
+  printf 'kernels/ %s\n' kernels/{cpu,cuda}/*.cpp
+}
+
+tidy_unit() {
+  local source includes=()
+  for source in "${@:3}"; do includes+=(-include "$source"); done
+  "clang-tidy$suffix" --quiet --header-filter="^(\./|$PWD/(\./)?)?$1" "$2" -- "${includes[@]}" -std=c++20 -I. \
+    -isystem "$cuda/include" -DPAIRWAVE_VERSION='"0"' -DHWY_COMPILE_ONLY_STATIC -march=native -fno-caret-diagnostics
+}
+
+stage_tidy() {
+  need_packages "clang-tidy$suffix"
+  cuda=$PAIRWAVE_TOOLS/cuda
+  [ -d "$cuda" ] || cuda=$(dirname "$(realpath "$(command -v "${CUDACXX:-nvcc}")")")/..
+  export -f tidy_unit
+  export cuda suffix
+  tidy_units | xargs -L 1 -P "$(nproc)" bash -c 'tidy_unit "$@"' _
+}
+
+[ $# -gt 0 ] || set -- format python shell tidy
+run_stages "$@"

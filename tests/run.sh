@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Runs the test suites on build/, then under AddressSanitizer and UndefinedBehaviorSanitizer.
+# tests/run.sh [STAGE...] runs only some of: suites cli conformance sanitizers
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# shellcheck source=tests/sanitizers.sh
+. tests/sanitizers.sh
+# shellcheck source=tests/stages.sh
+. tests/stages.sh
+build=${PAIRWAVE_BUILD:-$PWD/build}
+
+# cli_on BUILD [PYTEST_OPTION...]
+cli_on() {
+  need_packages bzip2 emboss procps quicktree samtools tabix time xz-utils zstd
+  need_python tests tests/requirements.txt
+  PAIRWAVE=$1/pairwave "$PAIRWAVE_TOOLS/tests/bin/pytest" tests/cli --quiet --numprocesses auto --maxprocesses 8 "${@:2}"
+}
+
+stage_suites() { ctest --test-dir "$build" --output-on-failure --no-tests=error --verbose --parallel "$(nproc)"; }
+
+stage_cli() { cli_on "$build"; }
+
+stage_conformance() {
+  local checker=../shared/conformance/check.py
+  if [ ! -f $checker ]; then
+    echo "SKIPPED: there is no $checker"
+    return 77
+  fi
+  need_packages python3
+  python3 $checker "$build/pairwave"
+}
+
+stage_sanitizers() {
+  build_sanitized all
+  ctest --test-dir "$SANITIZED" --output-on-failure --no-tests=error --parallel "$(nproc)"
+  cli_on "$SANITIZED" -m 'not heavy'
+  tests/fuzz/run.sh 0
+}
+
+[ $# -gt 0 ] || set -- suites cli conformance sanitizers
+run_stages "$@"
