@@ -84,7 +84,7 @@ PAIRWAVE_STEP int score_pair(const GridWork& work, const Entry& row, const Entry
   const Scheme& scheme = *work.scheme;
   PassEdges<Any> edges = {
       reinterpret_cast<uint16_t*>(work.edges + blockIdx.x * work.edge_bytes_per_block) + threadIdx.x,
-      Tile<Any>::edge([&](int part) { return Any::top_edge(scheme, 0, part); }),
+      Tile<Any>::edge(0, [&](int at, int part) { return Any::top_edge(scheme, at, part); }),
       column.length,
       scheme.free_target,
       scheme.left_score(row.length),

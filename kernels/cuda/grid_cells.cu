@@ -40,11 +40,14 @@ PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, Qua
   __syncthreads();
 }
 
+/// Strips of every height share these.
 struct TeamEdges {
-  PAIRWAVE_STEP uint2 load(int column) const { return stored[column]; }
-  PAIRWAVE_STEP void store(int column, uint2 edge) const { stored[column] = edge; }
+  using Edge = Words<CellEdge<uint32_t>, 1>;
 
-  uint2* stored;
+  PAIRWAVE_STEP Edge load(int column) const { return stored[column]; }
+  PAIRWAVE_STEP void store(int column, Edge edge) const { stored[column] = edge; }
+
+  Edge* stored;
 };
 
 /// Raises `best` to the ends that this lane sees in the pass.
@@ -83,7 +86,7 @@ PAIRWAVE_STEP void score_pairs(const Scheme& scheme, PassRows rows, const Entry&
   using Any = Gotoh<PackedCells, 4, Local>;
   const int lane = Team().lane;
   for (int at = lane; at < column.length; at += kGridTeam) {
-    edges.store(at, Tile<Any>::edge([&](int part) { return Any::top_edge(scheme, at, part); }));
+    edges.store(at, Tile<Any>::edge(at, [&](int place, int part) { return Any::top_edge(scheme, place, part); }));
   }
   for (int quads_left = divide_up(rows.sequence[0].length, 4 * kGridTeam); quads_left > 0;) {
     const int quads = (quads_left - 1) % (kGridRows / 4) + 1;
@@ -103,7 +106,7 @@ PAIRWAVE_STEP void score_pairs(const Scheme& scheme, PassRows rows, const Entry&
     ends.offer_borders(scheme, m, column.length);
     const int first = scheme.free_target ? 0 : max(0, column.length - 1);
     for (int at = first + lane; !Local && at < column.length; at += kGridTeam) {
-      ends.offer(Any::untilted(scheme, PackedCells::lane(edges.load(at).x, half), m, at + 1), m, at + 1);
+      ends.offer(Any::untilted(scheme, PackedCells::lane(edges.load(at)(0).part[0], half), m, at + 1), m, at + 1);
     }
     best[half] = warp_max(ends.score, kGridTeam);
   }
@@ -114,8 +117,8 @@ __global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant_
   extern __shared__ Quad profile[];
   __shared__ unsigned long long ticket;
   const unsigned team = threadIdx.x / kGridTeam;
-  const TeamEdges edges = {
-      reinterpret_cast<uint2*>(work.edges + (blockIdx.x * kTeams + team) * (work.edge_bytes_per_block / kTeams))};
+  const TeamEdges edges = {reinterpret_cast<TeamEdges::Edge*>(work.edges + (blockIdx.x * kTeams + team) *
+                                                                               (work.edge_bytes_per_block / kTeams))};
   const uint32_t row_pairs = divide_up(work.row_count, 2U);
   for (;;) {
     if (threadIdx.x == 0) ticket = atomicAdd(&work.counters->tickets, 1);
@@ -147,7 +150,7 @@ GridKernel cell_grid_kernel(const Scheme& scheme, int longest_column) {
           .rows_per_item = 2,
           .columns_per_item = kTeams,
           .shared_bytes = scheme.symbols * kQuadsPerSymbol * sizeof(Quad),
-          .edge_bytes_per_block = kTeams * round_up(longest_column * sizeof(uint2), kCacheLine)};
+          .edge_bytes_per_block = kTeams * round_up(longest_column * sizeof(TeamEdges::Edge), kCacheLine)};
 }
 
 }  // namespace pairwave::gpu

@@ -11,7 +11,7 @@ namespace {
 /// Edges pass by shuffles within a warp, and through shared memory between warps.
 struct BlockTeam {
   /// Two slots for each warp, used in turn, make one barrier a step enough.
-  using Mailboxes = uint2[2][kBlock / kWarp];
+  using Mailboxes = Words<int, 8>[2][kBlock / kWarp];
 
   int size;
   int lane;
@@ -34,6 +34,7 @@ struct BlockTeam {
  private:
   template <class Value>
   PAIRWAVE_STEP Value exchange(Value value, bool sends, unsigned from_warp) {
+    static_assert(sizeof(Value) <= sizeof mailboxes[0][0]);
     turn ^= 1;
     if (sends) reinterpret_cast<Value&>(mailboxes[turn][threadIdx.x / kWarp]) = value;
     __syncthreads();
@@ -48,10 +49,10 @@ struct SharedEdges {
 
   PAIRWAVE_STEP Edge load(int tile) {
     while (ready <= tile) ready = Progress(*above).load(cuda::memory_order_acquire);
-    return __ldcg(stored + tile);
+    return stored[tile];
   }
   PAIRWAVE_STEP void store(int tile, Edge edge) const {
-    __stcg(stored + tile, edge);
+    stored[tile] = edge;
     if ((tile + 1) % kTilesPerReport == 0) report(tile + 1);
   }
   PAIRWAVE_STEP void report(int tiles) const {
@@ -130,10 +131,9 @@ class StripFiller {
   PAIRWAVE_STEP void open_columns(int s, int last, typename T::Edge* edges) const {
     const int first_tile = s == 0 ? 0 : divide_up(work_.tiling.last(s - 1), T::kColumns);
     for (int tile = first_tile + team_.lane; tile < divide_up(last, T::kColumns); tile += team_.size) {
-      const auto part_of = [&](int part) {
-        return s == 0 ? Strip::top_edge(scheme_, tile, part) : Strip::outside_edge(scheme_, part);
-      };
-      __stcg(edges + tile, T::edge(part_of));
+      edges[tile] = T::edge(tile, [&](int column, int part) {
+        return s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part);
+      });
     }
   }
 
@@ -154,7 +154,7 @@ class StripFiller {
 };
 
 template <class Strip, bool Trace>
-__global__ __launch_bounds__(kBlock) void fill_strips(const __grid_constant__ PairLaunch launch) {
+__global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__ PairLaunch launch) {
   extern __shared__ uint4 profiles[];
   __shared__ BlockTeam::Mailboxes mailboxes;
   __shared__ int ticket;

@@ -49,7 +49,9 @@ __global__ __launch_bounds__(kBlock) void find_ends(const __grid_constant__ Pair
   } else if constexpr (!Strip::kLocal) {
     const int first = scheme.free_target ? work.tiling.first(work.tiling.strips - 1) : pair.n - 1;
     for (int at = first + threadIdx.x % kWarp; at < pair.n; at += kWarp) {
-      outcome.offer(Strip::untilted(scheme, static_cast<int>(edges[at].x), pair.m, at + 1), pair.m, at + 1);
+      outcome.offer(
+          Strip::untilted(scheme, reinterpret_cast<const typename Strip::Edge*>(edges)[at].part[0], pair.m, at + 1),
+          pair.m, at + 1);
     }
   }
   merge_into(launch.outcomes + index, outcome);

@@ -29,10 +29,10 @@ struct Tile<Strip, true> {
     return __byte_perm(symbols.x, symbols.y, offset) & 0xff;
   }
 
-  /// The edge whose parts are value_of(part) in every column.
+  /// The edge whose parts are value_of(column, part), which must be the same in every column.
   template <class ValueOf>
-  PAIRWAVE_STEP static Edge edge(ValueOf value_of) {
-    return static_cast<Edge>(0xff * value_of(0) + (Strip::kEdgeParts > 1 ? 0xff00 * value_of(1) : 0));
+  PAIRWAVE_STEP static Edge edge(int /*tile*/, ValueOf value_of) {
+    return static_cast<Edge>(0xff * value_of(0, 0) + (Strip::kEdgeParts > 1 ? 0xff00 * value_of(0, 1) : 0));
   }
 
   /// Calls step(offset, edge) for the first `count` columns, and returns the edge that leaves the tile.
@@ -62,25 +62,36 @@ struct Tile<Strip, true> {
   }
 };
 
+/// One column for a tall strip, and several for a short one, so that either repays the exchange.
 template <class Strip>
 struct Tile<Strip, false> {
-  using Edge = uint2;
-  using Symbols = uint8_t;
-  static constexpr int kColumns = 1;
+  static constexpr int kColumns = std::is_same_v<typename Strip::Ops, PackedCells> ? 1 : 4;
+  using Edge = Words<typename Strip::Edge, kColumns>;
+  using Symbols = std::conditional_t<kColumns == 1, uint8_t, uint32_t>;
 
-  PAIRWAVE_STEP static int symbol(Symbols symbols, int /*offset*/) { return symbols; }
+  PAIRWAVE_STEP static int symbol(Symbols symbols, int offset) { return symbols >> 8 * offset & 0xff; }
 
   template <class ValueOf>
-  PAIRWAVE_STEP static Edge edge(ValueOf value_of) {
-    return make_uint2(Strip::Ops::all(value_of(0)), Strip::Ops::all(value_of(1)));
+  PAIRWAVE_STEP static Edge edge(int tile, ValueOf value_of) {
+    Edge edge;
+    PAIRWAVE_UNROLL
+    for (int offset = 0; offset < kColumns; ++offset) {
+      const int column = tile * kColumns + offset;
+      edge.word[offset] = {Strip::Ops::all(value_of(column, 0)), Strip::Ops::all(value_of(column, 1))};
+    }
+    return edge;
   }
 
   template <class Step>
-  PAIRWAVE_STEP static Edge cross(Edge entering, int /*count*/, Step step) {
-    using Word = typename Strip::Word;
-    typename Strip::Edge edge = {{static_cast<Word>(entering.x), static_cast<Word>(entering.y)}};
-    step(0, edge);
-    return make_uint2(edge.part[0], edge.part[1]);
+  PAIRWAVE_STEP static Edge cross(Edge edge, int count, Step step) {
+    const auto columns = [&](int up_to) {
+      PAIRWAVE_UNROLL
+      for (int offset = 0; offset < kColumns; ++offset) {
+        if (offset < up_to) step(offset, edge.word[offset]);
+      }
+    };
+    (kColumns == 1 || count == kColumns) ? columns(kColumns) : columns(count);
+    return edge;
   }
 };
 

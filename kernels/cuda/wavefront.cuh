@@ -17,8 +17,12 @@ PAIRWAVE_STEP int warp_max(int value, int width = kWarp) {
 }
 
 PAIRWAVE_STEP uint16_t shuffle_up(uint16_t edge) { return __shfl_up_sync(kWholeWarp, edge, 1); }
-PAIRWAVE_STEP uint2 shuffle_up(uint2 edge) {
-  return {__shfl_up_sync(kWholeWarp, edge.x, 1), __shfl_up_sync(kWholeWarp, edge.y, 1)};
+template <class Edge, int Columns>
+PAIRWAVE_STEP Words<Edge, Columns> shuffle_up(Words<Edge, Columns> edges) {
+  PAIRWAVE_UNROLL
+  for (Edge& edge : edges.word)
+    edge = {__shfl_up_sync(kWholeWarp, edge.part[0], 1), __shfl_up_sync(kWholeWarp, edge.part[1], 1)};
+  return edges;
 }
 
 /// A thread that works alone.

@@ -146,6 +146,11 @@ struct Myers {
   }
 };
 
+template <class Word>
+struct CellEdge {
+  Word part[2];
+};
+
 /// Affine gaps (Gotoh), on scores tilted as Scheme::tilt() says. An edge is a score, and that of a gap going down.
 template <class CellOps, int Rows, bool Local>
 struct Gotoh {
@@ -158,9 +163,7 @@ struct Gotoh {
   static constexpr int kEdgeParts = 2;
   static constexpr int kRecordWords = 1;
 
-  struct Edge {
-    Word part[kEdgeParts];
-  };
+  using Edge = CellEdge<Word>;
   struct Costs {
     PAIRWAVE_STEP explicit Costs(const Scheme& scheme)
         : open(Ops::all(scheme.gap_open + (Local ? scheme.gap_extend : 0))), extend(Ops::all(scheme.gap_extend)) {}
