@@ -5,6 +5,7 @@ add_library(pairwave_kernels STATIC
   cpu/pair_task.cpp
   cpu/grid_task.cpp
   cpu/cpu_backend.cpp
+  cpu/translate.cpp
   dispatcher.cpp
   scalar.cpp
   scheme.cpp

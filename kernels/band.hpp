@@ -44,14 +44,16 @@ class BandSearch {
   /// The narrowest band that is known to suffice.
   [[nodiscard]] int enough() const { return enough_; }
 
-  /// Takes the score found with steps(). If that settles nothing, moves on to a band up to `growth` times wider.
-  bool settled_by(const Scheme& scheme, const Pair& pair, int score, int64_t growth) {
+  /// Takes the score found with steps(). If that settles nothing, moves on to a band that costs up to `growth` times
+  /// as much, with strips of `strip_rows`.
+  bool settled_by(const Scheme& scheme, const Pair& pair, int score, int64_t growth, int strip_rows = 0) {
     enough_ = greater(enough_, steps_to_reach(scheme, pair.m, pair.n, score));
     if (enough_ >= steps_) return true;
-    const int64_t slack = lesser(pair.m, pair.n) - steps_;
-    steps_ = steps_for(pair, (slack + 1) * growth);
-    // A band that is sure to settle the pair is worth twice the cost of one that may not.
-    if (lesser(pair.m, pair.n) - enough_ <= 2 * (slack + 1) * growth) steps_ = enough_;
+    const auto cost = [&](int64_t steps) { return int64_t{pair.m} + pair.n - 2 * steps + strip_rows + 1; };
+    const int64_t extra = cost(steps_) * (growth - 1);
+    // A band that is sure to settle the pair is worth half as much again as one that may not.
+    const bool affordable = cost(enough_) * 2 / 3 <= cost(steps_) + extra;
+    steps_ = affordable ? enough_ : static_cast<int>(greater<int64_t>(enough_, steps_ - extra / 2));
     skip_wide_guess(pair);
     return false;
   }

@@ -31,12 +31,13 @@ class Collector {
     return grid_.scheme.swapped ? selection_.score_floor(n, m) : selection_.score_floor(m, n);
   }
 
-  /// The pair's floor, raised to what its query's best hits have reached.
-  [[nodiscard]] int raised_floor(size_t row, size_t column, const Pair& pair) const {
-    if (leaders_.empty()) return pair.floor;
+  /// The rank that the query's Kth best hit has reached so far.
+  [[nodiscard]] float rank_to_reach(size_t row, size_t column) const {
+    return leaders_.empty() ? -INFINITY : leaders_[query_slot(row, column)].kth.load(std::memory_order_relaxed);
+  }
+  [[nodiscard]] int floor_for_rank(const Pair& pair, float rank) const {
     const auto [m, n] = lengths(pair);
-    const float kth = leaders_[query_slot(row, column)].kth.load(std::memory_order_relaxed);
-    return greater(pair.floor, selection_.floor_for_rank(m, n, kth));
+    return selection_.floor_for_rank(m, n, rank);
   }
 
   /// Adds the pair to a thread's own list, if it passes.

@@ -58,9 +58,9 @@ class CpuBackend final : public Dispatcher {
   [[nodiscard]] Activity activity() const override {
     const std::scoped_lock lock(mutex_);
     Activity activity{{}, busy_};
-    for (const auto& [kernel, name] :
-         {std::pair(kSharedLanes, "shared-lanes"), std::pair(kPairLanes, "pair-lanes"),
-          std::pair(kWithinPair, "within-pair"), std::pair(kFurthestPoints, "furthest-points")}) {
+    for (const auto& [kernel, name] : {std::pair(kBitLanes, "bit-lanes"), std::pair(kSharedLanes, "shared-lanes"),
+                                       std::pair(kPairLanes, "pair-lanes"), std::pair(kWithinPair, "within-pair"),
+                                       std::pair(kFurthestPoints, "furthest-points")}) {
       if ((kernels_ & kernel) != 0) activity.kernels.insert(name);
     }
     return activity;
@@ -73,9 +73,17 @@ class CpuBackend final : public Dispatcher {
 
   bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) override {
     Collector collector(grid, selection, limit, hits);
-    run(divide_up(grid.rows.size(), kRowsPerTask), [&](size_t task) {
-      const size_t first = task * kRowsPerTask;
-      return run_grid_task(grid, first, std::min(first + kRowsPerTask, grid.rows.size()), collector);
+    const size_t rows = grid.rows.size();
+    const size_t columns = grid.columns.size();
+    const size_t rows_per_task = rows_per_grid_task(grid.scheme);
+    const size_t row_parts = divide_up(rows, rows_per_task);
+    const size_t wanted = threads_.count == 1 ? 1 : divide_up(kTasksPerThread * threads_.count, row_parts);
+    const size_t column_parts = clamped<size_t>(columns / kMinColumnsPerTask, 1, wanted);
+    run(row_parts * column_parts, [&](size_t task) {
+      const size_t first_row = task / column_parts * rows_per_task;
+      const size_t part = task % column_parts;
+      return run_grid_task({grid, first_row, std::min(first_row + rows_per_task, rows), part * columns / column_parts,
+                            (part + 1) * columns / column_parts, collector});
     });
     return !collector.overflowed();
   }

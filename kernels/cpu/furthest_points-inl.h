@@ -7,17 +7,19 @@ class FurthestPoints {
  public:
   static bool suits(const Scheme& scheme) {
     return scheme.end_to_end() && scheme.uniform && scheme.literal && !scheme.tokens &&
-           scheme.worst_score < scheme.best_score && scheme.best_score + scheme.gap_extend > 0;
+           scheme.worst_score < scheme.best_score && scheme.best_score + scheme.gap_extend > 0 &&
+           margin_for(scheme) <= kMaxMargin;
   }
 
-  FurthestPoints(const Scheme& scheme, const Pair& pair, Buffer<int>& points)
+  FurthestPoints(const Scheme& scheme, const Pair& pair, Scratch& scratch)
       : scheme_(scheme),
         pair_(pair),
         mismatch_(2 * (scheme.best_score - scheme.worst_score)),
         open_(2 * scheme.gap_open),
         extend_(2 * scheme.gap_extend + scheme.best_score),
         unit_(std::gcd(std::gcd(mismatch_, open_), extend_)),
-        points_(points) {
+        margin_(margin_for(scheme)),
+        scratch_(scratch) {
     mismatch_ /= unit_;
     open_ /= unit_;
     extend_ /= unit_;
@@ -30,7 +32,7 @@ class FurthestPoints {
         static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? kBitCellsPerPoint : kAffineCellsPerPoint);
     const double break_even = (rows + std::sqrt(rows * rows + 4 * rows * strip_rows * extend_)) / 2;
     const double room = std::min<double>(kMaxPoints, static_cast<double>(bytes / (2 * sizeof(int) * layers())));
-    return static_cast<int>(std::min({break_even, std::sqrt(room * extend_), room / 8}));
+    return static_cast<int>(std::min({break_even, std::sqrt(room * extend_), room / (2 * kMaxMargin)}));
   }
 
   [[nodiscard]] int64_t penalty(int row, int column, int score) const {
@@ -42,11 +44,14 @@ class FurthestPoints {
 
   /// The pair's score, if its penalty is at most `limit`.
   std::optional<int> score(int limit) {
-    points_.clear();
-    waves_.clear();
     if (std::abs(pair_.n - pair_.m) > limit / extend_) return std::nullopt;
+    const size_t widest = limit / extend_ + 2 + margin_;
+    free_ = scratch_.get<int>((limit + size_t{1}) * layers() * widest + 3 * margin_ + 2 * Points::kLanes);
+    nowhere_ = std::fill_n(free_, margin_, kNone);
+    free_ = std::fill_n(nowhere_, margin_ + 1, kNone);
+    waves_.clear();
     for (int s = 0; s <= limit; ++s) {
-      add_wave(s);
+      add_wave(s, limit);
       if (reaches(kBest, s, pair_.m, pair_.n)) {
         return static_cast<int>((scheme_.best_score * (int64_t{pair_.m} + pair_.n) - int64_t{s} * unit_) / 2);
       }
@@ -55,7 +60,6 @@ class FurthestPoints {
   }
 
   Moves operator()(int row, int column, bool equal, int score) const {
-    if (equal && open_ == 0) return {.diagonal = true};
     const auto s = static_cast<int>(penalty(row, column, score));
     const bool stay = !reaches(kBest, s, row, column);
     return {equal || reaches(kBest, s - mismatch_, row - 1, column - 1),
@@ -63,68 +67,71 @@ class FurthestPoints {
   }
 
  private:
+  using Points = Vectors<int32_t>;
   enum Layer : uint8_t { kBest, kDown, kAcross };
-  static constexpr int kNone = INT32_MIN / 2;
 
-  /// The furthest row on the diagonals [low, high], for each layer.
+  /// Stands for no point. Waves are padded with it as far as later ones look, so that no look-up needs a test.
+  static constexpr int kNone = INT32_MIN / 2;
+  static constexpr int kMaxMargin = 64;
+
+  /// For each layer, the furthest row on the diagonals [low, high], indexed by diagonal.
   struct Wave {
-    size_t start;
+    std::array<int*, 3> rows;
     int low;
     int high;
   };
 
-  [[nodiscard]] int layers() const { return open_ == 0 ? 1 : 3; }
-
-  /// Indexed by diagonal - low.
-  [[nodiscard]] int* rows(const Wave& wave, Layer layer) const {
-    return points_.data() + wave.start + static_cast<size_t>(layer) * (wave.high - wave.low + 1);
+  static int margin_for(const Scheme& scheme) {
+    const int extend = 2 * scheme.gap_extend + scheme.best_score;
+    return greater(2 * (scheme.best_score - scheme.worst_score), 2 * scheme.gap_open + extend) / extend + 3;
   }
+
+  [[nodiscard]] int layers() const { return open_ == 0 ? 1 : 3; }
+  [[nodiscard]] const int* rows(Layer layer, int s) const { return s < 0 ? nowhere_ : waves_[s].rows[layer]; }
 
   [[nodiscard]] bool reaches(Layer layer, int s, int row, int column) const {
-    if (s < 0) return false;
-    const Wave& wave = waves_[s];
     const int diagonal = column - row;
-    return diagonal >= wave.low && diagonal <= wave.high && rows(wave, layer)[diagonal - wave.low] >= row;
+    return s >= 0 && diagonal >= waves_[s].low && diagonal <= waves_[s].high && rows(layer, s)[diagonal] >= row;
   }
 
-  /// Lets each diagonal d of the newest wave reach `down` rows past diagonal d + `from` of wave s.
-  void relax(Layer layer, int s, Layer source_layer, int from, int down) {
-    if (s < 0) return;
-    const Wave& wave = waves_.back();
-    const Wave& source = waves_[s];
-    const int low = greater(wave.low, source.low - from);
-    const int count = lesser(wave.high, source.high - from) - low + 1;
-    int* HWY_RESTRICT out = rows(wave, layer) + (low - wave.low);
-    const int* HWY_RESTRICT in = rows(source, source_layer) + (low + from - source.low);
-    for (int k = 0; k < count; ++k) out[k] = greater(out[k], in[k] + down);
-  }
-
-  void add_wave(int s) {
+  void add_wave(int s, int limit) {
+    // From other diagonals, a gap to the origin or to the end would cost too much.
     const int spread = greater(0, s - open_) / extend_;
-    const Wave wave = {points_.size(), -lesser(spread, pair_.m), lesser(spread, pair_.n)};
-    const size_t count = static_cast<size_t>(layers()) * (wave.high - wave.low + 1);
-    waves_.push_back(wave);
-    points_.resize(wave.start + count);
-    std::fill_n(rows(wave, kBest), count, kNone);
+    const auto reachable = [&](int diagonal) {
+      return clamped(diagonal, -lesser(spread, pair_.m), lesser(spread, pair_.n));
+    };
+    const int spare = (limit - s) / extend_;
+    Wave& wave =
+        waves_.emplace_back(Wave{{}, reachable(pair_.n - pair_.m - spare), reachable(pair_.n - pair_.m + spare)});
+    const auto add_layer = [&](Layer layer, auto row_at) __attribute__((always_inline)) {
+      int* out = wave.rows[layer] = free_ - wave.low;
+      for (int d = wave.low; d <= wave.high; d += Points::kLanes) hn::StoreU(row_at(d), Points::Tag(), out + d);
+      for (int k = 1; k <= margin_; k += Points::kLanes)
+        hn::StoreU(Points::all(kNone), Points::Tag(), out + wave.high + k);
+      free_ = out + wave.high + 1 + margin_;
+    };
+    const auto at = [](const int* points) __attribute__((always_inline)) { return hn::LoadU(Points::Tag(), points); };
+    const auto one = Points::all(1);
 
-    const Layer down = open_ == 0 ? kBest : kDown;
-    const Layer across = open_ == 0 ? kBest : kAcross;
-    relax(down, s - open_ - extend_, kBest, 1, 1);
-    relax(across, s - open_ - extend_, kBest, -1, 0);
+    const int* opened = rows(kBest, s - open_ - extend_);
     if (open_ > 0) {
-      relax(kDown, s - extend_, kDown, 1, 1);
-      relax(kAcross, s - extend_, kAcross, -1, 0);
-      relax(kBest, s, kDown, 0, 0);
-      relax(kBest, s, kAcross, 0, 0);
+      const int* down = rows(kDown, s - extend_);
+      const int* across = rows(kAcross, s - extend_);
+      add_layer(kDown, [&](int d) { return hn::Max(at(opened + d + 1), at(down + d + 1)) + one; });
+      add_layer(kAcross, [&](int d) { return hn::Max(at(opened + d - 1), at(across + d - 1)); });
     }
-    relax(kBest, s - mismatch_, kBest, 0, 1);
-    if (mismatch_ > 1) relax(kBest, s - 1, kBest, 0, 0);
-    if (s == 0) *rows(wave, kBest) = 0;
-
-    int* best = rows(wave, kBest);
+    const int* mismatched = rows(kBest, s - mismatch_);
+    const int* cheaper = rows(kBest, s - 1);
+    add_layer(kBest, [&](int d) {
+      const auto gap = open_ > 0 ? hn::Max(at(wave.rows[kDown] + d), at(wave.rows[kAcross] + d))
+                                 : hn::Max(at(opened + d + 1) + one, at(opened + d - 1));
+      return hn::Max(hn::Max(at(mismatched + d) + one, at(cheaper + d)), gap);
+    });
+    int* best = wave.rows[kBest];
+    if (s == 0) best[0] = 0;
     const Pair pair = pair_;
-    for (int diagonal = wave.low; diagonal <= wave.high; ++diagonal, ++best) {
-      if (*best >= 0) *best = slide(pair, diagonal, *best);
+    for (ptrdiff_t diagonal = wave.low, high = wave.high; diagonal <= high; ++diagonal) {
+      if (best[diagonal] >= 0) best[diagonal] = slide(pair, static_cast<int>(diagonal), best[diagonal]);
     }
   }
 
@@ -147,6 +154,9 @@ class FurthestPoints {
   int open_;
   int extend_;
   int unit_;
-  Buffer<int>& points_;
+  int margin_;
+  Scratch& scratch_;
+  int* nowhere_ = nullptr;  ///< The wave of every negative penalty.
+  int* free_ = nullptr;
   std::vector<Wave> waves_;
 };

@@ -1,10 +1,11 @@
-// Scores part of a grid: a row sequence in each lane, and one column sequence at a time for all of them.
+// Scores part of a grid: a row sequence in each lane or bit, and one column sequence at a time for all of them.
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "kernels/cpu/tuning.hpp"
 #include "kernels/cpu/vector_kernels.hpp"
@@ -25,6 +26,7 @@ namespace {
 #include "kernels/cpu/vectors-inl.h"
 #include "kernels/cpu/substitutions-inl.h"
 #include "kernels/cpu/lane_matrices-inl.h"
+#include "kernels/cpu/sliced_matrices-inl.h"
 // clang-format on
 
 /// A pair, by its places in the grid's lists.
@@ -34,11 +36,54 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
+/// LaneMatrices whose lanes share their columns, and so one profile: [strip][column symbol][word].
 template <class Strip>
-class GridScorer {
+class ProfiledMatrices {
   using Matrices = LaneMatrices<Strip>;
-  using Word = typename Strip::Word;
+  using Lane = typename Strip::Ops::Lane;
 
+ public:
+  static constexpr int kLanes = Matrices::kLanes;
+  static constexpr int kSaturated = sizeof(Lane) == 1 ? UINT8_MAX : kUnknown;
+  using Pairs = typename Matrices::Pairs;
+
+  ProfiledMatrices(const Scheme& scheme, Workspace& workspace)
+      : scheme_(scheme), workspace_(workspace), matrices_(scheme, workspace) {}
+
+  void set_rows(const Pairs& pairs) {
+    matrices_.set_rows(pairs);
+    profile_ = workspace_.profile.get<typename Strip::Word>(matrices_.strips() * strip_words());
+    for (int s = 0; s < matrices_.strips(); ++s) {
+      const auto rows_of = [&](int lane) { return matrices_.rows(s, lane); };
+      fill_profile<Strip>(scheme_, rows_of, reinterpret_cast<Lane*>(profile_ + s * strip_words()));
+    }
+  }
+
+  std::array<int, kLanes> score(const Pairs& pairs, const uint8_t* columns) {
+    columns_ = columns;
+    return matrices_.score(pairs, *this);
+  }
+
+  /// This is the matrices' Source.
+  [[nodiscard]] auto strip(int s) const {
+    return [profile = profile_ + s * strip_words(), symbols = columns_](ptrdiff_t column) {
+      return [words = profile + size_t{symbols[column]} * Strip::kWords](int k) { return words[k]; };
+    };
+  }
+
+ private:
+  [[nodiscard]] size_t strip_words() const { return size_t{Strip::kWords} * scheme_.symbols; }
+
+  const Scheme& scheme_;
+  Workspace& workspace_;
+  Matrices matrices_;
+  typename Strip::Word* profile_ = nullptr;
+  const uint8_t* columns_ = nullptr;
+};
+
+/// Feeds column sequences to the matrices, with each pair's floor, and hands their scores to the collector.
+template <class Matrices>
+class GridScorer {
  public:
   static constexpr size_t kLanes = Matrices::kLanes;
 
@@ -51,68 +96,64 @@ class GridScorer {
       const uint32_t index = grid_.rows[rows[lesser(lane, rows.size() - 1)]];
       pairs_[lane] = {grid_.row_set->symbols(index), nullptr, grid_.row_set->length(index), 0, kUnknown};
     }
-    profile_ = nullptr;
+    bool has_rows = false;
     bool reachable = false;
     for (size_t column = first; column < last; ++column) {
       const int n = grid_.column_set->length(grid_.columns[column]);
       if (n != pairs_[0].n) reachable = set_length(n);
       if (!reachable || !set_floors(rows, column)) continue;
-      if (profile_ == nullptr) make_profile();
-      symbols_ = grid_.column_set->symbols(grid_.columns[column]);
-      const auto scores = matrices_.score(pairs_, *this);
+      if (!std::exchange(has_rows, true)) matrices_.set_rows(pairs_);
+      const auto& scores = matrices_.score(pairs_, grid_.column_set->symbols(grid_.columns[column]));
       for (size_t lane = 0; lane < rows.size(); ++lane) {
-        if (sizeof(typename Strip::Ops::Lane) == 1 && scores[lane] == UINT8_MAX) {
+        if (scores[lane] == Matrices::kSaturated) {
           too_high.push_back({static_cast<uint32_t>(column), rows[lane]});
-        } else {
+        } else if (scores[lane] >= pairs_[lane].floor) {
           collector_.offer(rows[lane], column, pairs_[lane], scores[lane], found_);
         }
       }
+      if (found_.size() >= kHitsPerDelivery) collector_.take(found_);
     }
     if (!found_.empty()) collector_.take(found_);
   }
 
-  /// This is the matrices' Source.
-  [[nodiscard]] auto strip(int s) const {
-    return [profile = profile_ + s * strip_words(), symbols = symbols_](ptrdiff_t column) {
-      return [words = profile + size_t{symbols[column]} * Strip::kWords](int k) { return words[k]; };
-    };
-  }
-
  private:
-  [[nodiscard]] size_t strip_words() const { return size_t{Strip::kWords} * grid_.scheme.symbols; }
-
-  /// Returns whether the lengths leave any lane a chance.
+  /// Returns whether the lengths leave any lane a chance. Neighbouring lanes are often of one length.
   bool set_length(int n) {
     bool reachable = false;
+    int floor = kUnknown;
     for (size_t lane = 0; lane < kLanes; ++lane) {
+      const int m = pairs_[lane].m;
+      if (lane == 0 || m != pairs_[lane - 1].m) {
+        floor = if_reachable(m, n, collector_.floor(m, n));
+        reachable = reachable || floor != kUnknown;
+      }
       pairs_[lane].n = n;
-      floors_[lane] = collector_.floor(pairs_[lane].m, n);
-      if (!can_reach(grid_.scheme, pairs_[lane].m, n, floors_[lane])) floors_[lane] = kUnknown;
-      reachable = reachable || floors_[lane] != kUnknown;
+      floors_[lane] = floor;
     }
     return reachable;
   }
 
+  /// Returns whether any lane is left with work.
   bool set_floors(std::span<const uint32_t> rows, size_t column) {
     bool wanted = false;
+    std::pair<int, float> ranked = {0, 0};
+    int ranked_floor = kUnknown;
     for (size_t lane = 0; lane < rows.size(); ++lane) {
       Pair& pair = pairs_[lane];
       pair.floor = collector_.wants(rows[lane], column) ? floors_[lane] : kUnknown;
-      if (pair.floor == kUnknown) continue;
-      pair.floor = collector_.raised_floor(rows[lane], column, pair);
-      wanted = true;
+      if (const float rank = collector_.rank_to_reach(rows[lane], column); rank > -INFINITY) {
+        if (std::exchange(ranked, {pair.m, rank}) != std::pair(pair.m, rank)) {
+          ranked_floor = if_reachable(pair.m, pair.n, collector_.floor_for_rank(pair, rank));
+        }
+        pair.floor = greater(pair.floor, ranked_floor);
+      }
+      wanted |= pair.floor != kUnknown;
     }
     return wanted;
   }
 
-  void make_profile() {
-    matrices_.set_rows(pairs_);
-    profile_ = Workspace::of_this_thread().profile.get<Word>(matrices_.strips() * strip_words());
-    for (int s = 0; s < matrices_.strips(); ++s) {
-      fill_profile<Strip>(
-          grid_.scheme, [&](int lane) { return matrices_.rows(s, lane); },
-          reinterpret_cast<typename Strip::Ops::Lane*>(profile_ + s * strip_words()));
-    }
+  [[nodiscard]] int if_reachable(int m, int n, int floor) const {
+    return can_reach(grid_.scheme, m, n, floor) ? floor : kUnknown;
   }
 
   const Grid& grid_;
@@ -120,79 +161,86 @@ class GridScorer {
   Matrices matrices_;
   typename Matrices::Pairs pairs_ = {};
   std::array<int, kLanes> floors_ = {};
-  Word* profile_ = nullptr;
-  const uint8_t* symbols_ = nullptr;
   Hits found_;
 };
 
-template <class Strip>
-std::vector<Place> score_rows(const Grid& grid, std::span<const uint32_t> rows, size_t first_column, size_t last_column,
-                              Collector& collector) {
-  constexpr size_t kLanes = GridScorer<Strip>::kLanes;
-  GridScorer<Strip> scorer(grid, collector);
+/// Scores some of the task's rows against its columns.
+template <class Matrices>
+std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> rows) {
+  constexpr size_t kLanes = Matrices::kLanes;
+  GridScorer<Matrices> scorer(task.grid, task.collector);
   std::vector<Place> too_high;
-  for (size_t first = 0; first < rows.size() && !collector.overflowed(); first += kLanes) {
-    scorer.score(rows.subspan(first, lesser(kLanes, rows.size() - first)), first_column, last_column, too_high);
+  for (size_t first = 0; first < rows.size() && !task.collector.overflowed(); first += kLanes) {
+    scorer.score(rows.subspan(first, lesser(kLanes, rows.size() - first)), task.first_column, task.last_column,
+                 too_high);
   }
   return too_high;
 }
 
+bool can_slice(const Scheme& scheme) { return scheme.bit_parallel() && scheme.end_to_end(); }
+
 template <template <class, int> class Recurrence>
-void score_bits(const Grid& grid, std::span<const uint32_t> rows, Collector& collector) {
-  using Short = Recurrence<BitOps<uint32_t>, 1>;
-  using Medium = Recurrence<BitOps<uint64_t>, 1>;
+Kernel score_bits(const GridTask& task, std::span<const uint32_t> rows) {
+  constexpr int kRegisters = HWY_TARGET <= HWY_AVX3 ? 32 : 16;
+  using Sliced = Recurrence<SlicedOps, kRegisters * kSlicedStatePercent / 100 / Recurrence<SlicedOps, 1>::kEdgeParts>;
+  using Short = Recurrence<BitOps<uint64_t>, 1>;
   using Long = Recurrence<BitOps<uint64_t>, kBitWords>;
-  const int longest = grid.row_set->length(grid.rows[rows[0]]);
-  const auto run = longest <= Short::kRows        ? score_rows<Short>
-                   : longest <= 2 * Medium::kRows ? score_rows<Medium>
-                                                  : score_rows<Long>;
-  run(grid, rows, 0, grid.columns.size(), collector);
+  const auto length = [&](uint32_t row) { return task.grid.row_set->length(task.grid.rows[row]); };
+  double letters = 0;
+  for (const uint32_t row : rows) letters += length(row);
+  if (can_slice(task.grid.scheme) && letters >= kMinSlicedShare * length(rows[0]) * SlicedOps::kLanes) {
+    score_rows<SlicedMatrices<Sliced>>(task, rows);
+    return kBitLanes;
+  }
+  (length(rows[0]) <= 2 * Short::kRows ? score_rows<ProfiledMatrices<Short>>
+                                       : score_rows<ProfiledMatrices<Long>>)(task, rows);
+  return kSharedLanes;
 }
 
 /// Most local scores fit in 8 bits. Those that saturate are redone in 16.
-void score_local(const Grid& grid, std::span<const uint32_t> rows, Collector& collector) {
-  using Narrow = Gotoh<CellOps<int8_t>, kCellRows, true>;
-  using Wide = Gotoh<CellOps<int16_t>, kCellRows, true>;
-  const Scheme& scheme = grid.scheme;
+void score_local(const GridTask& task, std::span<const uint32_t> rows) {
+  using Narrow = ProfiledMatrices<Gotoh<CellOps<int8_t>, kCellRows, true>>;
+  using Wide = ProfiledMatrices<Gotoh<CellOps<int16_t>, kCellRows, true>>;
+  const Scheme& scheme = task.grid.scheme;
   if (std::max({scheme.best_score, -scheme.worst_score, scheme.gap_open + scheme.gap_extend}) > INT8_MAX / 2) {
-    score_rows<Wide>(grid, rows, 0, grid.columns.size(), collector);
+    score_rows<Wide>(task, rows);
     return;
   }
-  std::vector<Place> too_high = score_rows<Narrow>(grid, rows, 0, grid.columns.size(), collector);
+  std::vector<Place> too_high = score_rows<Narrow>(task, rows);
   std::ranges::sort(too_high);
 
   // Neighbouring columns that saturate with the same rows share a profile.
   std::vector<uint32_t> redo;
   std::vector<uint32_t> next;
-  size_t first = 0;
-  size_t last = 0;
+  GridTask part = task;
   for (auto place = too_high.begin(); place != too_high.end();) {
     const uint32_t column = place->column;
     next.clear();
     for (; place != too_high.end() && place->column == column; ++place) next.push_back(place->row);
-    if (column != last || next != redo) {
-      score_rows<Wide>(grid, redo, first, last, collector);
+    if (column != part.last_column || next != redo) {
+      score_rows<Wide>(part, redo);
       redo.swap(next);
-      first = column;
+      part.first_column = column;
     }
-    last = column + 1;
+    part.last_column = column + 1;
   }
-  score_rows<Wide>(grid, redo, first, last, collector);
+  score_rows<Wide>(part, redo);
 }
 
 }  // namespace
 
-void run_grid(const Grid& grid, size_t first, size_t last, Collector& collector) {
-  std::vector<uint32_t> rows(last - first);
-  std::iota(rows.begin(), rows.end(), first);
-  switch (grid.scheme.mode) {
-    case Mode::lcs: score_bits<Lcs>(grid, rows, collector); break;
-    case Mode::edit: score_bits<Myers>(grid, rows, collector); break;
-    case Mode::global:
-      score_rows<Gotoh<CellOps<int16_t>, kCellRows, false>>(grid, rows, 0, grid.columns.size(), collector);
-      break;
-    case Mode::local: score_local(grid, rows, collector); break;
+size_t rows_per_task(const Scheme& scheme) { return can_slice(scheme) ? SlicedOps::kLanes : kRowsPerTask; }
+
+unsigned run_grid(const GridTask& task) {
+  std::vector<uint32_t> rows(task.last_row - task.first_row);
+  std::iota(rows.begin(), rows.end(), task.first_row);
+  switch (task.grid.scheme.mode) {
+    case Mode::lcs: return score_bits<Lcs>(task, rows);
+    case Mode::edit: return score_bits<Myers>(task, rows);
+    case Mode::global: score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kCellRows, false>>>(task, rows); break;
+    case Mode::local: score_local(task, rows); break;
   }
+  return kSharedLanes;
 }
 
 }  // namespace pairwave::cpu::HWY_NAMESPACE
@@ -201,12 +249,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace pairwave::cpu {
 
+HWY_EXPORT(rows_per_task);
 HWY_EXPORT(run_grid);
 
-unsigned run_grid_task(const Grid& grid, size_t first, size_t last, Collector& collector) {
-  HWY_DYNAMIC_DISPATCH(run_grid)(grid, first, last, collector);
-  return kSharedLanes;
-}
+size_t rows_per_grid_task(const Scheme& scheme) { return HWY_DYNAMIC_DISPATCH(rows_per_task)(scheme); }
+unsigned run_grid_task(const GridTask& task) { return HWY_DYNAMIC_DISPATCH(run_grid)(task); }
 
 }  // namespace pairwave::cpu
 #endif

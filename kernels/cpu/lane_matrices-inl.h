@@ -55,9 +55,7 @@ class LaneMatrices {
         }
       }
     }
-    // A wrong guess costs a second pass, so the guess rises at once and sinks slowly.
-    if (!Strip::kLocal)
-      slack_ = greater(needed_slack + needed_slack / 8, slack_ == kNoGuess ? 0 : slack_ - slack_ / 32);
+    if (!Strip::kLocal) slack_ = next_slack(slack_, needed_slack);
     return scores;
   }
 
@@ -77,7 +75,7 @@ class LaneMatrices {
     fill<true>(pairs, source);
   }
 
-  [[nodiscard]] Walk walk(const Pair& pair, int lane, Run* runs) const {
+  [[nodiscard]] HWY_FLATTEN Walk walk(const Pair& pair, int lane, Run* runs) const {
     RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_) + lane,
                                tiling_,
                                0,
@@ -92,8 +90,6 @@ class LaneMatrices {
   }
 
  private:
-  static constexpr int kNoGuess = INT32_MAX;
-
   /// Returns false if it stopped because no lane can reach its floor.
   template <bool Trace, class Source>
   bool fill(const Pairs& pairs, Source& source) {

@@ -37,7 +37,7 @@ class LongMatrix {
       start(search.steps(), kUnknown);
       fill(0, tiling_.strips);
       offer_ends();
-    } while (!search.settled_by(scheme_, pair_, outcome_.score, kBandGrowth));
+    } while (!search.settled_by(scheme_, pair_, outcome_.score, kBandGrowth, kStripRows));
     return outcome_.score;
   }
 
@@ -96,7 +96,7 @@ class LongMatrix {
     offer_last_row<Strip>(scheme_, pair_.m, pair_.n, tiling_.first(tiling_.strips - 1), edge, outcome_);
   }
 
-  void walk_records(int first) {
+  HWY_FLATTEN void walk_records(int first) {
     const RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_),
                                      tiling_,
                                      first,

@@ -82,7 +82,8 @@ class GatheredMatches {
 
  public:
   PAIRWAVE_STEP GatheredMatches(Scratch& scratch, int symbols)
-      : size_(static_cast<size_t>(symbols) * kSymbolStride), table_(scratch.get<typename Ops::Lane>(size_)) {}
+      : size_(static_cast<size_t>(greater(symbols, 4)) * kSymbolStride),
+        table_(scratch.get<typename Ops::Lane>(size_)) {}
 
   static uint32_t code(uint32_t symbol) { return symbol; }
 
@@ -105,6 +106,15 @@ class GatheredMatches {
   }
 
   PAIRWAVE_STEP Word operator()(Word codes, int k) const {
+    // Gathers are slow, and DNA rarely needs one: the symbols below four take three blends.
+    if (HWY_LIKELY(hn::AllTrue(typename Ops::Tag(), (codes & Ops::all(~3)) == Ops::all(0)))) {
+      const auto of = [&](int symbol) {
+        return hn::Load(typename Ops::Tag(), table_ + symbol * kSymbolStride + k * Ops::kLanes);
+      };
+      const auto odd = hn::TestBit(codes, Ops::all(1));
+      return hn::IfThenElse(hn::TestBit(codes, Ops::all(2)), hn::IfThenElse(odd, of(3), of(2)),
+                            hn::IfThenElse(odd, of(1), of(0)));
+    }
     static_assert(Strip::kWords == 2 || Strip::kWords == 3);
     const Word words = Strip::kWords == 2 ? codes + codes : codes + codes + codes;
     const Word index = hn::ShiftLeft<std::countr_zero(unsigned{Ops::kLanes})>(words) + hn::Iota(typename Ops::Tag(), 0);

@@ -15,6 +15,14 @@ inline constexpr int kLongCellRows = 8;
 inline constexpr GridPolicy kGridPolicy = {.many_rows = true, .min_parallel = 3, .max_length = 12000};
 /// Row sequences in one task. A multiple of every lane count.
 inline constexpr size_t kRowsPerTask = 64;
+/// Rows in a strip with a pair in each bit, as a share of the vector registers.
+inline constexpr int kSlicedStatePercent = 75;
+/// A pair in each bit is about three times as fast as one in each lane, so it pays once this share of bits has work.
+inline constexpr double kMinSlicedShare = 0.3;
+/// Fewer column sequences than this do not repay a task's table of matches.
+inline constexpr size_t kMinColumnsPerTask = 32;
+inline constexpr size_t kTasksPerThread = 2;
+inline constexpr size_t kHitsPerDelivery = 4096;
 /// Cells in one task of a pair list.
 inline constexpr int64_t kCellsPerTask = int64_t{1} << 26;
 /// Listed pairs up to this length get one lane each; longer ones get whole vectors.
@@ -22,7 +30,15 @@ inline constexpr int kMaxLaneLength = 2000;
 
 /// A lone pair's first band, and the factor by which it widens.
 inline constexpr int kFirstSlack = 96;
-inline constexpr int kBandGrowth = 4;
+inline constexpr int kBandGrowth = 2;
+
+/// Lanes guess their band from the pairs before. A wrong guess costs a second pass, so it rises at once, and sinks
+/// slowly.
+inline constexpr int kNoGuess = INT32_MAX;
+constexpr int next_slack(int last, int needed) {
+  return greater(needed + needed / 8, last == kNoGuess ? 0 : last - last / 32);
+}
+
 /// A thread reports its strip's progress after this many columns.
 inline constexpr int kColumnsPerReport = 512;
 

@@ -14,13 +14,13 @@ struct Workspace {
   Scratch codes;
   Scratch records;
   Scratch runs;
-  Buffer<int> points;
+  Scratch points;
 
   static Workspace& of_this_thread();
 };
 
 /// The kernels that a task used, as a set of bits.
-enum Kernel : uint8_t { kSharedLanes = 1, kPairLanes = 2, kWithinPair = 4, kFurthestPoints = 8 };
+enum Kernel : uint8_t { kSharedLanes = 1, kPairLanes = 2, kWithinPair = 4, kFurthestPoints = 8, kBitLanes = 16 };
 
 /// Some pairs of a list, for one thread. They are scored, or traced if there is no place for scores.
 struct PairTask {
@@ -36,8 +36,19 @@ struct PairTask {
   size_t trace_bytes = 0;
 };
 
-/// Scores the grid's rows [first, last) against all of its columns.
-unsigned run_grid_task(const Grid& grid, size_t first, size_t last, Collector& collector);
+/// The rows [first_row, last_row) of a grid, against its columns [first_column, last_column).
+struct GridTask {
+  const Grid& grid;
+  size_t first_row;
+  size_t last_row;
+  size_t first_column;
+  size_t last_column;
+  Collector& collector;
+};
+
+/// The row sequences that one task should have.
+size_t rows_per_grid_task(const Scheme& scheme);
+unsigned run_grid_task(const GridTask& task);
 unsigned run_pair_task(const PairTask& task);
 
 }  // namespace pairwave::cpu

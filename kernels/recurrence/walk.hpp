@@ -28,7 +28,7 @@ class Walk {
   template <class MovesAt>
   PAIRWAVE_PORTABLE void advance(const Scheme& scheme, const Pair& pair, int top_row, const MovesAt& moves_at) {
     Walk walk = *this;  // A copy that no store can alias stays in registers.
-    while (walk.row_ > top_row && !walk.arrived()) walk.step(scheme, pair, moves_at);
+    while (walk.row_ > top_row && !walk.arrived()) walk.step(scheme, pair, top_row, moves_at);
     *this = walk;
   }
 
@@ -56,9 +56,17 @@ class Walk {
   }
 
  private:
+#ifdef __CUDA_ARCH__
+  static constexpr int kMatchesAtOnce = 4;  ///< The other walks of a warp wait for the longest run.
+#else
+  static constexpr int kMatchesAtOnce = INT32_MAX;
+#endif
+
   template <class MovesAt>
-  PAIRWAVE_PORTABLE void step(const Scheme& scheme, const Pair& pair, const MovesAt& moves_at) {
+  PAIRWAVE_PORTABLE void step(const Scheme& scheme, const Pair& pair, int top_row, const MovesAt& moves_at) {
     const bool equal = pair.equal(scheme, row_, column_);
+    if (equal && !in_gap_ && scheme.uniform && !(scheme.local() && score_ == 0))
+      return follow_matches(scheme, pair, top_row);
     const Moves moves = moves_at(row_, column_, equal, score_ + (in_gap_ ? scheme.gap_open : 0));
     if (in_gap_ && !(op_ == Op::insertion ? moves.stay_up : moves.stay_left)) {
       in_gap_ = false;
@@ -77,6 +85,16 @@ class Walk {
       score_ += scheme.gap_extend;
       go(moves.up ? Op::insertion : Op::deletion, 1);
     }
+  }
+
+  /// Where no pair of letters scores more than a match, a step over equal ones is always optimal, and needs no record.
+  PAIRWAVE_PORTABLE void follow_matches(const Scheme& scheme, const Pair& pair, int top_row) {
+    int most = lesser(lesser(row_ - greater(top_row, 0), column_), kMatchesAtOnce);
+    if (scheme.local()) most = lesser(most, greater(1, score_ / scheme.best_score));
+    int length = 1;
+    while (length < most && pair.equal(scheme, row_ - length, column_ - length)) ++length;
+    score_ -= length * scheme.best_score;
+    go(Op::match, length);
   }
 
   PAIRWAVE_PORTABLE void go(Op op, int length) {
