@@ -24,7 +24,7 @@ SequenceSet test_sequences() {
   std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test is the same on every machine.
   std::vector<uint8_t> symbols;
   for (int k = 0; k < kRelatives; ++k) {
-    for (int added = 0; added <= k / 6; ++added) symbols.push_back(random() % Alphabet::kPlainBases);
+    for (int added = 0; added <= k / 20; ++added) symbols.push_back(random() % Alphabet::kPlainBases);
     symbols[random() % symbols.size()] = random() % Alphabet::kDna.size();
     set.add(symbols, static_cast<int>(symbols.size()));
   }

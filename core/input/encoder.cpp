@@ -4,35 +4,22 @@
 #include <bit>
 #include <utility>
 
+#include "kernels/cpu/translate.hpp"
+
 namespace pairwave {
 namespace {
 
 /// Web pages and word processors put this where a space shows.
 constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 
-/// Returns whether every character was a plain letter.
-bool encode_tidy(const std::array<uint8_t, 256>& codes, std::string_view text, uint8_t* symbols) {
-  uint64_t seen = 0;
-  size_t k = 0;
-  for (; k + 8 <= text.size(); k += 8) {
-    uint64_t word = 0;
-    PAIRWAVE_UNROLL
-    for (size_t byte = 0; byte < 8; ++byte) word |= uint64_t{codes[static_cast<uint8_t>(text[k + byte])]} << 8 * byte;
-    std::memcpy(symbols + k, &word, sizeof word);
-    seen |= word;
-  }
-  for (; k < text.size(); ++k) seen |= symbols[k] = codes[static_cast<uint8_t>(text[k])];
-  static_assert(std::endian::native == std::endian::little);
-  return (seen & Alphabet::kSpecial * 0x0101010101010101U) == 0;
-}
-
 }  // namespace
 
 void Encoder::encode(RawRecord& record, SequenceSet& set) {
   if (alphabet_.tokens()) return encode_tokens(record, set);
   uint8_t* symbols = set.open(record.text.size());
-  const size_t length =
-      encode_tidy(alphabet_.codes(), record.text, symbols) ? record.text.size() : encode_untidy(record, symbols);
+  const size_t length = cpu::translate_letters(alphabet_.codes(), record.text, symbols)
+                            ? record.text.size()
+                            : encode_untidy(record, symbols);
   set.close(static_cast<int>(length), length);
 }
 

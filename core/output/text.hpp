@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <concepts>
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "kernels/alignment.hpp"
 #include "kernels/buffer.hpp"
@@ -13,7 +16,7 @@
 
 namespace pairwave {
 
-/// A ratio that is not negative, to be written with a fixed number of decimals.
+/// A ratio from 0 to 100, to be written with a fixed number of decimals.
 template <int Decimals>
 struct Fixed {
   Fraction value;
@@ -47,20 +50,22 @@ class Text {
   template <std::integral Integer>
   Text& operator<<(Integer number) {
     char* start = room(kLongestNumber);
-    return reach(std::to_chars(start, start + kLongestNumber, number).ptr);
+    if (std::cmp_less(number, 0) || std::cmp_greater_equal(number, 1'000'000)) {
+      return reach(std::to_chars(start, start + kLongestNumber, number).ptr);
+    }
+    return reach(put_small(start, static_cast<uint32_t>(number)));
   }
 
   template <int Decimals>
   Text& operator<<(Fixed<Decimals> number) {
-    uint64_t scale = 1;
-    for (int k = 0; k < Decimals; ++k) scale *= 10;
+    static_assert(Decimals == 3 || Decimals == 6);
+    constexpr uint32_t kScale = Decimals == 3 ? 1000 : 1'000'000;
     const auto bottom = static_cast<uint64_t>(number.value.bottom);
-    const uint64_t rounded = (2 * scale * number.value.top + bottom) / (2 * bottom);
-    *this << rounded / scale << '.';
-    char* digits = room(Decimals);
-    auto decimals = static_cast<uint32_t>(rounded % scale);
-    for (int k = Decimals - 1; k >= 0; --k, decimals /= 10) digits[k] = static_cast<char>('0' + decimals % 10);
-    return reach(digits + Decimals);
+    const auto rounded = static_cast<uint32_t>((uint64_t{2} * kScale * number.value.top + bottom) / (2 * bottom));
+    char* out = put_small(room(kLongestNumber), rounded / kScale);
+    *out++ = '.';
+    if (Decimals == 6) out = put_triple(out, rounded / 1000 % 1000);
+    return reach(put_triple(out, rounded % 1000));
   }
 
   Text& operator<<(const Real& number) {
@@ -75,6 +80,26 @@ class Text {
 
  private:
   static constexpr size_t kLongestNumber = 32;
+
+  /// The three digits of each number below 1000, as they lie in memory.
+  static constexpr std::array<uint32_t, 1000> kTriples = [] {
+    std::array<uint32_t, 1000> triples = {};
+    for (uint32_t k = 0; k < triples.size(); ++k) triples[k] = 0x303030 + k / 100 + (k / 10 % 10 << 8) + (k % 10 << 16);
+    return triples;
+  }();
+  static_assert(std::endian::native == std::endian::little);
+
+  static char* put_triple(char* out, uint32_t triple, int skipped = 0) {
+    const uint32_t digits = kTriples[triple] >> 8 * skipped;
+    std::memcpy(out, &digits, sizeof digits);
+    return out + 3 - skipped;
+  }
+  /// For a number below a million.
+  static char* put_small(char* out, uint32_t number) {
+    const uint32_t leading = number < 1000 ? number : number / 1000;
+    out = put_triple(out, leading, static_cast<int>(leading < 100) + static_cast<int>(leading < 10));
+    return number < 1000 ? out : put_triple(out, number % 1000);
+  }
 
   char* room(size_t count) {
     if (size_ + count > bytes_.size()) [[unlikely]] {
