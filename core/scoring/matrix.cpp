@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <iterator>
 #include <sstream>
@@ -28,7 +29,11 @@ SubstitutionMatrix unfold(const BuiltInMatrix& source) {
 /// The words of the next line that has any, and is no comment.
 std::vector<std::string> next_words(LineReader& lines) {
   for (std::string_view line; lines.next_whole(line, "line");) {
-    std::istringstream text{std::string(line.substr(0, line.find('#')))};
+    std::string content(line.substr(0, line.find('#')));
+    // Spreadsheets, R and pandas add these. A decimal comma makes its row too long, and is refused for that.
+    std::ranges::replace_if(
+        content, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
+    std::istringstream text(content);
     std::vector<std::string> words(std::istream_iterator<std::string>(text), {});
     if (!words.empty()) return words;
   }

@@ -63,8 +63,8 @@ def test_scores_past_8_and_16_bits(pairwave: Tool, mode: str, match: int) -> Non
     lengths = [127, 128, 255, 256, 257, 258]
     pairwave.write("s.fa", fasta((f"s{length}", "A" * length) for length in lengths))
     scores = pairwave.rows(f"cross s.fa s.fa -m {mode} --match {match}", "score")
-    gap = {"global": lambda k: k and 5 + 2 * k, "local": lambda k: 0}[mode]
-    assert scores == [str(match * min(m, n) - gap(abs(m - n))) for m in lengths for n in lengths]
+    costs = {(m, n): 5 + 2 * abs(m - n) if mode == "global" and m != n else 0 for m in lengths for n in lengths}
+    assert scores == [str(match * min(pair) - cost) for pair, cost in costs.items()]
 
 
 @pytest.mark.parametrize("mode", ["global", "global --free-ends both", "local"])
@@ -112,6 +112,7 @@ def test_a_matrix_file_may_lack_letters_if_it_has_an_n(pairwave: Tool) -> None:
         ("A C\nA 1 0\n", "no row for C"),
         ("A C\nA 1\nC 0 1\n", "line 2"),
         ("A C\nA 1 0.3\nC 0.3 1\n", "multiple of 0.5"),
+        (";A;C\nA;1,5;0\nC;0;1\n", "line 2"),
         ("A A\nA 1 1\n", "repeated"),
     ],
 )
@@ -119,6 +120,12 @@ def test_broken_matrix_files(pairwave: Tool, content: str, cause: str) -> None:
     pairwave.write("scores.txt", content)
     message = pairwave.refusal("pairs --literal A C -m global --matrix scores.txt", INPUT_ERROR)
     assert "scores.txt" in message and cause in message
+
+
+@pytest.mark.parametrize("content", [",A,C\nA,1.5,0\nC,0,2\n", '"";"A";"C"\n"A";1.5;0\n"C";0;2\n;;\n'])
+def test_a_matrix_from_a_spreadsheet(pairwave: Tool, content: str) -> None:
+    pairwave.write("scores.csv", content)
+    assert pairwave.rows("pairs --literal AC AC -m global --matrix scores.csv", "score") == ["3.5"]
 
 
 def test_built_in_matrices_take_any_letter_case(pairwave: Tool) -> None:
