@@ -27,7 +27,7 @@ struct Integers {
   static int max3(int a, int b, int c) { return std::max({a, b, c}); }
   static int subtract_max(int a, int cost, int b) { return std::max(a - cost, b); }
   static int max_or_zero(int a, int b) { return std::max({a, b, 0}); }
-  static int push_less(int flags, int a, int b) { return static_cast<int>(2U * flags + (a < b ? 1 : 0)); }
+  static int note_less(int flags, int bit, int a, int b) { return a < b ? flags | 1 << bit : flags; }
 };
 
 template <class Strip>

@@ -11,9 +11,11 @@ class FurthestPoints {
            margin_for(scheme) <= kMaxMargin;
   }
 
-  FurthestPoints(const Scheme& scheme, const Pair& pair, Scratch& scratch)
+  /// Unless it `traces`, it keeps only the few waves that the next one needs, which stay in the cache.
+  FurthestPoints(const Scheme& scheme, const Pair& pair, bool traces, Scratch& scratch)
       : scheme_(scheme),
         pair_(pair),
+        traces_(traces),
         mismatch_(2 * (scheme.best_score - scheme.worst_score)),
         open_(2 * scheme.gap_open),
         extend_(2 * scheme.gap_extend + scheme.best_score),
@@ -31,7 +33,7 @@ class FurthestPoints {
     const double rows =
         static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? kBitCellsPerPoint : kAffineCellsPerPoint);
     const double break_even = (rows + std::sqrt(rows * rows + 4 * rows * strip_rows * extend_)) / 2;
-    const double room = std::min<double>(kMaxPoints, static_cast<double>(bytes / (2 * sizeof(int) * layers())));
+    const double room = std::min<double>(kMaxPoints, static_cast<double>(bytes) / (2.0 * sizeof(int) * layers()));
     return static_cast<int>(std::min({break_even, std::sqrt(room * extend_), room / (2 * kMaxMargin)}));
   }
 
@@ -45,12 +47,14 @@ class FurthestPoints {
   /// The pair's score, if its penalty is at most `limit`.
   std::optional<int> score(int limit) {
     if (std::abs(pair_.n - pair_.m) > limit / extend_) return std::nullopt;
-    const size_t widest = limit / extend_ + 2 + margin_;
-    free_ = scratch_.get<int>((limit + size_t{1}) * layers() * widest + 3 * margin_ + 2 * Points::kLanes);
-    nowhere_ = std::fill_n(free_, margin_, kNone);
-    free_ = std::fill_n(nowhere_, margin_ + 1, kNone);
+    // At most, with the margin before it and the part of a vector that is stored past it.
+    const size_t wave_size = layers() * (size_t{2} + limit / extend_ + margin_) + margin_ + Points::kLanes;
+    const size_t kept = 1 + (traces_ ? limit : lesser(limit, greater(mismatch_, open_ + extend_) + 2));
+    nowhere_ = std::fill_n(scratch_.get<int>(kept * wave_size + 2 * margin_ + 1), margin_, kNone);
+    int* const first = free_ = std::fill_n(nowhere_, margin_ + 1, kNone);
     waves_.clear();
     for (int s = 0; s <= limit; ++s) {
+      if (free_ > first + (kept - 1) * wave_size) free_ = first;
       add_wave(s, limit);
       if (reaches(kBest, s, pair_.m, pair_.n)) {
         return static_cast<int>((scheme_.best_score * (int64_t{pair_.m} + pair_.n) - int64_t{s} * unit_) / 2);
@@ -130,8 +134,15 @@ class FurthestPoints {
     int* best = wave.rows[kBest];
     if (s == 0) best[0] = 0;
     const Pair pair = pair_;
-    for (ptrdiff_t diagonal = wave.low, high = wave.high; diagonal <= high; ++diagonal) {
-      if (best[diagonal] >= 0) best[diagonal] = slide(pair, static_cast<int>(diagonal), best[diagonal]);
+    for (int d = wave.low, high = wave.high; d <= high; d += Points::kLanes) {
+      const auto gained =
+          hn::And(at(best + d) > hn::Max(at(cheaper + d), Points::all(-1)), hn::FirstN(Points::Tag(), high + 1 - d));
+      uint64_t lanes = 0;
+      hn::StoreMaskBits(Points::Tag(), gained, reinterpret_cast<uint8_t*>(&lanes));
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const int diagonal = d + std::countr_zero(lanes);
+        best[diagonal] = slide(pair, diagonal, best[diagonal]);
+      }
     }
   }
 
@@ -150,6 +161,7 @@ class FurthestPoints {
 
   const Scheme& scheme_;
   Pair pair_;
+  bool traces_;
   int mismatch_;
   int open_;
   int extend_;

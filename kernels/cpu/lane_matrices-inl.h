@@ -243,7 +243,9 @@ class LaneMatrices {
       };
       if (Trace && scheme_.end_to_end()) {
         outcome.offer(pair.floor, pair.m, pair.n);
-      } else if constexpr (Strip::kLocal) {
+        continue;
+      }
+      if constexpr (Strip::kLocal) {
         outcome.score = totals[lane] - Ops::kZero;
       } else if (!summed) {
         outcome.offer_borders(scheme_, pair.m, pair.n);

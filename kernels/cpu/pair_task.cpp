@@ -66,7 +66,7 @@ struct RenumberedPair {
 /// Returns whether furthest points settled the pair. If not, `slack` letters or more stay unpaired.
 bool try_furthest_points(const PairTask& task, uint32_t index, int strip_rows, int& slack) {
   const Pair& pair = task.pairs[index];
-  FurthestPoints points(*task.scheme, pair, Workspace::of_this_thread().points);
+  FurthestPoints points(*task.scheme, pair, task.scores == nullptr, Workspace::of_this_thread().points);
   const int affordable = points.affordable_penalty(strip_rows, task.trace_bytes);
   const int64_t allowed = points.penalty(pair.m, pair.n, pair.floor);
   if (task.scores != nullptr) {

@@ -260,7 +260,7 @@ class SlicedMatrices {
       const bool settled = enough >= steps_[lane];
       scores_[lane] = active ? score : scores_[lane];
       needed_slack = greater(needed_slack, (active & settled) * (lesser(lengths_[lane], n_) - enough));
-      enough_[lane] = active & !settled ? enough : kIdle;
+      enough_[lane] = (active & !settled) ? enough : kIdle;
     }
     return needed_slack;
   }

@@ -15,8 +15,8 @@ bool translate(const uint8_t* codes, const uint8_t* text, size_t size, uint8_t* 
   const hn::CappedTag<uint8_t, 32> tag;
   if (const size_t lanes = hn::Lanes(tag); size >= lanes) {
     // Both cases lie in 64..127, and their five low bits tell the letter.
-    const auto early = hn::LoadDup128(tag, codes + '@');
-    const auto late = hn::LoadDup128(tag, codes + 'P');
+    const auto early = hn::LoadDup128(tag, codes + 64);
+    const auto late = hn::LoadDup128(tag, codes + 80);
     auto faults = hn::Zero(tag);
     for (size_t next = 0; next < size; next += lanes) {
       const size_t at = HWY_MIN(next, size - lanes);

@@ -84,8 +84,9 @@ struct CellOps : Vectors<T> {
   PAIRWAVE_STEP static Word max_or_zero(Word a, Word b) {
     return kSaturates ? hn::Max(a, b) : max3(a, Vectors<T>::all(kZero), b);
   }
-  /// Shifts the bit a < b into `flags`.
-  PAIRWAVE_STEP static Word push_less(Word flags, Word a, Word b) {
+  PAIRWAVE_STEP static Word note_less(Word flags, int bit, Word a, Word b) {
+    // With mask registers, this is a comparison and one masked addition.
+    if constexpr (HWY_TARGET <= HWY_AVX3) return hn::IfThenElse(a < b, flags + Vectors<T>::all(1U << bit), flags);
     return flags + flags - hn::VecFromMask(typename Vectors<T>::Tag(), a < b);
   }
 };

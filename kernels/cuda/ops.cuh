@@ -87,7 +87,7 @@ struct PackedCells {
   }
   PAIRWAVE_STEP static Word max_or_zero(Word a, Word b) { return max3(a, b, all(kZero)); }
   /// Packed cells are never traced.
-  PAIRWAVE_STEP static Word push_less(Word flags, Word /*a*/, Word /*b*/) { return flags; }
+  PAIRWAVE_STEP static Word note_less(Word flags, int /*bit*/, Word /*a*/, Word /*b*/) { return flags; }
 };
 
 struct WideCells : OneLane<int> {
@@ -98,7 +98,7 @@ struct WideCells : OneLane<int> {
   PAIRWAVE_STEP static int max3(int a, int b, int c) { return __vimax3_s32(a, b, c); }
   PAIRWAVE_STEP static int subtract_max(int a, int cost, int b) { return __viaddmax_s32(a, -cost, b); }
   PAIRWAVE_STEP static int max_or_zero(int a, int b) { return __vimax_s32_relu(a, b); }
-  PAIRWAVE_STEP static int push_less(int flags, int a, int b) { return __funnelshift_l(a - b, flags, 1); }
+  PAIRWAVE_STEP static int note_less(int flags, int /*bit*/, int a, int b) { return __funnelshift_l(a - b, flags, 1); }
 };
 
 }  // namespace pairwave::gpu

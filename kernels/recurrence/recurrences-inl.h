@@ -152,6 +152,7 @@ struct CellEdge {
 };
 
 /// Affine gaps (Gotoh), on scores tilted as Scheme::tilt() says. An edge is a score, and that of a gap going down.
+/// Ops::note_less(flags, bit, a, b) sets that bit if a < b. Bits come highest first, so it may shift them in instead.
 template <class CellOps, int Rows, bool Local>
 struct Gotoh {
   using Ops = CellOps;
@@ -226,7 +227,8 @@ struct Gotoh {
     for (int k = 0; k < Rows; ++k) {
       const Word cell = Ops::max3(diagonal, across[k], down);
       const Word opened = Ops::subtract(cell, costs.open);
-      flags = Ops::push_less(Ops::push_less(flags, diagonal, cell), down, cell);
+      const int bit = 4 * (Rows - 1 - k);
+      flags = Ops::note_less(Ops::note_less(flags, bit + 3, diagonal, cell), bit + 2, down, cell);
       if constexpr (Local) {
         // Keeping one of the three at zero or more keeps the cell there.
         across[k] = Ops::max_or_zero(Ops::subtract(across[k], costs.extend), opened);
@@ -236,7 +238,7 @@ struct Gotoh {
         across[k] = Ops::subtract_max(cell, costs.open, across[k]);
         down = Ops::subtract_max(cell, costs.open, down);
       }
-      flags = Ops::push_less(Ops::push_less(flags, opened, down), opened, across[k]);
+      flags = Ops::note_less(Ops::note_less(flags, bit + 1, opened, down), bit, opened, across[k]);
       if (k + 1 < Rows) diagonal = Ops::add(score[k], column(k + 1));
       score[k] = cell;
     }
