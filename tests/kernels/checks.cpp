@@ -214,7 +214,7 @@ std::string check_alignments(Backend& backend, const Workload& workload, std::sp
                              const Filter& filter, bool cigars) {
   // Backends append, so there is something to append to.
   Alignments alignments{.list = {Alignment{}}};
-  alignments.runs.push_back({Op::match, 1});
+  alignments.runs.emplace_back(Op::match, 1);
   backend.align(workload.sides(), selection_of(workload, filter), pairs, cigars, alignments);
   if (alignments.list.size() != pairs.size() + 1) return "not one alignment for each pair";
   for (size_t k = 0; k < pairs.size(); ++k) {

@@ -38,11 +38,21 @@ bool any(const Case& /*unused*/) { return true; }
 /// The scalar path has no lanes, grids, bands or budgets, and would take minutes for the tests of those.
 bool is_fast(const Case& test) { return test.contender.kind != Contender::Kind::scalar; }
 
+bool is_affine(const oracle::Rules& rules) {
+  return rules.kind == oracle::Kind::global || rules.kind == oracle::Kind::local;
+}
+
+/// Some kernels take over only in large rectangles: the GPU's grids, and the CPU's with a pair in each bit.
+bool suits_crowds(const Case& test) {
+  if (test.rules->tokens()) return false;
+  return test.contender.kind == Contender::Kind::cpu ? !is_affine(*test.rules) : is_fast(test);
+}
+
 /// A CPU takes seconds for a billion affine cells, so only its widest target gets some of those.
 bool suits_long_pairs(const Case& test) {
   static const std::string widest = all_contenders().at(1).name;
   if (test.contender.kind != Contender::Kind::cpu) return is_fast(test);
-  const bool affine = test.rules->kind == oracle::Kind::global || test.rules->kind == oracle::Kind::local;
+  const bool affine = is_affine(*test.rules);
   return test.contender.name == widest && (!affine || test.rules->name == "global" || test.rules->name == "local");
 }
 
@@ -51,7 +61,7 @@ class Kernels : public testing::TestWithParam<Case> {
   static void TearDownTestSuite() { close_devices(); }
 
   static const oracle::Rules& rules() { return *GetParam().rules; }
-  static bool has_similarity() { return rules().kind == oracle::Kind::lcs || rules().kind == oracle::Kind::edit; }
+  static bool has_similarity() { return !is_affine(rules()); }
   static std::unique_ptr<Backend> start(const Resources& resources = {}) {
     return make_backend(GetParam().contender, scheme_of(rules()), resources);
   }
@@ -85,6 +95,7 @@ class Kernels : public testing::TestWithParam<Case> {
 };
 
 class FastKernels : public Kernels {};
+class CrowdKernels : public Kernels {};
 class LongKernels : public Kernels {};
 
 TEST_P(FastKernels, Smoke) {
@@ -136,7 +147,7 @@ TEST_P(FastKernels, StreamedQueriesChangeBetweenCalls) {
 TEST_P(FastKernels, RectanglesWithLongSequences) {
   const auto backend = start();
   const Workload& set = few_and_many(rules());
-  const uint32_t end = set.set().size();
+  const uint32_t end = kFirstCopy;
   for (const Filter& filter : {Filter{}, Filter{"max_distance 40", {.max_distance = 40}}, Filter{"top", {}, {}, 2}}) {
     EXPECT_EQ(check_rectangle(*backend, set, {0, kFewLong, kFewLong, end}, filter), "");
     EXPECT_EQ(check_rectangle(*backend, set, {kFewLong, end, 0, kFewLong, Shape::full, true}, filter), "");
@@ -211,6 +222,17 @@ TEST_P(FastKernels, BandsWiden) { expect_right(kilobase_pairs(rules())); }
 
 TEST_P(FastKernels, LongAgainstShort) { expect_right(thin_pairs(rules())); }
 
+TEST_P(FastKernels, SearchesAcrossWindows) {
+  const Workload& list = searches(rules());
+  expect_right(list);
+  EXPECT_EQ(check_alignments(*start(), list, list.pairs(), {"coverage", {.min_target_coverage = {1, 150}}}), "");
+}
+
+TEST_P(FastKernels, TracebackOfWideStripsInStretches) {
+  const Workload& list = thin_pairs(rules());
+  EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
+}
+
 TEST_P(FastKernels, TracebackFromCheckpoints) {
   const Workload& list = kilobase_pairs(rules());
   EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
@@ -221,6 +243,29 @@ TEST_P(FastKernels, SeveralThreads) {
   const Workload& list = kilobase_pairs(rules());
   for (const size_t k : {0, 3}) expect_right(*backend, list, std::span(list.pairs()).subspan(k, 1));
   EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll}, {.name = "top 2", .top = 2}), "");
+}
+
+TEST_P(CrowdKernels, SimilarLengths) {
+  const auto backend = start();
+  const std::vector<Filter> list = {{}, {"max_distance 3", {.max_distance = 3}}, {"top 40", {}, {}, 40}};
+  for (const bool short_ones : {true, false}) {
+    const Workload& set = crowd(rules(), short_ones);
+    const uint32_t end = set.set().size();
+    for (const Filter& filter : list) {
+      EXPECT_EQ(check_rectangle(*backend, set, {100, 105, 0, end, Shape::later}, filter), "");
+      EXPECT_EQ(check_rectangle(*backend, set, {0, end, 7, 11, Shape::others}, filter), "");
+    }
+  }
+}
+
+TEST_P(CrowdKernels, FewLongSequences) {
+  const auto backend = start();
+  const Workload& set = few_and_many(rules());
+  const uint32_t end = set.set().size();
+  for (const Filter& filter : {Filter{}, Filter{"max_distance 40", {.max_distance = 40}}}) {
+    EXPECT_EQ(check_rectangle(*backend, set, {0, kFewLong, kFewLong, end}, filter), "");
+    EXPECT_EQ(check_rectangle(*backend, set, {kFewLong, end, 0, kFewLong, Shape::full, true}, filter), "");
+  }
 }
 
 TEST_P(LongKernels, VeryLongPairs) { expect_right(very_long_pairs(rules())); }
@@ -239,6 +284,7 @@ std::string name_of_case(const testing::TestParamInfo<Case>& info) { return info
 
 INSTANTIATE_TEST_SUITE_P(Every, Kernels, testing::ValuesIn(cases(any)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, FastKernels, testing::ValuesIn(cases(is_fast)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, CrowdKernels, testing::ValuesIn(cases(suits_crowds)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, LongKernels, testing::ValuesIn(cases(suits_long_pairs)), name_of_case);
 
 TEST(Contenders, CpuRunsTheForcedTarget) {

@@ -99,7 +99,15 @@ void add_thin_pairs(Generator& generator, Workload& workload, const Sequence& wh
 uint32_t Workload::add(const Sequence& sequence) {
   append(set_, sequence, rules_->tokens());
   sequences_.push_back(sequence);
+  originals_.push_back(set_.size() - 1);
   return set_.size() - 1;
+}
+
+void Workload::fill_with_copies(uint32_t first, uint32_t total) {
+  for (uint32_t source = first; set_.size() < total; ++source) {
+    const uint32_t copy = add(Sequence(sequences_[source]));
+    originals_[copy] = originals_[source];
+  }
 }
 
 void Workload::add_pair(const Sequence& query, const Sequence& target, int reach) {
@@ -109,7 +117,7 @@ void Workload::add_pair(const Sequence& query, const Sequence& target, int reach
 }
 
 const oracle::Answer& Workload::answer(uint32_t query, uint32_t target, int reach) const {
-  const auto [place, is_new] = answers_.try_emplace({query, target});
+  const auto [place, is_new] = answers_.try_emplace({originals_[query], originals_[target]});
   if (is_new) place->second = oracle::align(*rules_, sequences_[query], sequences_[target], reach);
   return place->second;
 }
@@ -137,13 +145,29 @@ const Workload& families(const Rules& rules) {
 const Workload& few_and_many(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
     for (const int length : {513, 70, 1040, 190}) workload.add(generator.fresh(length));
-    for (uint32_t k = 0; k < 108; ++k) {
+    for (uint32_t k = 0; k < kFirstCopy - kFewLong; ++k) {
       const Sequence parent = workload.sequence(k % kFewLong);
       const bool whole = k % 21 == 0;
       workload.add(generator.relative(whole ? parent : generator.piece(parent, generator.below(36)), 30));
     }
+    workload.fill_with_copies(kFewLong, 550);
     workload.hold();
   });
+}
+
+const Workload& crowd(const Rules& rules, bool short_ones) {
+  const auto fill = [](Generator& generator, Workload& workload, int length) {
+    const Sequence parent = generator.fresh(length);
+    for (int k = 0; k < 19; ++k) {
+      const Sequence member = k % 5 == 4 ? generator.fresh(length - k % 4) : parent;
+      workload.add(generator.relative(member, k % 2 == 0 ? length : 12));
+    }
+    workload.fill_with_copies(0, 700);
+    workload.hold();
+  };
+  if (short_ones)
+    return cached(rules, [&](Generator& generator, Workload& workload) { fill(generator, workload, 14); });
+  return cached(rules, [&](Generator& generator, Workload& workload) { fill(generator, workload, 140); });
 }
 
 const Workload& near_twins(const Rules& rules) {
@@ -195,6 +219,22 @@ const Workload& boundary_lengths(const Rules& rules) {
         add_thin_pairs(generator, workload, whole, std::min(length, 37));
         if (length <= 300 || length == 513) workload.add_pair(whole, generator.fresh(length + 1));
       }
+    }
+  });
+}
+
+const Workload& searches(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    for (int place = 1830; place < 1930; place += 9) {
+      const Sequence primer = generator.fresh(24);
+      const Sequence site = generator.relative(primer, 6);
+      Sequence genome = generator.fresh(3900 + place % 8);
+      std::ranges::copy(site, genome.begin() + place);
+      std::ranges::copy(site, genome.end() - std::ssize(site));
+      workload.add_pair(primer, genome);
+      if (place % 4 == 0) workload.add_pair(genome, primer);
+      std::ranges::copy(generator.fresh(40), genome.begin() + place);
+      if (place % 4 == 1) workload.add_pair(primer, genome);
     }
   });
 }

@@ -14,6 +14,8 @@ class Workload {
 
   uint32_t add(const oracle::Sequence& sequence);
   void add_pair(const oracle::Sequence& query, const oracle::Sequence& target, int reach = oracle::kWholeMatrix);
+  /// Repeats the sequences from `first` on, which costs the oracle nothing, until there are `total` in all.
+  void fill_with_copies(uint32_t first, uint32_t total);
   void hold() { set_.hold(); }
 
   [[nodiscard]] const oracle::Rules& rules() const { return *rules_; }
@@ -30,6 +32,7 @@ class Workload {
  private:
   const oracle::Rules* rules_;
   std::vector<oracle::Sequence> sequences_;
+  std::vector<uint32_t> originals_;
   SequenceSet set_;
   std::vector<Hit> pairs_;  ///< With their right scores.
   mutable std::map<std::pair<uint32_t, uint32_t>, oracle::Answer> answers_;
@@ -39,9 +42,14 @@ class Workload {
 const Workload& families(const oracle::Rules& rules);
 inline constexpr uint32_t kFamilyMembers = 133;
 
-/// kFewLong long sequences, then many short ones with some relatives of the long ones among them.
+/// kFewLong long sequences, then many short ones with some relatives of the long ones among them. Copies of
+/// those follow, from kFirstCopy on.
 const Workload& few_and_many(const oracle::Rules& rules);
 inline constexpr uint32_t kFewLong = 4;
+inline constexpr uint32_t kFirstCopy = 112;
+
+/// Enough sequences of about one length to fill every bit of the widest vector: twins, relatives and strangers.
+const Workload& crowd(const oracle::Rules& rules, bool short_ones);
 
 /// An amplicon and two strangers, then in turn a copy of it and one with a few gaps.
 const Workload& near_twins(const oracle::Rules& rules);
@@ -54,5 +62,7 @@ const Workload& boundary_lengths(const oracle::Rules& rules);
 const Workload& kilobase_pairs(const oracle::Rules& rules);
 const Workload& very_long_pairs(const oracle::Rules& rules);
 const Workload& thin_pairs(const oracle::Rules& rules);
+/// A primer that occurs twice in a long sequence, first near the end of a window, and in both orientations.
+const Workload& searches(const oracle::Rules& rules);
 
 }  // namespace pairwave::test
