@@ -3,23 +3,36 @@
 #include <algorithm>
 
 #include "kernels/recurrence/walk.hpp"
+#include "kernels/windows.hpp"
 
 namespace pairwave {
 namespace {
 
 constexpr size_t kPairsListedAtOnce = size_t{1} << 17;
+constexpr int64_t kMaxSharedLength = 1 << 16;
 
 // The bit-parallel kernels see free ends only along the last row, so the free sequence goes in the columns.
 bool must_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_query; }
 bool must_not_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_target; }
 
+/// The lengths of a list that is sorted longest first, up to some limit.
+struct Fitting {
+  size_t count;
+  int longest;
+};
+
+Fitting fitting(const SequenceSet& set, std::span<const uint32_t> indices, int64_t limit) {
+  const auto first = std::ranges::partition_point(indices, [&](uint32_t k) { return set.length(k) > limit; });
+  return {static_cast<size_t>(indices.end() - first), first == indices.end() ? 0 : set.length(*first)};
+}
+
 // Moves the empty sequences, and those over `limit`, out of a list that is sorted longest first.
 std::vector<uint32_t> take_misfits(const SequenceSet& set, std::vector<uint32_t>& indices, int limit) {
-  const auto fitting = std::ranges::partition_point(indices, [&](uint32_t k) { return set.length(k) > limit; });
-  const auto empty = std::partition_point(fitting, indices.end(), [&](uint32_t k) { return set.length(k) > 0; });
-  std::vector<uint32_t> misfits(indices.begin(), fitting);
+  const auto fits = std::ranges::partition_point(indices, [&](uint32_t k) { return set.length(k) > limit; });
+  const auto empty = std::partition_point(fits, indices.end(), [&](uint32_t k) { return set.length(k) > 0; });
+  std::vector<uint32_t> misfits(indices.begin(), fits);
   misfits.insert(misfits.end(), empty, indices.end());
-  const auto too_long = fitting - indices.begin();
+  const auto too_long = fits - indices.begin();
   indices.erase(empty, indices.end());
   indices.erase(indices.begin(), indices.begin() + too_long);
   return misfits;
@@ -37,22 +50,30 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
   if (queries.empty() || targets.empty()) return true;
   query_set->sort_longest_first(queries);
 
-  int max_length = policy_.enabled && !scheme_.tokens ? policy_.max_length : 0;
-  while (max_length > 0 && !scheme_.bit_parallel() &&
-         !scheme_.fits_16_bits(std::min(max_length, query_set->length(queries[0])),
-                               std::min(max_length, target_set->length(targets[0])))) {
-    max_length = max_length * 15 / 16;
+  const int64_t max_length = policy_.enabled && !scheme_.tokens ? policy_.max_length : 0;
+  Fitting m = fitting(*query_set, queries, max_length);
+  Fitting n = fitting(*target_set, targets, max_length);
+  const bool swap = must_swap(scheme_) || (!must_not_swap(scheme_) && (n.count >= m.count) == policy_.many_rows);
+  const bool parallel_targets = swap == policy_.many_rows;
+  const int64_t parallel_length = greater(1, (parallel_targets ? n : m).longest);
+  const int64_t shared_length = lesser(max_length * max_length / parallel_length, kMaxSharedLength);
+  if (parallel_targets) {
+    m = fitting(*query_set, queries, shared_length);
+  } else {
+    n = fitting(*target_set, targets, shared_length);
   }
-  const std::vector<uint32_t> other_queries = take_misfits(*query_set, queries, max_length);
-  const std::vector<uint32_t> other_targets = take_misfits(*target_set, targets, max_length);
+  while (!scheme_.bit_parallel() && m.longest + n.longest > 0 && !scheme_.fits_16_bits(m.longest, n.longest)) {
+    int& longer = m.longest > n.longest ? m.longest : n.longest;
+    longer = longer * 15 / 16;
+  }
+  const std::vector<uint32_t> other_queries = take_misfits(*query_set, queries, m.longest);
+  const std::vector<uint32_t> other_targets = take_misfits(*target_set, targets, n.longest);
   if (!score_listed(rectangle, rectangle.queries, other_targets, selection, limit, hits) ||
       !score_listed(rectangle, other_queries, targets, selection, limit, hits)) {
     return false;
   }
 
-  const bool swap =
-      must_swap(scheme_) || (!must_not_swap(scheme_) && (targets.size() >= queries.size()) == policy_.many_rows);
-  const size_t parallel = swap == policy_.many_rows ? targets.size() : queries.size();
+  const size_t parallel = parallel_targets ? targets.size() : queries.size();
   if (parallel < policy_.min_parallel || queries.size() * targets.size() < policy_.min_pairs) {
     return score_listed(rectangle, queries, targets, selection, limit, hits);
   }
@@ -93,6 +114,8 @@ void Dispatcher::score(const Sides& sides, const Selection& selection, std::span
   const Addresses addresses = place(sides);
   std::vector<Pair> work;
   std::vector<Hit*> owners;
+  std::vector<Pair> searches;
+  std::vector<Hit*> searchers;
   work.reserve(pairs.size());
   owners.reserve(pairs.size());
   const auto settle = [&](Hit& hit, int score, int floor) {
@@ -109,8 +132,9 @@ void Dispatcher::score(const Sides& sides, const Selection& selection, std::span
       outcome.offer_borders(pair_scheme_, pair.m, pair.n);
       settle(hit, outcome.score, floor);
     } else if (can_reach(pair_scheme_, pair.m, pair.n, floor)) {
-      work.push_back(pair);
-      owners.push_back(&hit);
+      const bool cut = Windows(pair_scheme_, pair).count() > 1;
+      (cut ? searches : work).push_back(pair);
+      (cut ? searchers : owners).push_back(&hit);
     } else {
       hit.score = kRejected;
     }
@@ -118,6 +142,34 @@ void Dispatcher::score(const Sides& sides, const Selection& selection, std::span
   std::vector<int> scores(work.size(), kRejected);
   if (!work.empty()) score_pairs(work, scores);
   for (size_t k = 0; k < work.size(); ++k) settle(*owners[k], scores[k], work[k].floor);
+  const std::vector<BestWindow> best = search_windows(searches);
+  for (size_t k = 0; k < best.size(); ++k) settle(*searchers[k], best[k].score, searches[k].floor);
+}
+
+std::vector<Dispatcher::BestWindow> Dispatcher::search_windows(std::span<const Pair> pairs) {
+  std::vector<BestWindow> best(pairs.size());
+  std::vector<Pair> work;
+  std::vector<std::pair<size_t, int>> origins;
+  const auto flush = [&] {
+    std::vector<int> scores(work.size(), kRejected);
+    if (!work.empty()) score_pairs(work, scores);
+    for (size_t k = 0; k < work.size(); ++k) {
+      const auto [index, window] = origins[k];
+      if (scores[k] > best[index].score) best[index] = {scores[k], window};
+    }
+    work.clear();
+    origins.clear();
+  };
+  for (size_t index = 0; index < pairs.size(); ++index) {
+    const Windows windows(pair_scheme_, pairs[index]);
+    for (int window = 0; window < windows.count(); ++window) {
+      work.push_back(windows.at(window));
+      origins.emplace_back(index, window);
+      if (work.size() == kPairsListedAtOnce) flush();
+    }
+  }
+  flush();
+  return best;
 }
 
 void Dispatcher::align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
@@ -143,8 +195,37 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
     if (cigars && alignment.run_count > 0) alignments.runs.push_back(runs[0]);
   }
   std::vector<Alignment> traced(work.size());
-  if (!work.empty()) trace_pairs({work, &selection, traced, cigars ? &alignments.runs : nullptr});
+  if (!work.empty()) trace_in_windows({work, &selection, traced, cigars ? &alignments.runs : nullptr});
   for (size_t k = 0; k < work.size(); ++k) alignments.list[places[k]] = traced[k];
+}
+
+void Dispatcher::trace_in_windows(const Traces& traces) {
+  std::vector<Pair> searches;
+  std::vector<size_t> places;
+  for (size_t k = 0; k < traces.pairs.size(); ++k) {
+    if (Windows(pair_scheme_, traces.pairs[k]).count() == 1) continue;
+    searches.push_back(traces.pairs[k]);
+    places.push_back(k);
+  }
+  if (searches.empty()) return trace_pairs(traces);
+
+  const std::vector<BestWindow> best = search_windows(searches);
+  std::vector<Pair> narrowed(traces.pairs.begin(), traces.pairs.end());
+  // The tie rule's correction may move the end on, by a letter for each one of the query.
+  for (size_t k = 0; k < best.size(); ++k)
+    narrowed[places[k]] = Windows(pair_scheme_, searches[k]).at(best[k].window, searches[k].m);
+  trace_pairs({narrowed, traces.selection, traces.alignments, traces.runs});
+
+  const bool swapped = pair_scheme_.swapped;
+  for (size_t k = 0; k < best.size(); ++k) {
+    const Pair& pair = searches[k];
+    Alignment& alignment = traces.alignments[places[k]];
+    const int offset = Windows(pair_scheme_, pair).start(best[k].window);
+    (swapped ? alignment.query_start : alignment.target_start) += offset;
+    (swapped ? alignment.query_end : alignment.target_end) += offset;
+    // A window flatters coverage and identity, so it never rejects an alignment that the whole pair keeps.
+    alignment.selected = traces.selection->keeps(swapped ? pair.n : pair.m, swapped ? pair.m : pair.n, alignment);
+  }
 }
 
 }  // namespace pairwave

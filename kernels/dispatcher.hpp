@@ -20,7 +20,7 @@ struct GridPolicy {
   bool many_rows = false;  ///< The device is parallel over row sequences, not column sequences.
   size_t min_parallel = 1;
   size_t min_pairs = 1;
-  int max_length = 0;
+  int max_length = 0;  ///< The side that the device is not parallel over may be longer, if the other is short.
 };
 
 /// Pairs to trace, and where their alignments go.
@@ -31,8 +31,8 @@ struct Traces {
   Buffer<Run>* runs = nullptr;  ///< Null if no CIGAR is wanted.
 };
 
-/// The work that is the same for every device: it orients matrices, answers trivial pairs, and divides a rectangle
-/// into a grid and a list of the other pairs.
+/// The work that is the same for every device: it orients matrices, answers trivial pairs, cuts long searches into
+/// windows, and divides a rectangle into a grid and a list of the other pairs.
 class Dispatcher : public Backend {
  public:
   bool score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) final;
@@ -59,6 +59,13 @@ class Dispatcher : public Backend {
   virtual void trace_pairs(const Traces& traces) = 0;
 
  private:
+  struct BestWindow {
+    int score = kRejected;
+    int window = 0;
+  };
+
+  [[nodiscard]] std::vector<BestWindow> search_windows(std::span<const Pair> pairs);
+  void trace_in_windows(const Traces& traces);
   [[nodiscard]] Pair orient(const Sides& sides, const Addresses& addresses, const Hit& hit, int floor) const;
   bool score_listed(const Rectangle& rectangle, std::span<const uint32_t> queries, std::span<const uint32_t> targets,
                     const Selection& selection, size_t limit, Hits& hits);

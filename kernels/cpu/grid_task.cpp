@@ -188,7 +188,9 @@ Kernel score_bits(const GridTask& task, std::span<const uint32_t> rows) {
   const auto length = [&](uint32_t row) { return task.grid.row_set->length(task.grid.rows[row]); };
   double letters = 0;
   for (const uint32_t row : rows) letters += length(row);
-  if (can_slice(task.grid.scheme) && letters >= kMinSlicedShare * length(rows[0]) * SlicedOps::kLanes) {
+  const bool countable = task.grid.column_set->length(task.grid.columns[task.first_column]) <=
+                         SlicedCounter::kMaxWords / Sliced::kEdgeParts;
+  if (can_slice(task.grid.scheme) && countable && letters >= kMinSlicedShare * length(rows[0]) * SlicedOps::kLanes) {
     score_rows<SlicedMatrices<Sliced>>(task, rows);
     return kBitLanes;
   }

@@ -44,6 +44,7 @@ class LongMatrix {
   /// Walks the pair, whose floor is its score.
   Walk trace(Run* runs, size_t budget) {
     start(steps_to_reach(scheme_, pair_.m, pair_.n, pair_.floor), pair_.floor);
+    budget_ = budget;
     if (record_bytes() * tiling_.strips <= budget) {
       sweep_strips<true>(0, tiling_.strips);
       offer_ends();
@@ -72,8 +73,22 @@ class LongMatrix {
   }
   void fill(int first, int last) { sweep_strips<false>(first, last); }
   void fill_and_walk(int first, int last) {
-    sweep_strips<true>(first, last);
-    walk_records(first);
+    if (record_bytes() <= budget_ / 2 || last - first > 1) {
+      sweep_strips<true>(first, last);
+      return walk_records(first);
+    }
+    // Not even one strip's records fit, so it is swept again for each stretch of columns that the walk crosses.
+    const auto stretch =
+        static_cast<int>(greater<size_t>(kMinRecordedColumns, budget_ / 2 / (sizeof(Word) * Strip::kRecordWords)));
+    const std::vector<Stored> top = save(first);
+    while (!walk_.arrived() && walk_.row() > tiling_.first_row(first)) {
+      restore(first, top);
+      tiling_.columns = walk_.column();
+      skipped_ = greater(0, walk_.column() - tiling_.first(first) - stretch);
+      sweep_strips<true>(first, last);
+      walk_records(first);
+    }
+    skipped_ = 0;
   }
 
  private:
@@ -82,7 +97,7 @@ class LongMatrix {
     std::atomic<int> columns = 0;
   };
 
-  [[nodiscard]] size_t record_words() const { return tiling_.steps(kLanes) * Strip::kRecordWords; }
+  [[nodiscard]] size_t record_words() const { return (tiling_.steps(kLanes) - skipped_) * Strip::kRecordWords; }
 
   void start(int steps, int wanted) {
     tiling_ = Tiling(pair_.m, pair_.n, steps, kStripRows);
@@ -97,14 +112,15 @@ class LongMatrix {
   }
 
   HWY_FLATTEN void walk_records(int first) {
-    const RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_),
-                                     tiling_,
-                                     first,
-                                     std::countr_zero(unsigned{kLanes}),
-                                     Strip::kRecordWords * kLanes,
-                                     1,
-                                     kLanes};
-    walk_.advance(scheme_, pair_, tiling_.first_row(first), moves);
+    RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_),
+                               tiling_,
+                               first,
+                               std::countr_zero(unsigned{kLanes}),
+                               Strip::kRecordWords * kLanes,
+                               1,
+                               kLanes};
+    moves.skipped = skipped_;
+    walk_.advance(scheme_, pair_, tiling_.first_row(first), moves, skipped_ > 0 ? tiling_.first(first) + skipped_ : 0);
   }
 
   template <bool Trace>
@@ -148,6 +164,7 @@ class LongMatrix {
                           Outcome& outcome) {
     const int first = tiling_.first(s);
     const int last = tiling_.last(s);
+    [[maybe_unused]] const int first_recorded = first + skipped_;
     const auto first_row = [&](int lane) { return tiling_.first_row(s) + lane * Strip::kRows; };
     open_columns(s, last);
     loader.load(scheme_, [&](int lane) { return LaneRows{pair_.rows, first_row(lane)}; });
@@ -180,7 +197,7 @@ class LongMatrix {
           [&](int k, Word word) {
             if constexpr (Trace) records[k] = word;
           });
-      if constexpr (Trace) records += Strip::kRecordWords;
+      if constexpr (Trace) records += column < first_recorded ? 0 : Strip::kRecordWords;
       if constexpr (AtEnd) strip = hold_lanes(strip, before, column - first, column - last);
       if (const int out = column - (kLanes - 1); !AtEnd || out >= first) {
         PAIRWAVE_UNROLL
@@ -246,6 +263,8 @@ class LongMatrix {
   Workspace& workspace_;
   Stored* edges_;
   Word* records_ = nullptr;
+  size_t budget_ = 0;
+  int skipped_ = 0;  ///< The columns at the start of a strip that leave no records.
   Tiling tiling_;
   Outcome outcome_;
   Walk walk_;

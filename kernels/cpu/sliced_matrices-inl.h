@@ -56,6 +56,7 @@ class SlicedCounter {
   static constexpr int kFoldedDigits = 3;
 
  public:
+  static constexpr int kMaxWords = (1 << kDigits) - 1;
   using Counts = std::array<uint16_t, SlicedOps::kLanes>;
 
   static void count(const Word* words, int size, Counts& counts) {

@@ -39,6 +39,8 @@ constexpr int next_slack(int last, int needed) {
   return greater(needed + needed / 8, last == kNoGuess ? 0 : last - last / 32);
 }
 
+/// However small the budget, a traceback records this many columns at a time.
+inline constexpr size_t kMinRecordedColumns = 256;
 /// A thread reports its strip's progress after this many columns.
 inline constexpr int kColumnsPerReport = 512;
 

@@ -135,12 +135,13 @@ __global__ __launch_bounds__(kBlock, 4) void thread_per_pair(const __grid_consta
 GridKernel bit_grid_kernel(const Scheme& scheme, int longest_row, int longest_column) {
   const bool one_pass = longest_row <= kGridWords * BitOps::kBits;
   const size_t tiles = one_pass ? 0 : divide_up(longest_column, Tile<Lcs<BitOps, 1>>::kColumns);
-  return {.name = "thread-per-pair",
-          .function = scheme.mode == Mode::lcs ? thread_per_pair<Lcs> : thread_per_pair<Myers>,
-          .rows_per_item = 1,
-          .columns_per_item = kWarp * (longest_row * longest_column < kTinyPairCells ? kGroupsOfTinyPairs : 1U),
-          .shared_bytes = kBlock / kWarp * kProfileWords * sizeof(uint32_t),
-          .edge_bytes_per_block = tiles * kBlock * sizeof(uint16_t)};
+  return {
+      .name = "thread-per-pair",
+      .function = scheme.mode == Mode::lcs ? thread_per_pair<Lcs> : thread_per_pair<Myers>,
+      .rows_per_item = 1,
+      .columns_per_item = kWarp * (int64_t{longest_row} * longest_column < kTinyPairCells ? kGroupsOfTinyPairs : 1U),
+      .shared_bytes = kBlock / kWarp * kProfileWords * sizeof(uint32_t),
+      .edge_bytes_per_block = tiles * kBlock * sizeof(uint16_t)};
 }
 
 }  // namespace pairwave::gpu

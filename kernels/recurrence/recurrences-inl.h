@@ -288,6 +288,7 @@ struct RecordedMoves {
   int step_stride;  ///< In words.
   int lane_stride;
   int word_stride;
+  int skipped = 0;  ///< The first steps, which left no records.
 
   PAIRWAVE_PORTABLE Moves operator()(int row, int column, bool equal, int /*score*/) const {
     const auto padded = static_cast<uint32_t>(row - 1 + tiling.pad);
@@ -297,7 +298,7 @@ struct RecordedMoves {
       const int lane = slot - (strip << team_bits);
       const size_t step = (strip - first_strip) * tiling.steps(1 << team_bits) + (column - 1 - tiling.first(strip)) +
                           lane * tiling.tile_columns;
-      return words[step * step_stride + lane * lane_stride + word * word_stride];
+      return words[(step - skipped) * step_stride + lane * lane_stride + word * word_stride];
     };
     return Strip::decode(read, static_cast<int>(padded % Strip::kRows), equal);
   }

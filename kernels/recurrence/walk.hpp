@@ -22,13 +22,17 @@ class Walk {
   PAIRWAVE_PORTABLE static size_t max_runs(const Pair& pair) { return static_cast<size_t>(pair.m) + pair.n + 1; }
 
   [[nodiscard]] PAIRWAVE_PORTABLE int row() const { return row_; }
+  [[nodiscard]] PAIRWAVE_PORTABLE int column() const { return column_; }
   [[nodiscard]] PAIRWAVE_PORTABLE bool arrived() const { return arrived_ || row_ == 0 || column_ == 0; }
 
-  /// Walks until it arrives or reaches `top_row`. moves_at(row, column, equal, score) gives a cell's Moves.
+  /// Walks until it arrives or reaches `top_row` or `left_column`. moves_at(row, column, equal, score) gives a cell's
+  /// Moves.
   template <class MovesAt>
-  PAIRWAVE_PORTABLE void advance(const Scheme& scheme, const Pair& pair, int top_row, const MovesAt& moves_at) {
+  PAIRWAVE_PORTABLE void advance(const Scheme& scheme, const Pair& pair, int top_row, const MovesAt& moves_at,
+                                 int left_column = 0) {
     Walk walk = *this;  // A copy that no store can alias stays in registers.
-    while (walk.row_ > top_row && !walk.arrived()) walk.step(scheme, pair, top_row, moves_at);
+    while (walk.row_ > top_row && walk.column_ > left_column && !walk.arrived())
+      walk.step(scheme, pair, top_row, moves_at);
     *this = walk;
   }
 
