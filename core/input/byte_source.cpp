@@ -104,6 +104,9 @@ class DecodedSource final : public FileSource {
       const size_t room = out.size();
       state_ = decoder_->decode(in_, out, last_);
       if (state_ == Decoder::State::corrupt) damaged(decoder_->format(), "corrupt");
+      if (state_ == Decoder::State::out_of_memory) {
+        throw InputError(name() + ": there is too little memory to decompress it; give the job more, or use gzip");
+      }
       if (last_ && state_ == Decoder::State::inside && out.size() == room) damaged(decoder_->format(), "truncated");
     }
     return size - out.size();

@@ -3,6 +3,7 @@
 #include <bzlib.h>
 #include <lzma.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <new>
 
@@ -24,6 +25,7 @@ class Bzip2 final : public Decoder {
     const int status = BZ2_bzDecompress(&stream_);
     in = in.last(stream_.avail_in);
     out = out.last(stream_.avail_out);
+    if (status == BZ_MEM_ERROR) return State::out_of_memory;
     if (status != BZ_STREAM_END) return status == BZ_OK ? State::inside : State::corrupt;
     BZ2_bzDecompressEnd(&stream_);
     start();
@@ -56,6 +58,7 @@ class Xz final : public Decoder {
     const lzma_ret status = lzma_code(&stream_, last ? LZMA_FINISH : LZMA_RUN);
     in = in.last(stream_.avail_in);
     out = out.last(stream_.avail_out);
+    if (status == LZMA_MEM_ERROR) return State::out_of_memory;
     if (status == LZMA_STREAM_END) return State::between_streams;
     return status == LZMA_OK || status == LZMA_BUF_ERROR ? State::inside : State::corrupt;
   }
@@ -81,6 +84,7 @@ class Zstd final : public Decoder {
     const size_t status = ZSTD_decompressStream(context_, &to, &from);
     in = in.subspan(from.pos);
     out = out.subspan(to.pos);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) return State::out_of_memory;
     if (ZSTD_isError(status) != 0) return State::corrupt;
     return status == 0 ? State::between_streams : State::inside;
   }

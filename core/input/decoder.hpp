@@ -9,7 +9,7 @@ namespace pairwave {
 
 class Decoder {
  public:
-  enum class State : uint8_t { inside, between_streams, corrupt };
+  enum class State : uint8_t { inside, between_streams, corrupt, out_of_memory };
 
   Decoder() = default;
   Decoder(const Decoder&) = delete;

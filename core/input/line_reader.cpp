@@ -51,12 +51,13 @@ class LineReader::Utf16 {
 };
 
 LineReader::LineReader(std::unique_ptr<ByteSource> source)
-    : source_(std::move(source)), buffer_(kLongestWholeLine + kMaxDecodedChunk + 1) {}
+    : source_(std::move(source)),
+      buffer_(std::make_unique_for_overwrite<char[]>(kLongestWholeLine + kMaxDecodedChunk + 1)) {}
 
 LineReader::~LineReader() = default;
 
 bool LineReader::next_after_refill(std::string_view& piece) {
-  std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+  std::memmove(buffer_.get(), buffer_.get() + begin_, end_ - begin_);
   end_ -= begin_;
   begin_ = 0;
   while (end_ <= kLongestWholeLine) {
@@ -65,8 +66,8 @@ bool LineReader::next_after_refill(std::string_view& piece) {
       if (end_ == 0 && !unfinished_) return false;
       buffer_[end_++] = '\n';
     }
-    if (const void* found = std::memchr(buffer_.data() + searched, '\n', end_ - searched)) {
-      piece = take(static_cast<const char*>(found) - buffer_.data(), false);
+    if (const void* found = std::memchr(buffer_.get() + searched, '\n', end_ - searched)) {
+      piece = take(static_cast<const char*>(found) - buffer_.get(), false);
       return true;
     }
   }
@@ -76,7 +77,7 @@ bool LineReader::next_after_refill(std::string_view& piece) {
 
 bool LineReader::refill() {
   if (exhausted_) return false;
-  char* data = buffer_.data() + end_;
+  char* data = buffer_.get() + end_;
   size_t size = source_->read(data, kChunk);
   exhausted_ = size < kChunk;
   if (const char* encoding = started_ ? nullptr : utf16_encoding({data, size})) {

@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "core/input/byte_source.hpp"
-#include "kernels/buffer.hpp"
 
 namespace pairwave {
 
@@ -28,7 +27,7 @@ class LineReader {
 
   /// Gives the next line, without a byte-order mark. A long one comes in pieces, and unfinished() says so.
   bool next(std::string_view& piece) {
-    const char* start = buffer_.data() + begin_;
+    const char* start = buffer_.get() + begin_;
     const auto* end = static_cast<const char*>(std::memchr(start, '\n', end_ - begin_));
     if (end == nullptr) return next_after_refill(piece);
     piece = take(end - start, false);
@@ -58,7 +57,7 @@ class LineReader {
   class Utf16;
 
   std::string_view take(size_t length, bool unfinished) {
-    std::string_view piece(buffer_.data() + begin_, length);
+    std::string_view piece(buffer_.get() + begin_, length);
     last_begin_ = begin_;
     last_continued_ = unfinished_;
     begin_ += length + (unfinished ? 0 : 1);
@@ -76,7 +75,7 @@ class LineReader {
 
   std::unique_ptr<ByteSource> source_;
   std::unique_ptr<Utf16> utf16_;
-  Buffer<char> buffer_;
+  std::unique_ptr<char[]> buffer_;
   size_t begin_ = 0;
   size_t end_ = 0;
   size_t last_begin_ = 0;

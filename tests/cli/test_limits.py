@@ -8,6 +8,10 @@ from sequences import family, fasta
 from tool import INPUT_ERROR, Tool
 
 
+def allow_500_mebibytes() -> None:
+    resource.setrlimit(resource.RLIMIT_DATA, (500 << 20, 500 << 20))
+
+
 def peak_mebibytes(pairwave: Tool, arguments: str) -> int:
     result = pairwave.shell(f"/usr/bin/time -f %M {pairwave.program} {arguments} -q --device cpu -t 2 -o /dev/null")
     return int(result.stderr) >> 10
@@ -21,12 +25,15 @@ def test_an_endless_header_is_refused(pairwave: Tool, start: str) -> None:
 
 
 @pytest.mark.heavy
-def test_a_sequence_over_the_limit_is_refused_without_being_loaded(pairwave: Tool) -> None:
-    def allow_half_of_its_size() -> None:
-        resource.setrlimit(resource.RLIMIT_DATA, (500 << 20, 500 << 20))
+def test_a_window_that_does_not_fit_in_memory_is_not_called_damage(pairwave: Tool) -> None:
+    pairwave.shell("printf '>a\\nAC\\n' | zstd --long=30 >s.zst")
+    assert "too little memory" in pairwave.refusal("all s.zst -t 1", INPUT_ERROR, preexec_fn=allow_500_mebibytes)
 
+
+@pytest.mark.heavy
+def test_a_sequence_over_the_limit_is_refused_without_being_loaded(pairwave: Tool) -> None:
     pairwave.write("huge.gz", gzip.compress(b">giant\n") + gzip.compress(b"A" * 10**6) * 1001)
-    message = pairwave.refusal("all huge.gz -t 1", INPUT_ERROR, preexec_fn=allow_half_of_its_size)
+    message = pairwave.refusal("all huge.gz -t 1", INPUT_ERROR, preexec_fn=allow_500_mebibytes)
     assert "'giant' is over the limit" in message
 
 
