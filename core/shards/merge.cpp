@@ -64,19 +64,25 @@ Summary sum_up(const Parts& parts, uint64_t queries) {
   return summary;
 }
 
+/// Without --shard, the output's name would have chosen the format. Any table may be called .tsv.
+void check_name(const std::string& output, const FormatType& format, const Warn& warn) {
+  const FormatType* promised = format_by_extension(output);
+  if (promised == nullptr || promised == &format) return;
+  const std::string message = "the parts hold " + std::string(format.name) + ", which does not suit the name " +
+                              quote(output) + "; the format is chosen with -f, beside --shard";
+  if (promised->has(FormatType::kBam) || format.has(FormatType::kBam)) throw UsageError(message);
+  if (promised->name != "tsv") warn(message);
+}
+
 }  // namespace
 
-Summary merge(const MergeJob& job) {
+Summary merge(const MergeJob& job, const Warn& warn) {
   if (job.parts.empty()) throw UsageError("merge needs the part files that --shard wrote");
   Outputs outputs(job.output, job.reports, job.parts);
   const Parts parts = open_in_order(job.parts);
   const PartHead& head = parts[0]->head();
   const FormatType& format = format_named(head.format);
-  const FormatType* promised = format_by_extension(job.output);
-  if (promised != nullptr && promised->has(FormatType::kBam) != format.has(FormatType::kBam)) {
-    throw UsageError("the parts hold " + head.format + ", which does not suit the name " + quote(job.output) +
-                     "; the format is chosen with -f, beside --shard");
-  }
+  check_name(job.output, format, warn);
   if (format.has(FormatType::kBam)) outputs.require_no_terminal("BAM");
 
   const int threads = Resources::of({.threads = job.threads}).threads;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/errors.hpp"
 #include "core/job.hpp"
 #include "core/report/summary.hpp"
 
@@ -13,6 +14,6 @@ struct MergeJob {
 };
 
 /// Writes what the job would have written without --shard. Returns the sum of the shards' figures.
-Summary merge(const MergeJob& job);
+Summary merge(const MergeJob& job, const Warn& warn);
 
 }  // namespace pairwave

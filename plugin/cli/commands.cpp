@@ -21,11 +21,15 @@ Status print(const std::string& text) {
   return kDone;
 }
 
+Warn warnings_on(Console& console) {
+  return [&console](const std::string& message) { console.say("warning: " + message); };
+}
+
 Status compare(Command command, Request request, const std::vector<std::string>& words, Console& console) {
   request.job.command = command;
   request.job.command_line = "pairwave";
   for (const std::string& word : words) request.job.command_line += ' ' + word;
-  Hooks hooks{.warn = [&](const std::string& message) { console.say("warning: " + message); }};
+  Hooks hooks{.warn = warnings_on(console)};
   const bool rows_on_terminal = request.job.output.path == "-" && isatty(STDOUT_FILENO) != 0;
   if (!request.quiet && !rows_on_terminal) hooks.progress = [&](const Progress& progress) { console.show(progress); };
   const Summary summary = run(request.job, hooks);
@@ -35,7 +39,7 @@ Status compare(Command command, Request request, const std::vector<std::string>&
 
 Status join(const Request& request, Console& console) {
   const Job& job = request.job;
-  const Summary summary = merge({job.input.files, job.output.path, job.reports, job.run.threads});
+  const Summary summary = merge({job.input.files, job.output.path, job.reports, job.run.threads}, warnings_on(console));
   if (!request.quiet)
     console.say("merged " + std::to_string(job.input.files.size()) + " parts: " + summary_line(summary));
   return kDone;

@@ -103,6 +103,13 @@ def test_missing_repeated_and_mistaken_parts(pairwave: Tool) -> None:
     assert "-f" in pairwave.refusal("merge part1 part2 part3 -o out.bam", USAGE_ERROR)
 
 
+def test_merge_warns_of_a_name_that_promises_another_format(pairwave: Tool) -> None:
+    part = shard(pairwave, "all t.fa -f matrix", 1)
+    assert pairwave.warnings(f"merge {part} -o out.tsv") == []
+    [warning] = pairwave.warnings(f"merge {part} -o out.phy")
+    assert "the parts hold matrix" in warning
+
+
 def test_a_part_that_is_cut_or_changed(pairwave: Tool) -> None:
     part = pairwave.read(shard(pairwave, "pairs --literal A C", 1))
     for at in [*range(0, len(part), 13), len(part) - 1]:

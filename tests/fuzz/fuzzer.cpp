@@ -96,7 +96,8 @@ void part_file(std::string_view bytes) {
   merge({.parts = {path_with(with_right_checksums(std::string(bytes)))},
          .output = "/dev/null",
          .reports = {.stats = "/dev/null", .multiqc = "/dev/null"},
-         .threads = 1});
+         .threads = 1},
+        ignore);
 }
 
 /// Numbers, sizes, shards and every other value. Nothing is run, so no word is opened as a file.
