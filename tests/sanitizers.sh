@@ -19,7 +19,7 @@ clang_suffix() {
 build_sanitized() {
   local suffix
   suffix=$(clang_suffix)
-  need_packages "clang$suffix" "libclang-rt$suffix-dev"
+  need_packages "clang$suffix" "libclang-rt$suffix-dev" "llvm$suffix"
   [ -f "$SANITIZED/build.ninja" ] || cmake --preset sanitize -B "$SANITIZED" "-DCMAKE_CXX_COMPILER=clang++$suffix"
   cmake --build "$SANITIZED" --parallel "$(nproc)" --target "$@"
 }

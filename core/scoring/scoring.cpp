@@ -74,7 +74,7 @@ void apply_matrix(const SubstitutionMatrix& matrix, Scoring& scoring) {
     return row != std::string::npos ? row : matrix.letters.find(dna ? 'N' : 'X');
   };
   const auto scored = [&](int symbol) { return row_of(symbol) != std::string::npos; };
-  for (uint8_t a = 0; a < scoring.scheme.symbols; ++a) {
+  for (int a = 0; a < scoring.scheme.symbols; ++a) {
     if (!scored(a) || (scoring.both_strands && !scored(Alphabet::complement(a)))) scoring.alphabet.forbid(a);
     for (int b = 0; b < scoring.scheme.symbols; ++b) {
       scoring.scheme.score[a][b] = static_cast<int16_t>(scored(a) && scored(b) ? matrix.at(row_of(a), row_of(b)) : 0);

@@ -10,15 +10,17 @@ seconds=${1:-600}
 need_packages bzip2 xz-utils zstd
 build_sanitized pairwave fuzzer
 corpus=$SANITIZED/fuzz
+# A mutated xz or zstd header asks for gigabytes, which the sanitizer would take seconds to mark.
+ASAN_OPTIONS+=:max_allocation_size_mb=64
 tests/fuzz/seeds.sh "$SANITIZED/pairwave" "$corpus"
 
-# Each target's share of the time, in tenths.
+# Each target's share of the time, in tenths. Leaks are looked for once, at its end.
 for share in sequences:4 tokens:1 name_list:1 matrix:1 part_file:2 options:1; do
   target=${share%:*}
   length=-max_total_time=$((seconds * ${share#*:} / 10 + 1))
   [ "$seconds" != 0 ] || length=-runs=0
-  if ! "$SANITIZED/tests/fuzzer" --target="$target" "$length" -max_len=4096 -timeout=60 \
-    -malloc_limit_mb=16384 -rss_limit_mb=4096 -artifact_prefix="$corpus/$target-" "$corpus/$target" \
+  if ! "$SANITIZED/tests/fuzzer" --target="$target" "$length" -max_len=4096 -timeout=60 -detect_leaks=0 \
+    -artifact_prefix="$corpus/$target-" "$corpus/$target" \
     >"$corpus/$target.log" 2>&1; then
     tail -n 60 "$corpus/$target.log"
     exit 1
