@@ -76,7 +76,7 @@ class Session {
                        .threads = resources_.threads,
                        .distribution = main_column.empty};
 
-    const Rendering rendering = {format_.get(), keeps_unmatched(), job_.shard.has_value(),
+    const Rendering rendering = {format_.get(), keeps_unmatched(), square(), job_.shard.has_value(),
                                  job_.shard || job_.reports.multiqc ? main_column.key : nullptr};
     const auto write = [&](const Batch& batch) {
       recorder.write(batch, summary);
@@ -122,7 +122,8 @@ class Session {
     if (job_.command == Command::pairs) return plan_pairs(job_, scoring_, inputs_, hooks_.warn);
     if (job_.command == Command::cross) return plan_rectangles(job_, scoring_, inputs_, Shape::full);
     if (job_.rows.top) return plan_rectangles(job_, scoring_, inputs_, Shape::others);
-    return plan_rectangles(job_, scoring_, inputs_, square() ? Shape::later_and_self : Shape::later);
+    return plan_rectangles(job_, scoring_, inputs_,
+                           type_.has(FormatType::kDiagonal) ? Shape::later_and_self : Shape::later);
   }
 
   [[nodiscard]] PartHead head(const Planner& planner) const {

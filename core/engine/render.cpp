@@ -28,7 +28,7 @@ void render_query(const QueryRows& query, const Rendering& rendering, Passage& p
     passage.rows += query.rows.size();
   } else if (rendering.keep_unmatched) {
     rendering.format->write_unmatched(query, passage.text);
-    ++passage.rows;
+    passage.rows += rendering.square ? 0 : 1;
   }
   if (rendering.mark_queries) passage.ends.push_back(passage.text.size());
   if (rendering.key == nullptr) return;

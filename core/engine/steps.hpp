@@ -18,6 +18,7 @@ void align(Batch& batch, const Criteria& criteria, Backend& backend);
 struct Rendering {
   const Format* format = nullptr;
   bool keep_unmatched = false;
+  bool square = false;  ///< Only values count as rows, not the line of a query without any.
   bool mark_queries = false;
   int64_t (*key)(const Result&) = nullptr;  ///< For the distribution, if one is wanted.
 };

@@ -12,7 +12,7 @@ constexpr auto kFormats = std::to_array<FormatType>({
     {"sam", {".sam"}, make_sam, FormatType::kReads},
     {"bam", {".bam"}, make_sam, FormatType::kReads | FormatType::kBam},
     {"blast6", {".m8"}, make_blast6},
-    {"matrix", {}, make_matrix, FormatType::kSquare},
+    {"matrix", {}, make_matrix, FormatType::kSquare | FormatType::kDiagonal},
     {"phylip", {".phy"}, make_phylip, FormatType::kSquare},
     {"pretty", {}, make_pretty},
     {"fasta", {".fa", ".fasta"}, make_fasta},

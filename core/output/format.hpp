@@ -43,6 +43,7 @@ struct FormatType {
     kSquare = 1,  ///< Every pair has a cell, and names identify sequences.
     kReads = 2,   ///< Qualities are kept, and no query is lost.
     kBam = 4,
+    kDiagonal = 8,  ///< In `all`, each record is also compared with itself.
   };
 
   std::string_view name;

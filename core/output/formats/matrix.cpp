@@ -14,8 +14,7 @@ class Square : public Format {
         need_(need_for(column_.fact, context.scoring)) {}
 
   [[nodiscard]] Need need() const final { return need_; }
-  /// This happens only if there are no targets.
-  void write_unmatched(const QueryRows& query, Text& text) const final { text << query.name() << '\n'; }
+  void write_unmatched(const QueryRows& query, Text& text) const final { write_rows(query, text); }
 
  protected:
   [[nodiscard]] const Column& column() const { return column_; }
@@ -77,7 +76,7 @@ class Phylip final : public Square {
   void write_rows(const QueryRows& query, Text& text) const override {
     const bool ratio = column().kind == Column::Kind::ratio;
     text << query.name() << (ratio ? " 0.000000" : " 0");
-    for (const Row& row : query.rows.subspan(1)) {
+    for (const Row& row : query.rows) {
       const Result result(query.findings, row);
       text << ' ';
       if (ratio) {
