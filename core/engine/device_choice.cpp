@@ -15,10 +15,11 @@ constexpr size_t kMaxCpuBatches = 12;
 constexpr size_t kMaxCpuTraceBytes = size_t{64} << 20;
 /// While one worker's kernels run, the others prepare, copy and wait.
 constexpr size_t kWorkersPerGpu = 3;
-constexpr double kGpuStartSeconds = 0.6;
+constexpr double kGpuStartSeconds = 0.4;
+constexpr double kCpuBatchSeconds = 4;
 
 /// Roughly, for one core.
-double cpu_cells_per_second(const Scheme& scheme) { return scheme.bit_parallel() ? 200e9 : 15e9; }
+double cpu_cells_per_second(const Scheme& scheme) { return scheme.bit_parallel() ? 400e9 : 25e9; }
 
 /// A thread that waits here must not pick up another batch, which would use the same working memory.
 void run_isolated(size_t count, const std::function<void(size_t)>& task) {
@@ -53,7 +54,7 @@ std::unique_ptr<Devices> open_cpu(const Scheme& scheme, const Resources& resourc
                               .rows = size_t{1} << 18,
                               .listed_pairs = size_t{1} << 13,
                               .pairs = 1e8 * resources.threads,
-                              .cells = cpu_cells_per_second(scheme) * resources.threads};
+                              .cells = kCpuBatchSeconds * cpu_cells_per_second(scheme) * resources.threads};
   return std::make_unique<Devices>(Devices::Description{"cpu", cpu::instruction_set(), batches, limits},
                                    cpu::make_backend(scheme, {resources.threads, run_isolated},
                                                      std::min(resources.memory / 2 / threads, kMaxCpuTraceBytes)));

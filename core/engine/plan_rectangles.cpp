@@ -6,6 +6,9 @@ namespace {
 
 /// Fewer queries than this cannot share the work of preparing their targets.
 constexpr size_t kMinQueries = 64;
+/// Long pairs spend little of their time on rows, so they gain more from sharing than from rows that stay in the cache.
+constexpr double kCellsOfLongPair = 1e6;
+constexpr double kRowsOfLongPairs = 4;
 /// In `all`, a batch's corner below the diagonal is wasted. This keeps it a small part of the batch.
 constexpr size_t kTargetsPerQuery = 8;
 
@@ -66,8 +69,9 @@ class RectanglePlanner final : public Planner {
       const size_t corner = batch.slots.back().query - batch.slots.front().query;
       if (corner * kTargetsPerQuery >= batch.target_count(batch.slots.front().query)) return true;
     }
-    return pairs * rate >= static_cast<double>(limits.rows) || pairs >= limits.pairs ||
-           static_cast<double>(batch.cells) >= limits.cells;
+    const bool long_pairs = static_cast<double>(batch.cells) > kCellsOfLongPair * pairs;
+    return pairs * rate >= static_cast<double>(limits.rows) * (long_pairs ? kRowsOfLongPairs : 1) ||
+           pairs >= limits.pairs || static_cast<double>(batch.cells) >= limits.cells;
   }
 
   /// This shard's next query, as an index into the batch's queries.

@@ -77,7 +77,7 @@ class CpuBackend final : public Dispatcher {
     const size_t columns = grid.columns.size();
     const size_t rows_per_task = rows_per_grid_task(grid.scheme);
     const size_t row_parts = divide_up(rows, rows_per_task);
-    const size_t wanted = threads_.count == 1 ? 1 : divide_up(kTasksPerThread * threads_.count, row_parts);
+    const size_t wanted = divide_up<size_t>(threads_.count, row_parts);
     const size_t column_parts = clamped<size_t>(columns / kMinColumnsPerTask, 1, wanted);
     run(row_parts * column_parts, [&](size_t task) {
       const size_t first_row = task / column_parts * rows_per_task;

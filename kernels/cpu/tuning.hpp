@@ -20,8 +20,7 @@ inline constexpr int kSlicedStatePercent = 75;
 /// A pair in each bit is about three times as fast as one in each lane, so it pays once this share of bits has work.
 inline constexpr double kMinSlicedShare = 0.3;
 /// Fewer column sequences than this do not repay a task's table of matches.
-inline constexpr size_t kMinColumnsPerTask = 32;
-inline constexpr size_t kTasksPerThread = 2;
+inline constexpr size_t kMinColumnsPerTask = 64;
 inline constexpr size_t kHitsPerDelivery = 4096;
 /// Cells in one task of a pair list.
 inline constexpr int64_t kCellsPerTask = int64_t{1} << 26;
