@@ -53,15 +53,15 @@ NO_MORE = 1.05
 
 # fmt: off
 PEERS = Group("peers", "cpu", cores=1, figures=("seconds", "gcups"), jobs=(
-    Job("lcs amplicons", "cross", grid("amplicons", 700, 1500), peers={"RapidFuzz": 10}),
-    Job("lcs 16s", "cross", grid("16s", 150, 400), peers={"RapidFuzz": 10}),
-    Job("edit amplicons", "cross", grid("amplicons", 300, 1000), "-m edit", peers=SHORT_EDIT),
-    Job("edit 16s", "cross", grid("16s", 100, 400), "-m edit", peers=SHORT_EDIT),
+    Job("lcs amplicons", "cross", grid("amplicons", 300, 5000), peers={"RapidFuzz": 10}),
+    Job("lcs 16s", "cross", grid("16s", 40, 2500), peers={"RapidFuzz": 10}),
+    Job("edit amplicons", "cross", grid("amplicons", 100, 5000), "-m edit", peers=SHORT_EDIT),
+    Job("edit 16s", "cross", grid("16s", 40, 2500), "-m edit", peers=SHORT_EDIT),
     Job("edit amplicons within 3", "all", (DataSet("amplicons", 10_000),), "-m edit --max-distance 3",
         peers={"RapidFuzz": 3}, skips_cells=THRESHOLD),
     Job("global amplicons", "cross", grid("amplicons", 100, 500), "-m global", peers=SHORT_GLOBAL),
     Job("global 16s", "cross", grid("16s", 20, 250), "-m global", peers=SHORT_GLOBAL),
-    Job("local proteins", "cross", proteins(40, 2000), "-m local", peers={"parasail": 3, "pyopal": 1.2}),
+    Job("local proteins", "cross", proteins(16), "-m local", peers={"parasail": 3, "pyopal": 1.2}),
     Job("edit ont", "pairs", paired("ont", copies=10), "-m edit", peers=NOISY_EDIT, skips_cells=BAND),
     Job("edit hifi", "pairs", paired("hifi", copies=80), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
     Job("edit sars_cov_2", "cross", grid("sars_cov_2", 20, 40), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
@@ -121,7 +121,7 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
         skips_cells=THRESHOLD),
 ))
 
-CORES = Group("cores", "cpu", cores=None, figures=("threads", "physical_cores", "seconds", "gcups", "speedup"), jobs=(
+CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups", "speedup"), jobs=(
     Job("one core", "all", whole("16s"), cores=1),
     Job("all cores", "all", whole("16s"), baseline="one core", targets=at_least(speedup=12)),
 ))
