@@ -26,8 +26,10 @@ class RectanglePlanner final : public Planner {
     }
     if (streamed_ != nullptr) return;
     Batch whole{.findings = {.queries = &targets_, .targets = &targets_}, .shape = shape};
-    for (uint32_t query = 0; query < targets_.size(); ++query)
+    for (uint32_t query = 0; query < targets_.size(); ++query) {
+      check_query(whole, query);
       total_cells_ += static_cast<double>(cells_of(whole, query));
+    }
   }
 
   [[nodiscard]] const Records* held_targets() const override { return &targets_; }
@@ -49,7 +51,7 @@ class RectanglePlanner final : public Planner {
     double row_total = 0;
     while (const std::optional<uint32_t> query = next_query(batch)) {
       const uint32_t pairs = batch.target_count(*query);
-      if (pairs > 0) check_size(batch, *query, tails_[batch.first_target(*query)].longest);
+      if (streamed_ != nullptr) check_query(batch, *query);
       batch.slots.push_back({*query});
       batch.pairs += pairs;
       batch.cells += cells_of(batch, *query);
@@ -57,7 +59,7 @@ class RectanglePlanner final : public Planner {
       const bool fits = row_total + static_cast<double>(batch.own_queries.bytes()) < static_cast<double>(limits.bytes);
       if (!fits || large_enough(batch, limits, rate)) break;
     }
-    const double bytes_per_row = row_total / (static_cast<double>(batch.pairs) * rate + 1);
+    const double bytes_per_row = (row_total + 1) / (static_cast<double>(batch.pairs) * rate + 1);
     batch.max_hits = rate < 1 ? static_cast<size_t>(static_cast<double>(limits.bytes) / bytes_per_row) : batch.pairs;
     batch.progress = streamed_ != nullptr ? streamed_->progress() : cells_dealt_ / std::max(1.0, total_cells_);
   }
@@ -90,6 +92,12 @@ class RectanglePlanner final : public Planner {
       deal();
       if (mine) return query;
     }
+  }
+
+  void check_query(const Batch& batch, uint32_t query) const {
+    // In `all --top` a record never meets itself, and every other pair also occurs with the earlier record as query.
+    const uint32_t first = shape_ == Shape::others ? query + 1 : batch.first_target(query);
+    if (first < targets_.size()) check_size(batch, query, tails_[first].longest);
   }
 
   [[nodiscard]] uint64_t cells_of(const Batch& batch, uint32_t query) const {

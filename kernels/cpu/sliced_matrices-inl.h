@@ -245,8 +245,9 @@ class SlicedMatrices {
     count_edges(steps_left);
     int hopes = 0;
     for (int lane = 0; lane < kLanes; ++lane) {
-      const bool reaches = score_before(lane, steps_left) + steps_left * (1 - Strip::kGapCost) >= floors_[lane];
-      hopes |= (enough_[lane] != kIdle) & (reaches | (lengths_[lane] < steps_left));
+      const int best_end = score_before(lane, steps_left) + steps_left * (1 - Strip::kGapCost);
+      const int hope = lengths_[lane] < steps_left ? 1 : static_cast<int>(best_end >= floors_[lane]);
+      hopes |= hope & static_cast<int>(enough_[lane] != kIdle);
     }
     return hopes == 0;
   }

@@ -28,7 +28,6 @@ def record(result: Result, shards: list[list[Run]]) -> None:
     figures = result.figures
     figures.update(counts, seconds=seconds, kernel_seconds=kernel_seconds)
     figures["threads"] = every_run[0].stats["threads"]
-    figures["physical_cores"] = len(cpus_by_core())
     figures["gcups"] = counts["cells"] / seconds / 1e9
     if counts["pairs"] > 1:
         figures["million_pairs_per_second"] = counts["pairs"] / seconds / 1e6

@@ -17,7 +17,6 @@ HEADINGS = {
     "million_pairs_per_second": "million pairs/s",
     "peak_mib": "peak MiB",
     "threads": "threads",
-    "physical_cores": "physical cores",
     "slowest_over_mean": "slowest shard / mean",
     "time_ratio": "time / scores alone",
     "time_per_pair_ratio": "time per pair / smaller job",
