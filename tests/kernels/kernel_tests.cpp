@@ -233,9 +233,13 @@ TEST_P(FastKernels, TracebackOfWideStripsInStretches) {
   EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
 }
 
+// A long sequence is searched in overlapping windows, and the first of them ends at 1920.
+TEST_P(FastKernels, ReadsAcrossTheSeamOfTwoWindows) { expect_right(planted_reads(rules())); }
+
 TEST_P(FastKernels, TracebackFromCheckpoints) {
-  const Workload& list = kilobase_pairs(rules());
-  EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
+  for (const Workload* list : {&kilobase_pairs(rules()), &thin_pairs(rules())}) {
+    EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), *list, list->pairs()), "");
+  }
 }
 
 TEST_P(FastKernels, SeveralThreads) {

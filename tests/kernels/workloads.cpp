@@ -266,6 +266,21 @@ const Workload& very_long_pairs(const Rules& rules) {
   });
 }
 
+const Workload& planted_reads(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    for (int start = 1830; start < 1925; start += 4) {
+      Sequence genome = generator.fresh(3900);
+      const Sequence site(genome.begin() + start, genome.begin() + start + 22);
+      // A later copy ties, and must lose.
+      if (start % 3 == 0) std::ranges::copy(site, genome.end() - std::ssize(site));
+      Sequence read = generator.relative(site, 12);
+      if (start % 5 == 0) read.back() = generator.symbol();
+      if (workload.rules().free_query) std::swap(read, genome);
+      workload.add_pair(read, genome);
+    }
+  });
+}
+
 const Workload& thin_pairs(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
     for (const int length : {16400, 33100}) add_thin_pairs(generator, workload, generator.fresh(length), 20);

@@ -62,6 +62,7 @@ const Workload& boundary_lengths(const oracle::Rules& rules);
 const Workload& kilobase_pairs(const oracle::Rules& rules);
 const Workload& very_long_pairs(const oracle::Rules& rules);
 const Workload& thin_pairs(const oracle::Rules& rules);
+const Workload& planted_reads(const oracle::Rules& rules);
 /// A primer that occurs twice in a long sequence, first near the end of a window, and in both orientations.
 const Workload& searches(const oracle::Rules& rules);
 
