@@ -5,7 +5,6 @@ from statistics import mean, median
 from errors import JobError
 from inputs import Workspace
 from job_types import Group, Job
-from machine import cpus_by_core
 from program import NOWHERE, Program, Run, read_columns
 from results import Result
 
