@@ -12,7 +12,12 @@ export LSAN_OPTIONS=suppressions=$PWD/tests/support/leaks.txt:print_suppressions
 
 # Prints "-16" where the distribution has that Clang, whose format and checks the code follows, else nothing.
 clang_suffix() {
-  if command -v clang++-16 >/dev/null || apt-cache show clang-16 >/dev/null 2>&1; then echo -16; fi
+  known() { command -v clang++-16 || apt-cache show clang-16; } >/dev/null 2>&1
+  # A container's package lists are often empty.
+  if ! known && ! apt-cache show clang >/dev/null 2>&1 && command -v apt-get >/dev/null; then
+    as_root apt-get -o DPkg::Lock::Timeout=600 update -qq >&2
+  fi
+  if known; then echo -16; fi
 }
 
 # build_sanitized TARGET...
