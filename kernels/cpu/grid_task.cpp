@@ -29,6 +29,9 @@ namespace {
 #include "kernels/cpu/sliced_matrices-inl.h"
 // clang-format on
 
+constexpr int kRegisters = HWY_TARGET <= HWY_AVX3 ? 32 : 16;
+constexpr int kGridCellRows = kRegisters / kRegistersPerCellRow;
+
 /// A pair, by its places in the grid's lists.
 struct Place {
   uint32_t column;
@@ -181,7 +184,6 @@ bool can_slice(const Scheme& scheme) { return scheme.bit_parallel() && scheme.en
 
 template <template <class, int> class Recurrence>
 Kernel score_bits(const GridTask& task, std::span<const uint32_t> rows) {
-  constexpr int kRegisters = HWY_TARGET <= HWY_AVX3 ? 32 : 16;
   using Sliced = Recurrence<SlicedOps, kRegisters * kSlicedStatePercent / 100 / Recurrence<SlicedOps, 1>::kEdgeParts>;
   using Short = Recurrence<BitOps<uint64_t>, 1>;
   using Long = Recurrence<BitOps<uint64_t>, kBitWords>;
@@ -201,8 +203,8 @@ Kernel score_bits(const GridTask& task, std::span<const uint32_t> rows) {
 
 /// Most local scores fit in 8 bits. Those that saturate are redone in 16.
 void score_local(const GridTask& task, std::span<const uint32_t> rows) {
-  using Narrow = ProfiledMatrices<Gotoh<CellOps<int8_t>, kCellRows, true>>;
-  using Wide = ProfiledMatrices<Gotoh<CellOps<int16_t>, kCellRows, true>>;
+  using Narrow = ProfiledMatrices<Gotoh<CellOps<int8_t>, kGridCellRows, true>>;
+  using Wide = ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, true>>;
   const Scheme& scheme = task.grid.scheme;
   if (std::max({scheme.best_score, -scheme.worst_score, scheme.gap_open + scheme.gap_extend}) > INT8_MAX / 2) {
     score_rows<Wide>(task, rows);
@@ -239,7 +241,7 @@ unsigned run_grid(const GridTask& task) {
   switch (task.grid.scheme.mode) {
     case Mode::lcs: return score_bits<Lcs>(task, rows);
     case Mode::edit: return score_bits<Myers>(task, rows);
-    case Mode::global: score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kCellRows, false>>>(task, rows); break;
+    case Mode::global: score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, false>>>(task, rows); break;
     case Mode::local: score_local(task, rows); break;
   }
   return kSharedLanes;

@@ -46,25 +46,44 @@ void set_matches(const Scheme& scheme, LaneRows rows, int lane, typename Strip::
   }
 }
 
+/// out[k] = values[indices[k]], for `count` indices below kMaxSymbols, which fill whole vectors.
+template <class Lane>
+PAIRWAVE_STEP void look_up(const Lane* values, const Lane* indices, int count, Lane* out) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (sizeof(Lane) == 1) {
+    const hn::ScalableTag<Lane> tag;
+    for (int k = 0; k < count; k += HWY_LANES(Lane)) {
+      const auto index = hn::Load(tag, indices + k);
+      const auto half = [&](int first) {
+        return hn::TableLookupBytes(hn::LoadDup128(tag, values + first), index & hn::Set(tag, 15));
+      };
+      hn::Store(hn::IfThenElse(hn::TestBit(index, hn::Set(tag, 16)), half(16), half(0)), tag, out + k);
+    }
+    return;
+  }
+#endif
+  for (int k = 0; k < count; ++k) out[k] = values[indices[k]];
+}
+
 /// For lanes that share their columns: a table [column symbol][word] of vectors.
 template <class Strip, class RowsOf>
 void fill_profile(const Scheme& scheme, RowsOf rows_of, typename Strip::Ops::Lane* table) {
   using Ops = typename Strip::Ops;
+  using Lane = typename Ops::Lane;
   constexpr int kSymbolStride = Strip::kWords * Ops::kLanes;
-  if constexpr (Strip::kBitParallel) std::fill_n(table, scheme.symbols * kSymbolStride, 0);
-  for (int lane = 0; lane < Ops::kLanes; ++lane) {
-    const LaneRows rows = rows_of(lane);
-    if constexpr (Strip::kBitParallel) {
-      set_matches<Strip>(scheme, rows, lane, table);
-    } else {
-      for (int k = 0; k < Strip::kRows; ++k) {
-        const int row_symbol = rows[k];
-        const int symbols = scheme.symbols;
-        for (int symbol = 0; symbol < symbols; ++symbol) {
-          table[symbol * kSymbolStride + k * Ops::kLanes + lane] =
-              static_cast<typename Ops::Lane>(scheme.tilted_score(row_symbol, symbol));
-        }
-      }
+  if constexpr (Strip::kBitParallel) {
+    std::fill_n(table, scheme.symbols * kSymbolStride, 0);
+    for (int lane = 0; lane < Ops::kLanes; ++lane) set_matches<Strip>(scheme, rows_of(lane), lane, table);
+  } else {
+    HWY_ALIGN Lane row_symbols[kSymbolStride];
+    for (int lane = 0; lane < Ops::kLanes; ++lane) {
+      const LaneRows rows = rows_of(lane);
+      for (int k = 0; k < Strip::kRows; ++k) row_symbols[k * Ops::kLanes + lane] = static_cast<Lane>(rows[k]);
+    }
+    for (int symbol = 0; symbol < scheme.symbols; ++symbol) {
+      HWY_ALIGN Lane scores[kMaxSymbols];
+      for (int row = 0; row < kMaxSymbols; ++row) scores[row] = static_cast<Lane>(scheme.tilted_score(row, symbol));
+      look_up(scores, row_symbols, kSymbolStride, table + symbol * kSymbolStride);
     }
   }
 }

@@ -11,6 +11,8 @@ inline constexpr int kLongBitWords = 2;
 /// Rows in an affine strip with a pair in each lane. Four flags a row fill a 16-bit record.
 inline constexpr int kCellRows = 4;
 inline constexpr int kLongCellRows = 8;
+/// A grid's strips leave no records, and are as tall as the vector registers allow.
+inline constexpr int kRegistersPerCellRow = 4;
 
 inline constexpr GridPolicy kGridPolicy = {.many_rows = true, .min_parallel = 3, .max_length = 12000};
 /// Row sequences in one task. A multiple of every lane count.
