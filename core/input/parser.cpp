@@ -37,15 +37,24 @@ constexpr std::array<Signature, 23> kOtherFormats = {{
     {"pairwave part", "a part file, which is for pairwave merge"},
 }};
 
+[[noreturn]] void refuse_format(std::string_view format, const LineReader& lines) {
+  lines.fail("this is " + std::string(format) + "; pairwave reads FASTA, FASTQ, SAM and BAM");
+}
+
+/// PIR looks like FASTA, but a line of description comes before the sequence. ">P1;size=3" is a FASTA header.
+bool is_pir_header(std::string_view line) {
+  constexpr std::array<std::string_view, 6> kTypes = {">P1;", ">F1;", ">DL;", ">DC;", ">RL;", ">RC;"};
+  return std::ranges::find(kTypes, line.substr(0, 4)) != kTypes.end() && line.find('=') == std::string_view::npos;
+}
+
 void refuse_other_formats(std::string_view line, const LineReader& lines) {
   constexpr size_t kTarMagicAt = 257;
   const auto* other =
       std::ranges::find_if(kOtherFormats, [&](const Signature& s) { return line.starts_with(s.start); });
   const bool tar =
       line.size() > kTarMagicAt && line.substr(kTarMagicAt).starts_with("ustar") && line[kTarMagicAt - 1] == 0;
-  if (other == kOtherFormats.end() && !tar) return;
-  lines.fail("this is " + std::string(tar ? "a tar archive" : other->format) +
-             "; pairwave reads FASTA, FASTQ, SAM and BAM");
+  if (tar) refuse_format("a tar archive", lines);
+  if (other != kOtherFormats.end()) refuse_format(other->format, lines);
 }
 
 bool is_sam_header(std::string_view line) {
@@ -76,6 +85,7 @@ std::unique_ptr<Parser> make_parser(std::unique_ptr<ByteSource> source, const Pa
     const std::string_view content = trimmed(line);
     const bool sam = is_sam_header(line) || (!content.starts_with('@') && is_sam_record(line, lines->unfinished()));
     if (content.starts_with('>')) {
+      if (is_pir_header(content)) refuse_format("a PIR file", *lines);
       lines->put_back();
       break;
     }

@@ -139,6 +139,7 @@ def test_the_first_hundred_records_choose_the_alphabet(pairwave: Tool) -> None:
         (SAM_HEADER + "r\t0\tchr\t1\n", ["line 3", "11 fields"]),
         (SAM_HEADER + "r\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\tII", ["line 3", "qualities"]),
         ("LOCUS       X 4 bp\n", ["GenBank"]),
+        (">P1;CRAB\nalpha crystallin\nMDITIHNP*\n", ["PIR"]),
         ("ID   X; SV 1; linear\n", ["EMBL"]),
         ("CLUSTAL W (1.83)\n", ["Clustal"]),
         ("# STOCKHOLM 1.0\n", ["Stockholm"]),
