@@ -95,6 +95,7 @@ SCALE = Group("scale", "cpu", cores=2, figures=(
     Job("top 10 of 4 million pairs", "all", (DataSet("amplicons", 2000),), "--top 10"),
     Job("top 10 of 64 million pairs", "all", (DataSet("amplicons", 8000),), "--top 10", at_most(memory_ratio=NO_MORE),
         baseline="top 10 of 4 million pairs"),
+    Job("top 10 of 400 million pairs", "all", whole("amplicons"), "--top 10", baseline="top 10 of 64 million pairs"),
 ))
 
 GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_seconds", "tcups", "time_ratio"), jobs=(
