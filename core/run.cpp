@@ -103,7 +103,7 @@ class Session {
     double pairs = inputs_.front().expected_records();
     if (job_.command != Command::pairs || job_.input.list) pairs *= inputs_.back().expected_records();
     if (inputs_.size() == 1) pairs /= 2;
-    const double passes = (scoring_.both_strands ? 2 : 1) * (criteria_.need() == Need::score ? 1 : 3);
+    const double passes = scoring_.strands() * (criteria_.need() == Need::score ? 1 : 3);
     return passes * pairs * inputs_.front().mean_length() * inputs_.back().mean_length() /
            job_.shard.value_or(Shard()).count;
   }

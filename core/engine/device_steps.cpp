@@ -18,15 +18,13 @@ void in_fitting_parts(std::span<Hit> hits, Work work) {
   }
 }
 
-int strands_of(const Batch& batch) { return batch.findings.scoring->both_strands ? 2 : 1; }
-
-Sides sides_of(const Batch& batch, int strand) {
+Sides sides_of(const Batch& batch, uint32_t strand) {
   return {&batch.findings.queries->strand(strand == 1), &batch.findings.targets->sequences};
 }
 
 void score_listed(Batch& batch, const Criteria& criteria, Backend& backend) {
   const Selection selection = criteria.selection();
-  for (int strand = 0; strand < strands_of(batch); ++strand) {
+  for (uint32_t strand = 0; strand < batch.findings.scoring->strands(); ++strand) {
     Hits& hits = batch.hits[strand];
     for (const QuerySlot& slot : batch.in_hand()) hits.push_back({slot.query, slot.target, kRejected});
     in_fitting_parts(hits, [&](std::span<Hit> part) { backend.score(sides_of(batch, strand), selection, part); });
@@ -42,7 +40,7 @@ bool try_rectangle(Batch& batch, const Criteria& criteria, Backend& backend) {
     shortest = std::min(shortest, batch.findings.queries->length(slot.query));
   }
   const Selection selection = criteria.selection(shortest * static_cast<double>(targets.residues));
-  for (int strand = 0; strand < strands_of(batch); ++strand) {
+  for (uint32_t strand = 0; strand < batch.findings.scoring->strands(); ++strand) {
     const Rectangle rectangle = {sides_of(batch, strand), queries, batch.first_target(queries[0]), targets.size(),
                                  batch.shape.value()};
     batch.hits[strand].clear();
@@ -71,7 +69,7 @@ void align(Batch& batch, const Criteria& criteria, Backend& backend) {
   alignments.list.clear();
   alignments.runs.clear();
   const Selection selection = criteria.selection();
-  for (int strand = 0; strand < strands_of(batch); ++strand) {
+  for (uint32_t strand = 0; strand < batch.findings.scoring->strands(); ++strand) {
     size_t done = alignments.list.size();
     in_fitting_parts(batch.hits[strand], [&](std::span<Hit> part) {
       alignments.list.resize(done);

@@ -100,8 +100,8 @@ void list_for_tracing(Batch& batch) {
 }
 
 /// Without a threshold every pair has a score, so a device that skipped some work gives itself away.
-void require_every_pair(const Batch& batch, int strands) {
-  for (const Hits& hits : std::span(batch.hits).first(strands)) {
+void require_every_pair(const Batch& batch) {
+  for (const Hits& hits : std::span(batch.hits).first(batch.findings.scoring->strands())) {
     const bool unscored = !batch.shape && std::ranges::count(hits, kRejected, &Hit::score) > 0;
     if (unscored || hits.size() != batch.pairs_in_hand()) {
       throw DeviceError("the device lost or repeated a pair; run pairwave doctor, and try another device");
@@ -112,7 +112,7 @@ void require_every_pair(const Batch& batch, int strands) {
 }  // namespace
 
 void rank(Batch& batch, const Criteria& criteria) {
-  if (!criteria.sparse()) require_every_pair(batch, batch.findings.scoring->both_strands ? 2 : 1);
+  if (!criteria.sparse()) require_every_pair(batch);
   batch.hits_found = std::max(batch.hits[0].size(), batch.hits[1].size());
   if (!batch.shape) {
     place_listed(batch);

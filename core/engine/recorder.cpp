@@ -3,6 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include "core/output/columns.hpp"
+
 namespace pairwave {
 namespace {
 
@@ -45,7 +47,7 @@ void Recorder::finish(const PartTail& tail) {
 
 MainColumn MainColumn::of(const Job& job, const Scoring& scoring) {
   const bool square = format_of(job.output).has(FormatType::kSquare);
-  const std::string column = job.output.value.value_or(scoring.scheme.bit_parallel() ? "similarity" : "identity");
+  const std::string column = value_column(job.output, scoring);
   if (square && column == "identity")
     return {{column, kRatioScale}, [](const Result& r) { return key_of(r.identity()); }};
   if (column == "distance") return {{column, 1}, [](const Result& r) { return r.distance(); }};

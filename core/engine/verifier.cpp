@@ -10,7 +10,7 @@ namespace {
 
 Records copy_of(const Records& records, uint32_t index, const Scoring& scoring) {
   Records copy{.residues = records.residues};
-  const size_t bytes = records.length(index) * (scoring.alphabet.tokens() ? sizeof(uint32_t) : 1);
+  const size_t bytes = records.length(index) * scoring.alphabet.symbol_bytes();
   copy.names.add(records.names[index]);
   copy.sequences.add({records.sequences.symbols(index), bytes}, records.length(index));
   if (scoring.both_strands) add_reverse_complement(copy.sequences, copy.reversed);
@@ -89,7 +89,7 @@ std::string Verifier::dispute(const Claim& claim) const {
   const int n = claim.target.length(0);
   scalar::Answer answer{.score = kRejected};
   Row row = {};
-  for (uint32_t strand = 0; strand < (scoring.both_strands ? 2 : 1); ++strand) {
+  for (uint32_t strand = 0; strand < scoring.strands(); ++strand) {
     const Pair pair = {claim.query.strand(strand == 1).symbols(0), claim.target.sequences.symbols(0), m, n, kRejected};
     scalar::Answer found = scalar::compare(scoring.scheme, pair, selection, claim.findings.traced);
     if (found.score <= answer.score) continue;

@@ -60,7 +60,7 @@ double Input::expected_records() const {
 void Input::start(Alphabet& alphabet, Treatment treatment) {
   treatment_ = std::move(treatment);
   encoder_.emplace(alphabet, name_, treatment_.warn_of_gaps);
-  symbol_bytes_ = alphabet.tokens() ? sizeof(uint32_t) : 1;
+  symbol_bytes_ = alphabet.symbol_bytes();
   if (treatment_.warn_of_codes) warn_of_codes(alphabet);
 }
 

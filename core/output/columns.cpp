@@ -81,4 +81,8 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
   return *column;
 }
 
+std::string value_column(const OutputOptions& options, const Scoring& scoring) {
+  return options.value.value_or(scoring.scheme.bit_parallel() ? "similarity" : "identity");
+}
+
 }  // namespace pairwave

@@ -21,4 +21,7 @@ std::span<const Column> all_columns();
 /// Throws a UsageError if there is no such column, or none for this scoring.
 const Column& find_column(std::string_view name, const Scoring& scoring);
 
+/// The name of the column that a matrix holds.
+std::string value_column(const OutputOptions& options, const Scoring& scoring);
+
 }  // namespace pairwave

@@ -26,6 +26,7 @@ class Alphabet {
 
   [[nodiscard]] AlphabetKind kind() const { return kind_; }
   [[nodiscard]] bool tokens() const { return kind_ == AlphabetKind::tokens; }
+  [[nodiscard]] size_t symbol_bytes() const { return tokens() ? sizeof(uint32_t) : 1; }
   [[nodiscard]] std::string_view letters() const { return kind_ == AlphabetKind::protein ? kProtein : kDna; }
   [[nodiscard]] const std::array<uint8_t, 256>& codes() const { return codes_; }
 

@@ -27,6 +27,8 @@ struct Scoring {
   /// Throws a UsageError, which names `wanted`, unless the statistics are known.
   void require_significance(const std::string& wanted) const;
 
+  [[nodiscard]] uint32_t strands() const { return both_strands ? 2 : 1; }
+
   Alphabet alphabet;
   Scheme scheme;
   int unit = 1;  ///< The scheme's scores are this many times the user's: 2 if any has a half.

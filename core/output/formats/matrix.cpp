@@ -8,9 +8,7 @@ namespace {
 class Square : public Format {
  public:
   explicit Square(const FormatContext& context)
-      : column_(find_column(
-            context.job.output.value.value_or(context.scoring.scheme.bit_parallel() ? "similarity" : "identity"),
-            context.scoring)),
+      : column_(find_column(value_column(context.job.output, context.scoring), context.scoring)),
         need_(need_for(column_.fact, context.scoring)) {}
 
   [[nodiscard]] Need need() const final { return need_; }
