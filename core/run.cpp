@@ -78,11 +78,14 @@ class Session {
 
     const Rendering rendering = {format_.get(), keeps_unmatched(), square(), job_.shard.has_value(),
                                  job_.shard || job_.reports.multiqc ? main_column.key : nullptr};
-    const auto write = [&](const Batch& batch) {
-      recorder.write(batch, summary);
+    const auto write = [&](const Passage& passage) { recorder.write(passage, summary); };
+    const auto written = [&](const Batch& batch) {
+      summary.pairs += batch.first == 0 ? batch.pairs : 0;
+      summary.cells += batch.first == 0 ? batch.cells : 0;
       if (hooks_.progress) hooks_.progress({summary.pairs, batch.progress});
     };
-    Pipeline{*planner, *devices, criteria_, rendering, job_.run.verify > 0 ? &verifier : nullptr, write}.run();
+    Verifier* const sampler = job_.run.verify > 0 ? &verifier : nullptr;
+    Pipeline{*planner, *devices, criteria_, rendering, sampler, write, written}.run();
 
     summary.verified = verifier.check();
     devices->report(summary);

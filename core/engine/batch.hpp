@@ -1,9 +1,7 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
 
-#include "core/output/text.hpp"
 #include "core/results.hpp"
 
 namespace pairwave {
@@ -14,14 +12,6 @@ struct QuerySlot {
   uint32_t target = 0;  ///< For a listed pair.
   size_t begin = 0;
   size_t end = 0;
-};
-
-/// The output of some consecutive queries, written by one thread.
-struct Passage {
-  Text text;
-  std::vector<size_t> ends;  ///< Of each query's text, if shards must be told apart.
-  uint64_t rows = 0;
-  std::unordered_map<int64_t, uint64_t> counts;  ///< Of the main column's values.
 };
 
 /// Some queries on their way from input to output. Batches are reused, and their number bounds the memory.
@@ -47,8 +37,6 @@ struct Batch {
   std::array<Hits, 2> hits;  ///< By strand.
   size_t hits_found = 0;
   Buffer<Row> rows;
-  std::vector<Passage> passages;
-  size_t passages_used = 0;
 
   [[nodiscard]] std::span<QuerySlot> in_hand() { return std::span(slots).subspan(first, count); }
   [[nodiscard]] std::span<const QuerySlot> in_hand() const { return std::span(slots).subspan(first, count); }

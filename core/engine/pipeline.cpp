@@ -1,9 +1,11 @@
-//   ┌─► plan ─► score ─► rank ─► align ─► render ─► write ─┐
-//   │             ▲                                        │
-//   └─ finished ──┴─ the rest of a batch that did not fit ─┘
+//   ┌─► plan ─► score ─► rank ─► align ─► render and write ─┐
+//   │             ▲                                         │
+//   └─ finished ──┴── the rest of a batch that did not fit ─┘
 #include "core/engine/pipeline.hpp"
 
 #include <tbb/flow_graph.h>
+
+#include "core/engine/steps.hpp"
 
 namespace pairwave {
 namespace {
@@ -16,7 +18,7 @@ class Graph {
     limits_.need = pipeline.criteria.need();
     limits_.sparse = pipeline.criteria.sparse();
     flow::make_edge(score_, rank_);
-    flow::make_edge(align_, render_);
+    flow::make_edge(align_, write_);
   }
 
   void run() {
@@ -69,21 +71,17 @@ class Graph {
     if (batch.findings.traced) {
       align_.try_put(&batch);
     } else {
-      render_.try_put(&batch);
+      write_.try_put(&batch);
     }
-  }
-
-  void render(Batch& batch) {
-    pairwave::render(batch, pipeline_.criteria, pipeline_.rendering);
-    if (pipeline_.verifier != nullptr) pipeline_.verifier->sample(batch);
-    write_.try_put(&batch);
   }
 
   void write(Batch& arrived) {
     waiting_.emplace(arrived.number, &arrived);
     while (const auto due = waiting_.extract(written_)) {
       Batch& batch = *due.mapped();
-      pipeline_.write(batch);
+      renderer_.render(batch, pipeline_.write);
+      if (pipeline_.verifier != nullptr) pipeline_.verifier->sample(batch);
+      pipeline_.written(batch);
       batch.first += batch.count;
       batch.count = std::min(batch.count, batch.slots.size() - batch.first);
       if (batch.count > 0) {
@@ -97,6 +95,7 @@ class Graph {
 
   const Pipeline& pipeline_;
   BatchLimits limits_;
+  Renderer renderer_{pipeline_.criteria, pipeline_.rendering};
   std::atomic<bool> failed_ = false;
   std::exception_ptr error_;
   bool exhausted_ = false;
@@ -109,7 +108,6 @@ class Graph {
   DeviceNode score_ = on_device(score);
   HostNode rank_ = on_host(flow::unlimited, &Graph::rank);
   DeviceNode align_ = on_device(align);
-  HostNode render_ = on_host(flow::unlimited, &Graph::render);
   HostNode write_ = on_host(flow::serial, &Graph::write);
 };
 

@@ -23,18 +23,14 @@ Recorder::Recorder(const Job& job, const PartHead& head, OutputFile& file, int t
   sink_->write_header(head.header);
 }
 
-void Recorder::write(const Batch& batch, Summary& summary) {
-  summary.pairs += batch.first == 0 ? batch.pairs : 0;
-  summary.cells += batch.first == 0 ? batch.cells : 0;
-  for (const Passage& passage : std::span(batch.passages).first(batch.passages_used)) {
-    if (part_) {
-      part_->write(passage.text.view(), passage.ends);
-    } else {
-      sink_->write(passage.text.view());
-    }
-    summary.rows += passage.rows;
-    for (const auto& [key, count] : passage.counts) summary.distribution.counts[key] += count;
+void Recorder::write(const Passage& passage, Summary& summary) {
+  if (part_) {
+    part_->write(passage.text.view(), passage.ends);
+  } else {
+    sink_->write(passage.text.view());
   }
+  summary.rows += passage.rows;
+  for (const auto& [key, count] : passage.counts) summary.distribution.counts[key] += count;
 }
 
 void Recorder::finish(const PartTail& tail) {

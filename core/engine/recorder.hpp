@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/batch.hpp"
+#include "core/engine/renderer.hpp"
 #include "core/shards/part_file.hpp"
 
 namespace pairwave {
@@ -11,7 +11,7 @@ class Recorder {
   /// With a shard, `head` goes into the part. `targets` names their file in messages.
   Recorder(const Job& job, const PartHead& head, OutputFile& file, int threads, const std::string& targets);
 
-  void write(const Batch& batch, Summary& summary);
+  void write(const Passage& passage, Summary& summary);
   void finish(const PartTail& tail);
 
  private:

@@ -44,7 +44,6 @@ void Verifier::draw(const Batch& batch, Reservoir& reservoir, Count count_of, Ta
 }
 
 void Verifier::sample(const Batch& batch) {
-  const std::scoped_lock lock(mutex_);
   const auto rows = [&](const QuerySlot& slot) { return batch.rows_of(slot).size(); };
   draw(batch, written_, rows,
        [&](const QuerySlot& slot, uint32_t place) { return claim(batch, slot, batch.rows_of(slot)[place], true); });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <mutex>
+#include <memory>
 #include <random>
 
 #include "core/engine/batch.hpp"
@@ -15,7 +15,7 @@ class Verifier {
   /// Half of the sample comes from the written rows, which may be rare, and the rest from the rejected pairs.
   Verifier(size_t size, const Criteria& criteria) : size_(size), criteria_(criteria) {}
 
-  /// Looks at a batch that has been rendered. Any thread may call this.
+  /// Looks at a batch that has been rendered.
   void sample(const Batch& batch);
 
   /// Throws a DeviceError that names a pair whose result differs. Returns the number of pairs checked.
@@ -43,7 +43,6 @@ class Verifier {
 
   size_t size_;
   const Criteria& criteria_;
-  std::mutex mutex_;
   std::mt19937_64 random_{std::random_device()()};
   Reservoir written_;
   Reservoir rejected_;
