@@ -6,6 +6,7 @@ add_library(pairwave_kernels STATIC
   cpu/grid_task.cpp
   cpu/cpu_backend.cpp
   cpu/translate.cpp
+  buffer.cpp
   dispatcher.cpp
   scalar.cpp
   scheme.cpp

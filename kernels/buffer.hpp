@@ -7,18 +7,21 @@
 
 namespace pairwave {
 
-/// Leaves new elements uninitialised, and aligns them for any vector unit.
+/// Memory that is aligned for any vector unit. Large blocks ask for huge pages, which spare most page faults.
+void* allocate_aligned(size_t bytes);
+void free_aligned(void* data, size_t bytes);
+
+/// Leaves new elements uninitialised.
 template <class T>
 struct RawAllocator {
   using value_type = T;
-  static constexpr std::align_val_t kAlignment{64};
 
   RawAllocator() = default;
   template <class U>
   explicit RawAllocator(const RawAllocator<U>& /*other*/) {}
 
-  T* allocate(size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kAlignment)); }
-  void deallocate(T* data, size_t /*count*/) { ::operator delete(data, kAlignment); }
+  T* allocate(size_t count) { return static_cast<T*>(allocate_aligned(count * sizeof(T))); }
+  void deallocate(T* data, size_t count) { free_aligned(data, count * sizeof(T)); }
   template <class U>
   void construct(U* place) {
     ::new (static_cast<void*>(place)) U;

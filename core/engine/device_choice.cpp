@@ -51,7 +51,7 @@ std::unique_ptr<Devices> open_cpu(const Scheme& scheme, const Resources& resourc
   const auto threads = static_cast<size_t>(resources.threads);
   const size_t batches = threads == 1 ? 1 : std::min(threads + 1, kMaxCpuBatches);
   const BatchLimits limits = {.bytes = resources.memory / 2 / batches,
-                              .rows = size_t{1} << 18,
+                              .rows = size_t{1} << 19,
                               .listed_pairs = size_t{1} << 13,
                               .pairs = 1e8 * resources.threads,
                               .cells = kCpuBatchSeconds * cpu_cells_per_second(scheme) * resources.threads};

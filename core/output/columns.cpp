@@ -61,6 +61,34 @@ constexpr auto kColumns = std::to_array<Column>({
     {"lcs", Kind::text, Fact::cigar, write_lcs, Modes::lcs},
 });
 
+consteval const Column& named(std::string_view name) { return *std::ranges::find(kColumns, name, &Column::name); }
+
+/// Lines whose columns are known when compiling. They take half the time of those that call each column in turn.
+template <auto WriteFirst, auto... WriteOthers>
+struct InlinedLines {
+  static bool have(std::span<const Column> columns) {
+    return std::ranges::equal(columns, std::array{WriteFirst, WriteOthers...}, {}, &Column::write);
+  }
+
+  [[gnu::flatten]] static void write(const QueryRows& query, Text& output) {
+    Text text = std::move(output);
+    for (const Row row : query.rows) {
+      const Result result(query.findings, row);
+      WriteFirst(result, text);
+      (WriteOthers(result, text << '\t'), ...);
+      text << '\n';
+    }
+    output = std::move(text);
+  }
+};
+
+template <auto... WriteValues>
+using DefaultLines = InlinedLines<named("query").write, named("target").write, named("query_length").write,
+                                  named("target_length").write, WriteValues...>;
+using LcsLines = DefaultLines<named("score").write, named("similarity").write>;
+using EditLines = DefaultLines<named("distance").write, named("similarity").write>;
+using AffineLines = DefaultLines<named("score").write>;
+
 }  // namespace
 
 std::span<const Column> all_columns() { return kColumns; }
@@ -79,6 +107,12 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
     throw UsageError(wanted + " needs -m lcs or -m edit; for global and local, use identity");
   }
   return *column;
+}
+
+WriteLines* inlined_lines(std::span<const Column> columns) {
+  if (LcsLines::have(columns)) return LcsLines::write;
+  if (EditLines::have(columns)) return EditLines::write;
+  return AffineLines::have(columns) ? AffineLines::write : nullptr;
 }
 
 std::string value_column(const OutputOptions& options, const Scoring& scoring) {

@@ -21,6 +21,11 @@ std::span<const Column> all_columns();
 /// Throws a UsageError if there is no such column, or none for this scoring.
 const Column& find_column(std::string_view name, const Scoring& scoring);
 
+/// Writes a line of tab-separated columns for each row.
+using WriteLines = void(const QueryRows&, Text&);
+/// A faster way to write these columns, or null if they are not a mode's default ones.
+WriteLines* inlined_lines(std::span<const Column> columns);
+
 /// The name of the column that a matrix holds.
 std::string value_column(const OutputOptions& options, const Scoring& scoring);
 

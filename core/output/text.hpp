@@ -103,7 +103,7 @@ class Text {
 
   char* room(size_t count) {
     if (size_ + count > bytes_.size()) [[unlikely]] {
-      grow(size_ + count);
+      bytes_ = enlarged(view(), std::max(size_ + count, 2 * bytes_.size()));
     }
     return bytes_.data() + size_;
   }
@@ -111,10 +111,11 @@ class Text {
     size_ = end - bytes_.data();
     return *this;
   }
-  [[gnu::noinline]] void grow(size_t count) {
-    Buffer<char> larger(std::max(count, 2 * bytes_.size()));
-    std::copy_n(bytes_.data(), size_, larger.data());
-    bytes_.swap(larger);
+  /// Static, so that a local Text can live in registers.
+  [[gnu::noinline]] static Buffer<char> enlarged(std::string_view text, size_t size) {
+    Buffer<char> bytes(size);
+    std::ranges::copy(text, bytes.data());
+    return bytes;
   }
 
   Buffer<char> bytes_;

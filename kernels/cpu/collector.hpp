@@ -8,6 +8,11 @@
 
 namespace pairwave::cpu {
 
+struct IndexRange {
+  uint32_t first = 0;
+  uint32_t count = 0;
+};
+
 /// Gathers a grid's hits from all threads, and raises each query's floor to its running Kth best.
 /// Pairs are named by their places in the grid's lists of rows and columns.
 class Collector {
@@ -20,10 +25,16 @@ class Collector {
         leaders_(selection.top() > 0 ? (grid.scheme.swapped ? grid.columns : grid.rows).size() : 0) {}
 
   [[nodiscard]] bool overflowed() const { return overflowed_.load(std::memory_order_relaxed); }
+  [[nodiscard]] bool ranks() const { return !leaders_.empty(); }
+  [[nodiscard]] bool keeps_all() const { return !ranks() && !selection_.bounds_scores(); }
 
-  [[nodiscard]] bool wants(size_t row, size_t column) const {
-    const Hit hit = name(row, column, 0);
-    return in_shape(grid_.shape, hit.query, hit.target);
+  /// The row sequences that the grid's shape keeps from meeting a column.
+  [[nodiscard]] IndexRange unwanted_rows(size_t column) const {
+    const uint32_t index = grid_.columns[column];
+    if (grid_.shape == Shape::full) return {};
+    if (grid_.shape == Shape::others) return {index, 1};
+    const uint32_t self = grid_.shape == Shape::later ? 1 : 0;
+    return grid_.scheme.swapped ? IndexRange{0, index + self} : IndexRange{index + 1 - self, INT32_MAX};
   }
 
   /// The floor that the thresholds give to an m x n matrix.
@@ -31,23 +42,23 @@ class Collector {
     return grid_.scheme.swapped ? selection_.score_floor(n, m) : selection_.score_floor(m, n);
   }
 
-  /// The rank that the query's Kth best hit has reached so far.
+  /// The rank that the query's Kth best hit has reached so far, if the selection ranks().
   [[nodiscard]] float rank_to_reach(size_t row, size_t column) const {
-    return leaders_.empty() ? -INFINITY : leaders_[query_slot(row, column)].kth.load(std::memory_order_relaxed);
+    return leaders_[query_slot(row, column)].kth.load(std::memory_order_relaxed);
   }
-  [[nodiscard]] int floor_for_rank(const Pair& pair, float rank) const {
-    const auto [m, n] = lengths(pair);
-    return selection_.floor_for_rank(m, n, rank);
-  }
-
-  /// Adds the pair to a thread's own list, if it passes.
-  void offer(size_t row, size_t column, const Pair& pair, int score, Hits& found) {
-    const auto [m, n] = lengths(pair);
-    if (score < pair.floor || !selection_.keeps_score(m, n, score)) return;
-    found.push_back(name(row, column, score));
-    if (!leaders_.empty()) rank(leaders_[query_slot(row, column)], selection_.rank(m, n, score));
+  [[nodiscard]] int floor_for_rank(int m, int n, float rank) const {
+    return grid_.scheme.swapped ? selection_.floor_for_rank(n, m, rank) : selection_.floor_for_rank(m, n, rank);
   }
 
+  /// Whether a pair passes. If it does, it counts towards its query's best.
+  bool admit(size_t row, size_t column, int m, int n, int score) {
+    if (grid_.scheme.swapped) std::swap(m, n);
+    if (!selection_.keeps_score(m, n, score)) return false;
+    if (ranks()) rank(leaders_[query_slot(row, column)], selection_.rank(m, n, score));
+    return true;
+  }
+
+  /// Empties a thread's own list.
   void take(Hits& found) {
     const std::scoped_lock lock(mutex_);
     if (!overflowed()) hits_.insert(hits_.end(), found.begin(), found.end());
@@ -62,13 +73,6 @@ class Collector {
   };
 
   [[nodiscard]] size_t query_slot(size_t row, size_t column) const { return grid_.scheme.swapped ? column : row; }
-  [[nodiscard]] std::pair<int, int> lengths(const Pair& pair) const {
-    return grid_.scheme.swapped ? std::pair(pair.n, pair.m) : std::pair(pair.m, pair.n);
-  }
-  [[nodiscard]] Hit name(size_t row, size_t column, int score) const {
-    return grid_.scheme.swapped ? Hit{grid_.columns[column], grid_.rows[row], score}
-                                : Hit{grid_.rows[row], grid_.columns[column], score};
-  }
 
   void rank(Leaders& leaders, float rank) {
     const std::scoped_lock lock(mutex_);

@@ -1,4 +1,4 @@
-// Scores part of a grid: a row sequence in each lane or bit, and one column sequence at a time for all of them.
+// Chooses the kernel for part of a grid. Each has a row sequence in each lane or bit, and one column sequence for all.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -26,146 +26,14 @@ namespace {
 #include "kernels/cpu/vectors-inl.h"
 #include "kernels/cpu/substitutions-inl.h"
 #include "kernels/cpu/lane_matrices-inl.h"
+#include "kernels/cpu/profiled_matrices-inl.h"
+#include "kernels/cpu/sliced_bits-inl.h"
 #include "kernels/cpu/sliced_matrices-inl.h"
+#include "kernels/cpu/grid_scorer-inl.h"
 // clang-format on
 
 constexpr int kRegisters = HWY_TARGET <= HWY_AVX3 ? 32 : 16;
 constexpr int kGridCellRows = kRegisters / kRegistersPerCellRow;
-
-/// A pair, by its places in the grid's lists.
-struct Place {
-  uint32_t column;
-  uint32_t row;
-  auto operator<=>(const Place&) const = default;
-};
-
-/// LaneMatrices whose lanes share their columns, and so one profile: [strip][column symbol][word].
-template <class Strip>
-class ProfiledMatrices {
-  using Matrices = LaneMatrices<Strip>;
-  using Lane = typename Strip::Ops::Lane;
-
- public:
-  static constexpr int kLanes = Matrices::kLanes;
-  static constexpr int kSaturated = sizeof(Lane) == 1 ? UINT8_MAX : kUnknown;
-  using Pairs = typename Matrices::Pairs;
-
-  ProfiledMatrices(const Scheme& scheme, Workspace& workspace)
-      : scheme_(scheme), workspace_(workspace), matrices_(scheme, workspace) {}
-
-  void set_rows(const Pairs& pairs) {
-    matrices_.set_rows(pairs);
-    profile_ = workspace_.profile.get<typename Strip::Word>(matrices_.strips() * strip_words());
-    for (int s = 0; s < matrices_.strips(); ++s) {
-      const auto rows_of = [&](int lane) { return matrices_.rows(s, lane); };
-      fill_profile<Strip>(scheme_, rows_of, reinterpret_cast<Lane*>(profile_ + s * strip_words()));
-    }
-  }
-
-  std::array<int, kLanes> score(const Pairs& pairs, const uint8_t* columns) {
-    columns_ = columns;
-    return matrices_.score(pairs, *this);
-  }
-
-  /// This is the matrices' Source.
-  [[nodiscard]] auto strip(int s) const {
-    return [profile = profile_ + s * strip_words(), symbols = columns_](ptrdiff_t column) {
-      return [words = profile + size_t{symbols[column]} * Strip::kWords](int k) { return words[k]; };
-    };
-  }
-
- private:
-  [[nodiscard]] size_t strip_words() const { return size_t{Strip::kWords} * scheme_.symbols; }
-
-  const Scheme& scheme_;
-  Workspace& workspace_;
-  Matrices matrices_;
-  typename Strip::Word* profile_ = nullptr;
-  const uint8_t* columns_ = nullptr;
-};
-
-/// Feeds column sequences to the matrices, with each pair's floor, and hands their scores to the collector.
-template <class Matrices>
-class GridScorer {
- public:
-  static constexpr size_t kLanes = Matrices::kLanes;
-
-  GridScorer(const Grid& grid, Collector& collector)
-      : grid_(grid), collector_(collector), matrices_(grid.scheme, Workspace::of_this_thread()) {}
-
-  /// Scores up to kLanes rows against the columns [first, last). Pairs that saturate their cells go to `too_high`.
-  void score(std::span<const uint32_t> rows, size_t first, size_t last, std::vector<Place>& too_high) {
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      const uint32_t index = grid_.rows[rows[lesser(lane, rows.size() - 1)]];
-      pairs_[lane] = {grid_.row_set->symbols(index), nullptr, grid_.row_set->length(index), 0, kUnknown};
-    }
-    bool has_rows = false;
-    bool reachable = false;
-    for (size_t column = first; column < last; ++column) {
-      const int n = grid_.column_set->length(grid_.columns[column]);
-      if (n != pairs_[0].n) reachable = set_length(n);
-      if (!reachable || !set_floors(rows, column)) continue;
-      if (!std::exchange(has_rows, true)) matrices_.set_rows(pairs_);
-      const auto& scores = matrices_.score(pairs_, grid_.column_set->symbols(grid_.columns[column]));
-      for (size_t lane = 0; lane < rows.size(); ++lane) {
-        if (scores[lane] == Matrices::kSaturated) {
-          too_high.push_back({static_cast<uint32_t>(column), rows[lane]});
-        } else if (scores[lane] >= pairs_[lane].floor) {
-          collector_.offer(rows[lane], column, pairs_[lane], scores[lane], found_);
-        }
-      }
-      if (found_.size() >= kHitsPerDelivery) collector_.take(found_);
-    }
-    if (!found_.empty()) collector_.take(found_);
-  }
-
- private:
-  /// Returns whether the lengths leave any lane a chance. Neighbouring lanes are often of one length.
-  bool set_length(int n) {
-    bool reachable = false;
-    int floor = kUnknown;
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      const int m = pairs_[lane].m;
-      if (lane == 0 || m != pairs_[lane - 1].m) {
-        floor = if_reachable(m, n, collector_.floor(m, n));
-        reachable = reachable || floor != kUnknown;
-      }
-      pairs_[lane].n = n;
-      floors_[lane] = floor;
-    }
-    return reachable;
-  }
-
-  /// Returns whether any lane is left with work.
-  bool set_floors(std::span<const uint32_t> rows, size_t column) {
-    bool wanted = false;
-    std::pair<int, float> ranked = {0, 0};
-    int ranked_floor = kUnknown;
-    for (size_t lane = 0; lane < rows.size(); ++lane) {
-      Pair& pair = pairs_[lane];
-      pair.floor = collector_.wants(rows[lane], column) ? floors_[lane] : kUnknown;
-      if (const float rank = collector_.rank_to_reach(rows[lane], column); rank > -INFINITY) {
-        if (std::exchange(ranked, {pair.m, rank}) != std::pair(pair.m, rank)) {
-          ranked_floor = if_reachable(pair.m, pair.n, collector_.floor_for_rank(pair, rank));
-        }
-        pair.floor = greater(pair.floor, ranked_floor);
-      }
-      wanted |= pair.floor != kUnknown;
-    }
-    return wanted;
-  }
-
-  [[nodiscard]] int if_reachable(int m, int n, int floor) const {
-    return can_reach(grid_.scheme, m, n, floor) ? floor : kUnknown;
-  }
-
-  const Grid& grid_;
-  Collector& collector_;
-  Matrices matrices_;
-  typename Matrices::Pairs pairs_ = {};
-  std::array<int, kLanes> floors_ = {};
-  Hits found_;
-};
 
 /// Scores some of the task's rows against its columns.
 template <class Matrices>
@@ -182,23 +50,36 @@ std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> ro
 
 bool can_slice(const Scheme& scheme) { return scheme.bit_parallel() && scheme.end_to_end(); }
 
+/// How many of the rows, from the longest on, are best run with a pair in each bit.
+size_t count_sliced(const GridTask& task, std::span<const uint32_t> rows, int edge_parts) {
+  const auto length = [&](size_t k) { return task.grid.row_set->length(task.grid.rows[rows[k]]); };
+  const int longest_column = task.grid.column_set->length(task.grid.columns[task.first_column]);
+  if (!can_slice(task.grid.scheme) || longest_column > SlicedCounter::kMaxWords / edge_parts) return 0;
+
+  // Work is counted in rows of a whole vector. A few short sequences can widen the band that all share.
+  size_t best_count = 0;
+  double least_work = INFINITY;
+  double work_in_lanes = 0;
+  for (size_t count = rows.size(); count > 0; --count) {
+    const double work = work_in_lanes + length(0) + kBandPerLengthGap * (length(0) - length(count - 1));
+    if (work < least_work) best_count = count;
+    least_work = lesser(least_work, work);
+    work_in_lanes += kLaneCostPerBitCost * length(count - 1) / SlicedOps::kLanes;
+  }
+  return least_work <= work_in_lanes ? best_count : 0;
+}
+
 template <template <class, int> class Recurrence>
-Kernel score_bits(const GridTask& task, std::span<const uint32_t> rows) {
+unsigned score_bits(const GridTask& task, std::span<const uint32_t> rows) {
   using Sliced = Recurrence<SlicedOps, kRegisters * kSlicedStatePercent / 100 / Recurrence<SlicedOps, 1>::kEdgeParts>;
   using Short = Recurrence<BitOps<uint64_t>, 1>;
   using Long = Recurrence<BitOps<uint64_t>, kBitWords>;
-  const auto length = [&](uint32_t row) { return task.grid.row_set->length(task.grid.rows[row]); };
-  double letters = 0;
-  for (const uint32_t row : rows) letters += length(row);
-  const bool countable = task.grid.column_set->length(task.grid.columns[task.first_column]) <=
-                         SlicedCounter::kMaxWords / Sliced::kEdgeParts;
-  if (can_slice(task.grid.scheme) && countable && letters >= kMinSlicedShare * length(rows[0]) * SlicedOps::kLanes) {
-    score_rows<SlicedMatrices<Sliced>>(task, rows);
-    return kBitLanes;
-  }
-  (length(rows[0]) <= 2 * Short::kRows ? score_rows<ProfiledMatrices<Short>>
-                                       : score_rows<ProfiledMatrices<Long>>)(task, rows);
-  return kSharedLanes;
+  const size_t sliced = count_sliced(task, rows, Sliced::kEdgeParts);
+  if (sliced > 0) score_rows<SlicedMatrices<Sliced>>(task, rows.first(sliced));
+  if (sliced == rows.size()) return kBitLanes;
+  const bool short_rows = task.grid.row_set->length(task.grid.rows[rows[sliced]]) <= 2 * Short::kRows;
+  (short_rows ? score_rows<ProfiledMatrices<Short>> : score_rows<ProfiledMatrices<Long>>)(task, rows.subspan(sliced));
+  return kSharedLanes | (sliced > 0 ? kBitLanes : 0);
 }
 
 /// Most local scores fit in 8 bits. Those that saturate are redone in 16.

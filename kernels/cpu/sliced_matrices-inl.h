@@ -1,100 +1,5 @@
-// One pair in each bit of a vector, for LCS and edit distance end to end. The recurrences run on words of a single bit,
-// where a carry is one logic operation: two instructions make 512 cells of an LCS. The matrices share their columns
-// and one band, and are aligned at their last rows.
-
-/// Lane `bit * kElements + element` is that bit of that element, so that lanes unpack without crossing elements.
-struct SlicedOps {
-  using Elements = Vectors<uint16_t>;
-  using Word = Elements::Word;
-  static constexpr int kBits = 1;
-  static constexpr int kElements = Elements::kLanes;
-  static constexpr int kLanes = 16 * kElements;
-
-  static constexpr int bits_from(int first) { return first <= 0 ? 1 : 0; }
-  PAIRWAVE_STEP static Word all(int bit) { return Elements::all(-bit); }
-  template <class ValueOf>
-  PAIRWAVE_STEP static Word per_lane(ValueOf value_of) {
-    return Elements::per_lane([&](int element) {
-      int bits = 0;
-      for (int bit = 0; bit < 16; ++bit) bits |= value_of(bit * kElements + element) << bit;
-      return bits;
-    });
-  }
-  /// Spelled so that the compiler sees through it, and merges the logic into three-input instructions.
-  PAIRWAVE_STEP static Word and_not(Word inverted, Word other) { return (inverted ^ all(1)) & other; }
-  PAIRWAVE_STEP static Word trim(Word word) { return word; }
-
-  struct Chain {
-    PAIRWAVE_STEP explicit Chain(Word carry_in) : carry(carry_in) {}
-    PAIRWAVE_STEP void finish(Word& carry_out) const { carry_out = carry; }
-    PAIRWAVE_STEP Word pass_on(Word carry_out) {
-      const Word carry_in = carry;
-      carry = carry_out;
-      return carry_in;
-    }
-    Word carry;
-  };
-  /// The recurrences add only bits that `a` has, and subtract only bits that it lacks.
-  struct Adder : Chain {
-    PAIRWAVE_STEP explicit Adder(Word carry_in) : Chain(carry_in) {}
-    PAIRWAVE_STEP Word operator()(Word a, Word b) { return (a ^ b) ^ pass_on(b | (a & carry)); }
-  };
-  struct Subtractor : Chain {
-    PAIRWAVE_STEP explicit Subtractor(Word carry_in) : Chain(carry_in) {}
-    PAIRWAVE_STEP Word operator()(Word a, Word b) { return (a | b) ^ pass_on(b | and_not(a, carry)); }
-  };
-  struct Shifter : Chain {
-    PAIRWAVE_STEP explicit Shifter(Word carry_in) : Chain(carry_in) {}
-    PAIRWAVE_STEP Word operator()(Word a) { return pass_on(a); }
-  };
-};
-
-/// Counts, for each lane, the words in which its bit is set. Each binary digit of the counts is a word.
-class SlicedCounter {
-  using Word = SlicedOps::Word;
-  static constexpr int kDigits = 16;
-  static constexpr int kFoldedDigits = 3;
-
- public:
-  static constexpr int kMaxWords = (1 << kDigits) - 1;
-  using Counts = std::array<uint16_t, SlicedOps::kLanes>;
-
-  static void count(const Word* words, int size, Counts& counts) {
-    Word digits[kDigits];
-    for (Word& digit : digits) digit = SlicedOps::all(0);
-    const auto used = static_cast<int>(std::bit_width(static_cast<unsigned>(size)));
-    const auto add = [&](Word carry, int first_digit) __attribute__((always_inline)) {
-      for (int k = first_digit; k < used; ++k) carry = half_add(digits[k], carry);
-    };
-    for (const Word* end = words + size - size % (1 << kFoldedDigits); words < end;)
-      add(fold<kFoldedDigits>(digits, words), kFoldedDigits);
-    for (int k = 0; k < size % (1 << kFoldedDigits); ++k) add(words[k], 0);
-
-    for (int bit = 0; bit < 16; ++bit) {
-      Word sum = SlicedOps::all(0);
-      for (int k = used - 1; k >= 0; --k)
-        sum = sum + sum + (hn::ShiftRightSame(digits[k], bit) & SlicedOps::Elements::all(1));
-      hn::StoreU(sum, SlicedOps::Elements::Tag(), counts.data() + ptrdiff_t{bit} * SlicedOps::kElements);
-    }
-  }
-
- private:
-  PAIRWAVE_STEP static Word half_add(Word& digit, Word bit) {
-    digit = digit ^ bit;
-    return SlicedOps::and_not(digit, bit);
-  }
-
-  /// Adds the next 2^Digits words to the lowest digits, and returns the carry out of them.
-  template <int Digits>
-  PAIRWAVE_STEP static Word fold(Word* digits, const Word*& words) {
-    if constexpr (Digits == 0) {
-      return *words++;
-    } else {
-      const Word first = half_add(digits[Digits - 1], fold<Digits - 1>(digits, words));
-      return first | half_add(digits[Digits - 1], fold<Digits - 1>(digits, words));
-    }
-  }
-};
+// One pair in each bit of a vector, for LCS and edit distance end to end: two instructions make 512 cells of an LCS.
+// The matrices share their columns and one band, and are aligned at their last rows.
 
 template <class Strip>
 class SlicedMatrices {
@@ -105,28 +10,28 @@ class SlicedMatrices {
  public:
   static constexpr int kLanes = SlicedOps::kLanes;
   static constexpr int kSaturated = kUnknown;
-  /// Longest first. A lane whose floor is kUnknown is idle, and every other can reach its floor.
-  using Pairs = std::array<Pair, kLanes>;
+  using PerLane = std::array<int, kLanes>;
 
   SlicedMatrices(const Scheme& scheme, Workspace& workspace) : scheme_(scheme), workspace_(workspace) {}
 
-  void set_rows(const Pairs& pairs) {
-    strips_ = divide_up(pairs[0].m, kRows);
-    for (int lane = 0; lane < kLanes; ++lane) lengths_[lane] = pairs[lane].m;
+  void set_rows(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) {
+    symbols_ = symbols;
+    lengths_ = lengths;
+    strips_ = divide_up(lengths[0], kRows);
     profile_ = workspace_.profile.get<Word>(strips_ * strip_words());
     borders_ = workspace_.borders.get<Strip>(strips_);
     strips_prepared_ = 0;
   }
 
-  /// Each lane's score, which is exact if it reaches the floor. The band is guessed from the pairs before these.
-  const std::array<int, kLanes>& score(const Pairs& pairs, const uint8_t* columns) {
-    n_ = pairs[0].n;
-    for (int lane = 0; lane < kLanes; ++lane) floors_[lane] = pairs[lane].floor;
+  /// The band is guessed from the pairs before these.
+  const PerLane& score(const uint8_t* columns, int n, const PerLane& floors) {
+    n_ = n;
+    floors_ = floors;
     for (int lane = 0; lane < kLanes; ++lane)
       enough_[lane] = floors_[lane] == kUnknown ? kIdle : steps_for(lane, floors_[lane]);
     scores_.fill(kRejected);
     int needed_slack = 0;
-    for (int slack = slack_; plan(slack) && fill(pairs, columns); slack = kNoGuess) needed_slack = settle(needed_slack);
+    for (int slack = slack_; plan(slack) && fill(columns); slack = kNoGuess) needed_slack = settle(needed_slack);
     slack_ = next_slack(slack_, needed_slack);
     return scores_;
   }
@@ -169,13 +74,13 @@ class SlicedMatrices {
   }
 
   /// Returns false if it stopped because no lane can reach its floor.
-  bool fill(const Pairs& pairs, const uint8_t* columns) {
+  bool fill(const uint8_t* columns) {
     edges_ = workspace_.edges.get<Edge>(n_);
     int next_look = divide_up(kFirstLookRows, kRows);
     for (int s = 0; s < tiling_.strips; ++s) {
       // Above the band's strips lie those in which only idle lanes have rows.
       const int strip = s + strips_ - tiling_.strips;
-      while (strips_prepared_ <= strip) prepare(pairs, strips_prepared_++);
+      while (strips_prepared_ <= strip) prepare(strips_prepared_++);
       sweep(s, borders_[strip], profile_ + strip * strip_words(), columns);
       if (!proven_ || s + 1 != next_look || s + 1 == tiling_.strips) continue;
       if (hopeless((tiling_.strips - s - 1) * kRows)) return false;
@@ -205,28 +110,32 @@ class SlicedMatrices {
   }
 
   /// Makes a strip's left border, and its table of matches: [column symbol][row].
-  void prepare(const Pairs& pairs, int strip) {
+  HWY_NOINLINE void prepare(int strip) {
     const auto first_row = [&](int lane) { return lengths_[lane] - (strips_ - strip) * kRows; };
     if (first_row(kLanes - 1) < 0) {
       borders_[strip].left_border(scheme_, first_row);
     } else {
       borders_[strip].outside(scheme_);
     }
-    HWY_ALIGN uint16_t lanes_with[kMaxSymbols][kRows][SlicedOps::kElements];
-    std::memset(lanes_with, 0, sizeof lanes_with[0] * scheme_.symbols);
+    HWY_ALIGN uint16_t letters[kRows][kLanes];
     for (int lane = 0; lane < kLanes; ++lane) {
-      const uint8_t* rows = pairs[lane].rows;
-      const int first = first_row(lane);
-      const auto bit = static_cast<uint16_t>(1 << lane / SlicedOps::kElements);
-      for (int k = greater(0, -first); k < kRows; ++k)
-        lanes_with[rows[first + k]][k][lane % SlicedOps::kElements] |= bit;
+      const LaneRows rows = {symbols_[lane], first_row(lane)};
+      if (rows.first < 0) {
+        for (int k = 0; k < kRows; ++k) letters[k][lane] = rows[k];
+      } else {
+        PAIRWAVE_UNROLL
+        for (int k = 0; k < kRows; ++k) letters[k][lane] = rows.symbols[rows.first + k];
+      }
     }
     Word* table = profile_ + strip * strip_words();
     for (size_t k = 0; k < strip_words(); ++k) table[k] = SlicedOps::all(0);
-    for (int symbol = 0; symbol < scheme_.symbols; ++symbol) {
-      for (uint32_t equals = scheme_.equal[symbol]; equals != 0; equals &= equals - 1) {
-        Word* matches = table + ptrdiff_t{std::countr_zero(equals)} * kRows;
-        for (int k = 0; k < kRows; ++k) matches[k] |= hn::Load(SlicedOps::Elements::Tag(), lanes_with[symbol][k]);
+    for (int k = 0; k < kRows; ++k) {
+      const SlicedSymbols row(letters[k]);
+      for (int symbol = 0; symbol < scheme_.symbols; ++symbol) {
+        const Word lanes = row.lanes_with(symbol);
+        for (uint32_t equals = scheme_.equal[symbol]; equals != 0; equals &= equals - 1) {
+          table[std::countr_zero(equals) * kRows + k] |= lanes;
+        }
       }
     }
   }
@@ -279,10 +188,11 @@ class SlicedMatrices {
   Tiling tiling_;
   bool proven_ = false;  ///< The band holds every path that reaches a floor, and each lane has one.
   Edge* edges_ = nullptr;
-  std::array<int, kLanes> lengths_ = {};
-  std::array<int, kLanes> floors_ = {};
-  std::array<int, kLanes> enough_ = {};  ///< As in BandSearch.
-  std::array<int, kLanes> steps_ = {};
-  std::array<int, kLanes> scores_ = {};
+  std::array<const uint8_t*, kLanes> symbols_ = {};
+  PerLane lengths_ = {};
+  PerLane floors_ = {};
+  PerLane enough_ = {};  ///< As in BandSearch.
+  PerLane steps_ = {};
+  PerLane scores_ = {};
   SlicedCounter::Counts counts_ = {};
 };

@@ -19,8 +19,10 @@ inline constexpr GridPolicy kGridPolicy = {.many_rows = true, .min_parallel = 3,
 inline constexpr size_t kRowsPerTask = 64;
 /// Rows in a strip with a pair in each bit, as a share of the vector registers.
 inline constexpr int kSlicedStatePercent = 75;
-/// A pair in each bit is about three times as fast as one in each lane, so it pays once this share of bits has work.
-inline constexpr double kMinSlicedShare = 0.3;
+/// A cell costs this many times as much with a pair in each lane as with one in each bit.
+inline constexpr double kLaneCostPerBitCost = 3.3;
+/// What each letter between the longest and the shortest row sequence adds to the work, by widening their band.
+inline constexpr double kBandPerLengthGap = 0.5;
 /// Fewer column sequences than this do not repay a task's table of matches.
 inline constexpr size_t kMinColumnsPerTask = 64;
 inline constexpr size_t kHitsPerDelivery = 4096;

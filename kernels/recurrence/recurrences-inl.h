@@ -125,10 +125,13 @@ struct Myers {
       const Word seeds = match & plus[k];
       // The carries of this sum are the rows below one whose distance fell.
       const Word fell_above = add(plus[k], seeds) ^ Ops::and_not(match, plus[k]);
-      const Word as_diagonal = fell_above | (match | minus[k]);
+      const Word level = match | minus[k];
+      const Word as_diagonal = fell_above | level;
+      // With one row in a word, this is the same carry from two inputs, which take fewer register ports than three.
+      if constexpr (Ops::kBits == 1) add.carry = plus[k] & as_diagonal;
       const Word not_grown = Ops::and_not(minus[k], as_diagonal | plus[k]);
       const Word not_grown_above = shift(not_grown);
-      minus[k] = Ops::and_not(not_grown_above, as_diagonal);
+      minus[k] = Ops::and_not(not_grown_above, level);
       plus[k] = Ops::trim(fell_above | Ops::and_not(as_diagonal, not_grown_above));
       record(2 * k, as_diagonal);
       record(2 * k + 1, costs.swapped ? not_grown : plus[k]);

@@ -25,6 +25,7 @@ class Tsv final : public Format {
       columns_.push_back(find_column(name, context.scoring));
       need_ = std::max(need_, need_for(columns_.back().fact, context.scoring));
     }
+    inlined_ = inlined_lines(columns_);
   }
 
   [[nodiscard]] Need need() const override { return need_; }
@@ -34,6 +35,7 @@ class Tsv final : public Format {
   }
 
   void write_rows(const QueryRows& query, Text& text) const override {
+    if (inlined_ != nullptr) return inlined_(query, text);
     for (const Row& row : query.rows) {
       const Result result(query.findings, row);
       write_line(text, [&](const Column& column) { column.write(result, text); });
@@ -60,6 +62,7 @@ class Tsv final : public Format {
   }
 
   std::vector<Column> columns_;
+  WriteLines* inlined_ = nullptr;
   Need need_ = Need::score;
   bool header_;
 };

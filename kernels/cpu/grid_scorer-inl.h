@@ -1,0 +1,128 @@
+// Feeds column sequences to matrices that share them, with each pair's floor, and hands the scores to the collector.
+//
+// Matrices have kLanes, and kSaturated, which is the score of a pair that needs wider cells. They offer:
+//   set_rows(symbols, lengths)  for each lane, longest first
+//   score(columns, n, floors)   each lane's score, which is exact if it reaches the floor. A lane whose floor is
+//                               kUnknown is idle, and every other can reach its floor.
+
+/// A pair, by its places in the grid's lists.
+struct Place {
+  uint32_t column;
+  uint32_t row;
+  auto operator<=>(const Place&) const = default;
+};
+
+template <class Matrices>
+class GridScorer {
+ public:
+  static constexpr size_t kLanes = Matrices::kLanes;
+
+  GridScorer(const Grid& grid, Collector& collector)
+      : grid_(grid), collector_(collector), matrices_(grid.scheme, Workspace::of_this_thread()) {}
+
+  /// Scores up to kLanes rows against the columns [first, last). Pairs that saturate their cells go to `too_high`.
+  void score(std::span<const uint32_t> rows, size_t first, size_t last, std::vector<Place>& too_high) {
+    take_rows(rows);
+    bool has_rows = false;
+    bool reachable = false;
+    for (size_t column = first; column < last; ++column) {
+      const uint32_t index = grid_.columns[column];
+      const int n = grid_.column_set->length(index);
+      if (std::exchange(n_, n) != n || column == first) reachable = bound_by_length();
+      if (!reachable || !set_floors(column)) continue;
+      if (!std::exchange(has_rows, true)) matrices_.set_rows(symbols_, lengths_);
+      deliver(column, matrices_.score(grid_.column_set->symbols(index), n_, floors_), too_high);
+    }
+    if (!found_.empty()) collector_.take(found_);
+  }
+
+ private:
+  using PerLane = std::array<int, kLanes>;
+
+  void take_rows(std::span<const uint32_t> rows) {
+    rows_ = rows;
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      indices_[lane] = grid_.rows[rows[lesser(lane, rows.size() - 1)]];
+      symbols_[lane] = grid_.row_set->symbols(indices_[lane]);
+      lengths_[lane] = grid_.row_set->length(indices_[lane]);
+    }
+    length_floors_.fill(kUnknown);
+  }
+
+  /// Returns whether the lengths leave any lane a chance. Neighbouring lanes are often of one length.
+  bool bound_by_length() {
+    bool reachable = false;
+    int floor = kUnknown;
+    for (size_t lane = 0; lane < rows_.size(); ++lane) {
+      const int m = lengths_[lane];
+      if (lane == 0 || m != lengths_[lane - 1]) {
+        floor = if_reachable(m, collector_.floor(m, n_));
+        reachable = reachable || floor != kUnknown;
+      }
+      length_floors_[lane] = floor;
+    }
+    return reachable;
+  }
+
+  /// Returns whether any lane is left with work.
+  bool set_floors(size_t column) {
+    const auto [first, count] = collector_.unwanted_rows(column);
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      const int floor = length_floors_[lane];
+      floors_[lane] = indices_[lane] - first < count ? kUnknown : floor;
+    }
+    if (collector_.ranks()) raise_floors_to_ranks(column);
+    int lowest = kUnknown;
+    for (const int floor : floors_) lowest = lesser(lowest, floor);
+    return lowest != kUnknown;
+  }
+
+  void raise_floors_to_ranks(size_t column) {
+    std::pair<int, float> last = {0, 0};
+    int floor = kUnknown;
+    for (size_t lane = 0; lane < rows_.size(); ++lane) {
+      const int m = lengths_[lane];
+      const float rank = collector_.rank_to_reach(rows_[lane], column);
+      if (rank == -INFINITY) continue;
+      if (last != std::pair(m, rank)) floor = if_reachable(m, collector_.floor_for_rank(m, n_, rank));
+      last = {m, rank};
+      floors_[lane] = greater(floors_[lane], floor);
+    }
+  }
+
+  [[nodiscard]] int if_reachable(int m, int floor) const {
+    return can_reach(grid_.scheme, m, n_, floor) ? floor : kUnknown;
+  }
+
+  void deliver(size_t column, const PerLane& scores, std::vector<Place>& too_high) {
+    const size_t lanes = rows_.size();
+    const uint32_t index = grid_.columns[column];
+    const bool swapped = grid_.scheme.swapped;
+    const bool keeps_all = collector_.keeps_all();
+    found_.resize(found_.size() + lanes);
+    Hit* next = found_.data() + found_.size() - lanes;
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      const int score = scores[lane];
+      if (Matrices::kSaturated != kUnknown && score == Matrices::kSaturated) {
+        too_high.push_back({static_cast<uint32_t>(column), rows_[lane]});
+      } else if (score >= floors_[lane] &&
+ (keeps_all || collector_.admit(rows_[lane], column, lengths_[lane], n_, score))) {
+        *next++ = swapped ? Hit{index, indices_[lane], score} : Hit{indices_[lane], index, score};
+      }
+    }
+    found_.resize(next - found_.data());
+    if (found_.size() >= kHitsPerDelivery) collector_.take(found_);
+  }
+
+  const Grid& grid_;
+  Collector& collector_;
+  Matrices matrices_;
+  std::span<const uint32_t> rows_;
+  int n_ = 0;
+  std::array<uint32_t, kLanes> indices_ = {};  ///< Lanes without a row of their own repeat the last.
+  std::array<const uint8_t*, kLanes> symbols_ = {};
+  PerLane lengths_ = {};
+  PerLane length_floors_ = {};
+  PerLane floors_ = {};
+  Hits found_;
+};

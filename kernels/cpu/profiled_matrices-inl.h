@@ -1,0 +1,51 @@
+// LaneMatrices whose lanes share their columns, and so one profile: [strip][column symbol][word].
+
+template <class Strip>
+class ProfiledMatrices {
+  using Matrices = LaneMatrices<Strip>;
+  using Lane = typename Strip::Ops::Lane;
+
+ public:
+  static constexpr int kLanes = Matrices::kLanes;
+  static constexpr int kSaturated = sizeof(Lane) == 1 ? UINT8_MAX : kUnknown;
+  using PerLane = std::array<int, kLanes>;
+
+  ProfiledMatrices(const Scheme& scheme, Workspace& workspace)
+      : scheme_(scheme), workspace_(workspace), matrices_(scheme, workspace) {}
+
+  void set_rows(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) {
+    for (int lane = 0; lane < kLanes; ++lane) pairs_[lane] = {.rows = symbols[lane], .m = lengths[lane]};
+    matrices_.set_rows(pairs_);
+    profile_ = workspace_.profile.get<typename Strip::Word>(matrices_.strips() * strip_words());
+    for (int s = 0; s < matrices_.strips(); ++s) {
+      const auto rows_of = [&](int lane) { return matrices_.rows(s, lane); };
+      fill_profile<Strip>(scheme_, rows_of, reinterpret_cast<Lane*>(profile_ + s * strip_words()));
+    }
+  }
+
+  PerLane score(const uint8_t* columns, int n, const PerLane& floors) {
+    columns_ = columns;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      pairs_[lane].n = n;
+      pairs_[lane].floor = floors[lane];
+    }
+    return matrices_.score(pairs_, *this);
+  }
+
+  /// This is the matrices' Source.
+  [[nodiscard]] auto strip(int s) const {
+    return [profile = profile_ + s * strip_words(), symbols = columns_](ptrdiff_t column) {
+      return [words = profile + size_t{symbols[column]} * Strip::kWords](int k) { return words[k]; };
+    };
+  }
+
+ private:
+  [[nodiscard]] size_t strip_words() const { return size_t{Strip::kWords} * scheme_.symbols; }
+
+  const Scheme& scheme_;
+  Workspace& workspace_;
+  Matrices matrices_;
+  typename Matrices::Pairs pairs_ = {};
+  typename Strip::Word* profile_ = nullptr;
+  const uint8_t* columns_ = nullptr;
+};
