@@ -15,28 +15,31 @@ constexpr int64_t kMaxSharedLength = 1 << 16;
 bool must_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_query; }
 bool must_not_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_target; }
 
-/// The lengths of a list that is sorted longest first, up to some limit.
-struct Fitting {
-  size_t count;
-  int longest;
+/// A list of sequences, longest first, and the part of it that a grid may take.
+class Side {
+ public:
+  Side(const SequenceSet& set, std::vector<uint32_t> indices) : set_(set), indices_(std::move(indices)) {}
+
+  [[nodiscard]] const SequenceSet& set() const { return set_; }
+  /// Empty sequences never fit.
+  void set_limit(int64_t longest) { fitting_ = {first_up_to(longest), first_up_to(0)}; }
+  [[nodiscard]] int longest() const { return fitting_.empty() ? 0 : set_.length(fitting_[0]); }
+  [[nodiscard]] std::span<const uint32_t> fitting() const { return fitting_; }
+  [[nodiscard]] std::vector<uint32_t> misfits() const {
+    std::vector<uint32_t> others(indices_.data(), fitting_.data());
+    others.insert(others.end(), fitting_.data() + fitting_.size(), indices_.data() + indices_.size());
+    return others;
+  }
+
+ private:
+  [[nodiscard]] const uint32_t* first_up_to(int64_t length) const {
+    return std::to_address(std::ranges::partition_point(indices_, [&](uint32_t k) { return set_.length(k) > length; }));
+  }
+
+  const SequenceSet& set_;
+  std::vector<uint32_t> indices_;
+  std::span<const uint32_t> fitting_;
 };
-
-Fitting fitting(const SequenceSet& set, std::span<const uint32_t> indices, int64_t limit) {
-  const auto first = std::ranges::partition_point(indices, [&](uint32_t k) { return set.length(k) > limit; });
-  return {static_cast<size_t>(indices.end() - first), first == indices.end() ? 0 : set.length(*first)};
-}
-
-// Moves the empty sequences, and those over `limit`, out of a list that is sorted longest first.
-std::vector<uint32_t> take_misfits(const SequenceSet& set, std::vector<uint32_t>& indices, int limit) {
-  const auto fits = std::ranges::partition_point(indices, [&](uint32_t k) { return set.length(k) > limit; });
-  const auto empty = std::partition_point(fits, indices.end(), [&](uint32_t k) { return set.length(k) > 0; });
-  std::vector<uint32_t> misfits(indices.begin(), fits);
-  misfits.insert(misfits.end(), empty, indices.end());
-  const auto too_long = fits - indices.begin();
-  indices.erase(empty, indices.end());
-  indices.erase(indices.begin(), indices.begin() + too_long);
-  return misfits;
-}
 
 }  // namespace
 
@@ -45,42 +48,36 @@ Dispatcher::Dispatcher(const Scheme& scheme, const GridPolicy& policy)
 
 bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) {
   const auto& [query_set, target_set] = rectangle.sides;
-  std::vector<uint32_t> queries(rectangle.queries.begin(), rectangle.queries.end());
-  std::vector<uint32_t> targets = target_set->longest_first(rectangle.first_target, rectangle.last_target);
-  if (queries.empty() || targets.empty()) return true;
-  query_set->sort_longest_first(queries);
+  if (rectangle.queries.empty() || rectangle.first_target == rectangle.last_target) return true;
+  Side queries(*query_set, query_set->longest_first({rectangle.queries.begin(), rectangle.queries.end()}));
+  Side targets(*target_set, target_set->longest_first(rectangle.first_target, rectangle.last_target));
 
   const int64_t max_length = policy_.enabled && !scheme_.tokens ? policy_.max_length : 0;
-  Fitting m = fitting(*query_set, queries, max_length);
-  Fitting n = fitting(*target_set, targets, max_length);
-  const bool swap = must_swap(scheme_) || (!must_not_swap(scheme_) && (n.count >= m.count) == policy_.many_rows);
-  const bool parallel_targets = swap == policy_.many_rows;
-  const int64_t parallel_length = greater(1, (parallel_targets ? n : m).longest);
-  const int64_t shared_length = lesser(max_length * max_length / parallel_length, kMaxSharedLength);
-  if (parallel_targets) {
-    m = fitting(*query_set, queries, shared_length);
-  } else {
-    n = fitting(*target_set, targets, shared_length);
-  }
-  while (!scheme_.bit_parallel() && m.longest + n.longest > 0 && !scheme_.fits_16_bits(m.longest, n.longest)) {
-    int& longer = m.longest > n.longest ? m.longest : n.longest;
-    longer = longer * 15 / 16;
-  }
-  const std::vector<uint32_t> other_queries = take_misfits(*query_set, queries, m.longest);
-  const std::vector<uint32_t> other_targets = take_misfits(*target_set, targets, n.longest);
-  if (!score_listed(rectangle, rectangle.queries, other_targets, selection, limit, hits) ||
-      !score_listed(rectangle, other_queries, targets, selection, limit, hits)) {
-    return false;
+  for (Side* side : {&queries, &targets}) side->set_limit(max_length);
+  const bool more_targets = targets.fitting().size() >= queries.fitting().size();
+  const bool swap = must_swap(scheme_) || (!must_not_swap(scheme_) && more_targets == policy_.many_rows);
+  Side& rows = swap ? targets : queries;
+  Side& columns = swap ? queries : targets;
+  const Side& parallel = policy_.many_rows ? rows : columns;
+  Side& shared = policy_.many_rows ? columns : rows;
+  shared.set_limit(lesser(max_length * max_length / greater(1, parallel.longest()), kMaxSharedLength));
+  while (!scheme_.bit_parallel() && queries.longest() + targets.longest() > 0 &&
+         !scheme_.fits_16_bits(queries.longest(), targets.longest())) {
+    Side& longer = queries.longest() > targets.longest() ? queries : targets;
+    longer.set_limit(longer.longest() * 15 / 16);
   }
 
-  const size_t parallel = parallel_targets ? targets.size() : queries.size();
-  if (parallel < policy_.min_parallel || queries.size() * targets.size() < policy_.min_pairs) {
-    return score_listed(rectangle, queries, targets, selection, limit, hits);
+  if (!score_listed(rectangle, rectangle.queries, targets.misfits(), selection, limit, hits) ||
+      !score_listed(rectangle, queries.misfits(), targets.fitting(), selection, limit, hits)) {
+    return false;
   }
-  const Grid grid =
-      swap ? Grid{scheme_.transposed(), target_set, query_set, std::move(targets), std::move(queries), rectangle.shape}
-           : Grid{scheme_, query_set, target_set, std::move(queries), std::move(targets), rectangle.shape};
-  return score_grid(grid, selection, limit, hits);
+  if (parallel.fitting().size() < policy_.min_parallel ||
+      rows.fitting().size() * columns.fitting().size() < policy_.min_pairs) {
+    return score_listed(rectangle, queries.fitting(), targets.fitting(), selection, limit, hits);
+  }
+  return score_grid({swap ? scheme_.transposed() : scheme_, &rows.set(), &columns.set(), rows.fitting(),
+                     columns.fitting(), rectangle.shape},
+                    selection, limit, hits);
 }
 
 bool Dispatcher::score_listed(const Rectangle& rectangle, std::span<const uint32_t> queries,

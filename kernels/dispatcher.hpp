@@ -9,8 +9,8 @@ struct Grid {
   Scheme scheme;  ///< If it is swapped, the rows are targets.
   const SequenceSet* row_set = nullptr;
   const SequenceSet* column_set = nullptr;
-  std::vector<uint32_t> rows;  ///< Longest first, and none is empty.
-  std::vector<uint32_t> columns;
+  std::span<const uint32_t> rows;  ///< Longest first, and none is empty.
+  std::span<const uint32_t> columns;
   Shape shape = Shape::full;
 };
 

@@ -55,12 +55,12 @@ std::vector<uint32_t> SequenceSet::longest_first(uint32_t first, uint32_t last) 
   }
   indices.resize(last - first);
   std::iota(indices.begin(), indices.end(), first);
-  sort_longest_first(indices);
-  return indices;
+  return longest_first(std::move(indices));
 }
 
-void SequenceSet::sort_longest_first(std::vector<uint32_t>& indices) const {
+std::vector<uint32_t> SequenceSet::longest_first(std::vector<uint32_t> indices) const {
   std::ranges::stable_sort(indices, std::greater(), [&](uint32_t index) { return lengths_[index]; });
+  return indices;
 }
 
 }  // namespace pairwave

@@ -22,6 +22,8 @@ class SequenceSet {
   [[nodiscard]] std::span<const uint64_t> offsets() const { return offsets_; }
   [[nodiscard]] std::span<const int> lengths() const { return lengths_; }
 
+  /// Spares the copies of growing step by step.
+  void reserve(size_t count) { open(count); }
   /// Room for the next sequence's first `count` bytes. Those already written are kept.
   uint8_t* open(size_t count) {
     if (end_ + count + kAlignment > bytes_.size()) grow(end_ + count + kAlignment);
@@ -39,7 +41,7 @@ class SequenceSet {
   [[nodiscard]] uint64_t identity() const { return identity_; }
   /// The indices in [first, last), longest sequence first.
   [[nodiscard]] std::vector<uint32_t> longest_first(uint32_t first, uint32_t last) const;
-  void sort_longest_first(std::vector<uint32_t>& indices) const;
+  [[nodiscard]] std::vector<uint32_t> longest_first(std::vector<uint32_t> indices) const;
 
  private:
   void grow(size_t count);

@@ -8,6 +8,13 @@
 
 namespace pairwave::cpu {
 
+/// A pair, by its places in the grid's lists.
+struct Place {
+  uint32_t column;
+  uint32_t row;
+  auto operator<=>(const Place&) const = default;
+};
+
 struct IndexRange {
   uint32_t first = 0;
   uint32_t count = 0;
@@ -66,6 +73,15 @@ class Collector {
     found.clear();
   }
 
+  /// Pairs that need wider cells, and are too few in their task to fill a vector.
+  void put_off(std::span<const uint32_t> rows, size_t first_column, size_t last_column) {
+    const std::scoped_lock lock(mutex_);
+    for (auto column = static_cast<uint32_t>(first_column); column < last_column; ++column) {
+      for (const uint32_t row : rows) put_off_.push_back({column, row});
+    }
+  }
+  std::vector<Place> take_put_off() { return std::move(put_off_); }
+
  private:
   struct Leaders {
     std::priority_queue<float, std::vector<float>, std::greater<>> ranks;
@@ -86,6 +102,7 @@ class Collector {
   size_t limit_;
   Hits& hits_;
   std::vector<Leaders> leaders_;
+  std::vector<Place> put_off_;
   std::mutex mutex_;
   std::atomic<bool> overflowed_ = false;
 };

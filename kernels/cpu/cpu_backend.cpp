@@ -82,9 +82,13 @@ class CpuBackend final : public Dispatcher {
     run(row_parts * column_parts, [&](size_t task) {
       const size_t first_row = task / column_parts * rows_per_task;
       const size_t part = task % column_parts;
-      return run_grid_task({grid, first_row, std::min(first_row + rows_per_task, rows), part * columns / column_parts,
-                            (part + 1) * columns / column_parts, collector});
+      std::vector<uint32_t> own(std::min(rows_per_task, rows - first_row));
+      std::iota(own.begin(), own.end(), first_row);
+      return run_grid_task(
+          {grid, std::move(own), part * columns / column_parts, (part + 1) * columns / column_parts, collector});
     });
+    const std::vector<GridTask> left = wide_tasks(grid, collector, collector.take_put_off());
+    if (!left.empty()) run(left.size(), [&](size_t task) { return run_grid_task(left[task]); });
     return !collector.overflowed();
   }
 
@@ -145,6 +149,21 @@ class CpuBackend final : public Dispatcher {
 Workspace& Workspace::of_this_thread() {
   thread_local Workspace workspace;
   return workspace;
+}
+
+std::vector<GridTask> wide_tasks(const Grid& grid, Collector& collector, std::vector<Place> places) {
+  std::ranges::sort(places);
+  std::vector<GridTask> tasks;
+  std::vector<uint32_t> rows;
+  for (auto place = places.begin(); place != places.end(); rows.clear()) {
+    const uint32_t column = place->column;
+    for (; place != places.end() && place->column == column; ++place) rows.push_back(place->row);
+    if (tasks.empty() || tasks.back().last_column != column || tasks.back().rows != rows) {
+      tasks.push_back({grid, rows, column, column, collector, true});
+    }
+    ++tasks.back().last_column;
+  }
+  return tasks;
 }
 
 std::unique_ptr<Backend> make_backend(const Scheme& scheme, Threads threads, size_t trace_bytes) {

@@ -5,13 +5,6 @@
 //   score(columns, n, floors)   each lane's score, which is exact if it reaches the floor. A lane whose floor is
 //                               kUnknown is idle, and every other can reach its floor.
 
-/// A pair, by its places in the grid's lists.
-struct Place {
-  uint32_t column;
-  uint32_t row;
-  auto operator<=>(const Place&) const = default;
-};
-
 template <class Matrices>
 class GridScorer {
  public:
@@ -106,7 +99,7 @@ class GridScorer {
       if (Matrices::kSaturated != kUnknown && score == Matrices::kSaturated) {
         too_high.push_back({static_cast<uint32_t>(column), rows_[lane]});
       } else if (score >= floors_[lane] &&
- (keeps_all || collector_.admit(rows_[lane], column, lengths_[lane], n_, score))) {
+                 (keeps_all || collector_.admit(rows_[lane], column, lengths_[lane], n_, score))) {
         *next++ = swapped ? Hit{index, indices_[lane], score} : Hit{indices_[lane], index, score};
       }
     }

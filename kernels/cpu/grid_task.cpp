@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstring>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "kernels/cpu/tuning.hpp"
@@ -51,8 +50,8 @@ std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> ro
 bool can_slice(const Scheme& scheme) { return scheme.bit_parallel() && scheme.end_to_end(); }
 
 /// How many of the rows, from the longest on, are best run with a pair in each bit.
-size_t count_sliced(const GridTask& task, std::span<const uint32_t> rows, int edge_parts) {
-  const auto length = [&](size_t k) { return task.grid.row_set->length(task.grid.rows[rows[k]]); };
+size_t count_sliced(const GridTask& task, int edge_parts) {
+  const auto length = [&](size_t k) { return task.grid.row_set->length(task.grid.rows[task.rows[k]]); };
   const int longest_column = task.grid.column_set->length(task.grid.columns[task.first_column]);
   if (!can_slice(task.grid.scheme) || longest_column > SlicedCounter::kMaxWords / edge_parts) return 0;
 
@@ -60,7 +59,7 @@ size_t count_sliced(const GridTask& task, std::span<const uint32_t> rows, int ed
   size_t best_count = 0;
   double least_work = INFINITY;
   double work_in_lanes = 0;
-  for (size_t count = rows.size(); count > 0; --count) {
+  for (size_t count = task.rows.size(); count > 0; --count) {
     const double work = work_in_lanes + length(0) + kBandPerLengthGap * (length(0) - length(count - 1));
     if (work < least_work) best_count = count;
     least_work = lesser(least_work, work);
@@ -70,11 +69,12 @@ size_t count_sliced(const GridTask& task, std::span<const uint32_t> rows, int ed
 }
 
 template <template <class, int> class Recurrence>
-unsigned score_bits(const GridTask& task, std::span<const uint32_t> rows) {
+unsigned score_bits(const GridTask& task) {
   using Sliced = Recurrence<SlicedOps, kRegisters * kSlicedStatePercent / 100 / Recurrence<SlicedOps, 1>::kEdgeParts>;
   using Short = Recurrence<BitOps<uint64_t>, 1>;
   using Long = Recurrence<BitOps<uint64_t>, kBitWords>;
-  const size_t sliced = count_sliced(task, rows, Sliced::kEdgeParts);
+  const std::span<const uint32_t> rows = task.rows;
+  const size_t sliced = count_sliced(task, Sliced::kEdgeParts);
   if (sliced > 0) score_rows<SlicedMatrices<Sliced>>(task, rows.first(sliced));
   if (sliced == rows.size()) return kBitLanes;
   const bool short_rows = task.grid.row_set->length(task.grid.rows[rows[sliced]]) <= 2 * Short::kRows;
@@ -83,33 +83,22 @@ unsigned score_bits(const GridTask& task, std::span<const uint32_t> rows) {
 }
 
 /// Most local scores fit in 8 bits. Those that saturate are redone in 16.
-void score_local(const GridTask& task, std::span<const uint32_t> rows) {
+void score_local(const GridTask& task) {
   using Narrow = ProfiledMatrices<Gotoh<CellOps<int8_t>, kGridCellRows, true>>;
   using Wide = ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, true>>;
   const Scheme& scheme = task.grid.scheme;
-  if (std::max({scheme.best_score, -scheme.worst_score, scheme.gap_open + scheme.gap_extend}) > INT8_MAX / 2) {
-    score_rows<Wide>(task, rows);
+  const int steepest = std::max({scheme.best_score, -scheme.worst_score, scheme.gap_open + scheme.gap_extend});
+  if (task.wide || steepest > INT8_MAX / 2) {
+    score_rows<Wide>(task, task.rows);
     return;
   }
-  std::vector<Place> too_high = score_rows<Narrow>(task, rows);
-  std::ranges::sort(too_high);
-
-  // Neighbouring columns that saturate with the same rows share a profile.
-  std::vector<uint32_t> redo;
-  std::vector<uint32_t> next;
-  GridTask part = task;
-  for (auto place = too_high.begin(); place != too_high.end();) {
-    const uint32_t column = place->column;
-    next.clear();
-    for (; place != too_high.end() && place->column == column; ++place) next.push_back(place->row);
-    if (column != part.last_column || next != redo) {
-      score_rows<Wide>(part, redo);
-      redo.swap(next);
-      part.first_column = column;
+  for (const GridTask& redo : wide_tasks(task.grid, task.collector, score_rows<Narrow>(task, task.rows))) {
+    if (redo.rows.size() < kFewWideRows) {
+      task.collector.put_off(redo.rows, redo.first_column, redo.last_column);
+    } else {
+      score_rows<Wide>(redo, redo.rows);
     }
-    part.last_column = column + 1;
   }
-  score_rows<Wide>(part, redo);
 }
 
 }  // namespace
@@ -117,13 +106,13 @@ void score_local(const GridTask& task, std::span<const uint32_t> rows) {
 size_t rows_per_task(const Scheme& scheme) { return can_slice(scheme) ? SlicedOps::kLanes : kRowsPerTask; }
 
 unsigned run_grid(const GridTask& task) {
-  std::vector<uint32_t> rows(task.last_row - task.first_row);
-  std::iota(rows.begin(), rows.end(), task.first_row);
   switch (task.grid.scheme.mode) {
-    case Mode::lcs: return score_bits<Lcs>(task, rows);
-    case Mode::edit: return score_bits<Myers>(task, rows);
-    case Mode::global: score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, false>>>(task, rows); break;
-    case Mode::local: score_local(task, rows); break;
+    case Mode::lcs: return score_bits<Lcs>(task);
+    case Mode::edit: return score_bits<Myers>(task);
+    case Mode::global:
+      score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, false>>>(task, task.rows);
+      break;
+    case Mode::local: score_local(task); break;
   }
   return kSharedLanes;
 }

@@ -25,6 +25,8 @@ inline constexpr double kLaneCostPerBitCost = 3.3;
 inline constexpr double kBandPerLengthGap = 0.5;
 /// Fewer column sequences than this do not repay a task's table of matches.
 inline constexpr size_t kMinColumnsPerTask = 64;
+/// If fewer of a task's pairs with one column need 16 bits, they wait to share vectors with those of other tasks.
+inline constexpr size_t kFewWideRows = 12;
 inline constexpr size_t kHitsPerDelivery = 4096;
 /// Cells in one task of a pair list.
 inline constexpr int64_t kCellsPerTask = int64_t{1} << 26;

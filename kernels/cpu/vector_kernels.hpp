@@ -36,15 +36,18 @@ struct PairTask {
   size_t trace_bytes = 0;
 };
 
-/// The rows [first_row, last_row) of a grid, against its columns [first_column, last_column).
+/// Some rows of a grid, in their order, against its columns [first_column, last_column).
 struct GridTask {
   const Grid& grid;
-  size_t first_row;
-  size_t last_row;
+  std::vector<uint32_t> rows;
   size_t first_column;
   size_t last_column;
   Collector& collector;
+  bool wide = false;  ///< The pairs are known to saturate 8-bit cells.
 };
+
+/// A wide task for each run of neighbouring columns that have the same rows in `places`, and so can share a profile.
+std::vector<GridTask> wide_tasks(const Grid& grid, Collector& collector, std::vector<Place> places);
 
 /// The row sequences that one task should have.
 size_t rows_per_grid_task(const Scheme& scheme);

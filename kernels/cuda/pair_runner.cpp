@@ -140,12 +140,10 @@ void PairRunner::begin(size_t scratch_bytes, bool tracing) {
   launch_.pair_count = static_cast<uint32_t>(plan_.pairs.size());
   launch_.scratch = scratch_.reserve(scratch_bytes);
   launch_.outcomes = stream_.upload<Outcome>(outcomes_, device_outcomes_);
-  launch_.pairs = stream_.upload<PairWork>(plan_.pairs, pairs_);
 }
 
 void PairRunner::fill(bool record) {
-  // A large trace changes its pair's range of strips between launches.
-  if (plan_.pairs.size() == 1) launch_.pairs = stream_.upload<PairWork>(plan_.pairs, pairs_);
+  launch_.pairs = stream_.upload<PairWork>(plan_.pairs, pairs_);
   launch_.blocks = stream_.upload<BlockWork>(plan_.blocks, blocks_);
   launch_.block_count = static_cast<uint32_t>(plan_.blocks.size());
   launch_.threads = plan_.threads;

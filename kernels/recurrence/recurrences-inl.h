@@ -229,7 +229,8 @@ struct Gotoh {
     PAIRWAVE_UNROLL
     for (int k = 0; k < Rows; ++k) {
       const Word cell = Ops::max3(diagonal, across[k], down);
-      const Word opened = Ops::subtract(cell, costs.open);
+      // For a score, two gaps in a row may come in either order. Allowing one spares a row its wait for the one above.
+      const Word opened = Ops::subtract(kNeverTraced ? Ops::max_or_zero(diagonal, across[k]) : cell, costs.open);
       const int bit = 4 * (Rows - 1 - k);
       flags = Ops::note_less(Ops::note_less(flags, bit + 3, diagonal, cell), bit + 2, down, cell);
       if constexpr (Local) {
@@ -257,6 +258,7 @@ struct Gotoh {
 
  private:
   static_assert(Rows % 2 == 0);
+  static constexpr bool kNeverTraced = Local && sizeof(typename Ops::Lane) == 1;
 
   PAIRWAVE_STEP static int held(const Scheme& scheme, int tilted, int part) {
     return Local ? Ops::kZero : Ops::kZero + tilted - part * scheme.gap_open;

@@ -42,10 +42,12 @@ bool is_affine(const oracle::Rules& rules) {
   return rules.kind == oracle::Kind::global || rules.kind == oracle::Kind::local;
 }
 
-/// Some kernels take over only in large rectangles: the GPU's grids, and the CPU's with a pair in each bit.
+/// Some kernels take over only in large rectangles: the GPU's grids, and the CPU's with a pair in each bit, or
+/// with a vector full of local scores that need 16 bits.
 bool suits_crowds(const Case& test) {
   if (test.rules->tokens()) return false;
-  return test.contender.kind == Contender::Kind::cpu ? !is_affine(*test.rules) : is_fast(test);
+  return test.contender.kind == Contender::Kind::cpu ? !is_affine(*test.rules) || test.rules->name == "local"
+                                                     : is_fast(test);
 }
 
 /// A CPU takes seconds for a billion affine cells, so only its widest target gets some of those.

@@ -162,7 +162,9 @@ const Workload& crowd(const Rules& rules, bool short_ones) {
       const Sequence member = k % 5 == 4 ? generator.fresh(length - k % 4) : parent;
       workload.add(generator.relative(member, k % 2 == 0 ? length : 12));
     }
-    workload.fill_with_copies(0, 700);
+    workload.fill_with_copies(0, 760);
+    // These would widen the band of all the others.
+    for (const int stub : {1, 2, length / 4}) workload.add(generator.fresh(stub));
     workload.hold();
   };
   if (short_ones)

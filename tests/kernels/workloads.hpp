@@ -49,6 +49,7 @@ inline constexpr uint32_t kFewLong = 4;
 inline constexpr uint32_t kFirstCopy = 112;
 
 /// Enough sequences of about one length to fill every bit of the widest vector: twins, relatives and strangers.
+/// A few stubs follow.
 const Workload& crowd(const oracle::Rules& rules, bool short_ones);
 
 /// An amplicon and two strangers, then in turn a copy of it and one with a few gaps.
