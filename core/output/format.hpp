@@ -1,4 +1,4 @@
-// To add an output format, write one file in formats/ and list it in format.cpp.
+// To add an output format, write one file in formats/, like paf.cpp, and give it a line in format.cpp.
 #pragma once
 
 #include <memory>
@@ -37,6 +37,12 @@ class Format {
 
 /// Throws a UsageError if the job does not suit the format.
 using MakeFormat = std::unique_ptr<Format>(const FormatContext&);
+
+namespace formats {
+/// Each format's own file instantiates this, so the list of formats needs only the name of its class.
+template <class Kind>
+std::unique_ptr<Format> make(const FormatContext& context);
+}  // namespace formats
 
 struct FormatType {
   enum Trait : uint8_t {

@@ -1,12 +1,12 @@
 #include "core/output/columns.hpp"
-#include "core/output/format.hpp"
+#include "core/output/formats/make.hpp"
 
-namespace pairwave {
-namespace {
+namespace pairwave::formats {
 
 class Blast6 final : public Format {
  public:
-  Blast6(const Scoring& scoring, bool keep_unmatched) : keep_unmatched_(keep_unmatched) {
+  explicit Blast6(const FormatContext& context) : keep_unmatched_(context.job.rows.keep_unmatched) {
+    const Scoring& scoring = context.scoring;
     if (!scoring.scheme.local()) return;
     scoring.require_significance("the E-value of -f blast6");
     statistics_ = {find_column("evalue", scoring), find_column("bit_score", scoring)};
@@ -40,10 +40,6 @@ class Blast6 final : public Format {
   std::vector<Column> statistics_;
 };
 
-}  // namespace
+template MakeFormat make<Blast6>;
 
-std::unique_ptr<Format> make_blast6(const FormatContext& context) {
-  return std::make_unique<Blast6>(context.scoring, context.job.rows.keep_unmatched);
-}
-
-}  // namespace pairwave
+}  // namespace pairwave::formats

@@ -1,13 +1,12 @@
 #include "core/output/columns.hpp"
-#include "core/output/format.hpp"
+#include "core/output/formats/make.hpp"
 
-namespace pairwave {
-namespace {
+namespace pairwave::formats {
 
 class Fasta final : public Format {
  public:
-  explicit Fasta(const Scoring& scoring)
-      : lcs_(scoring.scheme.mode == Mode::lcs ? &find_column("lcs", scoring) : nullptr) {}
+  explicit Fasta(const FormatContext& context)
+      : lcs_(context.scoring.scheme.mode == Mode::lcs ? &find_column("lcs", context.scoring) : nullptr) {}
 
   void write_rows(const QueryRows& query, Text& text) const override {
     for (const Row& row : query.rows) {
@@ -44,8 +43,6 @@ class Fasta final : public Format {
   const Column* lcs_;
 };
 
-}  // namespace
+template MakeFormat make<Fasta>;
 
-std::unique_ptr<Format> make_fasta(const FormatContext& context) { return std::make_unique<Fasta>(context.scoring); }
-
-}  // namespace pairwave
+}  // namespace pairwave::formats

@@ -1,8 +1,8 @@
 // The two square formats. For `all` they write the upper triangle, and the assembly mirrors it.
 #include "core/output/columns.hpp"
-#include "core/output/format.hpp"
+#include "core/output/formats/make.hpp"
 
-namespace pairwave {
+namespace pairwave::formats {
 namespace {
 
 class Square : public Format {
@@ -21,6 +21,8 @@ class Square : public Format {
   Column column_;
   Need need_;
 };
+
+}  // namespace
 
 class Matrix final : public Square {
  public:
@@ -88,9 +90,7 @@ class Phylip final : public Square {
   }
 };
 
-}  // namespace
+template MakeFormat make<Matrix>;
+template MakeFormat make<Phylip>;
 
-std::unique_ptr<Format> make_matrix(const FormatContext& context) { return std::make_unique<Matrix>(context); }
-std::unique_ptr<Format> make_phylip(const FormatContext& context) { return std::make_unique<Phylip>(context); }
-
-}  // namespace pairwave
+}  // namespace pairwave::formats

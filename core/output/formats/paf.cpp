@@ -1,11 +1,12 @@
-#include "core/output/format.hpp"
+#include "core/output/formats/make.hpp"
 #include "core/output/formats/standing.hpp"
 
-namespace pairwave {
-namespace {
+namespace pairwave::formats {
 
 class Paf final : public Format {
  public:
+  explicit Paf(const FormatContext& /*context*/) {}
+
   void write_rows(const QueryRows& query, Text& text) const override {
     const Standing standing(query.rows);
     for (const Row& row : query.rows) {
@@ -28,8 +29,6 @@ class Paf final : public Format {
   }
 };
 
-}  // namespace
+template MakeFormat make<Paf>;
 
-std::unique_ptr<Format> make_paf(const FormatContext& /*context*/) { return std::make_unique<Paf>(); }
-
-}  // namespace pairwave
+}  // namespace pairwave::formats

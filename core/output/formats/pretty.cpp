@@ -1,7 +1,7 @@
 #include "core/output/columns.hpp"
-#include "core/output/format.hpp"
+#include "core/output/formats/make.hpp"
 
-namespace pairwave {
+namespace pairwave::formats {
 namespace {
 
 constexpr int kColumnsPerLine = 60;
@@ -64,9 +64,12 @@ void write_blocks(const Result& result, Text& text) {
   });
 }
 
+}  // namespace
+
 class Pretty final : public Format {
  public:
-  explicit Pretty(const Scoring& scoring) {
+  explicit Pretty(const FormatContext& context) {
+    const Scoring& scoring = context.scoring;
     for (const char* name : {"query", "target", "strand", "score", "identity"}) {
       if (scoring.both_strands || std::string_view(name) != "strand") title_.push_back(find_column(name, scoring));
     }
@@ -90,8 +93,6 @@ class Pretty final : public Format {
   std::vector<Column> title_;
 };
 
-}  // namespace
+template MakeFormat make<Pretty>;
 
-std::unique_ptr<Format> make_pretty(const FormatContext& context) { return std::make_unique<Pretty>(context.scoring); }
-
-}  // namespace pairwave
+}  // namespace pairwave::formats

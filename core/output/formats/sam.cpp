@@ -2,12 +2,12 @@
 #include <utility>
 
 #include "core/fingerprint.hpp"
-#include "core/output/format.hpp"
+#include "core/output/formats/make.hpp"
 #include "core/output/formats/standing.hpp"
 #include "core/output/references.hpp"
 #include "core/version.hpp"
 
-namespace pairwave {
+namespace pairwave::formats {
 namespace {
 
 enum Flag : uint16_t { kUnmapped = 4, kReverse = 16, kSecondary = 256 };
@@ -82,6 +82,8 @@ void write_differences(const Result& result, std::span<const Run> cigar, int tar
   text << equal << "\tNM:i:" << differences;
 }
 
+}  // namespace
+
 class Sam final : public Format {
  public:
   explicit Sam(const FormatContext& context)
@@ -153,8 +155,6 @@ class Sam final : public Format {
   bool streams_targets_;
 };
 
-}  // namespace
+template MakeFormat make<Sam>;
 
-std::unique_ptr<Format> make_sam(const FormatContext& context) { return std::make_unique<Sam>(context); }
-
-}  // namespace pairwave
+}  // namespace pairwave::formats

@@ -1,7 +1,7 @@
 #include "core/output/columns.hpp"
-#include "core/output/format.hpp"
+#include "core/output/formats/make.hpp"
 
-namespace pairwave {
+namespace pairwave::formats {
 namespace {
 
 std::vector<std::string> column_names(const OutputOptions& options, const Scoring& scoring) {
@@ -17,6 +17,8 @@ std::vector<std::string> column_names(const OutputOptions& options, const Scorin
   }
   return names;
 }
+
+}  // namespace
 
 class Tsv final : public Format {
  public:
@@ -67,8 +69,6 @@ class Tsv final : public Format {
   bool header_;
 };
 
-}  // namespace
+template MakeFormat make<Tsv>;
 
-std::unique_ptr<Format> make_tsv(const FormatContext& context) { return std::make_unique<Tsv>(context); }
-
-}  // namespace pairwave
+}  // namespace pairwave::formats
