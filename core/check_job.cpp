@@ -21,10 +21,13 @@ void check_input(const Job& job) {
   if (job.command != Command::pairs)
     refuse_any({{input.literal, "--literal"}, {input.list.has_value(), "--list"}}, " is for pairs");
   refuse(input.literal && input.list, "--literal and --list exclude each other");
-  refuse(input.literal && files != 2, "--literal needs two sequences");
-  refuse(job.command == Command::pairs && (files < 1 || files > 2), "pairs needs one or two files of sequences");
-  refuse(job.command == Command::cross && files != 2, "cross needs two files: the queries and the targets");
-  refuse(job.command == Command::all && files != 1, "all needs one file; cross compares two");
+  std::string given = files == 0 ? "" : ", but got";
+  for (const std::string& file : input.files) given += ' ' + quote(file);
+  refuse(input.literal && files != 2, "--literal needs two sequences" + given);
+  refuse(job.command == Command::pairs && (files < 1 || files > 2),
+         "pairs needs one or two files of sequences" + given);
+  refuse(job.command == Command::cross && files != 2, "cross needs two files, the queries and the targets" + given);
+  refuse(job.command == Command::all && files != 1, "all needs one file" + given + "; cross compares two");
   const auto from_stdin = std::ranges::count(input.files, "-") + (input.list == "-" ? 1 : 0);
   refuse(!input.literal && from_stdin > 1, "standard input ('-') can be read only once");
 }

@@ -84,8 +84,8 @@ bool report(std::ostream& out, const std::function<void()>& check) {
 
 bool doctor(std::ostream& out) {
   const Resources resources = Resources::of({});
-  out << "cpu: " << cpu::instruction_set() << ", " << resources.threads << " threads, " << (resources.memory >> 20)
-      << " MiB for batches: ";
+  out << "cpu: " << cpu::instruction_set() << ", " << resources.threads
+      << (resources.threads == 1 ? " thread, " : " threads, ") << (resources.memory >> 20) << " MiB for batches: ";
   bool healthy = report(out, [&] {
     test_every_mode([&](const Scheme& scheme) { return cpu::make_backend(scheme, {}, resources.memory); });
   });

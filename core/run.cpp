@@ -4,8 +4,10 @@
 #include <tbb/task_arena.h>
 
 #include <chrono>
+#include <filesystem>
 #include <future>
 
+#include "core/advice.hpp"
 #include "core/check_job.hpp"
 #include "core/engine/device_choice.hpp"
 #include "core/engine/pipeline.hpp"
@@ -25,12 +27,20 @@ std::vector<std::string> files_read_by(const Job& job) {
   return paths;
 }
 
+bool is_typed_sequence(const std::string& word) {
+  std::error_code error;
+  return word.size() > 3 && word.find_first_not_of("ACGTUNacgtun") == std::string::npos &&
+         !std::filesystem::exists(word, error);
+}
+
 std::vector<Input> open_inputs(const InputOptions& options, const Warn& warn) {
   std::vector<Input> inputs;
   inputs.reserve(options.files.size());
   for (const std::string& file : options.files) {
     if (options.literal) {
       inputs.emplace_back(inputs.empty() ? "query" : "target", file);
+    } else if (is_typed_sequence(file)) {
+      throw InputError(file + ": cannot open: there is no such file; to compare typed sequences, use pairs --literal");
     } else {
       inputs.emplace_back(file, options.alphabet == AlphabetKind::tokens, warn);
     }
@@ -57,6 +67,7 @@ class Session {
         format_(type_.make({job, scoring_})),
         criteria_(job.rows, scoring_, format_->need()) {
     if (job.shard || type_.has(FormatType::kBam)) outputs_.require_no_terminal(job.shard ? "a part file" : "BAM");
+    warn_of_likely_mistakes(job, inputs_, scoring_, hooks.warn);
   }
 
   Summary run(Clock::time_point start) {

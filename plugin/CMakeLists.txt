@@ -1,7 +1,8 @@
 set(Boost_USE_STATIC_LIBS ON CACHE BOOL "Link Boost statically")
 find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS program_options)
 
-add_library(pairwave_cli STATIC cli/arguments.cpp cli/commands.cpp cli/console.cpp cli/options.cpp cli/values.cpp)
+add_library(pairwave_cli STATIC cli/arguments.cpp cli/commands.cpp cli/console.cpp cli/options.cpp
+  cli/help.cpp cli/suggestions.cpp cli/values.cpp)
 target_link_libraries(pairwave_cli PUBLIC pairwave_core Boost::program_options)
 
 add_executable(pairwave cli/main.cpp)

@@ -36,12 +36,22 @@ Input::Input(const std::string& name, const std::string& sequence) : name_("--li
       sample_[0].text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
 }
 
-bool Input::looks_like_protein() const {
-  std::array<bool, 256> present = {};
+size_t Input::count_in_sample(std::string_view characters) const {
+  std::array<uint8_t, 256> wanted = {};
+  for (const char c : characters) wanted[static_cast<uint8_t>(c)] = 1;
+  size_t count = 0;
   for (const RawRecord& record : sample_) {
-    for (const char c : record.text) present[static_cast<uint8_t>(c)] = true;
+    for (const char c : record.text) count += wanted[static_cast<uint8_t>(c)];
   }
-  return std::ranges::any_of(Alphabet::kProteinOnly, [&](char letter) { return present[letter]; });
+  return count;
+}
+
+bool Input::looks_like_protein() const { return count_in_sample(Alphabet::kProteinOnly) > 0; }
+
+bool Input::looks_like_dna() const {
+  constexpr double kShareOfBases = 0.9;
+  const double letters = mean_length() * static_cast<double>(sample_.size());
+  return static_cast<double>(count_in_sample("ACGTUNacgtun")) > kShareOfBases * letters;
 }
 
 double Input::mean_length() const {
@@ -78,7 +88,7 @@ void Input::warn_of_codes(const Alphabet& alphabet) const {
   treatment_.warn_of_codes(
       name_ +
       ": over 1% of the first letters are ambiguity codes such as N, and each equals only itself; choose a "
-      "rule with --ambiguous literal, iupac, query or never");
+      "rule with --ambiguous literal, iupac, query or never, or give --alphabet protein");
 }
 
 bool Input::read(Records& records, Role role) {
@@ -112,7 +122,11 @@ bool Input::read(Records& records, Role role) {
 }
 
 Records Input::hold(Role role) {
+  constexpr double kMostReserved = 64e6;
   Records records{.origin = name_};
+  if (const double letters = expected_records() * (mean_length() + SequenceSet::kAlignment); letters < kMostReserved) {
+    records.sequences.reserve(static_cast<size_t>(letters));
+  }
   while (read(records, role)) {
   }
   records.sequences.hold();

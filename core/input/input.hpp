@@ -32,8 +32,9 @@ class Input {
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  /// These three look at the first records, so they come before any is read.
+  /// These four look at the first records, so they come before any is read.
   [[nodiscard]] bool looks_like_protein() const;
+  [[nodiscard]] bool looks_like_dna() const;
   [[nodiscard]] double mean_length() const;
   /// Infinite for a pipe that is still open.
   [[nodiscard]] double expected_records() const;
@@ -50,6 +51,7 @@ class Input {
   [[nodiscard]] uint64_t fingerprint() const { return fingerprint_.value(); }
 
  private:
+  [[nodiscard]] size_t count_in_sample(std::string_view characters) const;
   void warn_of_codes(const Alphabet& alphabet) const;
 
   std::string name_;

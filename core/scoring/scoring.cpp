@@ -140,7 +140,9 @@ Scoring::Scoring(const ScoringOptions& options, AlphabetKind kind, Identity defa
 
 void Scoring::require_significance(const std::string& wanted) const {
   if (significance) return;
-  throw UsageError(wanted + " needs -m local with the default scores and gap costs, whose statistics are known");
+  throw UsageError(wanted + " needs " + (scheme.local() ? "" : "-m local with ") +
+                   "the default scores and gap costs, whose statistics are known; with others, write tsv or paf, and "
+                   "choose rows with --min-score");
 }
 
 }  // namespace pairwave

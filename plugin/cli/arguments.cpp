@@ -1,53 +1,29 @@
 #include "plugin/cli/arguments.hpp"
 
-#include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <iomanip>
-#include <map>
 #include <set>
-#include <sstream>
 
-#include "core/errors.hpp"
+#include "plugin/cli/help.hpp"
+#include "plugin/cli/suggestions.hpp"
 
 namespace pairwave::cli {
 namespace {
 
 namespace po = boost::program_options;
 
-constexpr unsigned kHelpWidth = 100;
-
-po::options_description describe(const OptionGroup& group) {
-  po::options_description description(group.title, kHelpWidth, kHelpWidth * 2 / 3);
-  for (const Option& option : group.options) {
-    const std::string names = option.name + (option.letter != 0 ? std::string{',', option.letter} : "");
-    if (option.value.empty()) {
-      description.add_options()(names.c_str(), option.help.c_str());
-    } else {
-      description.add_options()(names.c_str(), po::value<std::string>()->value_name(option.value), option.help.c_str());
-    }
-  }
-  return description;
-}
-
-std::map<std::string, const Option*> options_by_name() {
-  std::map<std::string, const Option*> options;
-  for (const OptionGroup& group : option_groups()) {
-    for (const Option& option : group.options) options[option.name] = &option;
-  }
-  return options;
-}
-
 [[noreturn]] void refuse_unknown(const std::string& word) {
-  std::string stem = word.substr(std::min(word.find_first_not_of('-'), word.size()));
-  stem = stem.substr(0, stem.find('='));
-  std::ranges::replace(stem, '_', '-');
-  std::string alike;
-  for (const auto& [name, option] : options_by_name()) {
-    if (stem.size() < 3 || (name.find(stem) == std::string::npos && !stem.starts_with(name))) continue;
-    alike += (alike.empty() ? "--" : " or --") + name;
+  const std::string advice = suggest_option(word);
+  throw UsageError("there is no option " + quote(word) + "; " +
+                   (advice.empty() ? "pairwave --help lists them" : advice));
+}
+
+/// After -o such a word may really be a file's name, so it only gets a warning.
+void check_dashes(const std::vector<std::string>& words, const Warn& warn) {
+  for (const std::string& word : std::ranges::subrange(words.begin(), std::ranges::find(words, "--"))) {
+    if (!lacks_second_dash(word)) continue;
+    if (word[1] != 'o') refuse_unknown(word);
+    warn(quote(word) + " is read as -o " + quote(word.substr(2)) + "; " + suggest_option(word));
   }
-  throw UsageError("there is no option " + quote(word) +
-                   (alike.empty() ? "; pairwave --help lists them" : "; did you mean " + alike + '?'));
 }
 
 std::vector<po::option> split(const std::vector<std::string>& words) {
@@ -65,8 +41,8 @@ std::vector<po::option> split(const std::vector<std::string>& words) {
 
 }  // namespace
 
-Request parse_arguments(const std::vector<std::string>& words, bool merging) {
-  const std::map<std::string, const Option*> options = options_by_name();
+Request parse_arguments(const std::vector<std::string>& words, bool merging, const Warn& warn) {
+  check_dashes(words, warn);
   Request request;
   std::set<std::string> seen;
   for (const po::option& given : split(words)) {
@@ -75,31 +51,18 @@ Request parse_arguments(const std::vector<std::string>& words, bool merging) {
       request.job.input.files.push_back(value);
       continue;
     }
-    const Option& option = *options.at(given.string_key);
+    const Option& option = *options_by_name().at(given.string_key);
     try {
       if (merging && !option.for_merge) throw UsageError("is not for merge; give it to each shard");
       if (!seen.insert(option.name).second && !option.value.empty()) throw UsageError("is given twice");
       if (value.starts_with("--")) throw UsageError("needs a value, but is followed by " + quote(value));
       option.apply(request, value);
     } catch (const UsageError& error) {
-      throw UsageError("--" + option.name + ' ' + error.what());
+      const std::string advice = suggest_for_value(option.name, value);
+      throw UsageError("--" + option.name + ' ' + error.what() + (advice.empty() ? "" : "; ") + advice);
     }
   }
   return request;
-}
-
-std::string help_text() {
-  constexpr int kUsageWidth = 47;
-  std::ostringstream text;
-  text << "pairwave: " << kTagline << "\n\n";
-  for (const CommandHelp& command : commands()) {
-    const std::string usage = "  pairwave " + std::string(command.name) + ' ' + std::string(command.arguments);
-    text << std::left << std::setw(kUsageWidth) << usage << "  " << command.help << '\n';
-  }
-  text << "  pairwave --version\n";
-  for (const OptionGroup& group : option_groups()) text << '\n' << describe(group);
-  text << "\nExit status: " << kExitStatuses << '\n';
-  return text.str();
 }
 
 }  // namespace pairwave::cli

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "core/errors.hpp"
 #include "plugin/cli/options.hpp"
 
 namespace pairwave::cli {
 
 /// Reads the words after the command. Those that are not options become the job's input files.
-Request parse_arguments(const std::vector<std::string>& words, bool merging);
-
-std::string help_text();
+Request parse_arguments(const std::vector<std::string>& words, bool merging, const Warn& warn);
 
 }  // namespace pairwave::cli

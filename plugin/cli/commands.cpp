@@ -10,6 +10,7 @@
 #include "core/version.hpp"
 #include "plugin/cli/arguments.hpp"
 #include "plugin/cli/console.hpp"
+#include "plugin/cli/help.hpp"
 
 namespace pairwave::cli {
 namespace {
@@ -33,7 +34,10 @@ Status compare(Command command, Request request, const std::vector<std::string>&
   const bool rows_on_terminal = request.job.output.path == "-" && isatty(STDOUT_FILENO) != 0;
   if (!request.quiet && !rows_on_terminal) hooks.progress = [&](const Progress& progress) { console.show(progress); };
   const Summary summary = run(request.job, hooks);
-  if (!request.quiet) console.say(summary_line(summary));
+  const std::optional<Shard>& shard = request.job.shard;
+  const std::string part =
+      shard ? "part " + std::to_string(shard->index + 1) + '/' + std::to_string(shard->count) + ", for merge: " : "";
+  if (!request.quiet) console.say(part + summary_line(summary));
   return kDone;
 }
 
@@ -56,8 +60,8 @@ Status dispatch(const std::vector<std::string>& words, Console& console) {
   if (std::ranges::find(commands(), name, &CommandHelp::name) == commands().end()) {
     throw UsageError(quote(name) + " is not a command; start with pairs, cross, all, merge or doctor");
   }
-  const Request request = parse_arguments({words.begin() + 1, words.end()}, name == "merge");
-  if (request.help) return print(help_text());
+  const Request request = parse_arguments({words.begin() + 1, words.end()}, name == "merge", warnings_on(console));
+  if (request.help) return print(help_text(name));
   if (name == "merge") return join(request, console);
   if (name == "doctor") {
     if (words.size() > 1) throw UsageError("doctor takes no arguments");

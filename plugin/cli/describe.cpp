@@ -31,6 +31,9 @@ void write_man_page(std::ostream& out) {
           << roff(option.help) << '\n';
     }
   }
+  out << ".SH EXAMPLES\n.nf\n";
+  for (const char* example : kExamples) out << roff(example) << '\n';
+  out << ".fi\n";
   out << ".SH EXIT STATUS\n" << kExitStatuses << '\n';
 }
 

@@ -160,4 +160,15 @@ const std::vector<OptionGroup>& option_groups() {
   return groups;
 }
 
+const std::map<std::string, const Option*>& options_by_name() {
+  static const auto options = [] {
+    std::map<std::string, const Option*> found;
+    for (const OptionGroup& group : option_groups()) {
+      for (const Option& option : group.options) found[option.name] = &option;
+    }
+    return found;
+  }();
+  return options;
+}
+
 }  // namespace pairwave::cli

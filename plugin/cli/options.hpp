@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 
 #include "core/job.hpp"
@@ -37,9 +38,15 @@ struct CommandHelp {
 };
 
 inline constexpr std::string_view kTagline = "compare many sequence pairs exactly, on a GPU or on CPU vector units";
+inline constexpr std::array kExamples = {
+    "pairwave pairs --literal GATTACA GCATGCT -m global -f pretty",
+    "pairwave cross reads.fq.gz genes.fa -m local --strand both --top 1 --max-evalue 1e-5 -o hits.bam",
+    "pairwave all amplicons.fa -m edit --min-similarity 0.97 -o close.tsv",
+};
 inline constexpr std::string_view kExitStatuses = "0 done; 1 input or I/O error; 2 usage error; 3 device error.";
 
 std::span<const CommandHelp> commands();
 const std::vector<OptionGroup>& option_groups();
+const std::map<std::string, const Option*>& options_by_name();
 
 }  // namespace pairwave::cli

@@ -34,7 +34,8 @@ size_t parse_index(const std::string& text, std::span<const char* const> choices
   std::string names;
   for (size_t k = 0; k < choices.size(); ++k) {
     if (strcasecmp(text.c_str(), choices[k]) == 0) return k;
-    names.append(k == 0 ? "" : ", ").append(k + 1 == choices.size() ? "or " : "").append(choices[k]);
+    if (k > 0) names += k + 1 == choices.size() ? " or " : ", ";
+    names += choices[k];
   }
   refuse(text, names);
 }

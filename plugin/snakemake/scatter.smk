@@ -2,7 +2,7 @@
 
     module pairwave:
         snakefile: "plugin/snakemake/scatter.smk"
-        config: {"jobs": {"hits.tsv": {"command": "cross", "inputs": ["q.fa", "t.fa"], "extra": "--top 1", "shards": 8}}}
+        config: {"jobs": {"hits.tsv": {"command": "cross", "inputs": ["q.fa", "t.fa"], "extra": "-m local", "shards": 8}}}
     use rule * from pairwave as pairwave_*
 
 They call the program rather than the wrapper, so that a container needs no Python.

@@ -65,7 +65,7 @@ def test_sigterm_ends_the_first_process_of_a_container(pairwave: Tool) -> None:
     assert pairwave.files() == {"s.fa", "out"}
 
 
-@pytest.mark.parametrize("options", ["", "-f bam -t 2", "--shard 1/2"])
+@pytest.mark.parametrize("options", ["", "-f bam -m edit -t 2", "--shard 1/2"])
 def test_a_closed_pipe_ends_the_run_without_a_word(pairwave: Tool, options: str) -> None:
     reader, writer = os.pipe()
     os.close(reader)

@@ -94,7 +94,7 @@ def test_odd_but_valid_records(pairwave: Tool) -> None:
     assert pairwave.rows("pairs s.fq", "query,query_length,target,target_length") == ["empty 0 record_2 2"]
 
 
-@pytest.mark.parametrize("command", ["all none", "pairs none", "cross none s.fa", "cross s.fa none --top 1"])
+@pytest.mark.parametrize("command", ["all none", "pairs none", "cross none s.fa", "cross s.fa none -m lcs --top 1"])
 def test_an_empty_file_gives_a_warning_and_no_rows(pairwave: Tool, command: str) -> None:
     pairwave.write("none", "")
     pairwave.write("s.fa", CLEAN)

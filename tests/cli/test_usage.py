@@ -6,7 +6,7 @@ import re
 
 import pytest
 from sequences import family, fasta
-from tool import DEVICE_ERROR, USAGE_ERROR, Tool
+from tool import DEVICE_ERROR, INPUT_ERROR, USAGE_ERROR, Tool
 
 NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
 
@@ -22,6 +22,21 @@ NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
         ("all s.fa --list s.fa", "for pairs"),
         ("all s.fa --thread 2", "--threads"),
         ("all s.fa --min_score 2", "--min-score"),
+        ("all s.fa --min-identiy 0.9", "did you mean --min-identity?"),
+        ("all s.fa --stand both", "did you mean --strand?"),
+        ("all s.fa --coverage 0.9", "--min-query-coverage or --min-target-coverage"),
+        ("all s.fa --id 0.9", "did you mean --min-identity?"),
+        ("all s.fa --zebra", "--help"),
+        ("all s.fa -top 1", "did you mean --top?"),
+        ("all s.fa -gapopen 1", "did you mean --gap-open?"),
+        ("all s.fa -format paf", "did you mean --format?"),
+        ("all s.fa -max_target_seqs 1", "did you mean --top?"),
+        ("cross -query s.fa -subject s.fa", "cross QUERIES TARGETS"),
+        ("cross s.fa s.fa out.tsv", "got 's.fa' 's.fa' 'out.tsv'"),
+        ("all s.fa --identity 0.97", "--min-identity"),
+        ("all s.fa --max-distance 0.03", "--min-similarity"),
+        ("all s.fa -m semiglobal", "--free-ends"),
+        ("all s.fa --preset water -f blast6", "tsv or paf"),
         ("all s.fa -t 0", "from 1"),
         ("all s.fa -m edit -m lcs", "twice"),
         ("all s.fa -m hamming", "lcs, edit, global"),
@@ -64,10 +79,43 @@ def test_a_usage_error_says_what_would_work(pairwave: Tool, arguments: str, advi
     assert advice in pairwave.refusal(arguments, USAGE_ERROR)
 
 
+@pytest.mark.parametrize(
+    ("mistake", "advice", "meant"),
+    [
+        ("cross s.fa s.fa --top 1", "-m lcs", "cross s.fa s.fa --top 1 -m lcs"),
+        ("all s.fa -o out.bam", "-m lcs", "all s.fa -o out.bam --preset water"),
+        ("all s.fa --min-identity 0.9", "-m lcs", "all s.fa --min-similarity 0.9"),
+        ("all s.fa -m edit --min-score 5", "--max-distance", "all s.fa -m edit --min-score -5"),
+        ("cross protein.fa s.fa", "s.fa looks like DNA", "cross protein.fa s.fa --alphabet protein"),
+        ("cross s.fa primer.fa -m edit --free-ends target", "swapped", "cross s.fa primer.fa -m edit --free-ends query"),
+        ("cross primer.fa s.fa -m edit --free-ends query", "swapped", "cross primer.fa s.fa -m edit --free-ends target"),
+        ("pairs --literal reads ACGT", "not that file", "pairs --literal READS ACGT"),
+        ("all s.fa -o out.phylip", "-f phylip", "all s.fa -o out.phylip -f phylip"),
+        ("all s.fa -m edit -o out.BAM", "-f bam", "all s.fa -m edit -o out.BAM -f bam"),
+        ("all s.fa -m edit -o out.bam -f paf", "-f bam", "all s.fa -o out.tsv -f matrix"),
+        ("all s.fa -o out.csv.gz", "does not write .csv", "all s.fa -o out.txt.gz"),
+        ("all s.fa -outfmt6", "--format", "all s.fa -oout.tsv -medit -t1"),
+    ],
+)
+def test_a_likely_mistake_runs_with_a_warning(pairwave: Tool, mistake: str, advice: str, meant: str) -> None:
+    pairwave.write("s.fa", fasta(family(4, 60)))
+    pairwave.write("primer.fa", ">p\nACGTACGT\n")
+    pairwave.write("protein.fa", ">p\nMKVLEFW\n")
+    pairwave.write("reads", "")
+    (warning,) = pairwave.warnings(mistake)
+    assert advice in warning
+    assert pairwave.warnings(meant) == []
+
+
+def test_sequences_in_the_place_of_files(pairwave: Tool) -> None:
+    assert "--literal" in pairwave.refusal("pairs GATTACA GCATGCT", INPUT_ERROR)
+
+
 def test_help_and_version_need_no_driver(pairwave: Tool) -> None:
     assert re.fullmatch(rb"pairwave \d+\.\d+\.\d+\n", pairwave.call("--version", env=NO_GPU).stdout)
     assert b"--keep-unmatched" in pairwave.call("--help", env=NO_GPU).stdout
-    assert pairwave.run("cross --help") == pairwave.run("--help")
+    assert "--keep-unmatched" in pairwave.run("cross --help")
+    assert "--output" in pairwave.run("merge --help") and "--mode" not in pairwave.run("merge --help")
     assert pairwave.call("").returncode == USAGE_ERROR
 
 
