@@ -27,6 +27,7 @@ namespace {
 #include "kernels/cpu/lane_matrices-inl.h"
 #include "kernels/cpu/profiled_matrices-inl.h"
 #include "kernels/cpu/sliced_bits-inl.h"
+#include "kernels/cpu/taper-inl.h"
 #include "kernels/cpu/sliced_matrices-inl.h"
 #include "kernels/cpu/grid_scorer-inl.h"
 // clang-format on

@@ -69,6 +69,7 @@ class SlicedMatrices {
     if (widest < 0) return false;
     tiling_ = Tiling(round_up(longest, kRows), n_, fewest_steps, kRows);
     tiling_.high = widest - tiling_.strips * kRows;
+    guessed_ = guesses != 0;
     proven_ = guesses == 0 && fewest_steps > 0;
     return true;
   }
@@ -77,11 +78,17 @@ class SlicedMatrices {
   bool fill(const uint8_t* columns) {
     edges_ = workspace_.edges.get<Edge>(n_);
     int next_look = divide_up(kFirstLookRows, kRows);
+    int stage = 0;
+    opened_ = 0;
+    taper_.begin();
     for (int s = 0; s < tiling_.strips; ++s) {
       // Above the band's strips lie those in which only idle lanes have rows.
       const int strip = s + strips_ - tiling_.strips;
       while (strips_prepared_ <= strip) prepare(strips_prepared_++);
       sweep(s, borders_[strip], profile_ + strip * strip_words(), columns);
+      if (guessed_ && stage < kTaperStages && s == (stage + 1) * tiling_.strips / (kTaperStages + 1)) {
+        narrow(stage++, (tiling_.strips - s - 1) * kRows);
+      }
       if (!proven_ || s + 1 != next_look || s + 1 == tiling_.strips) continue;
       if (hopeless((tiling_.strips - s - 1) * kRows)) return false;
       next_look *= 2;
@@ -93,7 +100,7 @@ class SlicedMatrices {
     const int first = tiling_.first(s);
     const int last = tiling_.last(s);
     Edge* const edges = edges_;
-    for (int column = s == 0 ? 0 : tiling_.last(s - 1); column < last; ++column) {
+    for (int column = std::exchange(opened_, last); column < last; ++column) {
       for (int part = 0; part < Strip::kEdgeParts; ++part)
         edges[column].part[part] = SlicedOps::all(Strip::outside_edge(scheme_, part));
     }
@@ -148,6 +155,26 @@ class SlicedMatrices {
     SlicedCounter::count(edges_[0].part, (n_ - steps_left) * Strip::kEdgeParts, counts_);
   }
 
+  /// Cuts back the band, `rows_left` above its end.
+  void narrow(int stage, int rows_left) {
+    const int last_diagonal = n_ - tiling_.strips * kRows;
+    const int left = last_diagonal - tiling_.low;
+    // Pad rows cost nothing, so the ceilings hold only below them.
+    if (lengths_.back() < rows_left || n_ - rows_left < left) return;
+    const auto towards = [&](int direction) {
+      return [=, this](int offset, PerLane& ceilings) {
+        const int column = n_ - rows_left + direction * offset;
+        const int to_come = Strip::kGapCost == 0 ? lesser(rows_left, n_ - column) : -offset;
+        SlicedCounter::count(edges_[0].part, column * Strip::kEdgeParts, counts_);
+        for (int lane = 0; lane < kLanes; ++lane) {
+          ceilings[lane] = counts_[lane] - (lengths_[lane] - rows_left + column) * Strip::kGapCost + to_come;
+        }
+      };
+    };
+    tiling_.low = last_diagonal - taper_.cut(stage, 0, left, towards(-1));
+    tiling_.high = last_diagonal + taper_.cut(stage, 1, lesser(tiling_.high - last_diagonal, rows_left), towards(1));
+  }
+
   /// Along the last diagonal, a score can gain no more than a match for each step.
   bool hopeless(int steps_left) {
     if (steps_left > n_) return false;
@@ -164,15 +191,18 @@ class SlicedMatrices {
   /// Takes the scores, and makes idle the lanes that they settle. Returns the slack that any lane has needed.
   int settle(int needed_slack) {
     count_edges(0);
+    PerLane bearable;
     for (int lane = 0; lane < kLanes; ++lane) {
       const bool active = enough_[lane] != kIdle;
       const int score = score_before(lane, 0);
       const int enough = greater(enough_[lane], steps_for(lane, score));
-      const bool settled = enough >= steps_[lane];
+      bearable[lane] = active ? greater(score + 1, floors_[lane]) - 1 : INT32_MAX / 2;
+      const bool settled = (enough >= steps_[lane]) & (bearable[lane] >= taper_.ceiling(lane));
       scores_[lane] = active ? score : scores_[lane];
       needed_slack = greater(needed_slack, (active & settled) * (lesser(lengths_[lane], n_) - enough));
       enough_[lane] = (active & !settled) ? enough : kIdle;
     }
+    taper_.learn(bearable, 1 + Strip::kGapCost);
     return needed_slack;
   }
 
@@ -187,7 +217,10 @@ class SlicedMatrices {
   int n_ = 0;
   Tiling tiling_;
   bool proven_ = false;  ///< The band holds every path that reaches a floor, and each lane has one.
+  bool guessed_ = false;
+  Taper<kLanes> taper_;
   Edge* edges_ = nullptr;
+  int opened_ = 0;  ///< The columns that have an edge for the next strip.
   std::array<const uint8_t*, kLanes> symbols_ = {};
   PerLane lengths_ = {};
   PerLane floors_ = {};

@@ -44,6 +44,12 @@ constexpr int next_slack(int last, int needed) {
   return greater(needed + needed / 8, last == kNoGuess ? 0 : last - last / 32);
 }
 
+/// With a pair in each bit, a guessed band is cut back at this many rows, to diagonals that are guessed likewise.
+inline constexpr int kTaperStages = 4;
+constexpr int next_cut(int last, int needed) {
+  return greater(needed + needed / 8 + 4, last == kNoGuess ? 0 : last - last / 32 - 1);
+}
+
 /// However small the budget, a traceback records this many columns at a time.
 inline constexpr size_t kMinRecordedColumns = 256;
 /// A thread reports its strip's progress after this many columns.

@@ -264,6 +264,15 @@ TEST_P(CrowdKernels, SimilarLengths) {
   }
 }
 
+// The band's taper is guessed from the columns before, and each late detour crosses it.
+TEST_P(CrowdKernels, DetoursBeyondTheTaper) {
+  const auto backend = start();
+  const Workload& set = detours(rules());
+  for (const Filter& filter : {Filter{}, Filter{"max_distance 100", {.max_distance = 100}}}) {
+    EXPECT_EQ(check_rectangle(*backend, set, {0, kDetours, kDetours, set.set().size()}, filter), "");
+  }
+}
+
 TEST_P(CrowdKernels, FewLongSequences) {
   const auto backend = start();
   const Workload& set = few_and_many(rules());

@@ -172,6 +172,26 @@ const Workload& crowd(const Rules& rules, bool short_ones) {
   return cached(rules, [&](Generator& generator, Workload& workload) { fill(generator, workload, 140); });
 }
 
+const Workload& detours(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    const Sequence gene = generator.fresh(260);
+    for (int k = 0; k < int{kDetours}; ++k) {
+      const int gap = k % 4 == 0 ? 16 : 1 + generator.below(15);
+      const int near = k < 8 || k % 4 == 0 ? 2 : 4 * k - generator.below(20);
+      const int far = near + 45;
+      const Sequence extra = generator.fresh(gap);
+      const bool gains_first = generator.below(2) == 0;
+      Sequence variant = gene;
+      variant.erase(variant.begin() + (gains_first ? far : near), variant.begin() + (gains_first ? far : near) + gap);
+      variant.insert(variant.begin() + (gains_first ? near : far), extra.begin(), extra.end());
+      workload.add(variant);
+    }
+    workload.add(gene);
+    workload.fill_with_copies(kDetours, kDetours + 512);
+    workload.hold();
+  });
+}
+
 const Workload& near_twins(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
     const Sequence parent = generator.fresh(389);

@@ -52,6 +52,11 @@ inline constexpr uint32_t kFirstCopy = 112;
 /// A few stubs follow.
 const Workload& crowd(const oracle::Rules& rules, bool short_ones);
 
+/// Variants of one gene, all of its length, and then copies of the gene. The best path between a variant and the gene
+/// takes a detour: in the first variants near the start, and in the others further and further on.
+const Workload& detours(const oracle::Rules& rules);
+inline constexpr uint32_t kDetours = 48;
+
 /// An amplicon and two strangers, then in turn a copy of it and one with a few gaps.
 const Workload& near_twins(const oracle::Rules& rules);
 inline constexpr uint32_t kFirstTwin = 3;
