@@ -24,7 +24,8 @@ show 'Their global alignment' pairs --literal GATTACAGATTACA GACTATAGTTACA -m gl
 show 'Every pair of five genes' all references.fa
 show 'Near-duplicates among 2,000 amplicons' all amplicons.fa -m edit --min-similarity 0.97
 show 'The best reference for each of 2,000 reads' \
-  cross reads.fq references.fa -m local --strand both --top 1 --columns query,target,strand,identity,evalue
+  cross reads.fq references.fa -m local --strand both --top 1 --max-evalue 1e-5 --keep-unmatched \
+  --columns query,target,strand,identity,evalue
 rm output.txt
 
 printf '\nThe program is build/pairwave, and these files are in build/demo. docs/recipes.md has more to try on them.\n'

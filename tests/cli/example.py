@@ -40,6 +40,8 @@ def write_example(folder: Path) -> None:
     amplicons = [(f"asv{number}", relative(random, random.choice(species), 0.01)) for number in range(1, 2001)]
     motifs = [fresh(random, random.randint(10, 20), PROTEIN) for _ in range(3000)]
     peptides = [(f"pep{number}", relative(random, random.choice(motifs), 0.1, PROTEIN)) for number in range(1, 5001)]
+    proteome = [(f"protein{number}", fresh(random, random.randint(100, 500), PROTEIN)) for number in range(1, 301)]
+    enzymes = [(name, relative(random, proteome[k][1][20:], 0.4, PROTEIN)) for name, k in (("kinase", 41), ("ligase", 6))]
 
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in {
@@ -48,6 +50,8 @@ def write_example(folder: Path) -> None:
         "amplicons.fa": fasta(amplicons),
         "primers.fa": fasta([("515F", "GTGYCAGCMGCCGCGGTAA")]),
         "peptides.fa": fasta(peptides),
+        "proteome.fa": fasta(proteome),
+        "enzymes.fa": fasta(enzymes),
         "gene_orders.fa": fasta(GENE_ORDERS),
     }.items():
         (folder / name).write_text(text)
