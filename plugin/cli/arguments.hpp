@@ -6,6 +6,7 @@
 namespace pairwave::cli {
 
 /// Reads the words after the command. Those that are not options become the job's input files.
-Request parse_arguments(const std::vector<std::string>& words, bool merging, const Warn& warn);
+Request parse_arguments(
+    const std::vector<std::string>& words, bool merging, const Warn& warn = [](const std::string& /*message*/) {});
 
 }  // namespace pairwave::cli

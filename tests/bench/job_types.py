@@ -36,6 +36,8 @@ class Job:
     cores: int | None = None
     # Runs the job as so many shards, one after the other.
     shards: int = 1
+    # Runs the job once for each CPU, all at the same time and on one thread each: the most that the machine gives.
+    on_each_cpu: bool = False
     # The edit distance that a job of one pair must find.
     distance: int | None = None
     # Why the cells per second are an effective rate: some cells are counted but never computed.

@@ -125,6 +125,7 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
 CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups", "speedup"), jobs=(
     Job("one core", "all", whole("16s"), cores=1),
     Job("all cores", "all", whole("16s"), baseline="one core", targets=at_least(speedup=12)),
+    Job("a separate run on each", "all", whole("16s"), baseline="one core", on_each_cpu=True),
 ))
 # fmt: on
 

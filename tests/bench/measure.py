@@ -1,6 +1,11 @@
 """Measures pairwave on one job."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 from statistics import mean, median
+from tempfile import mkdtemp
 
 from errors import JobError
 from inputs import Workspace
@@ -40,8 +45,19 @@ def record(result: Result, shards: list[list[Run]]) -> None:
     result.kernels = sorted({kernel for run in every_run for kernel in run.stats["kernels"]})
 
 
+def run_on_each_cpu(program: Program, arguments: list[str]) -> Run:
+    """The copies count as one run, with the sum of their work and the time of the slowest."""
+    copies = [replace(program, folder=Path(mkdtemp(dir=program.folder))) for _ in os.sched_getaffinity(0)]
+    with ThreadPoolExecutor(len(copies)) as pool:
+        runs = list(pool.map(lambda copy: copy.run([*arguments, "--threads", "1"]), copies))
+    sums = {name: sum(run.stats[name] for run in runs) for name in ("pairs", "rows", "cells", "threads")}
+    return Run(max(run.seconds for run in runs), runs[0].stats | sums, None)
+
+
 def measure_alone(group: Group, job: Job, program: Program, workspace: Workspace, result: Result) -> None:
     arguments = arguments_of(group, job, workspace)
+    if job.on_each_cpu:
+        return record(result, [[run_on_each_cpu(program, arguments) for _ in range(result.repetitions)]])
     rows = NOWHERE if job.distance is None else workspace.folder / "rows.tsv"
     shards: list[list[Run]] = [[] for _ in range(job.shards)]
     for _ in range(result.repetitions):

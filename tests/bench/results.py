@@ -94,7 +94,7 @@ def figures_of(job: Job, results: Results) -> dict[str, float]:
     base = baseline.figures
     ratios = {
         "time_ratio": own["seconds"] / base["seconds"],
-        "speedup": base["seconds"] / own["seconds"],
+        "speedup": own["gcups"] / base["gcups"],
         "time_per_pair_ratio": (own["seconds"] / own["pairs"]) / (base["seconds"] / base["pairs"]),
     }
     if "peak_mib" in own:

@@ -41,7 +41,8 @@ def write_example(folder: Path) -> None:
     motifs = [fresh(random, random.randint(10, 20), PROTEIN) for _ in range(3000)]
     peptides = [(f"pep{number}", relative(random, random.choice(motifs), 0.1, PROTEIN)) for number in range(1, 5001)]
     proteome = [(f"protein{number}", fresh(random, random.randint(100, 500), PROTEIN)) for number in range(1, 301)]
-    enzymes = [(name, relative(random, proteome[k][1][20:], 0.4, PROTEIN)) for name, k in (("kinase", 41), ("ligase", 6))]
+    homologues = {"kinase": proteome[41][1], "ligase": proteome[6][1]}
+    enzymes = [(name, relative(random, protein[20:], 0.4, PROTEIN)) for name, protein in homologues.items()]
 
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in {

@@ -87,8 +87,8 @@ def test_a_usage_error_says_what_would_work(pairwave: Tool, arguments: str, advi
         ("all s.fa --min-identity 0.9", "-m lcs", "all s.fa --min-similarity 0.9"),
         ("all s.fa -m edit --min-score 5", "--max-distance", "all s.fa -m edit --min-score -5"),
         ("cross protein.fa s.fa", "s.fa looks like DNA", "cross protein.fa s.fa --alphabet protein"),
-        ("cross s.fa primer.fa -m edit --free-ends target", "swapped", "cross s.fa primer.fa -m edit --free-ends query"),
-        ("cross primer.fa s.fa -m edit --free-ends query", "swapped", "cross primer.fa s.fa -m edit --free-ends target"),
+        ("cross s.fa p.fa -m edit --free-ends target", "swapped", "cross s.fa p.fa -m edit --free-ends query"),
+        ("cross p.fa s.fa -m edit --free-ends query", "swapped", "cross p.fa s.fa -m edit --free-ends target"),
         ("pairs --literal reads ACGT", "not that file", "pairs --literal READS ACGT"),
         ("all s.fa -o out.phylip", "-f phylip", "all s.fa -o out.phylip -f phylip"),
         ("all s.fa -m edit -o out.BAM", "-f bam", "all s.fa -m edit -o out.BAM -f bam"),
@@ -99,7 +99,7 @@ def test_a_usage_error_says_what_would_work(pairwave: Tool, arguments: str, advi
 )
 def test_a_likely_mistake_runs_with_a_warning(pairwave: Tool, mistake: str, advice: str, meant: str) -> None:
     pairwave.write("s.fa", fasta(family(4, 60)))
-    pairwave.write("primer.fa", ">p\nACGTACGT\n")
+    pairwave.write("p.fa", ">p\nACGTACGT\n")
     pairwave.write("protein.fa", ">p\nMKVLEFW\n")
     pairwave.write("reads", "")
     (warning,) = pairwave.warnings(mistake)
