@@ -54,7 +54,8 @@ std::unique_ptr<Devices> open_cpu(const Scheme& scheme, const Resources& resourc
                               .rows = size_t{1} << 19,
                               .listed_pairs = size_t{1} << 13,
                               .pairs = 1e8 * resources.threads,
-                              .cells = kCpuBatchSeconds * cpu_cells_per_second(scheme) * resources.threads};
+                              .cells = kCpuBatchSeconds * cpu_cells_per_second(scheme) * resources.threads,
+                              .sparse_share = 0.25};
   return std::make_unique<Devices>(Devices::Description{"cpu", cpu::instruction_set(), batches, limits},
                                    cpu::make_backend(scheme, {resources.threads, run_isolated},
                                                      std::min(resources.memory / 2 / threads, kMaxCpuTraceBytes)));

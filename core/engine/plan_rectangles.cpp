@@ -72,8 +72,9 @@ class RectanglePlanner final : public Planner {
       if (corner * kTargetsPerQuery >= batch.target_count(batch.slots.front().query)) return true;
     }
     const bool long_pairs = static_cast<double>(batch.cells) > kCellsOfLongPair * pairs;
-    return pairs * rate >= static_cast<double>(limits.rows) * (long_pairs ? kRowsOfLongPairs : 1) ||
-           pairs >= limits.pairs || static_cast<double>(batch.cells) >= limits.cells;
+    const double rows = static_cast<double>(limits.rows) * (limits.sparse ? limits.sparse_share : 1);
+    return pairs * rate >= rows * (long_pairs ? kRowsOfLongPairs : 1) || pairs >= limits.pairs ||
+           static_cast<double>(batch.cells) >= limits.cells;
   }
 
   /// This shard's next query, as an index into the batch's queries.

@@ -14,6 +14,7 @@ struct BatchLimits {
   size_t listed_pairs = 0;
   double pairs = 0;
   double cells = 0;
+  double sparse_share = 1;  ///< Of `rows`, for a sparse batch, whose few hits stand for much work.
   Need need = Need::score;
   bool sparse = false;  ///< Most pairs may give no row.
 };
