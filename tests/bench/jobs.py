@@ -53,10 +53,10 @@ NO_MORE = 1.05
 
 # fmt: off
 PEERS = Group("peers", "cpu", cores=1, figures=("seconds", "gcups"), jobs=(
-    Job("lcs amplicons", "cross", grid("amplicons", 300, 5000), peers={"RapidFuzz": 10}),
-    Job("lcs 16s", "cross", grid("16s", 40, 2500), peers={"RapidFuzz": 10}),
-    Job("edit amplicons", "cross", grid("amplicons", 100, 5000), "-m edit", peers=SHORT_EDIT),
-    Job("edit 16s", "cross", grid("16s", 40, 2500), "-m edit", peers=SHORT_EDIT),
+    Job("lcs amplicons", "cross", grid("amplicons", 300, 5000), peers={"RapidFuzz": 10}, skips_cells=BAND),
+    Job("lcs 16s", "cross", grid("16s", 40, 2500), peers={"RapidFuzz": 10}, skips_cells=BAND),
+    Job("edit amplicons", "cross", grid("amplicons", 100, 5000), "-m edit", peers=SHORT_EDIT, skips_cells=BAND),
+    Job("edit 16s", "cross", grid("16s", 40, 2500), "-m edit", peers=SHORT_EDIT, skips_cells=BAND),
     Job("edit amplicons within 3", "all", (DataSet("amplicons", 10_000),), "-m edit --max-distance 3",
         peers={"RapidFuzz": 3}, skips_cells=THRESHOLD),
     Job("global amplicons", "cross", grid("amplicons", 100, 500), "-m global", peers=SHORT_GLOBAL),

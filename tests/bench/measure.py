@@ -57,7 +57,8 @@ def run_on_each_cpu(program: Program, arguments: list[str]) -> Run:
 def measure_alone(group: Group, job: Job, program: Program, workspace: Workspace, result: Result) -> None:
     arguments = arguments_of(group, job, workspace)
     if job.on_each_cpu:
-        return record(result, [[run_on_each_cpu(program, arguments) for _ in range(result.repetitions)]])
+        record(result, [[run_on_each_cpu(program, arguments) for _ in range(result.repetitions)]])
+        return
     rows = NOWHERE if job.distance is None else workspace.folder / "rows.tsv"
     shards: list[list[Run]] = [[] for _ in range(job.shards)]
     for _ in range(result.repetitions):
