@@ -52,14 +52,15 @@ Request parse_arguments(const std::vector<std::string>& words, bool merging, con
       continue;
     }
     const Option& option = *options_by_name().at(given.string_key);
+    const auto refuse = [&](const std::string& cause) { throw UsageError("--" + option.name + ' ' + cause); };
+    if (merging && !option.for_merge) refuse("is not for merge; give it to each shard");
+    if (!seen.insert(option.name).second && !option.value.empty()) refuse("is given twice");
+    if (value.starts_with("--")) refuse("needs a value, but is followed by " + quote(value));
     try {
-      if (merging && !option.for_merge) throw UsageError("is not for merge; give it to each shard");
-      if (!seen.insert(option.name).second && !option.value.empty()) throw UsageError("is given twice");
-      if (value.starts_with("--")) throw UsageError("needs a value, but is followed by " + quote(value));
       option.apply(request, value);
     } catch (const UsageError& error) {
       const std::string advice = suggest_for_value(option.name, value);
-      throw UsageError("--" + option.name + ' ' + error.what() + (advice.empty() ? "" : "; ") + advice);
+      refuse(error.what() + (advice.empty() ? "" : "; " + advice));
     }
   }
   return request;

@@ -107,6 +107,11 @@ def test_a_likely_mistake_runs_with_a_warning(pairwave: Tool, mistake: str, advi
     assert pairwave.warnings(meant) == []
 
 
+def test_a_good_value_gets_no_advice(pairwave: Tool) -> None:
+    assert pairwave.refusal("all s.fa --max-distance 3 --max-distance 3", USAGE_ERROR).endswith("is given twice")
+    assert pairwave.refusal("merge part --max-distance 3", USAGE_ERROR).endswith("give it to each shard")
+
+
 def test_sequences_in_the_place_of_files(pairwave: Tool) -> None:
     assert "--literal" in pairwave.refusal("pairs GATTACA GCATGCT", INPUT_ERROR)
 
