@@ -63,8 +63,7 @@ void advise_on_output_name(const OutputOptions& output, const Warn& warn) {
     if (!output.format && extension == '.' + std::string(other.name)) promised = &other;
   }
   const std::string start = quote(output.path) + " gets " + std::string(format.name);
-  // Any table may be called .tsv.
-  if (promised != nullptr && promised != &format && promised->name != "tsv") {
+  if (misleads(promised, format)) {
     warn(start + "; for what its name suggests, give -f " + std::string(promised->name));
   } else if (!output.format && std::ranges::find(kForeign, extension) != kForeign.end()) {
     warn(start + ", as pairwave does not write " + extension + "; choose a format with -f");

@@ -29,7 +29,7 @@ std::vector<std::string> files_read_by(const Job& job) {
 
 bool is_typed_sequence(const std::string& word) {
   std::error_code error;
-  return word.size() > 3 && word.find_first_not_of("ACGTUNacgtun") == std::string::npos &&
+  return word.size() > 3 && word.find_first_not_of(Alphabet::kUsualInDna) == std::string::npos &&
          !std::filesystem::exists(word, error);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/pair.hpp"
+#include "kernels/sequence_set.hpp"
 
 namespace pairwave {
 
@@ -32,7 +33,7 @@ class Windows {
   }
 
  private:
-  static constexpr int64_t kAlignment = 8;
+  static constexpr int64_t kAlignment = SequenceSet::kAlignment;
   static constexpr int64_t kShortest = 1920;
   static constexpr int64_t kLengthPerOverlap = 6;
 

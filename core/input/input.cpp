@@ -51,7 +51,7 @@ bool Input::looks_like_protein() const { return count_in_sample(Alphabet::kProte
 bool Input::looks_like_dna() const {
   constexpr double kShareOfBases = 0.9;
   const double letters = mean_length() * static_cast<double>(sample_.size());
-  return static_cast<double>(count_in_sample("ACGTUNacgtun")) > kShareOfBases * letters;
+  return static_cast<double>(count_in_sample(Alphabet::kUsualInDna)) > kShareOfBases * letters;
 }
 
 double Input::mean_length() const {

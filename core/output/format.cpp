@@ -38,6 +38,11 @@ const FormatType* format_by_extension(std::string_view path) {
   return nullptr;
 }
 
+bool misleads(const FormatType* promised, const FormatType& held) {
+  // Any table may be called .tsv.
+  return promised != nullptr && promised != &held && promised->name != "tsv";
+}
+
 const FormatType& format_of(const OutputOptions& options) {
   if (options.format) return format_named(*options.format);
   const FormatType* format = format_by_extension(options.path);

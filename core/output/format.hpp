@@ -64,6 +64,8 @@ std::span<const FormatType> all_formats();
 const FormatType& format_named(std::string_view name);
 /// Null if the extension says nothing. A final .gz is skipped.
 const FormatType* format_by_extension(std::string_view path);
+/// Whether a file whose name promises one format, or none, would mislead by holding another.
+bool misleads(const FormatType* promised, const FormatType& held);
 const FormatType& format_of(const OutputOptions& options);
 
 }  // namespace pairwave

@@ -17,6 +17,7 @@ class Alphabet {
   static constexpr std::string_view kDna = "ACGTRYSWKMBDHVN";
   static constexpr std::string_view kProtein = "ABCDEFGHIJKLMNOPQRSTUVWXYZ*";
   static constexpr std::string_view kProteinOnly = "EFIJLOPQZefijlopqz";
+  static constexpr std::string_view kUsualInDna = "ACGTUNacgtun";
   static constexpr uint8_t kPlainBases = 4;  ///< The DNA symbols below this are not ambiguity codes.
 
   /// What a character that is no symbol stands for. Each has the bit kSpecial.

@@ -64,14 +64,14 @@ Summary sum_up(const Parts& parts, uint64_t queries) {
   return summary;
 }
 
-/// Without --shard, the output's name would have chosen the format. Any table may be called .tsv.
+/// Without --shard, the output's name would have chosen the format.
 void check_name(const std::string& output, const FormatType& format, const Warn& warn) {
   const FormatType* promised = format_by_extension(output);
   if (promised == nullptr || promised == &format) return;
   const std::string message = "the parts hold " + std::string(format.name) + ", which does not suit the name " +
                               quote(output) + "; the format is chosen with -f, beside --shard";
   if (promised->has(FormatType::kBam) || format.has(FormatType::kBam)) throw UsageError(message);
-  if (promised->name != "tsv") warn(message);
+  if (misleads(promised, format)) warn(message);
 }
 
 }  // namespace

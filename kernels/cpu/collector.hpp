@@ -35,7 +35,7 @@ class Collector {
   [[nodiscard]] bool ranks() const { return !leaders_.empty(); }
   [[nodiscard]] bool keeps_all() const { return !ranks() && !selection_.bounds_scores(); }
 
-  /// The row sequences that the grid's shape keeps from meeting a column.
+  /// The row sequences that the grid's shape keeps from meeting a column: in_shape() as a range, which vectorises.
   [[nodiscard]] IndexRange unwanted_rows(size_t column) const {
     const uint32_t index = grid_.columns[column];
     if (grid_.shape == Shape::full) return {};

@@ -147,12 +147,10 @@ class SlicedMatrices {
     }
   }
 
-  /// The score `steps_left` cells before the end of the last diagonal. The edges there must have been counted.
-  [[nodiscard]] int score_before(int lane, int steps_left) const {
-    return counts_[lane] - (lengths_[lane] + n_ - 2 * steps_left) * Strip::kGapCost;
-  }
-  void count_edges(int steps_left) {
-    SlicedCounter::count(edges_[0].part, (n_ - steps_left) * Strip::kEdgeParts, counts_);
+  void count_edges(int columns) { SlicedCounter::count(edges_[0].part, columns * Strip::kEdgeParts, counts_); }
+  /// The score of a cell below the last strip that was swept. The edges up to its column must have been counted.
+  [[nodiscard]] int score_at(int lane, int rows_left, int column) const {
+    return counts_[lane] - (lengths_[lane] - rows_left + column) * Strip::kGapCost;
   }
 
   /// Cuts back the band, `rows_left` above its end.
@@ -165,10 +163,8 @@ class SlicedMatrices {
       return [=, this](int offset, PerLane& ceilings) {
         const int column = n_ - rows_left + direction * offset;
         const int to_come = Strip::kGapCost == 0 ? lesser(rows_left, n_ - column) : -offset;
-        SlicedCounter::count(edges_[0].part, column * Strip::kEdgeParts, counts_);
-        for (int lane = 0; lane < kLanes; ++lane) {
-          ceilings[lane] = counts_[lane] - (lengths_[lane] - rows_left + column) * Strip::kGapCost + to_come;
-        }
+        count_edges(column);
+        for (int lane = 0; lane < kLanes; ++lane) ceilings[lane] = score_at(lane, rows_left, column) + to_come;
       };
     };
     tiling_.low = last_diagonal - taper_.cut(stage, 0, left, towards(-1));
@@ -178,10 +174,10 @@ class SlicedMatrices {
   /// Along the last diagonal, a score can gain no more than a match for each step.
   bool hopeless(int steps_left) {
     if (steps_left > n_) return false;
-    count_edges(steps_left);
+    count_edges(n_ - steps_left);
     int hopes = 0;
     for (int lane = 0; lane < kLanes; ++lane) {
-      const int best_end = score_before(lane, steps_left) + steps_left * (1 - Strip::kGapCost);
+      const int best_end = score_at(lane, steps_left, n_ - steps_left) + steps_left * (1 - Strip::kGapCost);
       const int hope = lengths_[lane] < steps_left ? 1 : static_cast<int>(best_end >= floors_[lane]);
       hopes |= hope & static_cast<int>(enough_[lane] != kIdle);
     }
@@ -190,11 +186,11 @@ class SlicedMatrices {
 
   /// Takes the scores, and makes idle the lanes that they settle. Returns the slack that any lane has needed.
   int settle(int needed_slack) {
-    count_edges(0);
+    count_edges(n_);
     PerLane bearable;
     for (int lane = 0; lane < kLanes; ++lane) {
       const bool active = enough_[lane] != kIdle;
-      const int score = score_before(lane, 0);
+      const int score = score_at(lane, 0, n_);
       const int enough = greater(enough_[lane], steps_for(lane, score));
       bearable[lane] = active ? greater(score + 1, floors_[lane]) - 1 : INT32_MAX / 2;
       const bool settled = (enough >= steps_[lane]) & (bearable[lane] >= taper_.ceiling(lane));

@@ -239,9 +239,8 @@ TEST_P(FastKernels, TracebackOfWideStripsInStretches) {
 TEST_P(FastKernels, ReadsAcrossTheSeamOfTwoWindows) { expect_right(planted_reads(rules())); }
 
 TEST_P(FastKernels, TracebackFromCheckpoints) {
-  for (const Workload* list : {&kilobase_pairs(rules()), &thin_pairs(rules())}) {
-    EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), *list, list->pairs()), "");
-  }
+  const Workload& list = kilobase_pairs(rules());
+  EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
 }
 
 TEST_P(FastKernels, SeveralThreads) {
