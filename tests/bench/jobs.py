@@ -59,17 +59,21 @@ PEERS = Group("peers", "cpu", cores=1, figures=("seconds", "gcups"), jobs=(
     Job("edit 16s", "cross", grid("16s", 40, 2500), "-m edit", peers=SHORT_EDIT, skips_cells=BAND),
     Job("edit amplicons within 3", "all", (DataSet("amplicons", 10_000),), "-m edit --max-distance 3",
         peers={"RapidFuzz": 3}, skips_cells=THRESHOLD),
-    Job("global amplicons", "cross", grid("amplicons", 100, 500), "-m global", peers=SHORT_GLOBAL),
-    Job("global 16s", "cross", grid("16s", 20, 250), "-m global", peers=SHORT_GLOBAL),
+    Job("global amplicons", "cross", grid("amplicons", 100, 500), "-m global", peers=SHORT_GLOBAL, skips_cells=BAND),
+    Job("global 16s", "cross", grid("16s", 20, 250), "-m global", peers=SHORT_GLOBAL, skips_cells=BAND),
     Job("local proteins", "cross", proteins(16), "-m local", peers={"parasail": 3, "pyopal": 1.2}),
     Job("edit ont", "pairs", paired("ont", copies=10), "-m edit", peers=NOISY_EDIT, skips_cells=BAND),
     Job("edit hifi", "pairs", paired("hifi", copies=80), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
     Job("edit sars_cov_2", "cross", grid("sars_cov_2", 20, 40), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
     Job("edit saureus", "pairs", paired("saureus"), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
-    Job("edit align amplicons", "cross", grid("amplicons", 100, 500), "-m edit --align", peers=SHORT_ALIGN),
-    Job("edit align 16s", "cross", grid("16s", 50, 200), "-m edit --align", peers=SHORT_ALIGN),
-    Job("global align amplicons", "cross", grid("amplicons", 80, 400), "-m global --align", peers={"parasail": 2}),
-    Job("global align 16s", "cross", grid("16s", 20, 125), "-m global --align", peers={"parasail": 2}),
+    Job("edit align amplicons", "cross", grid("amplicons", 100, 500), "-m edit --align", peers=SHORT_ALIGN,
+        skips_cells=BAND),
+    Job("edit align 16s", "cross", grid("16s", 50, 200), "-m edit --align", peers=SHORT_ALIGN,
+        skips_cells=BAND),
+    Job("global align amplicons", "cross", grid("amplicons", 80, 400), "-m global --align", peers={"parasail": 2},
+        skips_cells=BAND),
+    Job("global align 16s", "cross", grid("16s", 20, 125), "-m global --align", peers={"parasail": 2},
+        skips_cells=BAND),
     Job("edit align ont", "pairs", paired("ont", copies=3), "-m edit --align", peers=NOISY_EDIT, skips_cells=BAND),
     Job("edit align hifi", "pairs", paired("hifi", copies=10), "-m edit --align", peers=LONG_EDIT, skips_cells=BAND),
     Job("edit align sars_cov_2", "cross", grid("sars_cov_2", 8, 20), "-m edit --align", peers=LONG_EDIT,
@@ -123,9 +127,9 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
 ))
 
 CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups", "speedup"), jobs=(
-    Job("one core", "all", whole("16s"), cores=1),
-    Job("all cores", "all", whole("16s"), baseline="one core", targets=at_least(speedup=12)),
-    Job("a separate run on each", "all", whole("16s"), baseline="one core", on_each_cpu=True),
+    Job("one core", "all", whole("16s"), cores=1, skips_cells=BAND),
+    Job("all cores", "all", whole("16s"), baseline="one core", targets=at_least(speedup=12), skips_cells=BAND),
+    Job("a separate run on each", "all", whole("16s"), baseline="one core", on_each_cpu=True, skips_cells=BAND),
 ))
 # fmt: on
 
