@@ -9,19 +9,6 @@
 
 namespace pairwave {
 
-/// A file cannot be read, understood or written.
-struct InputError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// The options contradict each other, or the kind of input.
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// Receives warnings, which may quote any bytes of a file.
-using Warn = std::function<void(const std::string&)>;
-
 /// Passes on the first warning that it, or any copy of it, gets.
 Warn only_once(Warn warn);
 

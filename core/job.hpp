@@ -68,19 +68,7 @@ struct ScoringOptions {
   std::optional<Identity> identity;
 };
 
-struct RowOptions {
-  std::optional<Fraction> min_score;
-  std::optional<int64_t> max_distance;
-  std::optional<Fraction> min_similarity;
-  std::optional<Fraction> min_identity;
-  std::optional<Fraction> min_query_coverage;
-  std::optional<Fraction> min_target_coverage;
-  std::optional<double> max_evalue;
-  std::optional<int64_t> top;
-  std::optional<Rank> top_by;
-  bool keep_ties = false;
-  bool keep_unmatched = false;
-};
+using RowOptions = SelectionOptions;
 
 struct OutputOptions {
   std::string path = "-";

@@ -12,7 +12,7 @@ add_library(pairwave_kernels STATIC
   scheme.cpp
   selection.cpp
   sequence_set.cpp)
-target_include_directories(pairwave_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(pairwave_kernels PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(pairwave_kernels PRIVATE PkgConfig::HIGHWAY)
 # SSSE3 is within a few years of SSE4, and each target costs compile time.
 target_compile_definitions(pairwave_kernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3)")

@@ -1,17 +1,18 @@
 #pragma once
 
-#include <stdexcept>
+#include <stop_token>
+
+#include "pairwave/errors.hpp"
 
 namespace pairwave {
 
-/// A device failed or gave a wrong answer. The same job may succeed elsewhere.
-struct DeviceError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 /// The device has too little free memory. A smaller batch may still fit.
 struct DeviceMemoryError : DeviceError {
-  using DeviceError::DeviceError;
+  explicit DeviceMemoryError(const std::string& message) : DeviceError(message, Remedy::use_another_gpu) {}
 };
+
+inline void throw_if_cancelled(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Cancelled();
+}
 
 }  // namespace pairwave

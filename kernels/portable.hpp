@@ -4,11 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#ifdef __CUDACC__
-#define PAIRWAVE_PORTABLE __host__ __device__ __forceinline__
-#else
-#define PAIRWAVE_PORTABLE inline
-#endif
+#include "pairwave/types.hpp"
 
 // A recurrence's state stays in registers only if all of its steps are inlined and unrolled.
 #ifdef __CUDACC__

@@ -4,8 +4,6 @@
 
 namespace pairwave {
 
-enum class Mode : uint8_t { lcs, edit, global, local };
-
 inline constexpr int kMaxSymbols = 32;
 /// Fills the rows above a query, so that its last row is also the last row of a strip.
 inline constexpr int kPadSymbol = kMaxSymbols - 1;

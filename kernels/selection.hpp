@@ -8,25 +8,6 @@
 
 namespace pairwave {
 
-/// An exact ratio with a positive bottom.
-struct Fraction {
-  int64_t top = 0;
-  int64_t bottom = 1;
-
-  PAIRWAVE_PORTABLE static Fraction of(int64_t top, int64_t bottom) {
-    return bottom == 0 ? Fraction{0, 1} : Fraction{top, bottom};
-  }
-  [[nodiscard]] PAIRWAVE_PORTABLE double value() const {
-    return static_cast<double>(top) / static_cast<double>(bottom);
-  }
-  PAIRWAVE_PORTABLE bool operator<(const Fraction& other) const {
-    return static_cast<__int128_t>(top) * other.bottom < static_cast<__int128_t>(other.top) * bottom;
-  }
-};
-
-enum class Identity : uint8_t { columns, full, shorter, gap_compressed, gap_free };
-enum class Rank : uint8_t { score, similarity, identity };
-
 PAIRWAVE_PORTABLE Fraction identity_of(const Alignment& a, int m, int n, Identity definition) {
   const int64_t paired = int64_t{a.matches} + a.mismatches;
   const int64_t unaligned = int64_t{m} - (a.query_end - a.query_start) + n - (a.target_end - a.target_start);

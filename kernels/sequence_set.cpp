@@ -26,6 +26,20 @@ void SequenceSet::add(std::span<const uint8_t> bytes, int length) {
   close(length, bytes.size());
 }
 
+void SequenceSet::append(const SequenceSet& other, size_t first, size_t last) {
+  if (first == last) return;
+  const size_t count = other.bytes_of(first, last);
+  uint8_t* start = open(count);
+  std::memcpy(start, other.symbols(first), count);
+  std::memset(start + count, 0, kAlignment);
+  const size_t known = size();
+  const uint64_t shift = end_ - other.offsets_[first];
+  offsets_.insert(offsets_.end(), other.offsets_.data() + first, other.offsets_.data() + last);
+  for (uint64_t& offset : std::span(offsets_).subspan(known)) offset += shift;
+  lengths_.insert(lengths_.end(), other.lengths_.data() + first, other.lengths_.data() + last);
+  end_ += count;
+}
+
 void SequenceSet::clear() {
   end_ = 0;
   offsets_.clear();

@@ -32,6 +32,10 @@ class SequenceSet {
   /// Ends the open sequence, which has `length` symbols in `count` bytes.
   void close(int length, size_t count);
   void add(std::span<const uint8_t> bytes, int length);
+  /// Adds the sequences [first, last) of another set.
+  void append(const SequenceSet& other, size_t first, size_t last);
+  /// What the sequences [first, last) take, with their padding.
+  [[nodiscard]] size_t bytes_of(size_t first, size_t last) const { return start_of(last) - start_of(first); }
   void clear();
 
   /// Declares the set final and in use for the whole job. A device then keeps its copy.
@@ -44,6 +48,7 @@ class SequenceSet {
   [[nodiscard]] std::vector<uint32_t> longest_first(std::vector<uint32_t> indices) const;
 
  private:
+  [[nodiscard]] size_t start_of(size_t index) const { return index < size() ? offsets_[index] : end_; }
   void grow(size_t count);
 
   Buffer<uint8_t> bytes_;

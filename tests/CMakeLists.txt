@@ -2,7 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 
 # The oracle is most of the kernel tests' time, and it is not what the sanitizers are there to watch.
 add_library(pairwave_oracle STATIC kernels/oracle.cpp)
-target_include_directories(pairwave_oracle PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(pairwave_oracle PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels/include)
 target_compile_options(pairwave_oracle PRIVATE -O3 -fno-sanitize=all)
 
 function(add_suite name)

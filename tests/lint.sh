@@ -52,7 +52,7 @@ tidy_units() {
 tidy_unit() {
   local source includes=()
   for source in "${@:3}"; do includes+=(-include "$source"); done
-  "clang-tidy$suffix" --quiet --header-filter="^(\./|$PWD/(\./)?)?$1" "$2" -- "${includes[@]}" -std=c++20 -I. \
+  "clang-tidy$suffix" --quiet --header-filter="^(\./|$PWD/(\./)?)?$1" "$2" -- "${includes[@]}" -std=c++20 -I. -Ikernels/include \
     -isystem "$cuda/include" -DPAIRWAVE_VERSION='"0"' -DHWY_COMPILE_ONLY_STATIC -march=native -fno-caret-diagnostics
 }
 
