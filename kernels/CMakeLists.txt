@@ -5,7 +5,7 @@ add_library(pairwave_kernels STATIC
   cpu/pair_task.cpp
   cpu/grid_task.cpp
   cpu/cpu_backend.cpp
-  cpu/translate.cpp
+  cpu/encode.cpp
   buffer.cpp
   dispatcher.cpp
   scalar.cpp

@@ -1,7 +1,7 @@
-#include "kernels/cpu/translate.hpp"
+#include "kernels/cpu/encode.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/translate.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/encode.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
 #include <hwy/highway.h>
@@ -9,7 +9,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace pairwave::cpu::HWY_NAMESPACE {
 
-bool translate(const uint8_t* codes, const uint8_t* text, size_t size, uint8_t* out) {
+bool encode(const uint8_t* codes, const uint8_t* text, size_t size, uint8_t* out) {
 #if HWY_TARGET != HWY_SCALAR
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::CappedTag<uint8_t, 32> tag;
@@ -41,10 +41,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace pairwave::cpu {
 
-HWY_EXPORT(translate);
+HWY_EXPORT(encode);
 
-bool translate_letters(const std::array<uint8_t, 256>& codes, std::string_view text, uint8_t* out) {
-  return HWY_DYNAMIC_DISPATCH(translate)(codes.data(), reinterpret_cast<const uint8_t*>(text.data()), text.size(), out);
+bool encode_letters(const std::array<uint8_t, 256>& codes, std::string_view text, uint8_t* out) {
+  return HWY_DYNAMIC_DISPATCH(encode)(codes.data(), reinterpret_cast<const uint8_t*>(text.data()), text.size(), out);
 }
 
 }  // namespace pairwave::cpu
