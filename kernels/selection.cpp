@@ -10,17 +10,30 @@ namespace {
 
 bool counts_every_column(Identity identity) { return identity == Identity::columns || identity == Identity::full; }
 
+int64_t rounded_up(const Fraction& value) { return value.top / value.bottom + (value.top % value.bottom > 0 ? 1 : 0); }
+
+/// Whether scores alone tell a query's best pairs. They do not if a high-scoring pair may yet fail on its alignment.
+bool scores_decide_top(const Scheme& scheme, const SelectionOptions& options) {
+  return options.top_by != Rank::identity && !options.min_identity && !options.min_query_coverage &&
+         !options.min_target_coverage && (scheme.bit_parallel() || !options.max_distance);
+}
+
 }  // namespace
 
-Selection::Selection(const Scheme& scheme, const Thresholds& thresholds, Identity identity, int64_t top, Rank rank)
-    : limits_(thresholds),
+Selection::Selection(const Scheme& scheme, const SelectionOptions& options, Identity identity)
+    : min_score_(options.min_score ? rounded_up(*options.min_score) : kRejected),
+      max_distance_(options.max_distance.value_or(INT64_MAX)),
+      min_similarity_(options.min_similarity.value_or(Fraction())),
+      min_identity_(options.min_identity.value_or(Fraction())),
+      min_query_coverage_(options.min_query_coverage.value_or(Fraction())),
+      min_target_coverage_(options.min_target_coverage.value_or(Fraction())),
       mode_(scheme.mode),
       free_query_(scheme.free_query),
       free_target_(scheme.free_target),
       identity_(identity),
-      rank_(rank),
-      top_(top) {
-  if (limits_.min_score > kRejected) add({.constant = static_cast<double>(limits_.min_score)});
+      rank_(options.top_by.value_or(Rank::score)),
+      top_(scores_decide_top(scheme, options) ? options.top.value_or(0) : 0) {
+  if (min_score_ > kRejected) add({.constant = static_cast<double>(min_score_)});
   if (mode_ == Mode::lcs) {
     add_lcs_floors();
   } else if (mode_ == Mode::edit) {
@@ -31,19 +44,19 @@ Selection::Selection(const Scheme& scheme, const Thresholds& thresholds, Identit
 }
 
 void Selection::add_lcs_floors() {
-  const double similarity = limits_.min_similarity.value();
-  const double identity = limits_.min_identity.value();
-  if (limits_.max_distance != INT64_MAX) add({-0.5 * static_cast<double>(limits_.max_distance), 0.5, 0.5});
+  const double similarity = min_similarity_.value();
+  const double identity = min_identity_.value();
+  if (max_distance_ != INT64_MAX) add({-0.5 * static_cast<double>(max_distance_), 0.5, 0.5});
   if (similarity > 0) add({0, similarity / 2, similarity / 2});
   if (identity > 0 && counts_every_column(identity_)) add({0, identity / (1 + identity), identity / (1 + identity)});
   if (identity > 0 && identity_ == Identity::shorter) add({.per_shorter = identity});
 }
 
 void Selection::add_edit_floors() {
-  const double identity = limits_.min_identity.value();
-  if (limits_.max_distance != INT64_MAX) add({.constant = -static_cast<double>(limits_.max_distance)});
-  if (limits_.min_similarity.top > 0) {
-    const double loss = 1 - limits_.min_similarity.value();
+  const double identity = min_identity_.value();
+  if (max_distance_ != INT64_MAX) add({.constant = -static_cast<double>(max_distance_)});
+  if (min_similarity_.top > 0) {
+    const double loss = 1 - min_similarity_.value();
     add({0, free_query_ ? 0 : -loss, free_target_ ? 0 : -loss, free_query_ || free_target_ ? 0 : loss});
   }
   if (identity > 0 && counts_every_column(identity_)) add({.per_shorter = (identity - 1) / identity});
@@ -55,17 +68,17 @@ void Selection::add_affine_floors(const Scheme& scheme) {
   const double other = std::max(-scheme.worst_score, scheme.gap_open + scheme.gap_extend);
 
   // Each of these is at most the number of columns.
-  const double query_share = scheme.query_may_overhang() ? limits_.min_query_coverage.value() : 1;
-  const double target_share = scheme.target_may_overhang() ? limits_.min_target_coverage.value() : 1;
+  const double query_share = scheme.query_may_overhang() ? min_query_coverage_.value() : 1;
+  const double target_share = scheme.target_may_overhang() ? min_target_coverage_.value() : 1;
   const auto add_per_column = [&](double constant, double gain, double of_query, double of_target) {
     add({.constant = constant, .per_query = gain * of_query});
     add({.constant = constant, .per_target = gain * of_target});
   };
 
-  if (limits_.max_distance != INT64_MAX && match >= 0) {
-    add_per_column(-(match + other) * static_cast<double>(limits_.max_distance), match, query_share, target_share);
+  if (max_distance_ != INT64_MAX && match >= 0) {
+    add_per_column(-(match + other) * static_cast<double>(max_distance_), match, query_share, target_share);
   }
-  const double identity = limits_.min_identity.value();
+  const double identity = min_identity_.value();
   if (identity == 0 || !counts_every_column(identity_)) return;
   const double gain_per_match = match - other * (1 - identity) / identity;
   if (gain_per_match < 0) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 
 #include "kernels/alignment.hpp"
 #include "kernels/pair.hpp"
@@ -32,24 +33,16 @@ PAIRWAVE_PORTABLE Fraction similarity_of(Mode mode, bool free_query, bool free_t
   return whole == 0 ? Fraction{1, 1} : Fraction{whole - distance_of(mode, m, n, score), whole};
 }
 
-/// The limits that a row must meet. All are inclusive.
-struct Thresholds {
-  int64_t min_score = kRejected;
-  int64_t max_distance = INT64_MAX;
-  Fraction min_similarity;
-  Fraction min_identity;
-  Fraction min_query_coverage;
-  Fraction min_target_coverage;
-};
-
-/// Thresholds and ranking for one scoring scheme. Lengths are always the caller's query and target, m and n.
+/// The bounds and the ranking for one scoring scheme, as a plain value that can be copied to a GPU.
+/// Lengths are always the caller's query and target, m and n.
 class Selection {
  public:
   Selection() = default;
-  /// A `top` above zero lets a device drop hits that are strictly worse than `top` others of their query.
-  Selection(const Scheme& scheme, const Thresholds& thresholds, Identity identity = Identity::columns, int64_t top = 0,
-            Rank rank = Rank::score);
+  /// `min_score` is in the scheme's own units, and is rounded up. `max_evalue`, `keep_ties` and `keep_unmatched` are
+  /// left to the caller. So is `top`, if the best pairs cannot be told before their alignments are known.
+  Selection(const Scheme& scheme, const SelectionOptions& options, Identity identity = Identity::columns);
 
+  /// If this is above zero, a device may drop a hit that is strictly worse than this many others of its query.
   [[nodiscard]] PAIRWAVE_PORTABLE int64_t top() const { return top_; }
   [[nodiscard]] PAIRWAVE_PORTABLE bool bounds_scores() const { return floor_count_ > 0; }
 
@@ -69,17 +62,16 @@ class Selection {
 
   /// The exact test of every threshold that the score decides.
   [[nodiscard]] PAIRWAVE_PORTABLE bool keeps_score(int m, int n, int score) const {
-    if (score == kRejected || score < limits_.min_score) return false;
+    if (score == kRejected || score < min_score_) return false;
     if (mode_ == Mode::global || mode_ == Mode::local || floor_count_ == 0) return true;
-    return distance_of(mode_, m, n, score) <= limits_.max_distance &&
-           !(similarity(m, n, score) < limits_.min_similarity);
+    return distance_of(mode_, m, n, score) <= max_distance_ && !(similarity(m, n, score) < min_similarity_);
   }
 
   /// The exact test of the others.
   [[nodiscard]] PAIRWAVE_PORTABLE bool keeps(int m, int n, const Alignment& a) const {
-    return a.distance() <= limits_.max_distance && !(identity_of(a, m, n, identity_) < limits_.min_identity) &&
-           !(Fraction::of(a.query_end - a.query_start, m) < limits_.min_query_coverage) &&
-           !(Fraction::of(a.target_end - a.target_start, n) < limits_.min_target_coverage);
+    return a.distance() <= max_distance_ && !(identity_of(a, m, n, identity_) < min_identity_) &&
+           !(Fraction::of(a.query_end - a.query_start, m) < min_query_coverage_) &&
+           !(Fraction::of(a.target_end - a.target_start, n) < min_target_coverage_);
   }
 
   /// A better hit never has a lower rank. Rounding may tie hits that differ; the caller sorts those exactly.
@@ -109,7 +101,12 @@ class Selection {
   void add_affine_floors(const Scheme& scheme);
   void add(const Floor& floor) { floors_[floor_count_++] = floor; }
 
-  Thresholds limits_;
+  int64_t min_score_ = kRejected;
+  int64_t max_distance_ = INT64_MAX;
+  Fraction min_similarity_;
+  Fraction min_identity_;
+  Fraction min_query_coverage_;
+  Fraction min_target_coverage_;
   Mode mode_ = Mode::lcs;
   bool free_query_ = false;
   bool free_target_ = false;
@@ -119,5 +116,6 @@ class Selection {
   int floor_count_ = 0;
   Floor floors_[kMaxFloors] = {};
 };
+static_assert(std::is_trivially_copyable_v<Selection>);
 
 }  // namespace pairwave

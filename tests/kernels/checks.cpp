@@ -52,30 +52,32 @@ struct Facts {
     return count('=') + count('X');
   }
 
-  [[nodiscard]] double rank(Rank by) const {
+  [[nodiscard]] double rank(const Filter& filter) const {
     const auto [top, bottom] = similarity();
-    return by == Rank::score ? answer.score : static_cast<double>(top) / static_cast<double>(bottom);
+    if (filter.options.top_by != Rank::similarity) return answer.score;
+    return static_cast<double>(top) / static_cast<double>(bottom);
   }
 
   [[nodiscard]] bool passes_by_score(const Filter& filter) const {
-    if (answer.score < filter.limits.min_score) return false;
+    if (!reaches({answer.score, 1}, filter.options.min_score)) return false;
     if (rules.kind == Kind::global || rules.kind == Kind::local) return true;
-    return distance() <= filter.limits.max_distance && reaches(similarity(), filter.limits.min_similarity);
+    return distance() <= filter.options.max_distance.value_or(INT64_MAX) &&
+           reaches(similarity(), filter.options.min_similarity);
   }
 
   [[nodiscard]] bool passes_by_alignment(const Filter& filter) const {
-    return distance() <= filter.limits.max_distance &&
-           reaches({count('='), identity_base(filter.identity)}, filter.limits.min_identity) &&
-           reaches({query_span(), m}, filter.limits.min_query_coverage) &&
-           reaches({target_span(), n}, filter.limits.min_target_coverage);
+    return distance() <= filter.options.max_distance.value_or(INT64_MAX) &&
+           reaches({count('='), identity_base(filter.identity)}, filter.options.min_identity) &&
+           reaches({query_span(), m}, filter.options.min_query_coverage) &&
+           reaches({target_span(), n}, filter.options.min_target_coverage);
   }
 
   [[nodiscard]] bool passes(const Filter& filter) const {
     return passes_by_score(filter) && passes_by_alignment(filter);
   }
 
-  static bool reaches(std::pair<int64_t, int64_t> ratio, Fraction limit) {
-    return ratio.first * limit.bottom >= limit.top * std::max<int64_t>(ratio.second, 1);
+  static bool reaches(std::pair<int64_t, int64_t> ratio, std::optional<Fraction> limit) {
+    return !limit || ratio.first * limit->bottom >= limit->top * std::max<int64_t>(ratio.second, 1);
   }
 
   const oracle::Rules& rules;
@@ -85,7 +87,7 @@ struct Facts {
 };
 
 Selection selection_of(const Workload& workload, const Filter& filter) {
-  return {scheme_of(workload.rules()), filter.limits, filter.identity, filter.top, filter.rank};
+  return {scheme_of(workload.rules()), filter.options, filter.identity};
 }
 
 std::string complain(const Workload& workload, const Hit& hit, const Filter& filter, const std::string& fault) {
@@ -104,16 +106,17 @@ std::string judge_score(const Facts& facts, const Filter& filter, int score, boo
 
 /// Each query's Kth best rank, where it has that many hits.
 std::map<uint32_t, double> kth_ranks(const Workload& workload, std::span<const Hit> pairs, const Filter& filter) {
-  if (filter.top == 0) return {};
+  const int64_t top = filter.options.top.value_or(0);
+  if (top == 0) return {};
   std::map<uint32_t, std::vector<double>> ranks;
   for (const Hit& hit : pairs) {
     const Facts facts(workload, hit);
-    if (facts.passes(filter)) ranks[hit.query].push_back(facts.rank(filter.rank));
+    if (facts.passes(filter)) ranks[hit.query].push_back(facts.rank(filter));
   }
   std::map<uint32_t, double> kth;
   for (auto& [query, list] : ranks) {
     std::ranges::sort(list, std::greater());
-    if (std::ssize(list) >= filter.top) kth[query] = list[filter.top - 1];
+    if (std::ssize(list) >= top) kth[query] = list[top - 1];
   }
   return kth;
 }
@@ -191,7 +194,7 @@ std::string check_rectangle(Backend& backend, const Workload& workload, const Ar
   for (const Hit& pair : pairs) {
     const Facts facts(workload, pair);
     const int score = scores[pair.query * side + pair.target];
-    const bool outranked = kth.contains(pair.query) && facts.rank(filter.rank) < kth.at(pair.query);
+    const bool outranked = kth.contains(pair.query) && facts.rank(filter) < kth.at(pair.query);
     const std::string fault = judge_score(facts, filter, score, outranked);
     if (!fault.empty()) return complain(workload, pair, filter, fault);
     found += score == kRejected ? 0 : 1;

@@ -8,10 +8,8 @@ namespace pairwave::test {
 /// What a Selection is made of. The checks judge pairs by this, with arithmetic of their own.
 struct Filter {
   std::string name = "no threshold";
-  Thresholds limits;
+  SelectionOptions options;
   Identity identity = Identity::columns;
-  int64_t top = 0;
-  Rank rank = Rank::score;
 };
 
 /// A rectangle of a workload's sequences.

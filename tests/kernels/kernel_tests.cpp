@@ -79,19 +79,19 @@ class Kernels : public testing::TestWithParam<Case> {
     std::ranges::sort(pairs, {}, &Hit::score);
     const Fraction most = {4, 5};
     std::vector<Filter> list = {
-        {"min_score", {.min_score = pairs[pairs.size() * 9 / 10].score}},
+        {"min_score", {.min_score = Fraction{pairs[pairs.size() * 9 / 10].score}}},
         {"max_distance 0", {.max_distance = 0}},
         {"max_distance 3", {.max_distance = 3}},
         {"max_distance 40", {.max_distance = 40}},
         {"identity columns", {.min_identity = most}},
-        {"identity full", {.min_identity = {9, 10}}, Identity::full},
+        {"identity full", {.min_identity = Fraction{9, 10}}, Identity::full},
         {"identity shorter", {.min_identity = most}, Identity::shorter},
         {"identity gap_compressed", {.min_identity = most}, Identity::gap_compressed},
         {"identity gap_free", {.min_identity = most}, Identity::gap_free},
-        {"identity and query coverage", {.min_identity = {9, 10}, .min_query_coverage = most}},
+        {"identity and query coverage", {.min_identity = Fraction{9, 10}, .min_query_coverage = most}},
         {"distance and target coverage", {.max_distance = 4, .min_target_coverage = most}},
     };
-    if (has_similarity()) list.push_back({"min_similarity", {.min_similarity = {3, 4}}});
+    if (has_similarity()) list.push_back({"min_similarity", {.min_similarity = Fraction{3, 4}}});
     return list;
   }
 };
@@ -106,7 +106,7 @@ TEST_P(FastKernels, Smoke) {
   expect_right(*backend, list, list.pairs());
   EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
   EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll, Shape::later}), "");
-  EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll}, {.name = "top 2", .top = 2}), "");
+  EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll}, {"top 2", {.top = 2}}), "");
   EXPECT_FALSE(backend->activity().kernels.empty());
 }
 
@@ -150,7 +150,7 @@ TEST_P(FastKernels, RectanglesWithLongSequences) {
   const auto backend = start();
   const Workload& set = few_and_many(rules());
   const uint32_t end = kFirstCopy;
-  for (const Filter& filter : {Filter{}, Filter{"max_distance 40", {.max_distance = 40}}, Filter{"top", {}, {}, 2}}) {
+  for (const Filter& filter : {Filter{}, Filter{"max_distance 40", {.max_distance = 40}}, Filter{"top", {.top = 2}}}) {
     EXPECT_EQ(check_rectangle(*backend, set, {0, kFewLong, kFewLong, end}, filter), "");
     EXPECT_EQ(check_rectangle(*backend, set, {kFewLong, end, 0, kFewLong, Shape::full, true}, filter), "");
   }
@@ -192,16 +192,18 @@ TEST_P(FastKernels, ThresholdsOnLongPairs) {
   const Workload& list = kilobase_pairs(rules());
   for (const Hit& pair : list.pairs()) {
     for (const int excess : {0, 1}) {
-      EXPECT_EQ(check_scores(*backend, list, {&pair, 1}, {"min_score", {.min_score = pair.score + excess}}), "");
+      EXPECT_EQ(check_scores(*backend, list, {&pair, 1}, {"min_score", {.min_score = Fraction{pair.score + excess}}}),
+                "");
     }
   }
-  EXPECT_EQ(check_scores(*backend, list, list.pairs(), {"identity", {.min_identity = {4, 5}}}), "");
+  EXPECT_EQ(check_scores(*backend, list, list.pairs(), {"identity", {.min_identity = Fraction{4, 5}}}), "");
 }
 
 TEST_P(FastKernels, TopKeepsTheBestAndTheirTies) {
   const auto backend = start();
-  std::vector<Filter> list = {{"top 1", {}, {}, 1}, {"top 5", {}, {}, 5}, {"top 500", {}, {}, 500}};
-  if (has_similarity()) list.push_back({"top 3 by similarity", {.max_distance = 12}, {}, 3, Rank::similarity});
+  std::vector<Filter> list = {{"top 1", {.top = 1}}, {"top 5", {.top = 5}}, {"top 500", {.top = 500}}};
+  if (has_similarity())
+    list.push_back({"top 3 by similarity", {.max_distance = 12, .top = 3, .top_by = Rank::similarity}});
   for (const Filter& filter : list) {
     EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll, Shape::others}, filter), "");
     EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, kAll, 0, 40}, filter), "");
@@ -227,7 +229,8 @@ TEST_P(FastKernels, LongAgainstShort) { expect_right(thin_pairs(rules())); }
 TEST_P(FastKernels, SearchesAcrossWindows) {
   const Workload& list = searches(rules());
   expect_right(list);
-  EXPECT_EQ(check_alignments(*start(), list, list.pairs(), {"coverage", {.min_target_coverage = {1, 150}}}), "");
+  EXPECT_EQ(check_alignments(*start(), list, list.pairs(), {"coverage", {.min_target_coverage = Fraction{1, 150}}}),
+            "");
 }
 
 TEST_P(FastKernels, TracebackOfWideStripsInStretches) {
@@ -247,12 +250,12 @@ TEST_P(FastKernels, SeveralThreads) {
   const auto backend = start({.threads = 3});
   const Workload& list = kilobase_pairs(rules());
   for (const size_t k : {0, 3}) expect_right(*backend, list, std::span(list.pairs()).subspan(k, 1));
-  EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll}, {.name = "top 2", .top = 2}), "");
+  EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll}, {"top 2", {.top = 2}}), "");
 }
 
 TEST_P(CrowdKernels, SimilarLengths) {
   const auto backend = start();
-  const std::vector<Filter> list = {{}, {"max_distance 3", {.max_distance = 3}}, {"top 40", {}, {}, 40}};
+  const std::vector<Filter> list = {{}, {"max_distance 3", {.max_distance = 3}}, {"top 40", {.top = 40}}};
   for (const bool short_ones : {true, false}) {
     const Workload& set = crowd(rules(), short_ones);
     const uint32_t end = set.set().size();
