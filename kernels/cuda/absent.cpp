@@ -5,7 +5,7 @@ namespace pairwave::gpu {
 namespace {
 
 [[noreturn]] void refuse() {
-  throw DeviceError("this build has no GPU support; use --device cpu, or build with -DPAIRWAVE_CUDA=ON");
+  throw DeviceError("this build has no GPU support; build with -DPAIRWAVE_CUDA=ON", DeviceError::Remedy::use_cpu);
 }
 
 }  // namespace

@@ -9,6 +9,8 @@
 namespace pairwave::gpu {
 namespace {
 
+using Remedy = DeviceError::Remedy;
+
 std::string cuda_version(int number) {
   return std::to_string(number / 1000) + '.' + std::to_string(number % 1000 / 10);
 }
@@ -16,11 +18,10 @@ std::string cuda_version(int number) {
 std::string driver_problem() {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
-    return "no NVIDIA driver was found; install one, give a container the GPU (docker --gpus, apptainer --nv), or use "
-           "--device cpu";
+    return "no NVIDIA driver was found; install one, or give a container the GPU (docker --gpus, apptainer --nv)";
   }
   return "the NVIDIA driver is too old: it supports CUDA " + cuda_version(driver) + ", and this build needs " +
-         cuda_version(CUDART_VERSION) + "; update it, build with an older CUDA Toolkit, or use --device cpu";
+         cuda_version(CUDART_VERSION) + "; update it, or build with an older CUDA Toolkit";
 }
 
 std::string missing_code() {
@@ -28,8 +29,7 @@ std::string missing_code() {
   cudaDeviceProp card = {};
   const bool known = cudaGetDevice(&device) == cudaSuccess && cudaGetDeviceProperties(&card, device) == cudaSuccess;
   const std::string architecture = known ? std::to_string(10 * card.major + card.minor) : "native";
-  return "this build has no code for the GPU; build with -DCMAKE_CUDA_ARCHITECTURES=" + architecture +
-         ", or use --device cpu";
+  return "this build has no code for the GPU; build with -DCMAKE_CUDA_ARCHITECTURES=" + architecture;
 }
 
 Event make_event() {
@@ -53,23 +53,20 @@ void check(cudaError_t status, const char* action) {
   switch (status) {
     case cudaErrorMemoryAllocation:
       throw DeviceMemoryError(std::string("the GPU ran out of memory while ") + action +
-                              "; see with nvidia-smi what else uses it, choose another with --device gpu:N, or use "
-                              "--device cpu");
+                              "; see with nvidia-smi what else uses it");
     case cudaErrorInsufficientDriver:
     case cudaErrorStubLibrary:
-    case cudaErrorUnsupportedPtxVersion: throw DeviceError(driver_problem());
-    case cudaErrorNoKernelImageForDevice: throw DeviceError(missing_code());
+    case cudaErrorUnsupportedPtxVersion: throw DeviceError(driver_problem(), Remedy::use_cpu);
+    case cudaErrorNoKernelImageForDevice: throw DeviceError(missing_code(), Remedy::use_cpu);
     case cudaErrorNoDevice:
-      throw DeviceError("no GPU is visible; check nvidia-smi and CUDA_VISIBLE_DEVICES, or use --device cpu");
+      throw DeviceError("no GPU is visible; check nvidia-smi and CUDA_VISIBLE_DEVICES", Remedy::use_cpu);
     default:
-      throw DeviceError(std::string("the GPU failed while ") + action + ": " + cudaGetErrorString(status) +
-                        "; run pairwave doctor, or use --device cpu");
+      throw DeviceError(std::string("the GPU failed while ") + action + ": " + cudaGetErrorString(status),
+                        Remedy::run_doctor);
   }
 }
 
-void fail_incomplete() {
-  throw DeviceError("a GPU kernel left its work undone; run pairwave doctor, or use --device cpu");
-}
+void fail_incomplete() { throw DeviceError("a GPU kernel left its work undone", Remedy::run_doctor); }
 
 int prepare_kernel(const void* kernel, int threads, size_t shared_bytes) {
   constexpr size_t kSharedWithoutAsking = size_t{47} << 10;
