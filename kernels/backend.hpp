@@ -57,7 +57,7 @@ struct Alignments {
   }
 };
 
-/// When kernels ran, in seconds on a clock that the workers of one device share.
+/// When kernels ran, in seconds on a clock that the backends of one device share.
 struct Interval {
   double start = 0;
   double end = 0;
@@ -69,6 +69,7 @@ struct Activity {
 };
 
 /// Computes for one scoring scheme. Every backend gives the same answers. Each call returns when its work is done.
+/// Once the stop token that a backend was made with is stopped, score() and align() throw Cancelled, also in mid-call.
 class Backend {
  public:
   Backend() = default;

@@ -43,10 +43,14 @@ class Side {
 
 }  // namespace
 
-Dispatcher::Dispatcher(const Scheme& scheme, const GridPolicy& policy)
-    : scheme_(scheme), pair_scheme_(must_swap(scheme) ? scheme.transposed() : scheme), policy_(policy) {}
+Dispatcher::Dispatcher(const Scheme& scheme, const GridPolicy& policy, std::stop_token stop)
+    : scheme_(scheme),
+      pair_scheme_(must_swap(scheme) ? scheme.transposed() : scheme),
+      policy_(policy),
+      stop_(std::move(stop)) {}
 
 bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) {
+  throw_if_cancelled(stop_);
   const auto& [query_set, target_set] = rectangle.sides;
   if (rectangle.queries.empty() || rectangle.first_target == rectangle.last_target) return true;
   Side queries(*query_set, query_set->longest_first({rectangle.queries.begin(), rectangle.queries.end()}));
@@ -61,12 +65,14 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
   const Side& parallel = policy_.many_rows ? rows : columns;
   Side& shared = policy_.many_rows ? columns : rows;
   shared.set_limit(lesser(max_length * max_length / greater(1, parallel.longest()), kMaxSharedLength));
+  // Affine grids use 16-bit cells, so the longest sequences are left out until every score is sure to fit.
   while (!scheme_.bit_parallel() && queries.longest() + targets.longest() > 0 &&
          !scheme_.fits_16_bits(queries.longest(), targets.longest())) {
     Side& longer = queries.longest() > targets.longest() ? queries : targets;
     longer.set_limit(longer.longest() * 15 / 16);
   }
 
+  // Pairs with a sequence that the grid cannot take are listed one by one. So is a grid that is too small to pay.
   if (!score_listed(rectangle, rectangle.queries, targets.misfits(), selection, limit, hits) ||
       !score_listed(rectangle, queries.misfits(), targets.fitting(), selection, limit, hits)) {
     return false;
@@ -107,6 +113,7 @@ Pair Dispatcher::orient(const Sides& sides, const Addresses& addresses, const Hi
 }
 
 void Dispatcher::score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) {
+  throw_if_cancelled(stop_);
   if (pairs.empty()) return;
   const Addresses addresses = place(sides);
   std::vector<Pair> work;
@@ -171,6 +178,7 @@ std::vector<Dispatcher::BestWindow> Dispatcher::search_windows(std::span<const P
 
 void Dispatcher::align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
                        Alignments& alignments) {
+  throw_if_cancelled(stop_);
   if (hits.empty()) return;
   const Addresses addresses = place(sides);
   std::vector<Pair> work;
@@ -183,7 +191,7 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
       places.push_back(alignments.list.size() - 1);
       continue;
     }
-    // Such a walk is at most one gap, and reads no symbol.
+    // This alignment is empty or a single gap, so the host can make it without reading a symbol.
     Outcome outcome{.wanted = hit.score};
     outcome.offer_borders(pair_scheme_, pair.m, pair.n);
     Run runs[2] = {};
@@ -208,7 +216,7 @@ void Dispatcher::trace_in_windows(const Traces& traces) {
 
   const std::vector<BestWindow> best = search_windows(searches);
   std::vector<Pair> narrowed(traces.pairs.begin(), traces.pairs.end());
-  // The tie rule's correction may move the end on, by a letter for each one of the query.
+  // Walk::prefer_mismatches() may move the end to the right, by at most a column for each row, so the window grows.
   for (size_t k = 0; k < best.size(); ++k)
     narrowed[places[k]] = Windows(pair_scheme_, searches[k]).at(best[k].window, searches[k].m);
   trace_pairs({narrowed, traces.selection, traces.alignments, traces.runs});
@@ -220,7 +228,8 @@ void Dispatcher::trace_in_windows(const Traces& traces) {
     const int offset = Windows(pair_scheme_, pair).start(best[k].window);
     (swapped ? alignment.query_start : alignment.target_start) += offset;
     (swapped ? alignment.query_end : alignment.target_end) += offset;
-    // A window flatters coverage and identity, so it never rejects an alignment that the whole pair keeps.
+    // Coverage and identity can only look better in a window than in the whole pair. So the kernel has rejected
+    // nothing that should stay, but what it kept must be tested again.
     alignment.selected = traces.selection->keeps(swapped ? pair.n : pair.m, swapped ? pair.m : pair.n, alignment);
   }
 }

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "kernels/backend.hpp"
+#include "kernels/errors.hpp"
 
 namespace pairwave {
 
-/// The part of a rectangle that suits the kernels in which many pairs share a sequence.
+/// The part of a rectangle that suits the fastest kernels, in which many pairs share a sequence. Every row sequence
+/// meets every column sequence. A row sequence runs down the rows of its matrices, and a column sequence along the top.
 struct Grid {
-  Scheme scheme;  ///< If it is swapped, the rows are targets.
+  Scheme scheme;  ///< If it is swapped, the row sequences are the targets.
   const SequenceSet* row_set = nullptr;
   const SequenceSet* column_set = nullptr;
-  std::span<const uint32_t> rows;  ///< Longest first, and none is empty.
+  std::span<const uint32_t> rows;  ///< Indices in the set, longest first. No sequence is empty.
   std::span<const uint32_t> columns;
   Shape shape = Shape::full;
 };
@@ -46,7 +48,9 @@ class Dispatcher : public Backend {
     const uint8_t* targets;
   };
 
-  Dispatcher(const Scheme& scheme, const GridPolicy& policy);
+  Dispatcher(const Scheme& scheme, const GridPolicy& policy, std::stop_token stop);
+
+  [[nodiscard]] const std::stop_token& stop() const { return stop_; }
 
   /// The scheme as the kernels for pair lists see it.
   [[nodiscard]] const Scheme& pair_scheme() const { return pair_scheme_; }
@@ -54,7 +58,7 @@ class Dispatcher : public Backend {
   /// Where the device reads the sets' bytes, until the next call.
   virtual Addresses place(const Sides& sides) = 0;
   virtual bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) = 0;
-  /// These get only pairs of non-empty sequences that can reach their floor.
+  /// The next two get only pairs of non-empty sequences that are long enough to reach their floor.
   virtual void score_pairs(std::span<const Pair> pairs, std::span<int> scores) = 0;
   virtual void trace_pairs(const Traces& traces) = 0;
 
@@ -73,6 +77,7 @@ class Dispatcher : public Backend {
   Scheme scheme_;
   Scheme pair_scheme_;
   GridPolicy policy_;
+  std::stop_token stop_;
 };
 
 }  // namespace pairwave

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/errors.hpp"
 #include "kernels/recurrence/walk.hpp"
 
 namespace pairwave::scalar {
@@ -31,7 +32,8 @@ struct Integers {
 };
 
 template <class Strip>
-Outcome fill(const Scheme& scheme, const Pair& pair, const Tiling& tiling, int wanted, std::vector<int>* records) {
+Outcome fill(const Scheme& scheme, const Pair& pair, const Tiling& tiling, int wanted, std::vector<int>* records,
+             const std::stop_token& stop) {
   Outcome outcome{.wanted = wanted};
   outcome.offer_borders(scheme, pair.m, pair.n);
   std::vector<typename Strip::Edge> edges(pair.n);
@@ -39,6 +41,7 @@ Outcome fill(const Scheme& scheme, const Pair& pair, const Tiling& tiling, int w
   const typename Strip::Costs costs(scheme);
 
   for (int s = 0; s < tiling.strips; ++s) {
+    throw_if_cancelled(stop);
     const int first_row = tiling.first_row(s);
     Strip strip;
     strip.left_border(scheme, [&](int /*lane*/) { return first_row; });
@@ -62,17 +65,18 @@ Outcome fill(const Scheme& scheme, const Pair& pair, const Tiling& tiling, int w
 }
 
 template <bool Local>
-Answer answer(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace) {
+Answer answer(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace,
+              const std::stop_token& stop) {
   using Strip = Gotoh<Integers, kStripRows, Local>;
   Scheme affine = scheme;
   affine.mode = Local ? Mode::local : Mode::global;
   const Tiling tiling(pair.m, pair.n, 0, kStripRows);
-  Answer answer{.score = fill<Strip>(affine, pair, tiling, kUnknown, nullptr).score};
+  Answer answer{.score = fill<Strip>(affine, pair, tiling, kUnknown, nullptr, stop).score};
   if (!trace || int64_t{tiling.strips} * kStripRows * pair.n > kMaxTracedCells) return answer;
 
   std::vector<int> records;
   answer.cigar.resize(Walk::max_runs(pair));
-  Walk walk(fill<Strip>(affine, pair, tiling, answer.score, &records), answer.cigar.data());
+  Walk walk(fill<Strip>(affine, pair, tiling, answer.score, &records, stop), answer.cigar.data());
   walk.advance(scheme, pair, 0, RecordedMoves<Strip>{records.data(), tiling, 0, 0, 1, 0, 0});
   answer.alignment = walk.finish(scheme, pair, selection);
   answer.cigar.resize(answer.alignment->run_count);
@@ -81,8 +85,10 @@ Answer answer(const Scheme& scheme, const Pair& pair, const Selection& selection
 
 }  // namespace
 
-Answer compare(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace) {
-  return scheme.local() ? answer<true>(scheme, pair, selection, trace) : answer<false>(scheme, pair, selection, trace);
+Answer compare(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace,
+               const std::stop_token& stop) {
+  return scheme.local() ? answer<true>(scheme, pair, selection, trace, stop)
+                        : answer<false>(scheme, pair, selection, trace, stop);
 }
 
 }  // namespace pairwave::scalar

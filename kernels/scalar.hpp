@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <vector>
 
 #include "kernels/selection.hpp"
@@ -15,6 +16,7 @@ struct Answer {
   std::vector<Run> cigar;
 };
 
-Answer compare(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace);
+Answer compare(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace,
+               const std::stop_token& stop = {});
 
 }  // namespace pairwave::scalar

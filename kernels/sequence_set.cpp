@@ -1,7 +1,6 @@
 #include "kernels/sequence_set.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <iterator>
 #include <numeric>
@@ -14,7 +13,19 @@ void SequenceSet::grow(size_t count) {
   bytes_.swap(larger);
 }
 
+void SequenceSet::prepare_to_add() {
+  if (held_) end_version();
+  lifetime_.begin();
+}
+
+void SequenceSet::end_version() {
+  held_ = false;
+  longest_first_.clear();
+  lifetime_ = Lifetime();
+}
+
 void SequenceSet::close(int length, size_t count) {
+  prepare_to_add();
   std::memset(open(count) + count, 0, kAlignment);
   offsets_.push_back(end_);
   lengths_.push_back(length);
@@ -28,6 +39,7 @@ void SequenceSet::add(std::span<const uint8_t> bytes, int length) {
 
 void SequenceSet::append(const SequenceSet& other, size_t first, size_t last) {
   if (first == last) return;
+  prepare_to_add();
   const size_t count = other.bytes_of(first, last);
   uint8_t* start = open(count);
   std::memcpy(start, other.symbols(first), count);
@@ -44,19 +56,19 @@ void SequenceSet::clear() {
   end_ = 0;
   offsets_.clear();
   lengths_.clear();
-  longest_first_.clear();
-  identity_ = 0;
+  end_version();
 }
 
 void SequenceSet::hold() {
   longest_first_ = longest_first(0, size());
-  static std::atomic<uint64_t> sets_held = 0;
-  identity_ = ++sets_held;
+  held_ = true;
+  lifetime_.begin();
 }
 
 std::vector<uint32_t> SequenceSet::longest_first(uint32_t first, uint32_t last) const {
   constexpr uint32_t kSortCostPerIndex = 32;
   std::vector<uint32_t> indices;
+  // For a large range, picking it out of the order that hold() made is cheaper than sorting it.
   if (held() && last - first > size() / kSortCostPerIndex) {
     indices.resize(last - first + 1);
     size_t count = 0;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <list>
 #include <numeric>
 
 #include "kernels/cpu/tuning.hpp"
@@ -19,7 +20,8 @@ double seconds_now() {
 
 int64_t cells(const Pair& pair) { return int64_t{pair.m} * pair.n; }
 
-/// A list's pairs, largest first so that lanes are alike and no thread starts late, and where each task begins.
+/// Cuts a list of pairs into tasks. The pairs are sorted largest first, so that those that share a vector are of
+/// similar size, and no large one is left for the end.
 struct Schedule {
   std::vector<uint32_t> order;
   std::vector<size_t> starts = {0};
@@ -50,10 +52,43 @@ struct Schedule {
   }
 };
 
+/// Lends each running task a workspace. It grows to the largest number of tasks that have run at once.
+class WorkspacePool {
+ public:
+  class Loan {
+   public:
+    explicit Loan(WorkspacePool& pool) : pool_(pool) {
+      const std::scoped_lock lock(pool_.mutex_);
+      if (pool_.idle_.empty()) pool_.idle_.push_back({.stop = pool_.stop_});
+      borrowed_.splice(borrowed_.begin(), pool_.idle_, pool_.idle_.begin());
+    }
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan() {
+      const std::scoped_lock lock(pool_.mutex_);
+      pool_.idle_.splice(pool_.idle_.begin(), borrowed_);
+    }
+
+    Workspace& workspace() { return borrowed_.front(); }
+
+   private:
+    WorkspacePool& pool_;
+    std::list<Workspace> borrowed_;  ///< A list of one, so that giving it back allocates nothing and cannot throw.
+  };
+
+  explicit WorkspacePool(std::stop_token stop) : stop_(std::move(stop)) {}
+
+ private:
+  std::stop_token stop_;
+  std::mutex mutex_;
+  /// The last one returned is lent first, so a thread tends to get back the one that is in its cache.
+  std::list<Workspace> idle_;
+};
+
 class CpuBackend final : public Dispatcher {
  public:
-  CpuBackend(const Scheme& scheme, Threads threads, size_t trace_bytes)
-      : Dispatcher(scheme, kGridPolicy), threads_(std::move(threads)), trace_bytes_(trace_bytes) {}
+  CpuBackend(const Scheme& scheme, Threads threads, size_t trace_bytes, std::stop_token token)
+      : Dispatcher(scheme, kGridPolicy, std::move(token)), threads_(std::move(threads)), trace_bytes_(trace_bytes) {}
 
   [[nodiscard]] Activity activity() const override {
     const std::scoped_lock lock(mutex_);
@@ -79,23 +114,27 @@ class CpuBackend final : public Dispatcher {
     const size_t row_parts = divide_up(rows, rows_per_task);
     const size_t wanted = divide_up<size_t>(threads_.count, row_parts);
     const size_t column_parts = clamped<size_t>(columns / kMinColumnsPerTask, 1, wanted);
-    run(row_parts * column_parts, [&](size_t task) {
+    run(row_parts * column_parts, [&](size_t task, Workspace& workspace) {
       const size_t first_row = task / column_parts * rows_per_task;
       const size_t part = task % column_parts;
       std::vector<uint32_t> own(std::min(rows_per_task, rows - first_row));
       std::iota(own.begin(), own.end(), first_row);
       return run_grid_task(
-          {grid, std::move(own), part * columns / column_parts, (part + 1) * columns / column_parts, collector});
+          {grid, std::move(own), part * columns / column_parts, (part + 1) * columns / column_parts, collector},
+          workspace);
     });
+    // Local pairs that saturated 8-bit cells, and were too few in their task to fill a vector, are now redone together.
     const std::vector<GridTask> left = wide_tasks(grid, collector, collector.take_put_off());
-    if (!left.empty()) run(left.size(), [&](size_t task) { return run_grid_task(left[task]); });
+    if (!left.empty()) {
+      run(left.size(), [&](size_t task, Workspace& workspace) { return run_grid_task(left[task], workspace); });
+    }
     return !collector.overflowed();
   }
 
   void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override {
     const Schedule schedule(pairs);
-    run(schedule.tasks(), [&](size_t index) {
-      PairTask task = make_task(pairs, schedule, index);
+    run(schedule.tasks(), [&](size_t index, Workspace& workspace) {
+      PairTask task = make_task(pairs, schedule, index, workspace);
       task.scores = scores.data();
       return run_pair_task(task);
     });
@@ -104,9 +143,9 @@ class CpuBackend final : public Dispatcher {
   void trace_pairs(const Traces& traces) override {
     const Schedule schedule(traces.pairs);
     std::mutex runs_mutex;
-    run(schedule.tasks(), [&](size_t index) {
+    run(schedule.tasks(), [&](size_t index, Workspace& workspace) {
       Buffer<Run> runs;
-      PairTask task = make_task(traces.pairs, schedule, index);
+      PairTask task = make_task(traces.pairs, schedule, index, workspace);
       task.selection = traces.selection;
       task.alignments = traces.alignments.data();
       task.runs = traces.runs != nullptr ? &runs : nullptr;
@@ -120,36 +159,44 @@ class CpuBackend final : public Dispatcher {
     });
   }
 
-  [[nodiscard]] PairTask make_task(std::span<const Pair> pairs, const Schedule& schedule, size_t index) const {
+  [[nodiscard]] PairTask make_task(std::span<const Pair> pairs, const Schedule& schedule, size_t index,
+                                   Workspace& workspace) const {
     const std::span<const uint32_t> indices = schedule.indices(index);
+    // A pair that is more than one thread's share of the list would finish last, so other threads may help with it.
     const bool dominates = cells(pairs[indices[0]]) > schedule.total_cells / threads_.count;
     return {.scheme = &pair_scheme(),
+            .workspace = &workspace,
             .pairs = pairs,
             .indices = indices,
             .helpers = dominates ? &threads_ : nullptr,
             .trace_bytes = trace_bytes_};
   }
 
-  void run(size_t tasks, const std::function<unsigned(size_t)>& task) {
+  void run(size_t tasks, const std::function<unsigned(size_t, Workspace&)>& task) {
     const double start = seconds_now();
-    threads_.for_each(tasks, [&](size_t index) { kernels_ |= task(index); });
+    threads_.for_each(tasks, [&](size_t index) {
+      if (stop().stop_requested()) return;
+      WorkspacePool::Loan loan(workspaces_);
+      try {
+        kernels_ |= task(index, loan.workspace());
+      } catch (const Cancelled&) {
+        return;  // The caller's threads need not carry exceptions, so it is thrown again below.
+      }
+    });
+    throw_if_cancelled(stop());
     const std::scoped_lock lock(mutex_);
     busy_.push_back({start, seconds_now()});
   }
 
   Threads threads_;
   size_t trace_bytes_;
+  WorkspacePool workspaces_{stop()};
   std::atomic<unsigned> kernels_ = 0;
   mutable std::mutex mutex_;
   std::vector<Interval> busy_;
 };
 
 }  // namespace
-
-Workspace& Workspace::of_this_thread() {
-  thread_local Workspace workspace;
-  return workspace;
-}
 
 std::vector<GridTask> wide_tasks(const Grid& grid, Collector& collector, std::vector<Place> places) {
   std::ranges::sort(places);
@@ -166,8 +213,8 @@ std::vector<GridTask> wide_tasks(const Grid& grid, Collector& collector, std::ve
   return tasks;
 }
 
-std::unique_ptr<Backend> make_backend(const Scheme& scheme, Threads threads, size_t trace_bytes) {
-  return std::make_unique<CpuBackend>(scheme, std::move(threads), trace_bytes);
+std::unique_ptr<Backend> make_backend(const Scheme& scheme, Threads threads, size_t trace_bytes, std::stop_token stop) {
+  return std::make_unique<CpuBackend>(scheme, std::move(threads), trace_bytes, std::move(stop));
 }
 
 std::string instruction_set() { return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()); }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <stop_token>
 
 #include "kernels/backend.hpp"
 
@@ -16,7 +17,9 @@ struct Threads {
 };
 
 /// Any number of threads may call the backend at once. Each spends up to `trace_bytes` on a traceback.
-std::unique_ptr<Backend> make_backend(const Scheme& scheme, Threads threads, size_t trace_bytes);
+/// Its working memory is kept between calls, and freed with it. Cancelled is never thrown through `for_each`.
+std::unique_ptr<Backend> make_backend(const Scheme& scheme, Threads threads, size_t trace_bytes,
+                                      std::stop_token stop = {});
 
 /// The vector instructions that this processor will use, such as "AVX2".
 std::string instruction_set();

@@ -12,7 +12,7 @@ class FurthestPoints {
   }
 
   /// Unless it `traces`, it keeps only the few waves that the next one needs, which stay in the cache.
-  FurthestPoints(const Scheme& scheme, const Pair& pair, bool traces, Scratch& scratch)
+  FurthestPoints(const Scheme& scheme, const Pair& pair, bool traces, Workspace& workspace)
       : scheme_(scheme),
         pair_(pair),
         traces_(traces),
@@ -21,7 +21,7 @@ class FurthestPoints {
         extend_(2 * scheme.gap_extend + scheme.best_score),
         unit_(std::gcd(std::gcd(mismatch_, open_), extend_)),
         margin_(margin_for(scheme)),
-        scratch_(scratch) {
+        workspace_(workspace) {
     mismatch_ /= unit_;
     open_ /= unit_;
     extend_ /= unit_;
@@ -50,10 +50,11 @@ class FurthestPoints {
     // At most, with the margin before it and the part of a vector that is stored past it.
     const size_t wave_size = layers() * (size_t{2} + limit / extend_ + margin_) + margin_ + Points::kLanes;
     const size_t kept = 1 + (traces_ ? limit : lesser(limit, greater(mismatch_, open_ + extend_) + 2));
-    nowhere_ = std::fill_n(scratch_.get<int>(kept * wave_size + 2 * margin_ + 1), margin_, kNone);
+    nowhere_ = std::fill_n(workspace_.points.get<int>(kept * wave_size + 2 * margin_ + 1), margin_, kNone);
     int* const first = free_ = std::fill_n(nowhere_, margin_ + 1, kNone);
     waves_.clear();
     for (int s = 0; s <= limit; ++s) {
+      throw_if_cancelled(workspace_.stop);
       if (free_ > first + (kept - 1) * wave_size) free_ = first;
       add_wave(s, limit);
       if (reaches(kBest, s, pair_.m, pair_.n)) {
@@ -167,7 +168,7 @@ class FurthestPoints {
   int extend_;
   int unit_;
   int margin_;
-  Scratch& scratch_;
+  Workspace& workspace_;
   int* nowhere_ = nullptr;  ///< The wave of every negative penalty.
   int* free_ = nullptr;
   std::vector<Wave> waves_;

@@ -10,8 +10,8 @@ class GridScorer {
  public:
   static constexpr size_t kLanes = Matrices::kLanes;
 
-  GridScorer(const Grid& grid, Collector& collector)
-      : grid_(grid), collector_(collector), matrices_(grid.scheme, Workspace::of_this_thread()) {}
+  GridScorer(const Grid& grid, Collector& collector, Workspace& workspace)
+      : grid_(grid), collector_(collector), stop_(workspace.stop), matrices_(grid.scheme, workspace) {}
 
   /// Scores up to kLanes rows against the columns [first, last). Pairs that saturate their cells go to `too_high`.
   void score(std::span<const uint32_t> rows, size_t first, size_t last, std::vector<Place>& too_high) {
@@ -22,7 +22,9 @@ class GridScorer {
       const uint32_t index = grid_.columns[column];
       const int n = grid_.column_set->length(index);
       if (std::exchange(n_, n) != n || column == first) reachable = bound_by_length();
-      if (!reachable || !set_floors(column)) continue;
+      if (!reachable) continue;
+      throw_if_cancelled(stop_);
+      if (!set_floors(column)) continue;
       if (!std::exchange(has_rows, true)) matrices_.set_rows(symbols_, lengths_);
       deliver(column, matrices_.score(grid_.column_set->symbols(index), n_, floors_), too_high);
     }
@@ -109,6 +111,7 @@ class GridScorer {
 
   const Grid& grid_;
   Collector& collector_;
+  const std::stop_token& stop_;
   Matrices matrices_;
   std::span<const uint32_t> rows_;
   int n_ = 0;

@@ -37,9 +37,9 @@ constexpr int kGridCellRows = kRegisters / kRegistersPerCellRow;
 
 /// Scores some of the task's rows against its columns.
 template <class Matrices>
-std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> rows) {
+std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> rows, Workspace& workspace) {
   constexpr size_t kLanes = Matrices::kLanes;
-  GridScorer<Matrices> scorer(task.grid, task.collector);
+  GridScorer<Matrices> scorer(task.grid, task.collector, workspace);
   std::vector<Place> too_high;
   for (size_t first = 0; first < rows.size() && !task.collector.overflowed(); first += kLanes) {
     scorer.score(rows.subspan(first, lesser(kLanes, rows.size() - first)), task.first_column, task.last_column,
@@ -70,34 +70,35 @@ size_t count_sliced(const GridTask& task, int edge_parts) {
 }
 
 template <template <class, int> class Recurrence>
-unsigned score_bits(const GridTask& task) {
+unsigned score_bits(const GridTask& task, Workspace& workspace) {
   using Sliced = Recurrence<SlicedOps, kRegisters * kSlicedStatePercent / 100 / Recurrence<SlicedOps, 1>::kEdgeParts>;
   using Short = Recurrence<BitOps<uint64_t>, 1>;
   using Long = Recurrence<BitOps<uint64_t>, kBitWords>;
   const std::span<const uint32_t> rows = task.rows;
   const size_t sliced = count_sliced(task, Sliced::kEdgeParts);
-  if (sliced > 0) score_rows<SlicedMatrices<Sliced>>(task, rows.first(sliced));
+  if (sliced > 0) score_rows<SlicedMatrices<Sliced>>(task, rows.first(sliced), workspace);
   if (sliced == rows.size()) return kBitLanes;
   const bool short_rows = task.grid.row_set->length(task.grid.rows[rows[sliced]]) <= 2 * Short::kRows;
-  (short_rows ? score_rows<ProfiledMatrices<Short>> : score_rows<ProfiledMatrices<Long>>)(task, rows.subspan(sliced));
+  (short_rows ? score_rows<ProfiledMatrices<Short>> : score_rows<ProfiledMatrices<Long>>)(task, rows.subspan(sliced),
+                                                                                          workspace);
   return kSharedLanes | (sliced > 0 ? kBitLanes : 0);
 }
 
 /// Most local scores fit in 8 bits. Those that saturate are redone in 16.
-void score_local(const GridTask& task) {
+void score_local(const GridTask& task, Workspace& workspace) {
   using Narrow = ProfiledMatrices<Gotoh<CellOps<int8_t>, kGridCellRows, true>>;
   using Wide = ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, true>>;
   const Scheme& scheme = task.grid.scheme;
   const int steepest = std::max({scheme.best_score, -scheme.worst_score, scheme.gap_open + scheme.gap_extend});
   if (task.wide || steepest > INT8_MAX / 2) {
-    score_rows<Wide>(task, task.rows);
+    score_rows<Wide>(task, task.rows, workspace);
     return;
   }
-  for (const GridTask& redo : wide_tasks(task.grid, task.collector, score_rows<Narrow>(task, task.rows))) {
+  for (const GridTask& redo : wide_tasks(task.grid, task.collector, score_rows<Narrow>(task, task.rows, workspace))) {
     if (redo.rows.size() < kFewWideRows) {
       task.collector.put_off(redo.rows, redo.first_column, redo.last_column);
     } else {
-      score_rows<Wide>(redo, redo.rows);
+      score_rows<Wide>(redo, redo.rows, workspace);
     }
   }
 }
@@ -106,14 +107,14 @@ void score_local(const GridTask& task) {
 
 size_t rows_per_task(const Scheme& scheme) { return can_slice(scheme) ? SlicedOps::kLanes : kRowsPerTask; }
 
-unsigned run_grid(const GridTask& task) {
+unsigned run_grid(const GridTask& task, Workspace& workspace) {
   switch (task.grid.scheme.mode) {
-    case Mode::lcs: return score_bits<Lcs>(task);
-    case Mode::edit: return score_bits<Myers>(task);
+    case Mode::lcs: return score_bits<Lcs>(task, workspace);
+    case Mode::edit: return score_bits<Myers>(task, workspace);
     case Mode::global:
-      score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, false>>>(task, task.rows);
+      score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, false>>>(task, task.rows, workspace);
       break;
-    case Mode::local: score_local(task); break;
+    case Mode::local: score_local(task, workspace); break;
   }
   return kSharedLanes;
 }
@@ -128,7 +129,9 @@ HWY_EXPORT(rows_per_task);
 HWY_EXPORT(run_grid);
 
 size_t rows_per_grid_task(const Scheme& scheme) { return HWY_DYNAMIC_DISPATCH(rows_per_task)(scheme); }
-unsigned run_grid_task(const GridTask& task) { return HWY_DYNAMIC_DISPATCH(run_grid)(task); }
+unsigned run_grid_task(const GridTask& task, Workspace& workspace) {
+  return HWY_DYNAMIC_DISPATCH(run_grid)(task, workspace);
+}
 
 }  // namespace pairwave::cpu
 #endif

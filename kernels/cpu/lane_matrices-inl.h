@@ -96,6 +96,7 @@ class LaneMatrices {
     plan<Trace>(pairs);
     Word best = Ops::all(std::numeric_limits<typename Ops::Lane>::min());
     for (int s = 0; s < strips_; ++s) {
+      throw_if_cancelled(workspace_.stop);
       const Strip strip = sweep<Trace>(pairs, s, source.strip(s));
       if constexpr (Strip::kLocal) {
         best = hn::Max(best, strip.best);

@@ -131,10 +131,13 @@ class LongMatrix {
     std::atomic<int> next = first;
     std::mutex mutex;
     // Strips are claimed in order, so the one that a thread waits for is always running.
-    const auto work = [&](size_t /*thread*/) {
-      Substitution substitution(Workspace::of_this_thread().profile, symbols_);
+    const auto work = [&](size_t thread) {
+      Scratch helper_profile;
+      Substitution substitution(thread == 0 ? workspace_.profile : helper_profile, symbols_);
       Outcome outcome{.wanted = outcome_.wanted};
-      for (int s = next++; s < last; s = next++) {
+      while (!workspace_.stop.stop_requested()) {
+        const int s = next++;
+        if (s >= last) break;
         Progress* own = threads > 1 ? &progress[s - first] : nullptr;
         Word* records = Trace ? records_ + record_words() * (s - first) : nullptr;
         sweep<Trace>(s, substitution, own != nullptr && s > first ? own - 1 : nullptr, own, records, outcome);
@@ -147,6 +150,7 @@ class LongMatrix {
     } else {
       work(0);
     }
+    throw_if_cancelled(workspace_.stop);
   }
 
   /// Gives an edge to the columns that no earlier strip has reached.
@@ -219,6 +223,8 @@ class LongMatrix {
     for (int column = first; column < end;) {
       const int stop = lesser(column + kColumnsPerReport, end);
       while (above != nullptr && above->columns.load(std::memory_order_acquire) < stop) std::this_thread::yield();
+      // A strip that gives up still reports itself finished below, which releases the thread that follows it.
+      if (workspace_.stop.stop_requested()) break;
       while (column < stop) {
         if (column < first + kLanes - 1 || column >= last) {
           step.template operator()<true>(column++);

@@ -1,5 +1,5 @@
-// Scores or traces listed pairs. Short ones take a lane each. A long one is tried by furthest points, in case it is
-// nearly equal, and otherwise takes whole vectors.
+// Scores or traces listed pairs. Short pairs run side by side, one in each vector lane. A long pair is first tried by
+// furthest points, which is fast if its sequences are nearly equal, and otherwise has whole vectors to itself.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -34,7 +34,9 @@ namespace {
 #include "kernels/cpu/furthest_points-inl.h"
 // clang-format on
 
-Run* room_for_runs(const Pair& pair) { return Workspace::of_this_thread().runs.get<Run>(Walk::max_runs(pair)); }
+Run* room_for_runs(const PairTask& task, const Pair& pair) {
+  return task.workspace->runs.get<Run>(Walk::max_runs(pair));
+}
 
 void deliver(const PairTask& task, uint32_t index, Walk walk, const Run* runs) {
   Alignment& alignment = task.alignments[index];
@@ -66,7 +68,7 @@ struct RenumberedPair {
 /// Returns whether furthest points settled the pair. If not, `slack` letters or more stay unpaired.
 bool try_furthest_points(const PairTask& task, uint32_t index, int strip_rows, int& slack) {
   const Pair& pair = task.pairs[index];
-  FurthestPoints points(*task.scheme, pair, task.scores == nullptr, Workspace::of_this_thread().points);
+  FurthestPoints points(*task.scheme, pair, task.scores == nullptr, *task.workspace);
   const int affordable = points.affordable_penalty(strip_rows, task.trace_bytes);
   const int64_t allowed = points.penalty(pair.m, pair.n, pair.floor);
   if (task.scores != nullptr) {
@@ -79,7 +81,7 @@ bool try_furthest_points(const PairTask& task, uint32_t index, int strip_rows, i
   }
   if (allowed > affordable) return false;
   points.score(static_cast<int>(allowed));
-  Run* runs = room_for_runs(pair);
+  Run* runs = room_for_runs(task, pair);
   Walk walk({pair.floor, pair.floor, Outcome::cell(pair.m, pair.n)}, runs);
   walk.advance(*task.scheme, pair, 0, points);
   deliver(task, index, walk, runs);
@@ -97,17 +99,17 @@ unsigned run_alone(const PairTask& task, uint32_t index) {
   RenumberedPair tokens;
   const Pair pair = scheme.tokens ? tokens.renumber(task.pairs[index]) : task.pairs[index];
   const int symbols = scheme.tokens ? static_cast<int>(tokens.numbers.size()) + 1 : scheme.symbols;
-  Matrix matrix(scheme, pair, symbols, task.helpers, Workspace::of_this_thread());
+  Matrix matrix(scheme, pair, symbols, task.helpers, *task.workspace);
   if (task.scores != nullptr) {
     task.scores[index] = matrix.score(slack);
   } else {
-    Run* runs = room_for_runs(pair);
+    Run* runs = room_for_runs(task, pair);
     deliver(task, index, matrix.trace(runs, task.trace_bytes), runs);
   }
   return kWithinPair;
 }
 
-/// The Source for lanes with columns of their own.
+/// The Source of substitution scores for LaneMatrices when every lane has a column sequence of its own.
 template <class Strip, class Substitution>
 class OwnColumns {
   using Matrices = LaneMatrices<Strip>;
@@ -115,10 +117,11 @@ class OwnColumns {
   using Word = typename Strip::Word;
 
  public:
-  OwnColumns(const Scheme& scheme, const Matrices& matrices, const typename Matrices::Pairs& pairs)
-      : scheme_(scheme), matrices_(matrices), substitution_(Workspace::of_this_thread().profile, scheme.symbols) {
+  OwnColumns(const Scheme& scheme, const Matrices& matrices, const typename Matrices::Pairs& pairs,
+             Workspace& workspace)
+      : scheme_(scheme), matrices_(matrices), substitution_(workspace.profile, scheme.symbols) {
     const int longest = std::ranges::max(pairs, {}, &Pair::n).n;
-    codes_ = Workspace::of_this_thread().codes.get<Word>(longest);
+    codes_ = workspace.codes.get<Word>(longest);
     for (int lane = 0; lane < Matrices::kLanes; ++lane) {
       const Pair pair = pairs[lane];
       Lane* code = reinterpret_cast<Lane*>(codes_) + lane;
@@ -159,7 +162,7 @@ unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
   indices.erase(fits.begin(), fits.end());
 
   unsigned kernels = 0;
-  Matrices matrices(scheme, Workspace::of_this_thread());
+  Matrices matrices(scheme, *task.workspace);
   for (size_t first = 0; first < fitting.size(); first += Matrices::kLanes) {
     const auto group = std::span(fitting).subspan(first, lesser<size_t>(Matrices::kLanes, fitting.size() - first));
     typename Matrices::Pairs pairs;
@@ -174,7 +177,7 @@ unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
       continue;
     }
     kernels = kPairLanes;
-    OwnColumns<Strip, Substitution<Strip>> source(scheme, matrices, pairs);
+    OwnColumns<Strip, Substitution<Strip>> source(scheme, matrices, pairs, *task.workspace);
     if (task.scores != nullptr) {
       const auto scores = matrices.score(pairs, source);
       for (size_t lane = 0; lane < group.size(); ++lane) task.scores[group[lane]] = scores[lane];
@@ -182,7 +185,7 @@ unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
     }
     matrices.record(pairs, static_cast<int>(group.size()), source);
     for (int lane = 0; lane < std::ssize(group); ++lane) {
-      Run* runs = room_for_runs(pairs[lane]);
+      Run* runs = room_for_runs(task, pairs[lane]);
       deliver(task, group[lane], matrices.walk(pairs[lane], lane, runs), runs);
     }
   }

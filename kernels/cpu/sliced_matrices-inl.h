@@ -82,6 +82,7 @@ class SlicedMatrices {
     opened_ = 0;
     taper_.begin();
     for (int s = 0; s < tiling_.strips; ++s) {
+      throw_if_cancelled(workspace_.stop);
       // Above the band's strips lie those in which only idle lanes have rows.
       const int strip = s + strips_ - tiling_.strips;
       while (strips_prepared_ <= strip) prepare(strips_prepared_++);

@@ -6,7 +6,7 @@
 
 namespace pairwave::cpu {
 
-/// A thread's working memory, kept from task to task.
+/// What a task borrows from its backend while it runs: memory that earlier tasks have used, and the stop token.
 struct Workspace {
   Scratch edges;
   Scratch borders;
@@ -16,7 +16,7 @@ struct Workspace {
   Scratch runs;
   Scratch points;
 
-  static Workspace& of_this_thread();
+  std::stop_token stop;
 };
 
 /// The kernels that a task used, as a set of bits.
@@ -25,6 +25,7 @@ enum Kernel : uint8_t { kSharedLanes = 1, kPairLanes = 2, kWithinPair = 4, kFurt
 /// Some pairs of a list, for one thread. They are scored, or traced if there is no place for scores.
 struct PairTask {
   const Scheme* scheme = nullptr;
+  Workspace* workspace = nullptr;
   std::span<const Pair> pairs;
   std::span<const uint32_t> indices;
   const Threads* helpers = nullptr;  ///< For a pair that is worth several threads.
@@ -51,7 +52,9 @@ std::vector<GridTask> wide_tasks(const Grid& grid, Collector& collector, std::ve
 
 /// The row sequences that one task should have.
 size_t rows_per_grid_task(const Scheme& scheme);
-unsigned run_grid_task(const GridTask& task);
+
+/// These return the set of Kernel bits that they used. They throw Cancelled soon after a stop request.
+unsigned run_grid_task(const GridTask& task, Workspace& workspace);
 unsigned run_pair_task(const PairTask& task);
 
 }  // namespace pairwave::cpu

@@ -1,7 +1,9 @@
 #include "kernels/cuda/gpu_backend.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <iomanip>
-#include <map>
+#include <list>
 #include <mutex>
 #include <sstream>
 
@@ -20,11 +22,43 @@ cudaDeviceProp properties_of(int device) {
 
 void select(int device) { check(cudaSetDevice(device), "starting"); }
 
-class Card final : public Device {
+/// For destructors, which any thread may run. Without it, freeing memory would start the thread's default GPU.
+void select_quietly(int device) noexcept {
+  if (cudaSetDevice(device) != cudaSuccess) cudaGetLastError();
+}
+
+/// A GPU's copy of a held set. Its memory is freed by whichever comes first: the set's end, or this object's.
+class ResidentSet {
  public:
-  /// The device is selected.
-  explicit Card(int number) : number_(number) {
-    check(cudaDeviceGetAttribute(&processors_, cudaDevAttrMultiProcessorCount, number), "reading its properties");
+  ResidentSet(int device, const SequenceSet& set, DeviceBuffer<uint8_t> copy)
+      : device_(device), version_(set.version()), copy_(std::move(copy)), on_discard_(version_.discarded, Free{this}) {}
+
+  [[nodiscard]] const SequenceSet::Version& version() const { return version_; }
+  [[nodiscard]] const uint8_t* data() const { return copy_.data(); }
+  [[nodiscard]] bool freed() const { return freed_; }
+
+ private:
+  struct Free {
+    ResidentSet* self;
+    void operator()() const noexcept {
+      select_quietly(self->device_);
+      self->copy_.release();
+      self->freed_ = true;
+    }
+  };
+
+  int device_;
+  SequenceSet::Version version_;
+  DeviceBuffer<uint8_t> copy_;
+  std::atomic<bool> freed_ = false;
+  /// Comes last, so that it is destroyed first. That waits for a call that another thread is making.
+  std::stop_callback<Free> on_discard_;
+};
+
+class CudaDevice final : public Device {
+ public:
+  /// The device must be selected.
+  explicit CudaDevice(int number) : number_(number), side_(number) {
     DeviceBuffer<int> flag;
     int value = 0;
     check(cudaMemset(flag.reserve(1), 0, sizeof value), "clearing memory");
@@ -33,36 +67,65 @@ class Card final : public Device {
     check(cudaMemcpy(&value, flag.data(), sizeof value, cudaMemcpyDeviceToHost), "running a kernel");
     if (value != 1) fail_incomplete();
   }
+  ~CudaDevice() override { select_quietly(number_); }
 
-  std::unique_ptr<Backend> make_worker(const Scheme& scheme, const Options& options) override;
+  std::unique_ptr<Backend> make_backend(const Scheme& scheme, const Options& options) override;
 
-  [[nodiscard]] int number() const { return number_; }
-
-  [[nodiscard]] Station make_station() const {
-    size_t free = 0;
-    size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "reading its properties");
-    return {Stream(epoch_), processors_, std::min(kMaxScratchBytes, free / kScratchShare)};
+  [[nodiscard]] size_t resident_bytes() const override {
+    const std::scoped_lock lock(mutex_);
+    size_t bytes = 0;
+    for (const ResidentSet& copy : resident_) bytes += copy.freed() ? 0 : copy.version().bytes;
+    return bytes;
   }
 
-  /// The first worker that needs a held set copies it, for all.
+  [[nodiscard]] int number() const { return number_; }
+  [[nodiscard]] Stream make_stream(const std::stop_token& stop) const { return {number_, epoch_, side_, stop}; }
+
+  /// The first backend that needs a held set copies it, for all.
   const uint8_t* resident(const SequenceSet& set, Stream& stream) {
     const std::scoped_lock lock(mutex_);
-    if (!held_.contains(set.identity())) {
-      DeviceBuffer<uint8_t> copy;
-      stream.upload(set.bytes(), copy);
-      stream.wait();
-      held_.emplace(set.identity(), std::move(copy));
-    }
-    return held_.at(set.identity()).data();
+    resident_.remove_if([](const ResidentSet& copy) { return copy.freed(); });
+    const auto found = std::ranges::find(resident_, set.version(), &ResidentSet::version);
+    if (found != resident_.end()) return found->data();
+    DeviceBuffer<uint8_t> copy;
+    stream.upload(set.bytes(), copy);
+    stream.wait();
+    return resident_.emplace_back(number_, set, std::move(copy)).data();
   }
 
  private:
   int number_;
-  int processors_ = 0;
   Epoch epoch_;
-  std::mutex mutex_;
-  std::map<uint64_t, DeviceBuffer<uint8_t>> held_;
+  SideStream side_;
+  mutable std::mutex mutex_;
+  std::list<ResidentSet> resident_;
+};
+
+/// A backend's copies of the last two sets that it used and that are not held. A call needs at most two.
+class RecentSets {
+ public:
+  /// Uploads the set, unless it is unchanged since the last time. The address that was returned before stays good.
+  const uint8_t* place(const SequenceSet& set, Stream& stream) {
+    const SequenceSet::Version version = set.version();
+    if (newer_.version == version) return newer_.bytes.data();
+    // The buffer of a discarded set is used again, so that a stream of batches needs only one.
+    if (older_.version == version || !newer_.version.discarded.stop_requested()) std::swap(newer_, older_);
+    if (newer_.version != version) {
+      newer_.version = {};  // The upload may throw.
+      stream.upload(set.bytes(), newer_.bytes);
+      newer_.version = version;
+    }
+    return newer_.bytes.data();
+  }
+
+ private:
+  struct Copy {
+    SequenceSet::Version version;
+    DeviceBuffer<uint8_t> bytes;
+  };
+
+  Copy newer_;
+  Copy older_;
 };
 
 GridPolicy grid_policy(const Options& options) {
@@ -71,24 +134,24 @@ GridPolicy grid_policy(const Options& options) {
   return policy;
 }
 
-class Worker final : public Dispatcher {
+class GpuBackend final : public Dispatcher {
  public:
-  Worker(Card& card, const Scheme& scheme, const Options& options)
-      : Dispatcher(scheme, grid_policy(options)),
-        card_(card),
-        station_(card.make_station()),
-        pairs_(pair_scheme(), station_, options) {}
+  GpuBackend(CudaDevice& device, const Scheme& scheme, const Options& options)
+      : Dispatcher(scheme, grid_policy(options), options.stop),
+        device_(device),
+        stream_(device.make_stream(options.stop)),
+        pairs_(pair_scheme(), stream_, options) {}
+  ~GpuBackend() override { select_quietly(device_.number()); }
 
-  [[nodiscard]] Activity activity() const override { return station_.stream.activity(); }
+  [[nodiscard]] Activity activity() const override { return stream_.activity(); }
 
  private:
   Addresses place(const Sides& sides) override {
-    select(card_.number());
-    const auto address = [&](const SequenceSet& set, DeviceBuffer<uint8_t>& buffer) -> const uint8_t* {
-      return set.held() ? card_.resident(set, station_.stream) : station_.stream.upload(set.bytes(), buffer);
+    select(device_.number());
+    const auto address = [&](const SequenceSet& set) {
+      return set.held() ? device_.resident(set, stream_) : recent_.place(set, stream_);
     };
-    const uint8_t* queries = address(*sides.queries, queries_);
-    return {queries, sides.targets == sides.queries ? queries : address(*sides.targets, targets_)};
+    return {address(*sides.queries), address(*sides.targets)};
   }
 
   bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) override {
@@ -98,17 +161,16 @@ class Worker final : public Dispatcher {
   void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override { pairs_.score(pairs, scores); }
   void trace_pairs(const Traces& traces) override { pairs_.trace(traces); }
 
-  Card& card_;
-  Station station_;
-  GridRunner grids_{station_};
+  CudaDevice& device_;
+  Stream stream_;
+  GridRunner grids_{stream_};
   PairRunner pairs_;
-  DeviceBuffer<uint8_t> queries_;
-  DeviceBuffer<uint8_t> targets_;
+  RecentSets recent_;
 };
 
-std::unique_ptr<Backend> Card::make_worker(const Scheme& scheme, const Options& options) {
+std::unique_ptr<Backend> CudaDevice::make_backend(const Scheme& scheme, const Options& options) {
   select(number_);
-  return std::make_unique<Worker>(*this, scheme, options);
+  return std::make_unique<GpuBackend>(*this, scheme, options);
 }
 
 }  // namespace
@@ -123,18 +185,18 @@ int count_devices() {
 std::string name_of(int device) { return properties_of(device).name; }
 
 std::string describe(int device) {
-  const cudaDeviceProp card = properties_of(device);
+  const cudaDeviceProp properties = properties_of(device);
   std::ostringstream text;
-  text << "sm_" << card.major << card.minor << ", " << std::fixed << std::setprecision(1)
-       << static_cast<double>(card.totalGlobalMem) / (1 << 30) << " GiB";
+  text << "sm_" << properties.major << properties.minor << ", " << std::fixed << std::setprecision(1)
+       << static_cast<double>(properties.totalGlobalMem) / (1 << 30) << " GiB";
   return text.str();
 }
 
 std::unique_ptr<Device> open(int device) {
-  // A worker that waits for its card sleeps, and leaves the core to those that format.
+  // A thread that waits for the GPU sleeps instead of spinning, which leaves its core to other work.
   check(cudaInitDevice(device, cudaDeviceScheduleBlockingSync, cudaInitDeviceFlagsAreValid), "starting");
   select(device);
-  return std::make_unique<Card>(device);
+  return std::make_unique<CudaDevice>(device);
 }
 
 }  // namespace pairwave::gpu

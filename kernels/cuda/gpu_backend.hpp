@@ -17,10 +17,12 @@ std::string describe(int device);
 
 struct Options {
   bool block_per_pair = false;  ///< Every pair gets a thread block of its own.
-  size_t trace_bytes = 0;       ///< A worker's limit for traceback records. Zero picks it from the free memory.
+  size_t trace_bytes = 0;       ///< A backend's limit for traceback records. Zero picks it from the free memory.
+  std::stop_token stop;         ///< Ends the running kernels, and makes the backend throw Cancelled.
 };
 
-/// One card. Its workers share its copies of the held sequences.
+/// One GPU. It keeps a copy of each held SequenceSet that its backends have used, which they all share. A copy is freed
+/// as soon as its set is cleared or destroyed, or the device is. Any thread may do either, in either order.
 class Device {
  public:
   Device() = default;
@@ -29,10 +31,13 @@ class Device {
   virtual ~Device() = default;
 
   /// A backend with a stream of its own, for one thread at a time. It must not outlive the device.
-  virtual std::unique_ptr<Backend> make_worker(const Scheme& scheme, const Options& options) = 0;
+  virtual std::unique_ptr<Backend> make_backend(const Scheme& scheme, const Options& options) = 0;
+
+  /// The GPU memory that the copies of held sets take now.
+  [[nodiscard]] virtual size_t resident_bytes() const = 0;
 };
 
-/// Starts the card, and proves that this build's code runs on it.
+/// Starts the GPU, and proves that this build's code runs on it.
 std::unique_ptr<Device> open(int device);
 
 }  // namespace pairwave::gpu

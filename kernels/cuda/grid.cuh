@@ -6,6 +6,14 @@
 
 namespace pairwave::gpu {
 
+/// Returns the next item that no warp or block has taken. After a stop request it returns one past all items.
+PAIRWAVE_STEP unsigned long long take_ticket(const GridWork& work) {
+  // Neither access depends on the other, so their latencies overlap.
+  const bool stopped = stop_requested(work.stop_flag);
+  const unsigned long long ticket = atomicAdd(&work.counters->tickets, 1);
+  return stopped ? work.items : ticket;
+}
+
 /// Appends the hits of the lanes that have one. The whole warp calls this.
 PAIRWAVE_STEP void append_hit(const GridWork& work, bool has_hit, const Hit& hit) {
   const unsigned lanes = __ballot_sync(kWholeWarp, has_hit);

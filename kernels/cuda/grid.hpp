@@ -26,6 +26,7 @@ struct GridWork {
   uint32_t row_count;
   uint32_t column_count;
 
+  const int* stop_flag;
   GridCounters* counters;
   Hit* hits;
   uint64_t hit_capacity;

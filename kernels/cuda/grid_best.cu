@@ -16,6 +16,7 @@ __global__ __launch_bounds__(kDigits) void best_hits(const __grid_constant__ Gri
   __shared__ unsigned counts[kDigits];
   __shared__ uint32_t lowest_key;
   __shared__ int64_t places_left;
+  if (__syncthreads_or(stop_requested(work.stop_flag)) != 0) return;
   const Entry query = (work.swapped ? work.columns : work.rows)[blockIdx.x];
   const Entry* targets = work.swapped ? work.rows : work.columns;
   const uint32_t count = work.swapped ? work.row_count : work.column_count;

@@ -100,6 +100,7 @@ PAIRWAVE_STEP int score_pair(const GridWork& work, const Entry& row, const Entry
     with_size<1, 2, 4, 6, 8, 10, 12, 14, kGridWords>(words, [&]<int Words>() {
       run_pass<Recurrence<BitOps, Words>>(scheme, profile, first_row, column.symbols, edges);
     });
+    if (words_left > 0 && __any_sync(kWholeWarp, stop_requested(work.stop_flag))) break;
   }
   return max(edges.score, edges.free_end ? edges.best : kRejected);
 }
@@ -111,7 +112,7 @@ __global__ __launch_bounds__(kBlock, 4) void thread_per_pair(const __grid_consta
   const unsigned lane = threadIdx.x % kWarp;
   for (;;) {
     unsigned long long item = 0;
-    if (lane == 0) item = atomicAdd(&work.counters->tickets, 1);
+    if (lane == 0) item = take_ticket(work);
     item = __shfl_sync(kWholeWarp, item, 0);
     if (item >= work.items) return;
 

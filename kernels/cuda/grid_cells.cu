@@ -81,9 +81,10 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const Pas
 }
 
 template <bool Local>
-PAIRWAVE_STEP void score_pairs(const Scheme& scheme, PassRows rows, const Entry& column, Quad* profile, TeamEdges edges,
+PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry& column, Quad* profile, TeamEdges edges,
                                int (&best)[2]) {
   using Any = Gotoh<PackedCells, 4, Local>;
+  const Scheme& scheme = *work.scheme;
   const int lane = Team().lane;
   for (int at = lane; at < column.length; at += kGridTeam) {
     edges.store(at, Tile<Any>::edge(at, [&](int place, int part) { return Any::top_edge(scheme, place, part); }));
@@ -97,6 +98,7 @@ PAIRWAVE_STEP void score_pairs(const Scheme& scheme, PassRows rows, const Entry&
     with_size<4, 8, 12, 16, 20, 24, 28, kGridRows>(rows.rows_per_lane, [&]<int Rows>() {
       run_pass<Gotoh<PackedCells, Rows, Local>>(scheme, profile, rows, column, edges, best);
     });
+    if (quads_left > 0 && __syncthreads_or(stop_requested(work.stop_flag)) != 0) break;
   }
   __syncwarp();
   PAIRWAVE_UNROLL
@@ -121,7 +123,7 @@ __global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant_
                                                                                (work.edge_bytes_per_block / kTeams))};
   const uint32_t row_pairs = divide_up(work.row_count, 2U);
   for (;;) {
-    if (threadIdx.x == 0) ticket = atomicAdd(&work.counters->tickets, 1);
+    if (threadIdx.x == 0) ticket = take_ticket(work);
     __syncthreads();
     const unsigned long long item = ticket;
     if (item >= work.items) return;
@@ -134,7 +136,7 @@ __global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant_
     if (floors[0] == kUnknown && floors[1] == kUnknown) columns.length = 0;
     int best[2] = {kRejected, kRejected};
     if (__syncthreads_or(columns.length) != 0) {
-      score_pairs<Local>(*work.scheme, {{pairs[0].row(), pairs[1].row()}}, columns, profile, edges, best);
+      score_pairs<Local>(work, {{pairs[0].row(), pairs[1].row()}}, columns, profile, edges, best);
     }
     pairs[0].report(Team().lane == 0, floors[0], best[0]);
     pairs[1].report(Team().lane == 0, floors[1], best[1]);

@@ -8,10 +8,9 @@ namespace pairwave::gpu {
 
 bool GridRunner::score(const Grid& grid, const uint8_t* rows, const uint8_t* columns, const Selection& selection,
                        size_t limit, Hits& hits) {
-  Stream& stream = station_.stream;
   const size_t pairs = grid.rows.size() * grid.columns.size();
   const size_t capacity = std::min(pairs, limit - hits.size());
-  GridWork work = {.scheme = stream.upload(std::span(&grid.scheme, 1), scheme_),
+  GridWork work = {.scheme = stream_.upload(std::span(&grid.scheme, 1), scheme_),
                    .selection = selection,
                    .shape = grid.shape,
                    .swapped = grid.scheme.swapped,
@@ -19,7 +18,8 @@ bool GridRunner::score(const Grid& grid, const uint8_t* rows, const uint8_t* col
                    .columns = list(*grid.column_set, columns, grid.columns, columns_),
                    .row_count = static_cast<uint32_t>(grid.rows.size()),
                    .column_count = static_cast<uint32_t>(grid.columns.size()),
-                   .counters = stream.filled(counters_, 1, 0),
+                   .stop_flag = stream_.stop_flag(),
+                   .counters = stream_.filled(counters_, 1, 0),
                    .hits = hits_.reserve(capacity),
                    .hit_capacity = capacity,
                    .scores = selection.top() > 0 ? scores_.reserve(pairs) : nullptr};
@@ -28,13 +28,13 @@ bool GridRunner::score(const Grid& grid, const uint8_t* rows, const uint8_t* col
   launch(grid.scheme.bit_parallel() ? bit_grid_kernel(grid.scheme, longest_row, longest_column)
                                     : cell_grid_kernel(grid.scheme, longest_column),
          work);
-  if (work.scores != nullptr) stream.run("best-hits", [&](cudaStream_t queue) { launch_best_hits(work, queue); });
+  if (work.scores != nullptr) stream_.run("best-hits", [&](cudaStream_t queue) { launch_best_hits(work, queue); });
 
-  const GridCounters counters = stream.fetch(work.counters);
+  const GridCounters counters = stream_.fetch(work.counters);
   if (counters.tickets < work.items) fail_incomplete();
   if (counters.hits > capacity) return false;
   hits.resize(hits.size() + counters.hits);
-  stream.download(work.hits, std::span(hits).last(counters.hits));
+  stream_.download(work.hits, std::span(hits).last(counters.hits));
   return true;
 }
 
@@ -44,7 +44,7 @@ const Entry* GridRunner::list(const SequenceSet& set, const uint8_t* bytes, std:
   std::ranges::transform(indices, entries_.begin(), [&](uint32_t k) {
     return Entry{bytes + set.offset(k), set.length(k), k};
   });
-  return station_.stream.upload<Entry>(entries_, buffer);
+  return stream_.upload<Entry>(entries_, buffer);
 }
 
 void GridRunner::launch(const GridKernel& kernel, GridWork& work) {
@@ -52,13 +52,13 @@ void GridRunner::launch(const GridKernel& kernel, GridWork& work) {
   work.items =
       uint64_t{divide_up(work.row_count, kernel.rows_per_item)} * divide_up(work.column_count, kernel.columns_per_item);
   const size_t resident =
-      static_cast<size_t>(station_.processors) * prepare_kernel(function, kBlock, kernel.shared_bytes);
-  const size_t affordable = station_.scratch_bytes / std::max<size_t>(1, kernel.edge_bytes_per_block);
+      static_cast<size_t>(stream_.processors()) * prepare_kernel(function, kBlock, kernel.shared_bytes);
+  const size_t affordable = stream_.scratch_bytes() / std::max<size_t>(1, kernel.edge_bytes_per_block);
   const size_t blocks = std::max<size_t>(1, std::min({resident, affordable, work.items}));
   work.columns_per_item = kernel.columns_per_item;
   work.edge_bytes_per_block = kernel.edge_bytes_per_block;
   work.edges = edges_.reserve(blocks * kernel.edge_bytes_per_block);
-  station_.stream.run(kernel.name, [&](cudaStream_t stream) {
+  stream_.run(kernel.name, [&](cudaStream_t stream) {
     void* argument = &work;
     check(cudaLaunchKernel(function, dim3(blocks), dim3(kBlock), &argument, kernel.shared_bytes, stream),
           "starting a kernel");

@@ -5,10 +5,10 @@
 
 namespace pairwave::gpu {
 
-/// Scores grids on one worker's stream.
+/// Scores grids on one backend's stream.
 class GridRunner {
  public:
-  explicit GridRunner(Station& station) : station_(station) {}
+  explicit GridRunner(Stream& stream) : stream_(stream) {}
 
   /// `rows` and `columns` are where the card has the bytes of the grid's two sets.
   bool score(const Grid& grid, const uint8_t* rows, const uint8_t* columns, const Selection& selection, size_t limit,
@@ -19,7 +19,7 @@ class GridRunner {
                     DeviceBuffer<Entry>& buffer);
   void launch(const GridKernel& kernel, GridWork& work);
 
-  Station& station_;
+  Stream& stream_;
   Buffer<Entry> entries_;
   DeviceBuffer<Scheme> scheme_;
   DeviceBuffer<Entry> rows_;

@@ -33,6 +33,7 @@ struct PairLaunch {
   uint32_t pair_count;
   std::byte* scratch;
   Outcome* outcomes;
+  const int* stop_flag;
 
   const BlockWork* blocks;
   uint32_t block_count;

@@ -8,6 +8,8 @@
 namespace pairwave::gpu {
 namespace {
 
+using Progress = cuda::atomic_ref<int, cuda::thread_scope_device>;
+
 /// Edges pass by shuffles within a warp, and through shared memory between warps.
 struct BlockTeam {
   /// Two slots for each warp, used in turn, make one barrier a step enough.
@@ -30,6 +32,10 @@ struct BlockTeam {
   }
 
   PAIRWAVE_STEP void synchronise() const { whole_block ? __syncthreads() : __syncwarp(); }
+  /// Whether it is true for any of the threads that keep in step.
+  PAIRWAVE_STEP bool any(bool vote) const {
+    return (whole_block ? __syncthreads_or(vote) : __any_sync(kWholeWarp, vote)) != 0;
+  }
 
  private:
   template <class Value>
@@ -45,8 +51,6 @@ struct BlockTeam {
 /// A pair's edges, which each strip replaces in place. If the strip above is in another block, this one follows it.
 template <class Edge>
 struct SharedEdges {
-  using Progress = cuda::atomic_ref<int, cuda::thread_scope_device>;
-
   PAIRWAVE_STEP Edge load(int tile) {
     while (ready <= tile) ready = Progress(*above).load(cuda::memory_order_acquire);
     return stored[tile];
@@ -160,7 +164,11 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   __shared__ int ticket;
   // Work goes to blocks in the order in which they start, so the block that one waits for is always running.
   if (threadIdx.x == 0) ticket = atomicAdd(launch.progress + launch.block_count, 1);
-  __syncthreads();
+  if (__syncthreads_or(stop_requested(launch.stop_flag)) != 0) {
+    // The next block may be waiting for this one's strip already, so it is reported as finished.
+    if (threadIdx.x == 0) Progress(launch.progress[ticket]).store(INT32_MAX, cuda::memory_order_release);
+    return;
+  }
   const BlockWork block = launch.blocks[ticket];
   const int size = launch.pairs[block.first_pair].team;
   const int place = static_cast<int>(threadIdx.x) / size;
@@ -181,7 +189,11 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   }
 
   StripFiller<Strip, Trace> filler(launch, work, team, profiles, launch.outcomes[index].wanted);
-  for (int k = 0, rounds = team.in_step(strips); k < rounds; ++k) filler.fill(first + k, k < strips, edges);
+  for (int k = 0, rounds = team.in_step(strips); k < rounds; ++k) {
+    // A block that another one follows has only one strip, so nobody is left waiting.
+    if (k > 0 && team.any(stop_requested(launch.stop_flag))) return;
+    filler.fill(first + k, k < strips, edges);
+  }
   merge_into(launch.outcomes + index, filler.outcome());
 }
 

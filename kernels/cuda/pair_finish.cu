@@ -37,7 +37,7 @@ PAIRWAVE_STEP void offer_bit_edges(const Scheme& scheme, const Pair& pair, const
 template <class Strip>
 __global__ __launch_bounds__(kBlock) void find_ends(const __grid_constant__ PairLaunch launch) {
   const uint32_t index = blockIdx.x * (kBlock / kWarp) + threadIdx.x / kWarp;
-  if (index >= launch.pair_count) return;
+  if (index >= launch.pair_count || __any_sync(kWholeWarp, stop_requested(launch.stop_flag))) return;
   const Scheme& scheme = *launch.scheme;
   const PairWork& work = launch.pairs[index];
   const Pair pair = work.pair;
@@ -62,7 +62,8 @@ template <class Strip>
 __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_constant__ PairLaunch launch,
                                                               const __grid_constant__ WalkLaunch out) {
   const uint32_t index = blockIdx.x * kWalkersPerBlock + threadIdx.x;
-  if (index >= launch.pair_count) return;
+  // After a stop request the records may be garbage, which could lead a walk out of bounds.
+  if (index >= launch.pair_count || stop_requested(launch.stop_flag)) return;
   const Outcome outcome = launch.outcomes[index];
   // Without an end the alignment stays poisoned, and the host reports the fault.
   if (outcome.end == UINT64_MAX) return;

@@ -16,9 +16,9 @@ double band_cells(const Pair& pair, int steps) {
 
 }  // namespace
 
-PairPlanner::PairPlanner(const Scheme& scheme, const Station& station, bool block_per_pair)
+PairPlanner::PairPlanner(const Scheme& scheme, int processors, bool block_per_pair)
     : shape_(strip_shape(scheme)),
-      threads_(int64_t{station.processors} * kThreadsPerProcessor),
+      threads_(int64_t{processors} * kThreadsPerProcessor),
       block_per_pair_(block_per_pair) {}
 
 int64_t PairPlanner::free_band_width(size_t pairs) const {

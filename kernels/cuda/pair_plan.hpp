@@ -5,10 +5,10 @@
 
 namespace pairwave::gpu {
 
-/// A band to fill.
+/// A request to fill one band of one pair.
 struct Order {
-  uint32_t index;  ///< The pair's, in the caller's list.
-  int steps;
+  uint32_t index;   ///< The pair's, in the caller's list.
+  int steps;        ///< Names the band, as in band.hpp.
   int threads = 0;  ///< Its fair share. More than a block's means a block for each strip.
 };
 
@@ -23,9 +23,9 @@ struct PairPlan {
 
 class PairPlanner {
  public:
-  PairPlanner(const Scheme& scheme, const Station& station, bool block_per_pair);
+  PairPlanner(const Scheme& scheme, int processors, bool block_per_pair);
 
-  /// A band up to this wide takes no longer than a narrower one, because the card would otherwise idle.
+  /// A band up to this wide takes no longer than a narrower one, because the GPU would otherwise idle.
   [[nodiscard]] int64_t free_band_width(size_t pairs) const;
 
   /// Sets each order's threads, and sorts the orders so that those that can share a block are neighbours.
@@ -40,7 +40,7 @@ class PairPlanner {
   void plan_strips(const Order& order, int first, int last, PairPlan& plan) const;
 
   [[nodiscard]] size_t record_bytes_per_strip(const PairWork& work) const;
-  /// Of the edges left of a column.
+  /// The size of the edges in the first `columns` columns.
   [[nodiscard]] size_t edge_bytes(int columns) const {
     return static_cast<size_t>(divide_up(columns, shape_.tile_columns)) * shape_.edge_bytes;
   }

@@ -7,7 +7,7 @@
 
 namespace pairwave::gpu {
 
-/// The one pair of a plan whose records exceed the budget, as walk_in_pieces() wants it.
+/// Traces a pair whose records alone exceed the budget. This is the Matrix that walk_in_pieces() drives.
 class PairRunner::LargeTrace {
  public:
   LargeTrace(PairRunner& runner, const Order& order) : runner_(runner), order_(order), work_(runner.plan_.pairs[0]) {}
@@ -75,13 +75,13 @@ class PairRunner::LargeTrace {
   Walk walk_;
 };
 
-PairRunner::PairRunner(const Scheme& scheme, Station& station, const Options& options)
+PairRunner::PairRunner(const Scheme& scheme, Stream& stream, const Options& options)
     : scheme_(scheme),
-      station_(station),
-      stream_(station.stream),
-      record_budget_(options.trace_bytes > 0 ? options.trace_bytes : station.scratch_bytes),
-      planner_(scheme, station, options.block_per_pair) {
+      stream_(stream),
+      record_budget_(options.trace_bytes > 0 ? options.trace_bytes : stream.scratch_bytes()),
+      planner_(scheme, stream.processors(), options.block_per_pair) {
   launch_.scheme = stream_.upload(std::span(&scheme, 1), device_scheme_);
+  launch_.stop_flag = stream_.stop_flag();
 }
 
 void PairRunner::score(std::span<const Pair> pairs, std::span<int> scores) {
@@ -93,11 +93,12 @@ void PairRunner::score(std::span<const Pair> pairs, std::span<int> scores) {
     search.skip_wide_guess(pair);
     orders.push_back({static_cast<uint32_t>(orders.size()), search.steps()});
   }
+  // Each round fills the pairs' bands. Those whose score is not yet proven optimal go round again with a wider one.
   for (std::vector<Order> wider; !orders.empty(); orders.swap(wider)) {
     wider.clear();
     planner_.share_threads(pairs, orders, 0);
     for (std::span<const Order> left = orders; !left.empty(); left = left.subspan(plan_.pairs.size())) {
-      planner_.plan(pairs, left, false, station_.scratch_bytes, plan_);
+      planner_.plan(pairs, left, false, stream_.scratch_bytes(), plan_);
       begin(plan_.scratch_bytes, false);
       fill(false);
       find_ends();

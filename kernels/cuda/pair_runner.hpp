@@ -6,10 +6,10 @@
 
 namespace pairwave::gpu {
 
-/// Scores and traces listed pairs on one worker's stream.
+/// Scores and traces listed pairs on one backend's stream.
 class PairRunner {
  public:
-  PairRunner(const Scheme& scheme, Station& station, const Options& options);
+  PairRunner(const Scheme& scheme, Stream& stream, const Options& options);
 
   void score(std::span<const Pair> pairs, std::span<int> scores);
   void trace(const Traces& traces);
@@ -26,7 +26,6 @@ class PairRunner {
   void collect(const WalkLaunch& walks, std::span<const Order> orders, const Traces& traces);
 
   const Scheme& scheme_;
-  Station& station_;
   Stream& stream_;
   size_t record_budget_;
   PairPlanner planner_;

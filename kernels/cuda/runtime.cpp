@@ -26,9 +26,10 @@ std::string driver_problem() {
 
 std::string missing_code() {
   int device = 0;
-  cudaDeviceProp card = {};
-  const bool known = cudaGetDevice(&device) == cudaSuccess && cudaGetDeviceProperties(&card, device) == cudaSuccess;
-  const std::string architecture = known ? std::to_string(10 * card.major + card.minor) : "native";
+  cudaDeviceProp properties = {};
+  const bool known =
+      cudaGetDevice(&device) == cudaSuccess && cudaGetDeviceProperties(&properties, device) == cudaSuccess;
+  const std::string architecture = known ? std::to_string(10 * properties.major + properties.minor) : "native";
   return "this build has no code for the GPU; build with -DCMAKE_CUDA_ARCHITECTURES=" + architecture;
 }
 
@@ -36,6 +37,19 @@ Event make_event() {
   cudaEvent_t event = nullptr;
   check(cudaEventCreate(&event), "creating an event");
   return {event, cudaEventDestroy};
+}
+
+/// A lower number is a higher priority, and zero is the default.
+StreamHandle make_stream(int priority) {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority), "creating a stream");
+  return {stream, cudaStreamDestroy};
+}
+
+PinnedBytes pin(size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes), "pinning memory");
+  return {static_cast<std::byte*>(memory), cudaFreeHost};
 }
 
 double seconds_between(const Event& earlier, const Event& later) {
@@ -85,16 +99,51 @@ Epoch::Epoch() : event(make_event()) {
   seconds = std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Stream::Stream(const Epoch& epoch) : epoch_(epoch), start_(make_event()), end_(make_event()) {
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-  stream_.reset(stream);
-  void* staging = nullptr;
-  check(cudaMallocHost(&staging, kStagingBytes), "pinning memory");
-  staging_.reset(static_cast<std::byte*>(staging));
+SideStream::SideStream(int device) : device_(device), raised_(pin(sizeof(int))), stream_(make_stream(-1)) {
+  std::memset(raised_.get(), 1, sizeof(int));
+}
+
+void SideStream::raise(int* flag) const noexcept {
+  // This is a copy because a memset may run as a kernel, which would wait for room behind the ones it is to stop.
+  // If it fails, they run to their end, and the backend throws Cancelled then.
+  if (cudaSetDevice(device_) != cudaSuccess ||
+      cudaMemcpyAsync(flag, raised_.get(), sizeof(int), cudaMemcpyHostToDevice, stream_.get()) != cudaSuccess) {
+    cudaGetLastError();
+  }
+}
+
+void SideStream::drain() const noexcept { cudaStreamSynchronize(stream_.get()); }
+
+Stream::Stream(int device, const Epoch& epoch, const SideStream& side, std::stop_token stop)
+    : epoch_(epoch),
+      side_(side),
+      stream_(make_stream(0)),
+      staging_(pin(kStagingBytes)),
+      start_(make_event()),
+      end_(make_event()),
+      stop_(std::move(stop)) {
+  check(cudaDeviceGetAttribute(&processors_, cudaDevAttrMultiProcessorCount, device), "reading its properties");
+  size_t free = 0;
+  size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "reading its properties");
+  scratch_bytes_ = lesser(kMaxScratchBytes, free / kScratchShare);
+
+  // The zero must have arrived before the side stream can write the flag, or it could undo a stop request.
+  const int lowered = 0;
+  upload(std::span(&lowered, 1), stop_flag_);
+  check(cudaStreamSynchronize(get()), "copying");
+  on_stop_.emplace(stop_, RaiseFlag{&side_, stop_flag_.data()});
+}
+
+Stream::~Stream() {
+  // No copy may still be under way when the staging buffer and the flag are freed.
+  cudaStreamSynchronize(get());
+  on_stop_.reset();
+  if (stop_.stop_requested()) side_.drain();
 }
 
 void Stream::begin(const char* kernel) {
+  if (stop_.stop_requested()) wait();  // This throws, once nothing is left running.
   if (kernel != nullptr) activity_.kernels.insert(kernel);
   if (!timing_) check(cudaEventRecord(start_.get(), get()), "timing a kernel");
 }
@@ -102,6 +151,7 @@ void Stream::begin(const char* kernel) {
 void Stream::wait() {
   check(cudaStreamSynchronize(get()), "running a kernel");
   staged_ = 0;
+  throw_if_cancelled(stop_);
   if (!std::exchange(timing_, false)) return;
   const double start = epoch_.seconds + seconds_between(epoch_.event, start_);
   activity_.busy.push_back({start, start + seconds_between(start_, end_)});

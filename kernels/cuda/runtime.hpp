@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "kernels/backend.hpp"
@@ -14,7 +15,7 @@ namespace pairwave::gpu {
 /// Unless the status is success, throws a DeviceError that says what was being done, and what to do about it.
 void check(cudaError_t status, const char* action);
 
-/// Memory on the card that only grows, and whose content does not survive a request for more.
+/// Memory on the GPU that only grows, and whose content does not survive a request for more.
 template <class T>
 class DeviceBuffer {
  public:
@@ -22,7 +23,7 @@ class DeviceBuffer {
 
   T* reserve(size_t count) {
     if (count <= capacity_ && data_) return data();
-    // Freeing stalls the whole card, so a buffer that grew once gets room to grow again.
+    // Freeing stalls the whole GPU, so a buffer that grew once gets room to grow again.
     const size_t wanted = data_ ? count + count / 2 : greater<size_t>(count, 1);
     release();
     void* memory = nullptr;
@@ -40,8 +41,10 @@ class DeviceBuffer {
 };
 
 using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
+using StreamHandle = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
+using PinnedBytes = std::unique_ptr<std::byte, decltype(&cudaFreeHost)>;
 
-/// A moment on both the card's clock and the host's.
+/// One moment, on both the GPU's clock and the host's, so that kernel times can be given on the host's.
 struct Epoch {
   Epoch();
 
@@ -49,13 +52,40 @@ struct Epoch {
   double seconds;
 };
 
-/// One worker's queue of copies and kernels.
+/// Sets flags in a GPU's memory while its kernels run. The backends of a device share one.
+class SideStream {
+ public:
+  /// The device must be selected.
+  explicit SideStream(int device);
+
+  /// Makes *flag non-zero soon, without waiting for any kernel. Any thread may call this.
+  void raise(int* flag) const noexcept;
+  /// Returns when no flag is still to be written.
+  void drain() const noexcept;
+
+ private:
+  int device_;
+  PinnedBytes raised_;
+  StreamHandle stream_;
+};
+
+/// One backend's queue of copies and kernels, with the share of the GPU that those kernels may use.
 class Stream {
  public:
-  explicit Stream(const Epoch& epoch);
+  /// The device must be selected.
+  Stream(int device, const Epoch& epoch, const SideStream& side, std::stop_token stop);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
 
   [[nodiscard]] cudaStream_t get() const { return stream_.get(); }
   [[nodiscard]] const Activity& activity() const { return activity_; }
+  /// The GPU's streaming multiprocessors.
+  [[nodiscard]] int processors() const { return processors_; }
+  /// How much memory the kernels may take for edges and records.
+  [[nodiscard]] size_t scratch_bytes() const { return scratch_bytes_; }
+  /// An int on the GPU that turns non-zero after a stop request. Kernels that see that give up, and leave garbage.
+  [[nodiscard]] const int* stop_flag() const { return stop_flag_.data(); }
 
   /// The values may change as soon as this returns.
   template <class T>
@@ -63,7 +93,7 @@ class Stream {
     copy_in(buffer.reserve(values.size()), values.data(), values.size_bytes());
     return buffer.data();
   }
-  /// Waits for all that was queued.
+  /// Calls wait(), unless there are no values.
   template <class T>
   void download(const T* source, std::span<T> values) {
     copy_out(values.data(), source, values.size_bytes());
@@ -94,28 +124,34 @@ class Stream {
     timing_ = true;
   }
 
+  /// Waits for all that was queued. Throws Cancelled after a stop request, so that no garbage is ever looked at.
   void wait();
 
  private:
+  struct RaiseFlag {
+    const SideStream* side;
+    int* flag;
+    void operator()() const noexcept { side->raise(flag); }
+  };
+
   void begin(const char* kernel);
   void copy_in(void* device, const void* host, size_t bytes);
   void copy_out(void* host, const void* device, size_t bytes);
 
   const Epoch& epoch_;
-  std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)> stream_{nullptr, cudaStreamDestroy};
-  std::unique_ptr<std::byte, decltype(&cudaFreeHost)> staging_{nullptr, cudaFreeHost};
+  const SideStream& side_;
+  int processors_ = 0;
+  size_t scratch_bytes_ = 0;
+  StreamHandle stream_;
+  PinnedBytes staging_;
   size_t staged_ = 0;
   Event start_;
   Event end_;
   bool timing_ = false;
   Activity activity_;
-};
-
-/// What a worker's kernels run with.
-struct Station {
-  Stream stream;
-  int processors = 0;
-  size_t scratch_bytes = 0;
+  std::stop_token stop_;
+  DeviceBuffer<int> stop_flag_;
+  std::optional<std::stop_callback<RaiseFlag>> on_stop_;
 };
 
 /// Lets the kernel have that much shared memory, and returns how many blocks a multiprocessor then holds.

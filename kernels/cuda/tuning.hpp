@@ -18,7 +18,8 @@ inline constexpr int kGridTeam = 8;
 inline constexpr int kTinyPairCells = 4096;
 inline constexpr int kGroupsOfTinyPairs = 16;
 
-/// A thread's share of a listed pair. Either makes 16 bytes of profile for each symbol.
+/// The height of a thread's strip in a listed pair: in 32-bit words for the bit-parallel modes, and in rows for the
+/// affine ones. Either makes 16 bytes of profile for each symbol.
 inline constexpr int kPairWords = 4;
 inline constexpr int kPairRows = 8;
 /// A list's pairs share about this many threads for each multiprocessor, in proportion to their cells.
@@ -30,7 +31,7 @@ inline constexpr int kTilesPerReport = 32;
 inline constexpr int kFirstSlack = 128;
 inline constexpr int kBandGrowth = 4;
 
-/// A worker's memory for edges and records: this much, or this share of what is free.
+/// A backend's memory for edges and records: this many bytes, or the free memory divided by the share if that is less.
 inline constexpr size_t kMaxScratchBytes = size_t{4} << 30;
 inline constexpr size_t kScratchShare = 8;
 /// Pinning memory is slow, so copies pass through a small buffer.

@@ -8,6 +8,10 @@ namespace pairwave::gpu {
 
 inline constexpr unsigned kWholeWarp = 0xffffffff;
 
+/// Reads Stream::stop_flag(), which the host may set at any moment. Two threads can get different answers, so threads
+/// that synchronise with each other must vote on it, or let one of them read it for all.
+PAIRWAVE_STEP bool stop_requested(const int* flag) { return *static_cast<const volatile int*>(flag) != 0; }
+
 /// The largest value in each run of `width` lanes.
 PAIRWAVE_STEP int warp_max(int value, int width = kWarp) {
   for (int distance = width / 2; distance > 0; distance /= 2) {

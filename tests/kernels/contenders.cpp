@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kPlentyOfBytes = size_t{64} << 20;
 
-std::unique_ptr<gpu::Device>& card() {
+std::unique_ptr<gpu::Device>& open_device() {
   static std::unique_ptr<gpu::Device> device;
   return device;
 }
@@ -56,17 +56,18 @@ std::vector<Contender> all_contenders() {
 }
 
 std::unique_ptr<Backend> make_backend(const Contender& contender, const Scheme& scheme, const Resources& resources) {
-  if (contender.kind == Contender::Kind::scalar) return std::make_unique<ScalarBackend>(scheme);
+  if (contender.kind == Contender::Kind::scalar) return std::make_unique<ScalarBackend>(scheme, resources.stop);
   if (contender.kind == Contender::Kind::cpu) {
     hwy::SetSupportedTargetsForTest(contender.highway_target);
     const size_t trace_bytes = resources.trace_bytes != 0 ? resources.trace_bytes : kPlentyOfBytes;
-    return cpu::make_backend(scheme, threads_of(resources.threads), trace_bytes);
+    return cpu::make_backend(scheme, threads_of(resources.threads), trace_bytes, resources.stop);
   }
-  if (!card()) card() = gpu::open(0);
-  return card()->make_worker(
-      scheme, {.block_per_pair = contender.kind == Contender::Kind::gpu_blocks, .trace_bytes = resources.trace_bytes});
+  if (!open_device()) open_device() = gpu::open(0);
+  return open_device()->make_backend(scheme, {.block_per_pair = contender.kind == Contender::Kind::gpu_blocks,
+                                              .trace_bytes = resources.trace_bytes,
+                                              .stop = resources.stop});
 }
 
-void close_devices() { card().reset(); }
+void close_devices() { open_device().reset(); }
 
 }  // namespace pairwave::test

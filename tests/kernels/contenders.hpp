@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <stop_token>
 
 #include "kernels/backend.hpp"
 
@@ -18,6 +19,7 @@ struct Contender {
 struct Resources {
   size_t trace_bytes = 0;  ///< Zero for plenty.
   int threads = 1;
+  std::stop_token stop;
 };
 
 /// The scalar path, each Highway target that this processor runs, and the GPU if there is one.

@@ -3,9 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <chrono>
 #include <numeric>
+#include <random>
+#include <thread>
 
 #include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/cuda/gpu_backend.hpp"
 #include "tests/kernels/checks.hpp"
 #include "tests/kernels/contenders.hpp"
 #include "tests/kernels/rules.hpp"
@@ -58,6 +62,27 @@ bool suits_long_pairs(const Case& test) {
   return test.contender.name == widest && (!affine || test.rules->name == "global" || test.rules->name == "local");
 }
 
+/// A set of random sequences over four symbols, whose scores nobody needs to know.
+SequenceSet random_set(uint32_t count, int length, unsigned seed = 1) {
+  std::mt19937 random(seed);
+  std::vector<uint8_t> symbols(length);
+  SequenceSet set;
+  while (set.size() < count) {
+    std::ranges::generate(symbols, [&] { return static_cast<uint8_t>(random() % 4); });
+    set.add(symbols, length);
+  }
+  return set;
+}
+
+Scheme scheme_named(const std::string& name) {
+  return scheme_of(*std::ranges::find(all_rules(), name, &oracle::Rules::name));
+}
+
+bool suits_cancelling(const Case& test) {
+  const std::string& name = test.rules->name;
+  return name == "lcs" || name == "edit" || name == "global" || name == "local";
+}
+
 class Kernels : public testing::TestWithParam<Case> {
  protected:
   static void TearDownTestSuite() { close_devices(); }
@@ -99,6 +124,85 @@ class Kernels : public testing::TestWithParam<Case> {
 class FastKernels : public Kernels {};
 class CrowdKernels : public Kernels {};
 class LongKernels : public Kernels {};
+
+/// Each of these calls would take minutes or hours on a CPU, so a backend that misses the request shows as a hang.
+class CancelledKernels : public Kernels {
+ protected:
+  static void expect_cancelled(int threads, const std::function<void(Backend&)>& call) {
+    std::stop_source source;
+    const auto backend = start({.threads = threads, .stop = source.get_token()});
+    const std::jthread stopper([&] {
+      // The pause only makes it likely that the request comes in mid-call. The test holds whenever it comes.
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      source.request_stop();
+    });
+    EXPECT_THROW(call(*backend), Cancelled);
+  }
+
+  static const SequenceSet& huge_pair() {
+    static const SequenceSet set = random_set(2, 8'000'000);
+    return set;
+  }
+};
+
+TEST_P(CancelledKernels, BeforeAnyCall) {
+  std::stop_source source;
+  source.request_stop();
+  const auto backend = start({.stop = source.get_token()});
+  const SequenceSet set = random_set(2, 20);
+  const std::vector<uint32_t> queries = {0};
+  std::vector<Hit> pairs = {{0, 1, 0}};
+  Hits hits;
+  Alignments alignments;
+  EXPECT_THROW(backend->score({{&set, &set}, queries, 0, 2}, {}, 2, hits), Cancelled);
+  EXPECT_THROW(backend->score({&set, &set}, {}, pairs), Cancelled);
+  EXPECT_THROW(backend->align({&set, &set}, {}, pairs, true, alignments), Cancelled);
+}
+
+TEST_P(CancelledKernels, InALargeRectangle) {
+  static const SequenceSet set = random_set(3000, 6000);
+  std::vector<uint32_t> queries(set.size());
+  std::iota(queries.begin(), queries.end(), 0);
+  for (const int threads : {1, 3}) {
+    expect_cancelled(threads, [&](Backend& backend) {
+      Hits hits;
+      backend.score({{&set, &set}, queries, 0, set.size()}, Selection(scheme_of(rules()), {}), SIZE_MAX, hits);
+    });
+  }
+}
+
+TEST_P(CancelledKernels, InTheScoreOfOnePair) {
+  const Sides sides = {&huge_pair(), &huge_pair()};
+  for (const int threads : {1, 3}) {
+    expect_cancelled(threads, [&](Backend& backend) {
+      Hit pair = {0, 1, 0};
+      backend.score(sides, Selection(scheme_of(rules()), {}), {&pair, 1});
+    });
+  }
+}
+
+// The score is made up, and so low that the band is the whole matrix. The traceback never gets far enough to notice.
+TEST_P(CancelledKernels, InTheTracebackOfOnePair) {
+  const Sides sides = {&huge_pair(), &huge_pair()};
+  const Scheme scheme = scheme_of(rules());
+  const Hit pair = {0, 1, 1 + 2 * scheme.left_score(huge_pair().length(0))};
+  for (const int threads : {1, 3}) {
+    expect_cancelled(threads, [&](Backend& backend) {
+      Alignments alignments;
+      backend.align(sides, Selection(scheme, {}), {&pair, 1}, true, alignments);
+    });
+  }
+}
+
+TEST_P(CancelledKernels, OtherBackendsCarryOn) {
+  std::stop_source source;
+  const auto stopped = start({.stop = source.get_token()});
+  const auto other = start();
+  EXPECT_EQ(check_rectangle(*stopped, families(rules()), {0, 20, 0, kAll}), "");
+  source.request_stop();
+  EXPECT_THROW(check_rectangle(*stopped, families(rules()), {0, 20, 0, kAll}), Cancelled);
+  EXPECT_EQ(check_rectangle(*other, families(rules()), {0, 20, 0, kAll}), "");
+}
 
 TEST_P(FastKernels, Smoke) {
   const auto backend = start();
@@ -143,6 +247,23 @@ TEST_P(FastKernels, StreamedQueriesChangeBetweenCalls) {
   const auto backend = start();
   for (const uint32_t first : {0, 30, 60}) {
     EXPECT_EQ(check_rectangle(*backend, families(rules()), {first, first + 30, 0, kAll, Shape::full, true}), "");
+  }
+}
+
+TEST_P(FastKernels, SetRefilledAtTheSameAddress) {
+  const auto backend = start();
+  const Workload& source = families(rules());
+  SequenceSet set;
+  for (uint32_t first = 0; first < 40; first += 2) {
+    // The second filling has the same size as the first, but other bytes.
+    for (const auto& [query, target] : {std::pair(first, first + 1), std::pair(first + 1, first)}) {
+      set.clear();
+      set.append(source.set(), query, query + 1);
+      set.append(source.set(), target, target + 1);
+      Hit pair = {0, 1, 0};
+      backend->score({&set, &set}, Selection(scheme_of(rules()), {}), {&pair, 1});
+      EXPECT_EQ(pair.score, source.answer(query, target).score);
+    }
   }
 }
 
@@ -303,6 +424,120 @@ INSTANTIATE_TEST_SUITE_P(Every, Kernels, testing::ValuesIn(cases(any)), name_of_
 INSTANTIATE_TEST_SUITE_P(Every, FastKernels, testing::ValuesIn(cases(is_fast)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, CrowdKernels, testing::ValuesIn(cases(suits_crowds)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, LongKernels, testing::ValuesIn(cases(suits_long_pairs)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, CancelledKernels, testing::ValuesIn(cases(suits_cancelling)), name_of_case);
+
+TEST(Selection, RoundsTheLowestScoreUp) {
+  const Scheme scheme = scheme_named("global");
+  for (const auto& [bound, lowest] : {std::pair(Fraction{7, 2}, 4), {{-7, 2}, -3}, {{8, 2}, 4}, {{-8, 2}, -4}}) {
+    const Selection selection(scheme, {.min_score = bound});
+    EXPECT_TRUE(selection.keeps_score(50, 50, lowest));
+    EXPECT_FALSE(selection.keeps_score(50, 50, lowest - 1));
+    EXPECT_EQ(selection.score_floor(50, 50), lowest);
+  }
+}
+
+TEST(Selection, IgnoresWhatIsForTheHost) {
+  const Selection selection(scheme_named("local"), {.max_evalue = 1e-9, .keep_ties = true, .keep_unmatched = true});
+  EXPECT_FALSE(selection.bounds_scores());
+  EXPECT_EQ(selection.top(), 0);
+}
+
+TEST(Selection, TakesTheTopOnlyIfScoresDecideIt) {
+  const Scheme edit = scheme_named("edit");
+  EXPECT_EQ(Selection(edit, {.max_distance = 4, .top = 3}).top(), 3);
+  EXPECT_EQ(Selection(edit, {.top = 3, .top_by = Rank::similarity}).rank(10, 10, -5), 0.5F);
+  EXPECT_EQ(Selection(edit, {.top = 3, .top_by = Rank::identity}).top(), 0);
+  EXPECT_EQ(Selection(edit, {.min_identity = Fraction{1, 2}, .top = 3}).top(), 0);
+  EXPECT_EQ(Selection(scheme_named("global"), {.max_distance = 4, .top = 3}).top(), 0);
+}
+
+TEST(SequenceSet, VersionChangesWithTheContent) {
+  SequenceSet set = random_set(2, 20);
+  const SequenceSet::Version first = set.version();
+  EXPECT_EQ(set.version(), first);
+  set.append(random_set(1, 20), 0, 1);
+  EXPECT_NE(set.version(), first);
+  set.clear();
+  set.append(random_set(2, 20, 2), 0, 2);
+  EXPECT_NE(set.version(), first);
+  EXPECT_TRUE(first.discarded.stop_requested());
+}
+
+TEST(SequenceSet, HoldMovesWithTheContentAndEndsWithIt) {
+  SequenceSet set = random_set(2, 20);
+  set.hold();
+  const SequenceSet::Version version = set.version();
+  {
+    const SequenceSet copy = set;
+    EXPECT_TRUE(copy.held());
+    EXPECT_NE(copy.version(), version);
+  }
+  SequenceSet moved = std::move(set);
+  set = SequenceSet();
+  EXPECT_TRUE(moved.held());
+  EXPECT_EQ(moved.version(), version);
+  EXPECT_FALSE(version.discarded.stop_requested());
+  moved = random_set(1, 20);
+  EXPECT_TRUE(version.discarded.stop_requested());
+
+  moved.hold();
+  moved.append(random_set(1, 20), 0, 1);
+  EXPECT_FALSE(moved.held());
+}
+
+class GpuMemory : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!gpu_absence().empty()) GTEST_SKIP() << "The GPU is not tested: " << gpu_absence();
+    device_ = gpu::open(0);
+    set_->hold();
+  }
+
+  /// Compares a sequence with itself, on a new backend.
+  void use_set() const {
+    Hit pair = {1, 1, 0};
+    device_->make_backend(scheme_named("lcs"), {})->score({set_.get(), set_.get()}, {}, {&pair, 1});
+    EXPECT_EQ(pair.score, set_->length(1));
+  }
+
+  std::unique_ptr<gpu::Device> device_;
+  std::unique_ptr<SequenceSet> set_ = std::make_unique<SequenceSet>(random_set(3, 100));
+};
+
+TEST_F(GpuMemory, BackendsShareOneCopyUntilTheSetIsCleared) {
+  EXPECT_EQ(device_->resident_bytes(), 0U);
+  use_set();
+  use_set();
+  EXPECT_EQ(device_->resident_bytes(), set_->bytes().size());
+  set_->clear();
+  EXPECT_EQ(device_->resident_bytes(), 0U);
+
+  set_->append(random_set(2, 300, 2), 0, 2);
+  use_set();
+  EXPECT_EQ(device_->resident_bytes(), 0U);
+  set_->hold();
+  use_set();
+  EXPECT_EQ(device_->resident_bytes(), set_->bytes().size());
+}
+
+TEST_F(GpuMemory, AnotherThreadDestroysTheSet) {
+  use_set();
+  std::thread([&] { set_.reset(); }).join();
+  EXPECT_EQ(device_->resident_bytes(), 0U);
+}
+
+TEST_F(GpuMemory, SetOutlivesItsDevice) {
+  use_set();
+  device_ = gpu::open(0);
+  use_set();
+  EXPECT_EQ(device_->resident_bytes(), set_->bytes().size());
+}
+
+TEST_F(GpuMemory, SetAndDeviceEndAtOnce) {
+  use_set();
+  const std::jthread other([&] { set_.reset(); });
+  device_.reset();
+}
 
 TEST(Contenders, CpuRunsTheForcedTarget) {
   for (const Contender& contender : all_contenders()) {

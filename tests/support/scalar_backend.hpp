@@ -8,7 +8,7 @@ namespace pairwave::test {
 /// The scalar path behind the interface of a device.
 class ScalarBackend : public Backend {
  public:
-  explicit ScalarBackend(const Scheme& scheme) : scheme_(scheme) {}
+  explicit ScalarBackend(const Scheme& scheme, std::stop_token stop = {}) : scheme_(scheme), stop_(std::move(stop)) {}
 
   bool score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) override {
     for (const uint32_t query : rectangle.queries) {
@@ -29,7 +29,7 @@ class ScalarBackend : public Backend {
   void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
              Alignments& alignments) override {
     for (const Hit& hit : hits) {
-      const scalar::Answer answer = scalar::compare(scheme_, pair_of(sides, hit), selection, true);
+      const scalar::Answer answer = scalar::compare(scheme_, pair_of(sides, hit), selection, true, stop_);
       alignments.list.push_back(answer.alignment.value());
       alignments.list.back().first_run = alignments.runs.size();
       if (cigars) alignments.runs.insert(alignments.runs.end(), answer.cigar.begin(), answer.cigar.end());
@@ -46,11 +46,12 @@ class ScalarBackend : public Backend {
 
   [[nodiscard]] int score_of(const Sides& sides, const Selection& selection, const Hit& hit) const {
     const Pair pair = pair_of(sides, hit);
-    const int score = scalar::compare(scheme_, pair, selection, false).score;
+    const int score = scalar::compare(scheme_, pair, selection, false, stop_).score;
     return selection.keeps_score(pair.m, pair.n, score) ? score : kRejected;
   }
 
   Scheme scheme_;
+  std::stop_token stop_;
 };
 
 }  // namespace pairwave::test
