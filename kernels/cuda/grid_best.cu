@@ -1,4 +1,6 @@
 // Each query's best hits: a block finds the rank of the Kth by radix selection, a byte at a time.
+#include <cub/block/block_scan.cuh>
+
 #include "kernels/cuda/grid.cuh"
 
 namespace pairwave::gpu {
@@ -13,6 +15,8 @@ PAIRWAVE_STEP uint32_t key_of(float rank) {
 }
 
 __global__ __launch_bounds__(kDigits) void best_hits(const __grid_constant__ GridWork work) {
+  using Scan = cub::BlockScan<unsigned, kDigits, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage scan_storage;
   __shared__ unsigned counts[kDigits];
   __shared__ uint32_t lowest_key;
   __shared__ int64_t places_left;
@@ -30,16 +34,20 @@ __global__ __launch_bounds__(kDigits) void best_hits(const __grid_constant__ Gri
   for (int shift = 24; shift >= 0; shift -= 8) {
     counts[threadIdx.x] = 0;
     __syncthreads();
+    const int64_t places = places_left;
     for (uint32_t k = threadIdx.x; k < count; k += kDigits) {
       if (scores[k] == kRejected) continue;
       const uint32_t digit = (key(k) ^ lowest_key) >> shift;
       if (digit < kDigits) atomicAdd(&counts[digit], 1);
     }
     __syncthreads();
-    if (threadIdx.x == 0) {
-      uint32_t digit = kDigits - 1;
-      int64_t left = places_left;
-      for (; digit > 0 && counts[digit] < left; --digit) left -= counts[digit];
+    // Each thread takes a digit, highest first. Exactly one finds that the places run out at its digit, or that its
+    // digit is the last.
+    const uint32_t digit = kDigits - 1 - threadIdx.x;
+    unsigned higher = 0;
+    Scan(scan_storage).ExclusiveSum(counts[digit], higher);
+    const int64_t left = places - higher;
+    if (left > 0 && (counts[digit] >= left || digit == 0)) {
       places_left = left;
       lowest_key |= digit << shift;
     }

@@ -1,4 +1,6 @@
 // What follows the filling of listed pairs: finding each one's end, and walking back from it.
+#include <cub/warp/warp_scan.cuh>
+
 #include "kernels/cuda/pair.cuh"
 
 namespace pairwave::gpu {
@@ -11,6 +13,8 @@ constexpr int kWalkersPerBlock = kWarp;
 template <class Strip>
 PAIRWAVE_STEP void offer_bit_edges(const Scheme& scheme, const Pair& pair, const uint16_t* edges, Outcome& outcome) {
   using T = Tile<Strip>;
+  using Scan = cub::WarpScan<int>;
+  __shared__ Scan::TempStorage scan_storage[kBlock / kWarp];
   const int lane = threadIdx.x % kWarp;
   const int stretch = round_up(divide_up(pair.n, kWarp), T::kColumns);
   const int first = min(lane * stretch, pair.n);
@@ -18,14 +22,11 @@ PAIRWAVE_STEP void offer_bit_edges(const Scheme& scheme, const Pair& pair, const
   int own = 0;
   for (int at = first; at < last; at += T::kColumns)
     own += T::gain(edges[at / T::kColumns], min(T::kColumns, last - at));
-  int sum = own;
-  for (int distance = 1; distance < kWarp; distance *= 2) {
-    const int before = __shfl_up_sync(kWholeWarp, sum, distance);
-    sum += lane >= distance ? before : 0;
-  }
-  if (last == pair.n) outcome.offer(scheme.left_score(pair.m) + sum, pair.m, pair.n);
+  int before = 0;
+  Scan(scan_storage[threadIdx.x / kWarp]).ExclusiveSum(own, before);
+  int score = scheme.left_score(pair.m) + before;
+  if (last == pair.n) outcome.offer(score + own, pair.m, pair.n);
 
-  int score = scheme.left_score(pair.m) + sum - own;
   for (int at = first; scheme.free_target && at < last; ++at) {
     const int gain = T::gain(edges[at / T::kColumns], at % T::kColumns + 1);
     outcome.offer(score + gain, pair.m, at + 1);
