@@ -6,7 +6,7 @@ namespace pairwave {
 
 enum class Op : uint8_t { match, mismatch, insertion, deletion };
 
-/// One run of a CIGAR.
+/// One run of a CIGAR: an operation, and how often it repeats.
 class Run {
  public:
   Run() = default;
@@ -22,7 +22,8 @@ class Run {
   uint32_t bits_;
 };
 
-/// An alignment's extent and counts. Its CIGAR, where one was asked for, lies in an array beside it.
+/// An alignment's extent and counts. Starts count from zero, and ends are exclusive. If a CIGAR was asked for, it is
+/// the `run_count` runs from `first_run` on, in an array that many alignments share.
 struct Alignment {
   int query_start = 0;
   int query_end = 0;
@@ -34,7 +35,7 @@ struct Alignment {
   int gap_columns = 0;
   uint64_t first_run = 0;
   int run_count = 0;
-  bool selected = true;
+  bool selected = true;  ///< Whether it passes Selection::keeps().
 
   [[nodiscard]] PAIRWAVE_PORTABLE int64_t distance() const { return int64_t{mismatches} + gap_columns; }
   [[nodiscard]] PAIRWAVE_PORTABLE int64_t columns() const { return matches + distance(); }

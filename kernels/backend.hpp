@@ -12,7 +12,7 @@
 
 namespace pairwave {
 
-/// A pair, by the indices of its sequences, and its score.
+/// A pair, given by the indices of its sequences in their sets, with its score.
 struct Hit {
   uint32_t query;
   uint32_t target;
@@ -20,7 +20,8 @@ struct Hit {
 };
 using Hits = Buffer<Hit>;
 
-/// Which targets a query meets, where both are records of one set.
+/// Which targets a query meets, if both come from one set: all of them, those after it, those and itself, or all but
+/// itself.
 enum class Shape : uint8_t { full, later, later_and_self, others };
 
 PAIRWAVE_PORTABLE bool in_shape(Shape shape, uint32_t query, uint32_t target) {
@@ -39,7 +40,8 @@ struct Sides {
   const SequenceSet* targets = nullptr;
 };
 
-/// Some queries against a range of targets. Its pairs are never listed.
+/// Some queries against a range of targets. Its pairs are never listed, because a device can score them faster than the
+/// host could write them down.
 struct Rectangle {
   Sides sides;
   std::span<const uint32_t> queries;

@@ -1,8 +1,10 @@
-// Which cells of a matrix need to be filled.
+// Which cells of a matrix need to be filled. A band is a range of diagonals. Similar sequences align near the main
+// diagonal, so a narrow band is often enough, and the argument below tells when it is.
 //
-// A path with at least p diagonal steps never leaves the diagonals column - row in [p - m, n - p], and a path with
-// fewer cannot score above ceiling(p - 1). So a band is named by its p, and it holds every optimal path, ties
-// included, as soon as the score found in it is above that ceiling.
+// A diagonal step pairs two letters, as a match or a mismatch. A path with at least p diagonal steps has few gaps, and
+// never leaves the diagonals column - row in [p - m, n - p]. So a band is named by its p, called `steps`: the more
+// steps, the narrower the band. A path with fewer steps cannot score above score_ceiling(p - 1). If the best score in
+// the band is above that, the band holds every optimal path, and ties resolve as in the whole matrix.
 #pragma once
 
 #include "kernels/pair.hpp"
@@ -16,6 +18,7 @@ PAIRWAVE_PORTABLE int64_t score_ceiling(const Scheme& scheme, int m, int n, int6
   return steps * scheme.best_score - (m - steps) * query_cost - (n - steps) * target_cost;
 }
 
+/// Whether sequences of these lengths could have this score, if all their letters matched.
 PAIRWAVE_PORTABLE bool can_reach(const Scheme& scheme, int m, int n, int score) {
   return score_ceiling(scheme, m, n, lesser(m, n)) >= score;
 }
@@ -37,15 +40,15 @@ class BandSearch {
 
   [[nodiscard]] int steps() const { return steps_; }
   [[nodiscard]] bool guessing() const { return steps_ > enough_; }
-  /// Drops a guess that would cost over a quarter of the whole matrix.
+  /// Drops a guessed band that would cost over a quarter of the whole matrix, and goes straight to one that is enough.
   void skip_wide_guess(const Pair& pair) {
     if (4 * (int64_t{pair.m} + pair.n - 2 * int64_t{steps_}) > greater(pair.m, pair.n)) steps_ = enough_;
   }
   /// The narrowest band that is known to suffice.
   [[nodiscard]] int enough() const { return enough_; }
 
-  /// Takes the score found with steps(). If that settles nothing, moves on to a band that costs up to `growth` times
-  /// as much, with strips of `strip_rows`.
+  /// Takes the score that was found in the band steps(), and returns whether that settles the pair. If not, it moves on
+  /// to a wider band, which costs up to `growth` times as much when it is filled in strips of `strip_rows`.
   bool settled_by(const Scheme& scheme, const Pair& pair, int score, int64_t growth, int strip_rows = 0) {
     enough_ = greater(enough_, steps_to_reach(scheme, pair.m, pair.n, score));
     if (enough_ >= steps_) return true;
@@ -67,14 +70,18 @@ class BandSearch {
   int steps_ = 0;
 };
 
-/// A band cut into strips of rows, each of which is swept over a range of columns.
-/// Pad rows on top make the last strip end with the last row.
+/// A band, cut into strips of rows (see recurrences-inl.h). Each strip is swept over just the columns in which it meets
+/// the band. On a GPU a thread crosses several columns between two exchanges with its neighbours; that piece of a strip
+/// is a tile.
+///
+/// If the rows do not fill a whole number of strips, pad rows are added on top. The matrix's last row is then the last
+/// row of a strip, and its scores can be read from the edges.
 struct Tiling {
   int strip_rows = 0;
   int strips = 0;
   int pad = 0;
   int columns = 0;
-  int tile_columns = 1;  ///< A power of two. Ranges start at its multiples.
+  int tile_columns = 1;  ///< A power of two. A strip's columns start at a multiple of it.
   int low = 0;           ///< The band's diagonals, counting pad rows as rows.
   int high = 0;
 
@@ -91,7 +98,8 @@ struct Tiling {
   /// The index in the row sequence of a strip's first row. It is negative for a pad row.
   [[nodiscard]] PAIRWAVE_PORTABLE int first_row(int strip) const { return strip * strip_rows - pad; }
 
-  /// The strip's columns are [first, last). One to spare on the left supplies the first diagonal neighbour.
+  /// The strip's columns are [first, last). They start one column left of the band, because the band's first cell needs
+  /// its diagonal neighbour.
   [[nodiscard]] PAIRWAVE_PORTABLE int first(int strip) const {
     return clamped(strip * strip_rows + low - 1, 0, columns) & -tile_columns;
   }
@@ -103,7 +111,8 @@ struct Tiling {
   [[nodiscard]] PAIRWAVE_PORTABLE int width() const {
     return static_cast<int>(lesser<int64_t>(columns, int64_t{strip_rows} + high - low + 2 * int64_t{tile_columns}));
   }
-  /// The columns that one strip's records take, if each lane of its team runs one tile behind the lane above.
+  /// How many columns of records one strip takes. A team is the lanes or threads that share the strip's rows. Each runs
+  /// one tile behind the one above it, so a team needs more steps than the strip has columns.
   [[nodiscard]] PAIRWAVE_PORTABLE size_t steps(int team) const {
     return static_cast<size_t>(width()) + static_cast<size_t>(team - 1) * tile_columns;
   }

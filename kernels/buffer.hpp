@@ -11,7 +11,7 @@ namespace pairwave {
 void* allocate_aligned(size_t bytes);
 void free_aligned(void* data, size_t bytes);
 
-/// Leaves new elements uninitialised.
+/// An allocator that leaves new elements uninitialised.
 template <class T>
 struct RawAllocator {
   using value_type = T;

@@ -9,13 +9,18 @@ inline constexpr int kRejected = INT32_MIN;
 /// Stands for a score that is not known yet. It is above every real score.
 inline constexpr int kUnknown = INT32_MAX;
 
-/// One matrix to fill. The symbols are in the memory of the device that does it.
+/// One DP matrix to fill. The row sequence, of length m, runs down it, and the column sequence, of length n, along its
+/// top. Cell (row, column) stands for their first `row` and `column` letters, so row 0 and column 0 are borders. The
+/// symbols are in the memory of the device that fills the matrix.
 struct Pair {
   const uint8_t* rows;
   const uint8_t* columns;
   int m;
   int n;
-  int floor;  ///< A lower score need not be exact. For a traceback, this is the pair's score.
+  /// The floor is the lowest score that the caller cares about. A kernel must find the exact score if it is at least
+  /// this, and may otherwise give any score below it, which allows a narrower band. For a traceback, the floor is the
+  /// pair's known score.
+  int floor;
 
   /// Whether the letters before the cell (row, column) are equal, and what they score.
   [[nodiscard]] PAIRWAVE_PORTABLE bool equal(const Scheme& scheme, int row, int column) const {
@@ -32,13 +37,15 @@ struct Pair {
   }
 };
 
-/// What filling a matrix finds: the best score, and the first end cell that has the wanted one.
+/// What filling a matrix finds. A kernel offers it each cell in which an alignment may end, and it keeps the best
+/// score. For a traceback the score is known beforehand, as `wanted`, and it also keeps the first cell that has it.
 struct Outcome {
   int score = kRejected;
   int wanted = kUnknown;
   uint64_t end = UINT64_MAX;
 
-  /// Orders cells by the tie rule: the smallest column, then the smallest row.
+  /// Packs a cell into a number that is lower for the end that the tie rule prefers: the smallest column, and then the
+  /// smallest row.
   PAIRWAVE_PORTABLE static uint64_t cell(int row, int column) {
     return static_cast<uint64_t>(column) << 32 | static_cast<uint32_t>(row);
   }

@@ -6,7 +6,8 @@
 namespace pairwave {
 namespace {
 
-// A tilted cell is never below -2 * open, and a sum on the way to it is at most one cost lower.
+// How far below zero a kernel's values can go. A tilted cell is never below -2 * open, because two gaps reach any cell.
+// The terms of its maximum are at most one gap or one mismatch lower than that.
 int64_t depth_below_zero(const Scheme& scheme) {
   return 3 * scheme.gap_open + 2 * scheme.gap_extend + std::max(0, -scheme.worst_score);
 }

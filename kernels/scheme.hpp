@@ -5,9 +5,10 @@
 namespace pairwave {
 
 inline constexpr int kMaxSymbols = 32;
-/// Fills the rows above a query, so that its last row is also the last row of a strip.
+/// The symbol of pad rows. They are added above a row sequence so that its last row is also the last row of a strip,
+/// and they are scored so that they change no result.
 inline constexpr int kPadSymbol = kMaxSymbols - 1;
-/// The room that 16-bit cells keep below a score of zero.
+/// How far below a score of zero a 16-bit cell can go. The rest of its range is for scores above zero.
 inline constexpr int kNarrowCellMargin = 2048;
 
 /// How alignments are scored, in whole numbers. The query runs down the rows and the target along the columns.
@@ -52,7 +53,10 @@ struct Scheme {
     return column == 0 || target_may_overhang() ? 0 : -gap_open - column * gap_extend;
   }
 
-  /// Global kernels add (row + column) * tilt() to every cell, which makes extending a gap free.
+  /// The tilt is a change of variables for global mode: kernels add (row + column) * tilt() to every cell. A step along
+  /// a gap then gains exactly what extending the gap costs, so the inner loop needs no subtraction for it. A diagonal
+  /// step gains twice the tilt, which tilted_score() includes. All paths to a cell gain the same, so the best one stays
+  /// the best.
   [[nodiscard]] PAIRWAVE_PORTABLE int tilt() const { return mode == Mode::global ? gap_extend : 0; }
 
   /// The substitution score as the affine kernels see it. A pad row repeats the row above it.

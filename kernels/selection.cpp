@@ -1,4 +1,5 @@
-// Turns each threshold into a bound on the score, linear in the lengths. The longer length is m + n - shorter.
+// Turns each threshold into a floor: a score that every pair which meets the threshold must reach. Floors are linear in
+// m, n and the shorter length. Where one needs the longer length, that is m + n - shorter.
 #include "kernels/selection.hpp"
 
 #include <algorithm>
@@ -67,7 +68,9 @@ void Selection::add_affine_floors(const Scheme& scheme) {
   const double match = scheme.worst_match;
   const double other = std::max(-scheme.worst_score, scheme.gap_open + scheme.gap_extend);
 
-  // Each of these is at most the number of columns.
+  // Every column of an alignment either is a match, which scores at least `match`, or costs at most `other`. So a bound
+  // on the number of columns gives a floor. There are at least as many columns as aligned letters of either sequence,
+  // and these are the shares of each sequence that must be aligned.
   const double query_share = scheme.query_may_overhang() ? min_query_coverage_.value() : 1;
   const double target_share = scheme.target_may_overhang() ? min_target_coverage_.value() : 1;
   const auto add_per_column = [&](double constant, double gain, double of_query, double of_target) {

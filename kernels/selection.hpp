@@ -1,4 +1,4 @@
-// Which pairs become rows. Devices apply this, so that rejected pairs cost no traceback and no transfer.
+// Which pairs are kept. The devices apply this themselves, so that a rejected pair costs no traceback and no transfer.
 #pragma once
 
 #include <cmath>
@@ -22,7 +22,7 @@ PAIRWAVE_PORTABLE Fraction identity_of(const Alignment& a, int m, int n, Identit
   return Fraction::of(a.matches, paired);
 }
 
-/// For LCS and edit distance, where the score gives them.
+/// The distance that a score stands for. Only in the LCS and edit modes does the score determine it.
 PAIRWAVE_PORTABLE int64_t distance_of(Mode mode, int m, int n, int score) {
   return mode == Mode::lcs ? int64_t{m} + n - 2 * int64_t{score} : -int64_t{score};
 }
@@ -50,7 +50,8 @@ class Selection {
     return similarity_of(mode_, free_query_, free_target_, m, n, score);
   }
 
-  /// No pair with a lower score is selected. Some with a higher one may still fail.
+  /// The pair's floor: no pair of these lengths with a lower score is selected. Kernels use it to skip pairs and to
+  /// narrow bands. It only prunes, so a pair that reaches it must still pass the exact tests below.
   [[nodiscard]] PAIRWAVE_PORTABLE int score_floor(int m, int n) const {
     double floor = kRejected;
     for (int k = 0; k < floor_count_; ++k) {
@@ -67,7 +68,7 @@ class Selection {
     return distance_of(mode_, m, n, score) <= max_distance_ && !(similarity(m, n, score) < min_similarity_);
   }
 
-  /// The exact test of the others.
+  /// The exact test of the thresholds that need the alignment.
   [[nodiscard]] PAIRWAVE_PORTABLE bool keeps(int m, int n, const Alignment& a) const {
     return a.distance() <= max_distance_ && !(identity_of(a, m, n, identity_) < min_identity_) &&
            !(Fraction::of(a.query_end - a.query_start, m) < min_query_coverage_) &&
@@ -79,10 +80,11 @@ class Selection {
     return static_cast<float>(rank_ == Rank::score ? score : similarity(m, n, score).value());
   }
 
-  /// No lower score has at least this rank.
+  /// The floor for a pair that must reach this rank: with a lower score, its rank is lower too.
   [[nodiscard]] int floor_for_rank(int m, int n, float rank) const;
 
  private:
+  /// A lower bound on the score that is linear in the two lengths and in the shorter of them.
   struct Floor {
     double constant = 0;
     double per_query = 0;

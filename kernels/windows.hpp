@@ -5,9 +5,12 @@
 
 namespace pairwave {
 
-/// A short sequence that is searched for in a long one, as several pairs of ordinary shape, which can run side by side.
-/// Windows overlap by the longest stretch that a good alignment can cover. So the best of their scores is the pair's,
-/// and the first window to have it holds the alignment that the tie rule picks.
+/// Cuts the search for a short sequence in a long one into several pairs, each with a window of the long sequence. One
+/// very wide matrix would keep few lanes or threads busy, whereas the windows can run side by side.
+///
+/// Windows overlap by the longest stretch that an alignment which reaches the floor can cover, so each such alignment
+/// lies wholly in some window. The best of the windows' scores is therefore the pair's score, and the first window to
+/// have it holds the alignment that the tie rule picks.
 class Windows {
  public:
   Windows(const Scheme& scheme, const Pair& pair) : pair_(pair), symbol_bytes_(scheme.tokens ? sizeof(uint32_t) : 1) {

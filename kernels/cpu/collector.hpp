@@ -20,8 +20,9 @@ struct IndexRange {
   uint32_t count = 0;
 };
 
-/// Gathers a grid's hits from all threads, and raises each query's floor to its running Kth best.
-/// Pairs are named by their places in the grid's lists of rows and columns.
+/// Gathers a grid's hits from all threads. If only the top K are wanted, it also tracks each query's Kth best hit so
+/// far, which later pairs must reach and so can use as their floor.
+/// Here `row` and `column` are places in the grid's lists of row sequences and column sequences.
 class Collector {
  public:
   Collector(const Grid& grid, const Selection& selection, size_t limit, Hits& hits)
@@ -35,7 +36,8 @@ class Collector {
   [[nodiscard]] bool ranks() const { return !leaders_.empty(); }
   [[nodiscard]] bool keeps_all() const { return !ranks() && !selection_.bounds_scores(); }
 
-  /// The row sequences that the grid's shape keeps from meeting a column: in_shape() as a range, which vectorises.
+  /// The row sequences that the grid's shape keeps from meeting a column sequence. This is in_shape() turned into a
+  /// range of indices, so that the test for all lanes vectorises.
   [[nodiscard]] IndexRange unwanted_rows(size_t column) const {
     const uint32_t index = grid_.columns[column];
     if (grid_.shape == Shape::full) return {};
@@ -65,7 +67,7 @@ class Collector {
     return true;
   }
 
-  /// Empties a thread's own list.
+  /// Moves the hits from a thread's own list to the shared one.
   void take(Hits& found) {
     const std::scoped_lock lock(mutex_);
     if (!overflowed()) hits_.insert(hits_.end(), found.begin(), found.end());
@@ -73,7 +75,8 @@ class Collector {
     found.clear();
   }
 
-  /// Pairs that need wider cells, and are too few in their task to fill a vector.
+  /// Sets aside pairs that need wider cells, but are too few in their task to fill a vector. They are redone at the
+  /// end, together with those of other tasks.
   void put_off(std::span<const uint32_t> rows, size_t first_column, size_t last_column) {
     const std::scoped_lock lock(mutex_);
     for (auto column = static_cast<uint32_t>(first_column); column < last_column; ++column) {

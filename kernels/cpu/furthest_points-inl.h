@@ -1,7 +1,12 @@
-// For nearly equal pairs: how far each diagonal gets for each penalty (Ukkonen; Myers; the wavefront algorithm).
+// Aligns nearly equal pairs by diagonal transition (Ukkonen; Myers; the wavefront algorithm, WFA). The work grows with
+// the square of the difference between the sequences, and not with the size of the matrix.
 //
-// A penalty is what an alignment loses against one made only of matches. It never falls along a diagonal, so "cell
-// (row, column) has penalty s or less" is one look-up, and the same walk as everywhere else can apply the tie rule.
+// Scores are first turned into penalties: what an alignment loses against one made only of matches. For each penalty s
+// in turn, a wave holds the furthest row that each diagonal can reach with s. With affine gaps a wave has three layers,
+// for Gotoh's H (kBest), F (kDown) and E (kAcross).
+//
+// The penalty never falls along a diagonal, so one look-up tells whether a cell has penalty s or less. That is enough
+// to give a cell's Moves. The usual Walk can therefore do the traceback, and ties resolve as in every other kernel.
 
 class FurthestPoints {
  public:
@@ -27,7 +32,8 @@ class FurthestPoints {
     extend_ /= unit_;
   }
 
-  /// The highest penalty at which this beats a band with strips of `strip_rows`, within `bytes` of memory.
+  /// The highest penalty up to which this method is faster than a band with strips of `strip_rows`, and also fits in
+  /// `bytes` of memory.
   [[nodiscard]] int affordable_penalty(int strip_rows, size_t bytes) const {
     // A penalty s takes s * s / extend points, and rows * (s / extend + strip_rows) cells.
     const double rows =
@@ -47,7 +53,7 @@ class FurthestPoints {
   /// The pair's score, if its penalty is at most `limit`.
   std::optional<int> score(int limit) {
     if (std::abs(pair_.n - pair_.m) > limit / extend_) return std::nullopt;
-    // At most, with the margin before it and the part of a vector that is stored past it.
+    // The most that one wave takes, with the margin before it and the part of a vector that is stored past its end.
     const size_t wave_size = layers() * (size_t{2} + limit / extend_ + margin_) + margin_ + Points::kLanes;
     const size_t kept = 1 + (traces_ ? limit : lesser(limit, greater(mismatch_, open_ + extend_) + 2));
     nowhere_ = std::fill_n(workspace_.points.get<int>(kept * wave_size + 2 * margin_ + 1), margin_, kNone);
@@ -100,7 +106,8 @@ class FurthestPoints {
   }
 
   void add_wave(int s, int limit) {
-    // From other diagonals, a gap to the origin or to the end would cost too much.
+    // A wave covers only the diagonals that a gap from the origin can reach with penalty s, and from which a gap to the
+    // last cell stays within the limit.
     const int spread = greater(0, s - open_) / extend_;
     const auto reachable = [&](int diagonal) {
       return clamped(diagonal, -lesser(spread, pair_.m), lesser(spread, pair_.n));

@@ -1,9 +1,11 @@
-// Feeds column sequences to matrices that share them, with each pair's floor, and hands the scores to the collector.
+// Runs a vector full of row sequences against one column sequence after another. For each it works out the pairs'
+// floors, has the Matrices score them, and hands the pairs that pass to the collector.
 //
-// Matrices have kLanes, and kSaturated, which is the score of a pair that needs wider cells. They offer:
-//   set_rows(symbols, lengths)  for each lane, longest first
-//   score(columns, n, floors)   each lane's score, which is exact if it reaches the floor. A lane whose floor is
-//                               kUnknown is idle, and every other can reach its floor.
+// Matrices is ProfiledMatrices or SlicedMatrices. It has kLanes lanes, and reports the score kSaturated for a pair that
+// needs wider cells. Its functions are:
+//   set_rows(symbols, lengths)  takes a row sequence for each lane, longest first.
+//   score(columns, n, floors)   returns each lane's score, which is exact if it reaches the floor. A lane whose floor
+//                               is kUnknown is idle. Every other lane must be long enough to reach its floor.
 
 template <class Matrices>
 class GridScorer {
@@ -13,7 +15,8 @@ class GridScorer {
   GridScorer(const Grid& grid, Collector& collector, Workspace& workspace)
       : grid_(grid), collector_(collector), stop_(workspace.stop), matrices_(grid.scheme, workspace) {}
 
-  /// Scores up to kLanes rows against the columns [first, last). Pairs that saturate their cells go to `too_high`.
+  /// Scores up to kLanes row sequences against the column sequences [first, last). Pairs that saturate their cells go
+  /// to `too_high`.
   void score(std::span<const uint32_t> rows, size_t first, size_t last, std::vector<Place>& too_high) {
     take_rows(rows);
     bool has_rows = false;
@@ -44,7 +47,8 @@ class GridScorer {
     length_floors_.fill(kUnknown);
   }
 
-  /// Returns whether the lengths leave any lane a chance. Neighbouring lanes are often of one length.
+  /// Sets the floors that follow from the lengths alone, and returns whether any lane can reach its own. Neighbouring
+  /// lanes often have the same length, and then share the calculation.
   bool bound_by_length() {
     bool reachable = false;
     int floor = kUnknown;
@@ -59,7 +63,8 @@ class GridScorer {
     return reachable;
   }
 
-  /// Returns whether any lane is left with work.
+  /// Sets the floors for one column sequence, making idle the lanes that need not meet it. Returns whether any lane is
+  /// left with work.
   bool set_floors(size_t column) {
     const auto [first, count] = collector_.unwanted_rows(column);
     for (size_t lane = 0; lane < kLanes; ++lane) {
@@ -115,7 +120,7 @@ class GridScorer {
   Matrices matrices_;
   std::span<const uint32_t> rows_;
   int n_ = 0;
-  std::array<uint32_t, kLanes> indices_ = {};  ///< Lanes without a row of their own repeat the last.
+  std::array<uint32_t, kLanes> indices_ = {};  ///< Spare lanes repeat the last row sequence.
   std::array<const uint8_t*, kLanes> symbols_ = {};
   PerLane lengths_ = {};
   PerLane length_floors_ = {};

@@ -1,4 +1,5 @@
-// Chooses the kernel for part of a grid. Each has a row sequence in each lane or bit, and one column sequence for all.
+// Chooses the kernel for a part of a grid. Every one of these kernels puts a different row sequence in each lane, or in
+// each bit, of a vector, and runs them all against one column sequence at a time.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -35,7 +36,7 @@ namespace {
 constexpr int kRegisters = HWY_TARGET <= HWY_AVX3 ? 32 : 16;
 constexpr int kGridCellRows = kRegisters / kRegistersPerCellRow;
 
-/// Scores some of the task's rows against its columns.
+/// Scores some of the task's row sequences against its column sequences. Returns the pairs that saturated their cells.
 template <class Matrices>
 std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> rows, Workspace& workspace) {
   constexpr size_t kLanes = Matrices::kLanes;
@@ -50,13 +51,14 @@ std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> ro
 
 bool can_slice(const Scheme& scheme) { return scheme.bit_parallel() && scheme.end_to_end(); }
 
-/// How many of the rows, from the longest on, are best run with a pair in each bit.
+/// How many of the row sequences, from the longest on, are best run with a pair in each bit. The rest get a lane each.
 size_t count_sliced(const GridTask& task, int edge_parts) {
   const auto length = [&](size_t k) { return task.grid.row_set->length(task.grid.rows[task.rows[k]]); };
   const int longest_column = task.grid.column_set->length(task.grid.columns[task.first_column]);
   if (!can_slice(task.grid.scheme) || longest_column > SlicedCounter::kMaxWords / edge_parts) return 0;
 
-  // Work is counted in rows of a whole vector. A few short sequences can widen the band that all share.
+  // Work is counted in matrix rows of a whole vector. All bits share one band, which a few short sequences can widen
+  // for all the others, so it may pay to leave those out.
   size_t best_count = 0;
   double least_work = INFINITY;
   double work_in_lanes = 0;

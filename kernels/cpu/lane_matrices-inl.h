@@ -1,6 +1,9 @@
-// One pair in each vector lane. The matrices are aligned at their last rows, and share one band.
+// Fills one matrix in each lane of a vector (inter-sequence vectorisation). Shorter row sequences are padded on top, so
+// that all matrices end in the same row. The lanes move together, so they share one band, which covers the band that
+// each of them needs.
 //
-// A Source has strip(s), which prepares strip s and returns a function (column, k) -> word k of that column.
+// Substitution scores come from a Source. Its strip(s) prepares strip s, and returns a function that takes a column's
+// index and gives the `column` argument of Strip::advance().
 
 template <class Strip>
 class LaneMatrices {
@@ -15,7 +18,7 @@ class LaneMatrices {
 
   LaneMatrices(const Scheme& scheme, Workspace& workspace) : scheme_(scheme), workspace_(workspace) {}
 
-  /// Takes the pairs' rows, which then serve for any columns.
+  /// Takes the pairs' row sequences, which can then be run against any number of column sequences.
   void set_rows(const Pairs& pairs) {
     int longest = 0;
     for (const Pair& pair : pairs) longest = greater(longest, pair.m);
@@ -32,7 +35,8 @@ class LaneMatrices {
     return {rows_[lane].symbols, rows_[lane].first + strip * Strip::kRows};
   }
 
-  /// Each lane's score, which is exact if it reaches the floor. The band is guessed from the pairs before these.
+  /// Returns each lane's score, which is exact if it reaches the floor. The first band is guessed from what earlier
+  /// pairs needed. Lanes that it does not settle are run again in a wider one.
   template <class Source>
   std::array<int, kLanes> score(const Pairs& pairs, Source& source) {
     std::array<int, kLanes> scores;
@@ -102,7 +106,8 @@ class LaneMatrices {
         best = hn::Max(best, strip.best);
         if (Ops::kSaturates && hn::AllTrue(typename Ops::Tag(), best == Ops::all(INT8_MAX))) break;
       } else if constexpr (!Strip::kBitParallel) {
-        // Only lanes that share their columns come here with free query ends.
+        // With free query ends, an alignment may end anywhere in the last column. Such schemes are only run with one
+        // column sequence for all lanes, so that column is the same for all.
         if (scheme_.free_query && tiling_.last(s) == tiling_.columns)
           offer_columns(column_of(strip), s, tiling_.columns);
       } else if (!Trace && std::has_single_bit(s + 1U) && s + 1 < strips_ && hopeless(pairs, s)) {
@@ -212,7 +217,8 @@ class LaneMatrices {
     return count % 2 == 0 ? sums[0] + sums[1] : sums[0] + sums[1] + bits[count - 1];
   }
 
-  /// Along the diagonal that ends in the last cell, a score can gain no more than a match for each step.
+  /// Whether no lane can reach its floor any more, after strip s. On the diagonal that ends in the last cell, the score
+  /// gains at most a match in each step, so that diagonal's cell below the strip bounds the final score.
   [[nodiscard]] bool hopeless(const Pairs& pairs, int s) const {
     const int steps_left = (strips_ - s - 1) * Strip::kRows;
     const int column = tiling_.columns - steps_left;

@@ -1,5 +1,9 @@
-// One pair across whole vectors. A strip is as tall as all lanes together, and each lane runs one column behind the
-// lane above it. Threads take strips in turn, each following the one above.
+// Fills one long matrix with whole vectors (intra-sequence vectorisation). Each lane holds a few rows, below those of
+// the lane before it, so a strip is as tall as all lanes together. A lane needs the edge of the lane above, so it runs
+// one column behind it, and the vector lies along an anti-diagonal.
+//
+// Several threads can share the matrix. They take strips in order, and each follows the thread above it at a distance,
+// reading the edges that that thread has finished.
 
 /// Moves each lane's value to the next lane, and puts `first` in lane 0.
 template <class Ops>
@@ -29,7 +33,8 @@ class LongMatrix {
         workspace_(workspace),
         edges_(workspace.edges.get<Stored>(size_t{kParts} * pair.n)) {}
 
-  /// Exact if it reaches the pair's floor. At least `slack` letters are known to stay unpaired.
+  /// Returns the score, which is exact if it reaches the pair's floor. At least `slack` letters are known to stay
+  /// unpaired, so bands too narrow for that are not tried.
   int score(int slack) {
     BandSearch search(scheme_, pair_, greater<int64_t>(kFirstSlack, int64_t{slack} * 2));
     search.skip_wide_guess(pair_);
@@ -92,7 +97,7 @@ class LongMatrix {
   }
 
  private:
-  /// How many columns each strip of a run has finished.
+  /// How many columns a strip has finished. Each has a cache line to itself, since another thread polls it.
   struct alignas(64) Progress {
     std::atomic<int> columns = 0;
   };
@@ -187,7 +192,8 @@ class LongMatrix {
     typename Strip::Edge edge = {};
     Word codes = Ops::all(Substitution::code(0));
 
-    // In a step, lane 0 is at `column`. At either end of the strip, some lanes must stand still.
+    // In a step, lane 0 is at `column`, and lane k is k columns behind. Near either end of the strip (AtEnd) some lanes
+    // have not started yet or have finished, and must keep their state.
     const auto step = [&]<bool AtEnd>(int column) __attribute__((always_inline)) {
       const size_t in = AtEnd ? lesser(column, last - 1) : column;
       codes = shift_in<Ops>(codes, Ops::all(Substitution::code(tokens ? Pair::token(columns, in) : columns[in])));
@@ -246,7 +252,8 @@ class LongMatrix {
     }
   }
 
-  /// The lanes in (finished, started] as they are in `moved`, and the others as in `before`.
+  /// Returns a strip whose lanes in (finished, started] are those of `moved`, and whose other lanes are those of
+  /// `before`.
   PAIRWAVE_STEP static Strip hold_lanes(const Strip& moved, const Strip& before, int started, int finished) {
     constexpr size_t kCount = sizeof(Strip) / sizeof(Word);
     struct Words {

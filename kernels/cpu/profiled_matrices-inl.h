@@ -1,4 +1,6 @@
-// LaneMatrices whose lanes share their columns, and so one profile: [strip][column symbol][word].
+// LaneMatrices in which all lanes have the same column sequence. The scores of the row sequences against each symbol
+// can then be tabulated once, as a profile, and the inner loop just loads them. The profile is laid out as
+// [strip][column symbol][word].
 
 template <class Strip>
 class ProfiledMatrices {
@@ -32,7 +34,7 @@ class ProfiledMatrices {
     return matrices_.score(pairs_, *this);
   }
 
-  /// This is the matrices' Source.
+  /// This makes the class a Source for LaneMatrices.
   [[nodiscard]] auto strip(int s) const {
     return [profile = profile_ + s * strip_words(), symbols = columns_](ptrdiff_t column) {
       return [words = profile + size_t{symbols[column]} * Strip::kWords](int k) { return words[k]; };

@@ -1,6 +1,8 @@
-// The arithmetic for a pair in each bit of a vector. Words have a single bit, so a carry is one logic operation.
+// The arithmetic for SlicedMatrices, which have a pair in each bit of a vector. Each pair has just one bit of a word,
+// so additions and shifts become plain logic operations, with the carry held in another word.
 
-/// Lane `bit * kElements + element` is that bit of that element, so that lanes unpack without crossing elements.
+/// A vector is seen as 16-bit elements, and lane `bit * kElements + element` is that bit of that element. With this
+/// numbering, shifts and masks unpack the lanes in order, and nothing moves between elements.
 struct SlicedOps {
   using Elements = Vectors<uint16_t>;
   using Word = Elements::Word;
@@ -32,7 +34,8 @@ struct SlicedOps {
     }
     Word carry;
   };
-  /// The recurrences add only bits that `a` has, and subtract only bits that it lacks.
+  /// These are simpler than a full adder, because the recurrences add only bits that `a` has, and subtract only bits
+  /// that it lacks.
   struct Adder : Chain {
     PAIRWAVE_STEP explicit Adder(Word carry_in) : Chain(carry_in) {}
     PAIRWAVE_STEP Word operator()(Word a, Word b) { return (a ^ b) ^ pass_on(b | (a & carry)); }
@@ -47,7 +50,7 @@ struct SlicedOps {
   };
 };
 
-/// A symbol for each lane. Each binary digit of the symbols is a word.
+/// One symbol for each lane, stored bit-sliced: word k holds binary digit k of every symbol.
 class SlicedSymbols {
   using Word = SlicedOps::Word;
   using Elements = SlicedOps::Elements;
@@ -75,7 +78,8 @@ class SlicedSymbols {
   Word digits_[kDigits];
 };
 
-/// Counts, for each lane, the words in which its bit is set. Each binary digit of the counts is a word.
+/// Counts, for each lane, the words in which its bit is set. This is how edges are summed to scores. The counters are
+/// bit-sliced too: word k holds binary digit k of every count.
 class SlicedCounter {
   using Word = SlicedOps::Word;
   static constexpr int kDigits = 16;

@@ -1,5 +1,8 @@
-// One pair in each bit of a vector, for LCS and edit distance end to end: two instructions make 512 cells of an LCS.
-// The matrices share their columns and one band, and are aligned at their last rows.
+// Fills one matrix in each bit of a vector (bit slicing), for end-to-end LCS and edit distance. A word of the
+// recurrence is then a single row of up to 512 matrices, and two AVX-512 instructions compute an LCS cell of each.
+//
+// All matrices have the same column sequence, and share one band. Shorter row sequences are padded on top, so that all
+// matrices end in the same row. "Lane" here means one bit.
 
 template <class Strip>
 class SlicedMatrices {
@@ -23,7 +26,8 @@ class SlicedMatrices {
     strips_prepared_ = 0;
   }
 
-  /// The band is guessed from the pairs before these.
+  /// Returns each lane's score, which is exact if it reaches the floor. The first band is guessed from what earlier
+  /// pairs needed. Lanes that it does not settle are run again, in a band that is sure to be enough.
   const PerLane& score(const uint8_t* columns, int n, const PerLane& floors) {
     n_ = n;
     floors_ = floors;
@@ -38,7 +42,8 @@ class SlicedMatrices {
 
  private:
   static constexpr int kIdle = -1;
-  /// Related sequences often share this many first letters, so an earlier look at their scores rules out few.
+  /// The row at which hopeless() is first asked. Related sequences often share about this many first letters, so an
+  /// earlier look at their scores would rule out few.
   static constexpr int kFirstLookRows = 48;
 
   [[nodiscard]] size_t strip_words() const { return size_t{kRows} * scheme_.symbols; }
@@ -49,7 +54,7 @@ class SlicedMatrices {
     return Strip::kGapCost == 0 ? greater(score, 0) : (total + greater(score, -total) + 1) >> 1;
   }
 
-  /// Returns false if every lane is idle.
+  /// Chooses the band that covers every active lane. Returns false if all lanes are idle.
   bool plan(int slack) {
     int fewest_steps = INT32_MAX;
     int widest = -1;
@@ -154,7 +159,7 @@ class SlicedMatrices {
     return counts_[lane] - (lengths_[lane] - rows_left + column) * Strip::kGapCost;
   }
 
-  /// Cuts back the band, `rows_left` above its end.
+  /// Lets the taper cut back both sides of the band, `rows_left` rows above the last.
   void narrow(int stage, int rows_left) {
     const int last_diagonal = n_ - tiling_.strips * kRows;
     const int left = last_diagonal - tiling_.low;
@@ -172,7 +177,8 @@ class SlicedMatrices {
     tiling_.high = last_diagonal + taper_.cut(stage, 1, lesser(tiling_.high - last_diagonal, rows_left), towards(1));
   }
 
-  /// Along the last diagonal, a score can gain no more than a match for each step.
+  /// Whether no lane can reach its floor any more. On the diagonal that ends in the last cell, the score gains at most
+  /// a match in each of the steps that are left.
   bool hopeless(int steps_left) {
     if (steps_left > n_) return false;
     count_edges(n_ - steps_left);

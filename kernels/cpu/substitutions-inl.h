@@ -1,4 +1,5 @@
-// Ways to get, for a column, the matches or scores of a strip's rows.
+// Ways to supply the `column` argument of a strip's advance(): the matches or substitution scores of the strip's rows
+// against one column's symbol.
 
 /// Where the rows of one lane's strip are. `first` is negative if the strip starts with pad rows.
 struct LaneRows {
@@ -8,7 +9,7 @@ struct LaneRows {
   [[nodiscard]] int operator[](int offset) const { return first + offset < 0 ? kPadSymbol : symbols[first + offset]; }
 };
 
-/// The places at which 64 bytes hold `symbol`.
+/// Returns a bit for each of 64 bytes, which is set if the byte is `symbol`.
 PAIRWAVE_STEP uint64_t places_of(const uint8_t* bytes, uint8_t symbol) {
   const hn::CappedTag<uint8_t, 64> tag;
   uint64_t places = 0;
@@ -65,7 +66,8 @@ PAIRWAVE_STEP void look_up(const Lane* values, const Lane* indices, int count, L
   for (int k = 0; k < count; ++k) out[k] = values[indices[k]];
 }
 
-/// For lanes that share their columns: a table [column symbol][word] of vectors.
+/// Makes one strip's profile, for lanes that all have the same column sequence. It is a table of vectors, laid out as
+/// [column symbol][word].
 template <class Strip, class RowsOf>
 void fill_profile(const Scheme& scheme, RowsOf rows_of, typename Strip::Ops::Lane* table) {
   using Ops = typename Strip::Ops;
@@ -88,10 +90,12 @@ void fill_profile(const Scheme& scheme, RowsOf rows_of, typename Strip::Ops::Lan
   }
 }
 
-// For lanes with columns of their own. Each type turns a column symbol into a code(); load() takes the strip's rows;
-// and the call operator takes a vector of codes and gives word k.
+// The classes below serve lanes that are each at a different column symbol, so that no single load from a profile will
+// do. In each, code() turns a column symbol into the form that the class wants, load() takes the strip's rows, and the
+// call operator takes a vector of codes and gives word k.
 
-/// Matches, gathered from a table. For tokens, symbols are the pair's own numbers, and zero is one that no column has.
+/// Gathers match bits from a table. Tokens must have been renumbered for the pair, from 1, so that the table is small.
+/// Zero stands for any token that the column sequence lacks.
 template <class Strip>
 class GatheredMatches {
   using Ops = typename Strip::Ops;
@@ -145,7 +149,8 @@ class GatheredMatches {
   typename Ops::Lane* table_;
 };
 
-/// Scores of a scheme with one reward and one penalty, by testing a bit. A lane needs a bit for each symbol.
+/// For schemes with one match score and one mismatch score. Each row holds the set of symbols that it matches, as bits,
+/// so a score takes one bit test. A lane must have a bit for each symbol.
 template <class Strip>
 class ComparedScores {
   using Ops = typename Strip::Ops;
@@ -178,7 +183,7 @@ class ComparedScores {
   Word bonus_;
 };
 
-/// Scores of any matrix, gathered from it.
+/// For any substitution matrix. The scores are gathered from it.
 template <class Strip>
 class GatheredScores {
   using Ops = typename Strip::Ops;

@@ -1,8 +1,10 @@
-// Narrows a band on the way down, as the score so far leaves less and less room for detours.
+// Narrows a band on the way down the matrix. The more a path has lost already, the less room it has for detours, so the
+// lower part of a band can usually be narrower than the top.
 //
-// At a few rows, each side of the band is cut back to a diagonal that is guessed from the pairs before. No path through
-// that diagonal, or beyond it, can end above a ceiling that its cell in that row gives. So a score that reaches every
-// cut's ceiling is the one that the whole band would have given.
+// At a few rows, each side of the band is cut back to a diagonal that is guessed from earlier pairs. The cell of that
+// diagonal in that row gives a ceiling: no path through it, or further out, can end with a higher score. If the final
+// score reaches the ceiling of every cut, it is the one that the whole band would have given. If not, the pair is run
+// again without cuts.
 
 template <int Lanes>
 class Taper {
@@ -26,10 +28,11 @@ class Taper {
     return cut.made - 1;
   }
 
-  /// A lane's score stands if nothing above this matters to it.
+  /// The highest score that a path which was cut off could have in this lane.
   [[nodiscard]] int ceiling(int lane) const { return ceilings_[lane]; }
 
-  /// Takes the highest ceiling that each lane could bear. A diagonal further out lowers one by at most `slope`.
+  /// Adjusts the guesses for the next pass. `bearable` is the highest ceiling with which each lane would still have
+  /// been settled. Moving a cut out by one diagonal lowers its ceiling by at most `slope`.
   void learn(const PerLane& bearable, int slope) {
     for (Cut& cut : cuts_) {
       if (cut.made == 0) continue;

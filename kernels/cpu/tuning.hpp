@@ -17,7 +17,7 @@ inline constexpr int kRegistersPerCellRow = 4;
 inline constexpr GridPolicy kGridPolicy = {.many_rows = true, .min_parallel = 3, .max_length = 12000};
 /// Row sequences in one task. A multiple of every lane count.
 inline constexpr size_t kRowsPerTask = 64;
-/// Rows in a strip with a pair in each bit, as a share of the vector registers.
+/// With a pair in each bit, a strip's state may take this percentage of the vector registers. That sets its height.
 inline constexpr int kSlicedStatePercent = 75;
 /// A cell costs this many times as much with a pair in each lane as with one in each bit.
 inline constexpr double kLaneCostPerBitCost = 3.3;
@@ -25,7 +25,8 @@ inline constexpr double kLaneCostPerBitCost = 3.3;
 inline constexpr double kBandPerLengthGap = 0.5;
 /// Fewer column sequences than this do not repay a task's table of matches.
 inline constexpr size_t kMinColumnsPerTask = 64;
-/// If fewer of a task's pairs with one column need 16 bits, they wait to share vectors with those of other tasks.
+/// If fewer than this many of a task's pairs with one column sequence need 16-bit cells, they are put off, so that they
+/// can share vectors with those of other tasks.
 inline constexpr size_t kFewWideRows = 12;
 inline constexpr size_t kHitsPerDelivery = 4096;
 /// Cells in one task of a pair list.
@@ -33,18 +34,19 @@ inline constexpr int64_t kCellsPerTask = int64_t{1} << 26;
 /// Listed pairs up to this length get one lane each; longer ones get whole vectors.
 inline constexpr int kMaxLaneLength = 2000;
 
-/// A lone pair's first band, and the factor by which it widens.
+/// A long pair's first band allows this many unpaired letters (the slack). Each later band costs this factor more.
 inline constexpr int kFirstSlack = 96;
 inline constexpr int kBandGrowth = 2;
 
-/// Lanes guess their band from the pairs before. A wrong guess costs a second pass, so it rises at once, and sinks
-/// slowly.
+/// Lanes guess the slack of their band from the pairs before. Too low a guess costs a second pass, so the guess rises
+/// at once and sinks only slowly.
 inline constexpr int kNoGuess = INT32_MAX;
 constexpr int next_slack(int last, int needed) {
   return greater(needed + needed / 8, last == kNoGuess ? 0 : last - last / 32);
 }
 
-/// With a pair in each bit, a guessed band is cut back at this many rows, to diagonals that are guessed likewise.
+/// With a pair in each bit, a guessed band is cut back this many times on the way down (see taper-inl.h). Where to cut
+/// is guessed in the same way as the slack.
 inline constexpr int kTaperStages = 4;
 constexpr int next_cut(int last, int needed) {
   return greater(needed + needed / 8 + 4, last == kNoGuess ? 0 : last - last / 32 - 1);

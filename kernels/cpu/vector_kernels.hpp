@@ -37,7 +37,7 @@ struct PairTask {
   size_t trace_bytes = 0;
 };
 
-/// Some rows of a grid, in their order, against its columns [first_column, last_column).
+/// Some of a grid's row sequences, longest first, against its column sequences [first_column, last_column).
 struct GridTask {
   const Grid& grid;
   std::vector<uint32_t> rows;
@@ -47,7 +47,8 @@ struct GridTask {
   bool wide = false;  ///< The pairs are known to saturate 8-bit cells.
 };
 
-/// A wide task for each run of neighbouring columns that have the same rows in `places`, and so can share a profile.
+/// Makes tasks that redo the pairs in `places` with 16-bit cells. Neighbouring column sequences that need the same row
+/// sequences go in one task, so that they share a profile.
 std::vector<GridTask> wide_tasks(const Grid& grid, Collector& collector, std::vector<Place> places);
 
 /// The row sequences that one task should have.

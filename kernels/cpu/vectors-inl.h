@@ -28,7 +28,9 @@ struct Vectors {
   }
 };
 
-/// Bit vectors. Vector units have no carry flag, so a word's top bit is kept free to catch the carry.
+/// The Ops of the bit-parallel recurrences. A strip's words act as one long integer, so Adder, Subtractor and Shifter
+/// pass a carry from each word to the next. Vector units have no carry flag, so the top bit of each lane is kept free
+/// to catch the carry.
 template <class T>
 struct BitOps : Vectors<T> {
   using Word = typename Vectors<T>::Word;
@@ -64,7 +66,9 @@ struct BitOps : Vectors<T> {
   };
 };
 
-/// Affine cells. Those of 8 bits saturate: at the bottom, which is zero, and at the top, which calls for wider ones.
+/// The Ops of Gotoh's recurrence. Cells of 8 bits are for local scores only, and saturate. Their lowest value stands
+/// for zero, which gives the local recurrence its lower bound for free. A score that reaches their highest value must
+/// be redone in wider cells.
 template <class T>
 struct CellOps : Vectors<T> {
   using Word = typename Vectors<T>::Word;

@@ -14,7 +14,8 @@ PAIRWAVE_STEP unsigned long long take_ticket(const GridWork& work) {
   return stopped ? work.items : ticket;
 }
 
-/// Appends the hits of the lanes that have one. The whole warp calls this.
+/// Appends the hits of the threads that have one, with a single atomic addition for the warp. The whole warp must call
+/// this. Hits beyond the capacity are counted but not stored, which tells the host that they overflowed.
 PAIRWAVE_STEP void append_hit(const GridWork& work, bool has_hit, const Hit& hit) {
   const unsigned lanes = __ballot_sync(kWholeWarp, has_hit);
   if (lanes == 0) return;
@@ -25,7 +26,8 @@ PAIRWAVE_STEP void append_hit(const GridWork& work, bool has_hit, const Hit& hit
   if (has_hit && place < work.hit_capacity) work.hits[place] = hit;
 }
 
-/// One pair of a grid. Its places may lie beyond the grid's lists, and it is then not wanted.
+/// One pair of a grid, given by its places in the lists of row sequences and column sequences. Threads at the fringe of
+/// a grid may have places beyond the lists. They must keep in step with the others, but report nothing.
 class GridPair {
  public:
   PAIRWAVE_STEP GridPair(const GridWork& work, uint32_t row, uint32_t column)
@@ -42,7 +44,8 @@ class GridPair {
     return can_reach(*work_.scheme, row().length, column().length, floor) ? floor : kUnknown;
   }
 
-  /// The whole warp calls this, and each pair has one lane that `speaks` for it.
+  /// Delivers the pair's score if it passes. The whole warp must call this. Of the threads that share a pair, exactly
+  /// one `speaks` for it.
   PAIRWAVE_STEP void report(bool speaks, int floor, int score) const {
     const bool kept = speaks && score >= floor && work_.selection.keeps_score(query().length, target().length, score);
     if (work_.scores == nullptr) return append_hit(work_, kept, {query().index, target().index, score});
@@ -61,7 +64,8 @@ class GridPair {
   uint32_t column_;
 };
 
-/// Calls run.operator()<Size>() for the smallest of the sizes that is at least `needed`.
+/// Calls run.operator()<Size>() for the smallest of the sizes that is at least `needed`. A strip lives in registers, so
+/// its height must be a compile-time constant.
 template <int Size, int... Larger, class Run>
 PAIRWAVE_STEP void with_size(int needed, Run run) {
   if constexpr (sizeof...(Larger) > 0) {

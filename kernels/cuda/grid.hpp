@@ -1,10 +1,12 @@
-// What the kernels for grids are given. All pointers are the card's.
+// What the kernels for grids are given. A grid pairs every row sequence with every column sequence (see Grid in
+// dispatcher.hpp). All pointers are to GPU memory.
 #pragma once
 
 #include "kernels/cuda/runtime.hpp"
 
 namespace pairwave::gpu {
 
+/// One sequence of a grid.
 struct alignas(16) Entry {
   const uint8_t* symbols;
   int length;
@@ -21,12 +23,12 @@ struct GridWork {
   Selection selection;
   Shape shape;
   bool swapped;
-  const Entry* rows;  ///< Longest first.
+  const Entry* rows;  ///< The row sequences, longest first.
   const Entry* columns;
   uint32_t row_count;
   uint32_t column_count;
 
-  const int* stop_flag;
+  const int* stop_flag;  ///< See Stream::stop_flag().
   GridCounters* counters;
   Hit* hits;
   uint64_t hit_capacity;
@@ -39,7 +41,9 @@ struct GridWork {
   size_t edge_bytes_per_block;
 };
 
-/// How a kernel divides a grid into items, which its blocks take by ticket until none is left.
+/// A kernel, and how it divides a grid into items of a few row sequences by a few column sequences. Only as many blocks
+/// are launched as the GPU holds at once. Each block or warp draws a ticket from a shared counter, does the item with
+/// that number, and draws again, so that uneven items balance out.
 struct GridKernel {
   const char* name;
   void (*function)(GridWork);

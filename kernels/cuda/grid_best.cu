@@ -1,4 +1,6 @@
-// Each query's best hits: a block finds the rank of the Kth by radix selection, a byte at a time.
+// Picks each query's best K hits, with a block for each query. The block finds the rank of the Kth best by radix
+// selection: it counts the hits by the top byte of their keys, sees in which byte value the Kth falls, and repeats that
+// among those hits for the next byte. Then it keeps every hit whose key is at least as high.
 #include <cub/block/block_scan.cuh>
 
 #include "kernels/cuda/grid.cuh"
@@ -8,7 +10,7 @@ namespace {
 
 constexpr int kDigits = 256;
 
-/// Unsigned numbers in the order of the ranks.
+/// Maps ranks to unsigned keys that sort in the same order.
 PAIRWAVE_STEP uint32_t key_of(float rank) {
   const uint32_t bits = __float_as_uint(rank);
   return bits >> 31 != 0 ? ~bits : bits | 1U << 31;

@@ -1,5 +1,8 @@
-// LCS and edit distance for a grid: a thread for each pair. The threads of a warp share a row sequence, and its table
-// of matches in shared memory. A long one takes several passes, of which only the first is short.
+// LCS and edit distance for a grid, with a thread for each pair. The threads of a warp have the same row sequence and
+// different column sequences, so they share one profile (table of matches) in shared memory.
+//
+// A thread's strip has up to kGridWords words. A longer row sequence takes several passes over the columns, and the
+// edges between them go through global memory. The first pass takes the remainder, so that all later ones are full.
 #include "kernels/cuda/grid.cuh"
 
 namespace pairwave::gpu {
@@ -9,7 +12,7 @@ namespace {
 constexpr int kSymbolStride = kGridWords + 4;
 constexpr int kProfileWords = kMaxSymbols * kSymbolStride;
 
-/// Gives lane i the bits that the lanes had in place i.
+/// Transposes the 32 x 32 bits that a warp holds: bit j of thread i becomes bit i of thread j.
 PAIRWAVE_STEP uint32_t transpose(uint32_t bits) {
   uint32_t low = 0x0000ffff;
   PAIRWAVE_UNROLL
@@ -76,7 +79,8 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const uint32_t* profile, int f
       });
 }
 
-/// `has_profile` says that the row sequence takes one pass, whose profile is in place.
+/// Returns the score of one thread's pair. `has_profile` carries over between calls. It says that the row sequence
+/// takes a single pass and that its profile is already in place.
 template <template <class, int> class Recurrence>
 PAIRWAVE_STEP int score_pair(const GridWork& work, const Entry& row, const Entry& column, uint32_t* profile,
                              bool& has_profile) {

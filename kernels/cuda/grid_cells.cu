@@ -1,5 +1,8 @@
-// Affine scores for a grid, in packed 16-bit cells: a team of lanes runs one column sequence against two row sequences.
-// The teams of a block share those two, and their table of scores in shared memory.
+// Affine scores for a grid, in packed 16-bit cells. A team of kGridTeam threads (see wavefront.cuh) runs one column
+// sequence against two row sequences at once, one in each half of its registers. All teams of a block have the same two
+// row sequences, so they share one profile (table of substitution scores) in shared memory.
+//
+// Row sequences that are longer than a team's strips together take several passes over the columns.
 #include "kernels/cuda/grid.cuh"
 
 namespace pairwave::gpu {
@@ -8,10 +11,12 @@ namespace {
 using Team = WarpTeam<kGridTeam>;
 using Quad = Words<uint32_t, 4>;
 constexpr int kTeams = kBlock / kGridTeam;
-/// A profile is [column symbol][quad of a lane's rows][lane].
+/// A quad is the scores of four rows, which one 16-byte load fetches. A profile is laid out as [column symbol][quad of
+/// a lane's rows][lane].
 constexpr int kQuadsPerSymbol = kGridRows / 4 * kGridTeam;
 
-/// The two row sequences, lined up at their last rows, in one pass.
+/// The part of the two row sequences that one pass covers. The shorter is padded on top, so that both end in the same
+/// row.
 struct PassRows {
   Entry sequence[2];
   int rows_below;  ///< Those of later passes.
@@ -40,7 +45,7 @@ PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, Qua
   __syncthreads();
 }
 
-/// Strips of every height share these.
+/// A team's edges between passes, in global memory. Their type does not depend on the height of the strips.
 struct TeamEdges {
   using Edge = Words<CellEdge<uint32_t>, 1>;
 

@@ -10,7 +10,7 @@ class GridRunner {
  public:
   explicit GridRunner(Stream& stream) : stream_(stream) {}
 
-  /// `rows` and `columns` are where the card has the bytes of the grid's two sets.
+  /// `rows` and `columns` are where the GPU has the bytes of the grid's two sets.
   bool score(const Grid& grid, const uint8_t* rows, const uint8_t* columns, const Selection& selection, size_t limit,
              Hits& hits);
 

@@ -20,8 +20,11 @@ struct OneLane {
   }
 };
 
-/// Bit vectors, chained by the carry flag. An edge is a queue of columns: each chain takes its carry from the top
-/// bit, and pushes the one that it leaves in at the bottom.
+/// The Ops of the bit-parallel recurrences. A strip's words act as one long integer, chained by the hardware's carry
+/// flag.
+/// Each part of an edge is a queue with a bit for each column of the tile. A chain takes its carry in from the queue's
+/// top bit, and pushes its carry out in at the bottom. After a tile, the edge that entered has become the one that
+/// leaves.
 struct BitOps : OneLane<uint32_t> {
   static constexpr int kBits = 32;
 
@@ -64,9 +67,11 @@ struct BitOps : OneLane<uint32_t> {
   };
 };
 
-// The maxima below are single DPX instructions from Hopper on. The toolkit emulates them on older cards.
+// The maxima below are single DPX instructions from Hopper on. The toolkit emulates them on older GPUs.
 
-/// Two unsigned 16-bit cells. Neither ever leaves its range, so plain 32-bit sums serve, which run on a second pipe.
+/// Two unsigned 16-bit cells of different pairs in one register. Scheme::fits_16_bits() ensures that neither leaves its
+/// range, so no carry goes astray between them. Plain 32-bit additions therefore serve, and those can run on another
+/// execution unit than the maxima.
 struct PackedCells {
   using Word = uint32_t;
   using Lane = uint32_t;
@@ -90,6 +95,7 @@ struct PackedCells {
   PAIRWAVE_STEP static Word note_less(Word flags, int /*bit*/, Word /*a*/, Word /*b*/) { return flags; }
 };
 
+/// One 32-bit cell, for the kernel that takes any pair.
 struct WideCells : OneLane<int> {
   static constexpr int kZero = 0;
 

@@ -1,4 +1,5 @@
-// What the kernels for listed pairs are given. All pointers are the card's.
+// What the kernels for listed pairs are given. All pointers are to GPU memory. recurrences-inl.h explains strips, edges
+// and records, and wavefront.cuh explains teams.
 #pragma once
 
 #include "kernels/cuda/runtime.hpp"
@@ -33,12 +34,14 @@ struct PairLaunch {
   uint32_t pair_count;
   std::byte* scratch;
   Outcome* outcomes;
-  const int* stop_flag;
+  const int* stop_flag;  ///< See Stream::stop_flag().
 
   const BlockWork* blocks;
   uint32_t block_count;
   int threads;
-  int* progress;  ///< Zeros: for each block the tiles that it has finished, and then the count of tickets.
+  /// Starts as zeros. It holds, for each block, how many tiles that block has finished, and after those the counter
+  /// from which blocks draw their tickets.
+  int* progress;
 };
 
 struct WalkLaunch {

@@ -1,5 +1,10 @@
-// The general kernel, for any mode and length. A pair has a thread block, which synchronises after each anti-diagonal
-// of tiles. Short pairs can share a block, as teams within its warps, and a long one can have a block for each strip.
+// The general kernel, which fills the matrices of listed pairs in any mode and of any length. It has three layouts:
+//   - A pair has a thread block as its team, with a barrier after each anti-diagonal of tiles. The block does the
+//     pair's strips one after the other.
+//   - Several short pairs share a block. Each team then lies within one warp, and needs no barrier.
+//   - A long pair has a block for each strip. Each block follows the one above it, reading the edges that that block
+//     has reported as finished.
+// A strip of the pair's Tiling is here as tall as the strips of all lanes of the team together.
 #include <cuda/atomic>
 
 #include "kernels/cuda/pair.cuh"
@@ -10,9 +15,11 @@ namespace {
 
 using Progress = cuda::atomic_ref<int, cuda::thread_scope_device>;
 
-/// Edges pass by shuffles within a warp, and through shared memory between warps.
+/// The Team of this kernel, which is a whole block or a part of a warp. Edges pass by shuffles within a warp, and
+/// through mailboxes in shared memory between warps.
 struct BlockTeam {
-  /// Two slots for each warp, used in turn, make one barrier a step enough.
+  /// Each warp has two mailboxes, which it uses in turn. It can then write the next one while another warp still reads
+  /// the last, so one barrier in each step is enough.
   using Mailboxes = Words<int, 8>[2][kBlock / kWarp];
 
   int size;
@@ -48,7 +55,8 @@ struct BlockTeam {
   }
 };
 
-/// A pair's edges, which each strip replaces in place. If the strip above is in another block, this one follows it.
+/// A pair's edges in global memory, which each strip replaces in place. If the strip above belongs to another block,
+/// load() waits until that block has reported the tile as finished.
 template <class Edge>
 struct SharedEdges {
   PAIRWAVE_STEP Edge load(int tile) {
@@ -84,7 +92,8 @@ class StripFiller {
 
   [[nodiscard]] PAIRWAVE_STEP const Outcome& outcome() const { return outcome_; }
 
-  /// A thread that is not `active` only keeps in step.
+  /// Sweeps strip s. A thread that is not `active` has no such strip, but must still take part in the shuffles and
+  /// barriers.
   PAIRWAVE_STEP void fill(int s, bool active, SharedEdges<typename T::Edge>& edges) {
     const Tiling tiling = work_.tiling;
     const int first = active ? tiling.first(s) : 0;
@@ -162,7 +171,8 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   extern __shared__ uint4 profiles[];
   __shared__ BlockTeam::Mailboxes mailboxes;
   __shared__ int ticket;
-  // Work goes to blocks in the order in which they start, so the block that one waits for is always running.
+  // CUDA may start blocks in any order. So a block's work is chosen by a ticket that it draws when it starts, and not
+  // by its index. The block that it waits for has an earlier ticket, and so has started already.
   if (threadIdx.x == 0) ticket = atomicAdd(launch.progress + launch.block_count, 1);
   if (__syncthreads_or(stop_requested(launch.stop_flag)) != 0) {
     // The next block may be waiting for this one's strip already, so it is reported as finished.

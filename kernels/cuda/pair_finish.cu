@@ -6,10 +6,13 @@
 namespace pairwave::gpu {
 namespace {
 
-/// Walks take different ways, so small blocks spread them over more multiprocessors.
+/// The walks of a warp diverge, and spend their time waiting for memory. Small blocks spread them over more
+/// multiprocessors.
 constexpr int kWalkersPerBlock = kWarp;
 
-/// The edges of a bit-parallel strip are differences. Each lane sums a stretch, and learns the sum before it.
+/// Offers the ends in the last row of a bit-parallel matrix. Its edges are differences between neighbouring columns, so
+/// a score is a prefix sum. Each thread of the warp sums a stretch of columns, and a scan gives it the sum of all
+/// stretches before its own.
 template <class Strip>
 PAIRWAVE_STEP void offer_bit_edges(const Scheme& scheme, const Pair& pair, const uint16_t* edges, Outcome& outcome) {
   using T = Tile<Strip>;
@@ -34,7 +37,8 @@ PAIRWAVE_STEP void offer_bit_edges(const Scheme& scheme, const Pair& pair, const
   }
 }
 
-/// A warp for each pair.
+/// Offers the ends in the borders and in the last row, whose scores are in the edges that the last strip left. A warp
+/// does each pair.
 template <class Strip>
 __global__ __launch_bounds__(kBlock) void find_ends(const __grid_constant__ PairLaunch launch) {
   const uint32_t index = blockIdx.x * (kBlock / kWarp) + threadIdx.x / kWarp;
@@ -58,7 +62,7 @@ __global__ __launch_bounds__(kBlock) void find_ends(const __grid_constant__ Pair
   merge_into(launch.outcomes + index, outcome);
 }
 
-/// A thread for each pair.
+/// Traces each pair back through the strips that were recorded, with a thread for each pair.
 template <class Strip>
 __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_constant__ PairLaunch launch,
                                                               const __grid_constant__ WalkLaunch out) {
@@ -66,7 +70,8 @@ __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_const
   // After a stop request the records may be garbage, which could lead a walk out of bounds.
   if (index >= launch.pair_count || stop_requested(launch.stop_flag)) return;
   const Outcome outcome = launch.outcomes[index];
-  // Without an end the alignment stays poisoned, and the host reports the fault.
+  // No cell had the wanted score, which is a fault. The alignment keeps the invalid bytes that the host filled it with,
+  // and the host reports that.
   if (outcome.end == UINT64_MAX) return;
   const Scheme& scheme = *launch.scheme;
   const PairWork work = launch.pairs[index];

@@ -5,7 +5,8 @@
 
 namespace pairwave::gpu {
 
-/// The thread's own table in shared memory: 16 bytes for each symbol, which hold 128 matches or 8 scores.
+/// A profile that each thread keeps for its own rows, in shared memory. It has 16 bytes for each column symbol, which
+/// hold the match bits of 128 rows or the scores of 8.
 template <class Strip>
 class OwnProfile {
   using Entry = Words<uint32_t, 4>;

@@ -1,4 +1,6 @@
-// A tile is what a thread computes between two exchanges with its neighbours: its strip, over a few columns.
+// A tile is what a thread computes between two exchanges with its neighbours: the rows of its strip, over a few
+// columns. An exchange costs shuffles and perhaps a barrier, so a tile must hold enough cells to make up for that. The
+// edges and symbols of a tile's columns are packed, and move together.
 #pragma once
 
 #include "kernels/cuda/ops.cuh"
@@ -18,7 +20,8 @@ struct alignas(Count * sizeof(T) % 16 == 0  ? 16
 template <class Strip, bool BitParallel = Strip::kBitParallel>
 struct Tile;
 
-/// Eight columns. Its edge has a byte for each part, with the first column in the top bit.
+/// A bit-parallel tile has eight columns. Each part of an edge is one bit for each column, so the tile's edge has a
+/// byte for each part, with the first column in the top bit.
 template <class Strip>
 struct Tile<Strip, true> {
   using Edge = uint16_t;
@@ -62,7 +65,8 @@ struct Tile<Strip, true> {
   }
 };
 
-/// One column for a tall strip, and several for a short one, so that either repays the exchange.
+/// An affine tile. The tall strips of packed cells have enough work in one column, and the short strips of 32-bit cells
+/// take four.
 template <class Strip>
 struct Tile<Strip, false> {
   static constexpr int kColumns = std::is_same_v<typename Strip::Ops, PackedCells> ? 1 : 4;

@@ -1,5 +1,13 @@
-// The wavefront that every kernel runs. A team's lanes hold strips that lie one below the other, and each lane is one
-// tile behind the lane above. So in each step the team computes one anti-diagonal of tiles.
+// The wavefront that every kernel which fills a matrix runs.
+//
+// A team is the threads that work on one matrix together, and a thread's place in its team is its lane. Each lane holds
+// a strip of a few rows, directly below that of the lane before. A lane needs the edge of the lane above, so it runs
+// one tile (see tile.cuh) behind it. In each step the team thus computes one anti-diagonal of tiles, and then every
+// lane hands its edge down to the next.
+//
+// A Team type has a `size` and a `lane`, and two functions that all its threads must call together. from_above(edge)
+// returns the edge of the lane above. in_step(count) returns how many steps to make, since teams that share a warp must
+// all make the same number.
 #pragma once
 
 #include "kernels/cuda/tile.cuh"
@@ -12,7 +20,8 @@ inline constexpr unsigned kWholeWarp = 0xffffffff;
 /// that synchronise with each other must vote on it, or let one of them read it for all.
 PAIRWAVE_STEP bool stop_requested(const int* flag) { return *static_cast<const volatile int*>(flag) != 0; }
 
-/// The largest value in each run of `width` lanes.
+/// Gives every thread the largest value in its group of `width` neighbouring threads. (A cub::WarpReduce would give it
+/// only to the first.)
 PAIRWAVE_STEP int warp_max(int value, int width = kWarp) {
   for (int distance = width / 2; distance > 0; distance /= 2) {
     value = max(value, __shfl_xor_sync(kWholeWarp, value, distance));
@@ -29,7 +38,7 @@ PAIRWAVE_STEP Words<Edge, Columns> shuffle_up(Words<Edge, Columns> edges) {
   return edges;
 }
 
-/// A thread that works alone.
+/// A team of one thread.
 struct Solo {
   static constexpr int size = 1;
   static constexpr int lane = 0;

@@ -1,4 +1,9 @@
-// Tracing a pair whose records do not fit in memory: keep the edges at a few strips, and recompute from them.
+// Traces a pair whose records do not fit in memory. A first pass saves the edges above a few strips, as checkpoints.
+// Then the pieces between checkpoints are filled again with records, from the last to the first, and the walk crosses
+// each in turn. A piece that is still too large is split in the same way.
+//
+// Hirschberg's method would also save memory, but it may find another of several optimal alignments. This finds the
+// same one as a traceback through the whole matrix.
 #pragma once
 
 #include <algorithm>

@@ -4,11 +4,14 @@
 
 namespace pairwave {
 
-/// Which ways back from a cell keep the score optimal. The first that holds is taken; if none does, it is left.
+/// Which steps back from a cell lie on an optimal path. The tie rule is their order: the traceback goes diagonally if
+/// it can, otherwise up, and otherwise left.
 struct Moves {
   bool diagonal = false;
   bool up = false;
-  bool stay_up = false;  ///< A gap that reaches this cell from below cannot end here.
+  /// These matter while the traceback is inside a gap, which has brought it to this cell from below or from the right.
+  /// They say that the gap cannot have been opened here, so the traceback must stay in it.
+  bool stay_up = false;
   bool stay_left = false;
 };
 

@@ -1,21 +1,35 @@
-// The three recurrences, each written once for every device. There is no include guard: the GPU includes this file
-// in its namespace, and the CPU in that of each instruction set. It needs kernels/recurrence/moves.hpp.
+// The three recurrences, each written once for every device. There is no include guard: the GPU includes this file in
+// its namespace, and the CPU in that of each instruction set. It needs kernels/recurrence/moves.hpp.
 //
-// Each type is a strip: some rows of a matrix, held in registers, that advance() moves on by one column.
-//   Ops      the arithmetic on a Word, whose lanes belong to independent strips
-//   Edge     what enters through the strip's top in that column, and is replaced by what leaves through its bottom
-//   column   column(k) gives word k of the matches or scores of the strip's rows against the column's symbol
-//   record   record(k, word) receives what decode() later turns into Moves; if it does nothing, that work vanishes
+// Each recurrence is a type that stands for a strip. A strip is a few consecutive rows of the DP matrix. It holds one
+// column of those rows in registers, and advance() moves it one column to the right. A kernel fills a matrix by
+// sweeping strips from left to right, one below the other, so only the row between two strips ever goes to memory.
+//   Ops      supplies the arithmetic on a Word. If a Word has several lanes, each belongs to a strip of its own.
+//   Edge     is what one strip hands to the strip below it in one column. advance() takes the edge that enters at
+//            the top, and replaces it by the one that leaves at the bottom.
+//   column   is a function: column(k) gives word k of the matches or substitution scores of the strip's rows
+//            against the current column's symbol. A table of these, for every symbol, is called a profile.
+//   record   is a function: record(k, word) receives the column's record, which is the few bits for each cell that
+//            a traceback needs. decode() later turns them into Moves.
 //
-// A strip starts at the matrix's left_border(), or outside(), where a band cuts it off. Cells beyond a band get the
-// scores of real, poor paths, so no value is ever too high and none stands for infinity.
+// A strip starts at the matrix's left_border(), or outside() if a band cuts off the columns to its left. Likewise the
+// edge above it is the matrix's top_edge(), that of the strip above, or an outside_edge() beyond the band. Cells
+// outside a band get the scores of real but poor paths. So no score is ever too high, and no value has to stand for
+// minus infinity, which narrow cells would have no room for.
 
+/// The `record` to pass if only the score is wanted. The compiler then drops the work of making records.
 struct NoRecord {
   template <class Word>
   PAIRWAVE_STEP void operator()(int /*index*/, Word /*word*/) const {}
 };
 
-/// Longest common subsequence (Allison and Dix). An edge's bit says that the row's score rose in that column.
+/// Longest common subsequence, by Allison and Dix's bit-parallel method. The recurrence is
+///   L[i][j] = L[i-1][j-1] + 1 if the letters match, and max(L[i-1][j], L[i][j-1]) otherwise.
+/// Down a column L rises by 0 or 1, so a column is a bit vector V (`rises`), whose bit i is L[i][j] - L[i-1][j]. If M
+/// (`match`) marks the rows that match the next column's letter, that column is
+///   V' = (V - (M & ~V)) & (V | M).
+/// The subtraction moves each rise up to the first match after the rise before it. The borrow out of row i is L[i][j] -
+/// L[i][j-1], so the borrow out of the strip's last row is its edge.
 template <class BitOps, int Words>
 struct Lcs {
   using Ops = BitOps;
@@ -26,7 +40,8 @@ struct Lcs {
   static constexpr int kRows = Words * Ops::kBits;
   static constexpr int kEdgeParts = 1;
   static constexpr int kRecordWords = Words;
-  static constexpr int kGapCost = 0;  ///< Along a row, the score changes by the sum of the edge's bits minus this.
+  /// From one column to the next, the score in the strip's last row changes by the sum of the edge's bits minus this.
+  static constexpr int kGapCost = 0;
 
   struct Edge {
     Word part[kEdgeParts];
@@ -69,7 +84,21 @@ struct Lcs {
   }
 };
 
-/// Edit distance (Myers; Hyyrö). An edge's two bits say that the row's distance fell, and that it did not grow.
+/// Edit distance, by Myers' bit-parallel method in Hyyrö's form. The recurrence is
+///   D[i][j] = min(D[i-1][j-1] + (0 if the letters match, else 1), D[i-1][j] + 1, D[i][j-1] + 1).
+/// Neighbouring cells differ by at most one, so bit vectors of differences describe a column. In the usual names:
+///   Eq   `match`        the rows whose letter matches the column's
+///   Pv   `plus`         the rows where D is one more than in the cell above
+///   Mv   `minus`        the rows where D is one less than in the cell above
+///   D0   `as_diagonal`  the rows where D is the same as in the diagonal neighbour
+///   Ph   ~`not_grown`   the rows where D is one more than in the cell to the left
+///   Mh                  the rows where D is one less than in the cell to the left; `fell_above` is Mh << 1
+/// and one step is
+///   D0  = (((Eq & Pv) + Pv) ^ Pv) | Eq | Mv
+///   Ph  = Mv | ~(D0 | Pv)                     Mh  = Pv & D0
+///   Pv' = (Mh << 1) | ~(D0 | (Ph << 1))       Mv' = (Ph << 1) & D0.
+/// The carries of the addition are Mh << 1 already, so Mh is never formed or shifted. An edge's two parts are Mh and
+/// ~Ph of the strip's last row. The score is minus the distance, so that higher is better in every mode.
 template <class BitOps, int Words>
 struct Myers {
   using Ops = BitOps;
@@ -90,8 +119,8 @@ struct Myers {
     bool swapped;
   };
 
-  Word plus[Words];  ///< The rows whose distance is one more than the distance above, and one less.
-  Word minus[Words];
+  Word plus[Words];   ///< Pv.
+  Word minus[Words];  ///< Mv.
 
   PAIRWAVE_STEP static int top_edge(const Scheme& scheme, int /*column*/, int part) {
     return part == 1 && scheme.free_target ? 1 : 0;
@@ -123,11 +152,11 @@ struct Myers {
     for (int k = 0; k < Words; ++k) {
       const Word match = column(k);
       const Word seeds = match & plus[k];
-      // The carries of this sum are the rows below one whose distance fell.
+      // A sum XORed with both of its terms leaves the carries. They mark each row below one whose distance fell.
       const Word fell_above = add(plus[k], seeds) ^ Ops::and_not(match, plus[k]);
       const Word level = match | minus[k];
       const Word as_diagonal = fell_above | level;
-      // With one row in a word, this is the same carry from two inputs, which take fewer register ports than three.
+      // If a word holds a single row, its carry is simply Mh. That takes two inputs instead of three, which is faster.
       if constexpr (Ops::kBits == 1) add.carry = plus[k] & as_diagonal;
       const Word not_grown = Ops::and_not(minus[k], as_diagonal | plus[k]);
       const Word not_grown_above = shift(not_grown);
@@ -154,8 +183,20 @@ struct CellEdge {
   Word part[2];
 };
 
-/// Affine gaps (Gotoh), on scores tilted as Scheme::tilt() says. An edge is a score, and that of a gap going down.
-/// Ops::note_less(flags, bit, a, b) sets that bit if a < b. Bits come highest first, so it may shift them in instead.
+/// Affine gaps, by Gotoh's method. A gap of k letters costs open + k * extend, and the recurrence is
+///   H[i][j]   = max(H[i-1][j-1] + s(i, j), E[i][j], F[i][j]), and at least 0 in local mode
+///   E[i][j+1] = max(E[i][j] - extend, H[i][j] - open - extend)
+///   F[i+1][j] = max(F[i][j] - extend, H[i][j] - open - extend).
+/// In advance(), H is `cell`, and is kept in `score` for the next column. E, for a gap that runs along a row, is
+/// `across`. F, for a gap that runs down a column, is `down`. The first term of H is `diagonal`, and the second term of
+/// E and F is `opened`. An edge's two parts are H of the strip's last row, and F of the row below it.
+///
+/// In global mode all values are tilted (see Scheme::tilt()), which takes `extend` out of E and F. In every mode they
+/// are offset by Ops::kZero, so that narrow cells can use their whole range.
+///
+/// A record has four flags for each row. From the highest bit down they say that H did not come from the diagonal, that
+/// it did not come from F, that the next F extends a gap, and that the next E does. Ops::note_less(flags, bit, a, b)
+/// sets that bit if a < b. It is called for the highest bit first, so it may shift the bits in instead.
 template <class CellOps, int Rows, bool Local>
 struct Gotoh {
   using Ops = CellOps;
@@ -175,9 +216,9 @@ struct Gotoh {
     Word extend;
   };
 
-  Word score[Rows];
-  Word across[Rows];  ///< The score of a gap going right, into the next column.
-  Word corner;        ///< The score above the first row.
+  Word score[Rows];   ///< H in the column that was computed last.
+  Word across[Rows];  ///< E in the next column.
+  Word corner;        ///< H above the strip's first row, in the same column as `score`.
   Word best;          ///< Local only: the highest score so far.
 
   PAIRWAVE_STEP static int top_edge(const Scheme& scheme, int column, int part) {
@@ -229,12 +270,13 @@ struct Gotoh {
     PAIRWAVE_UNROLL
     for (int k = 0; k < Rows; ++k) {
       const Word cell = Ops::max3(diagonal, across[k], down);
-      // For a score, two gaps in a row may come in either order. Allowing one spares a row its wait for the one above.
+      // An insertion next to a deletion scores the same in either order. If no traceback is wanted, one order is
+      // enough, so a gap is not opened from F. That shortens the chain of instructions from one row to the next.
       const Word opened = Ops::subtract(kNeverTraced ? Ops::max_or_zero(diagonal, across[k]) : cell, costs.open);
       const int bit = 4 * (Rows - 1 - k);
       flags = Ops::note_less(Ops::note_less(flags, bit + 3, diagonal, cell), bit + 2, down, cell);
       if constexpr (Local) {
-        // Keeping one of the three at zero or more keeps the cell there.
+        // E is kept at zero or more. That keeps H there too, without a fourth term in its maximum.
         across[k] = Ops::max_or_zero(Ops::subtract(across[k], costs.extend), opened);
         down = Ops::subtract_max(down, costs.extend, opened);
         if (k % 2 == 1) best = Ops::max3(best, score[k - k % 2], cell);
@@ -260,16 +302,19 @@ struct Gotoh {
   static_assert(Rows % 2 == 0);
   static constexpr bool kNeverTraced = Local && sizeof(typename Ops::Lane) == 1;
 
+  /// What a lane holds for a border cell with this tilted score: H for part 0, and for part 1 a gap opened from it.
   PAIRWAVE_STEP static int held(const Scheme& scheme, int tilted, int part) {
     return Local ? Ops::kZero : Ops::kZero + tilted - part * scheme.gap_open;
   }
 };
 
-/// Offers the ends that lie in a matrix's last row. edge(column, part) gives what the strips left in each column.
+/// Offers the cells of a matrix's last row in which an alignment may end. edge(column, part) gives the edge that the
+/// last strip to cross that column left there.
 template <class Strip, class EdgeAt>
 PAIRWAVE_STEP void offer_last_row(const Scheme& scheme, int m, int n, int first_column, EdgeAt edge, Outcome& outcome) {
   if constexpr (Strip::kBitParallel) {
-    // Left of the last strip lie the edges of earlier ones. Together they form a staircase from the origin.
+    // The edges are differences, so they are summed from column 0. In a band, those left of the last strip belong to
+    // earlier strips. They form a staircase from the origin, whose vertical steps cost as much as the left border.
     int score = scheme.left_score(m);
     for (int column = 0; column < n; ++column) {
       score -= Strip::kGapCost;
@@ -283,7 +328,8 @@ PAIRWAVE_STEP void offer_last_row(const Scheme& scheme, int m, int n, int first_
   }
 }
 
-/// The Moves of each cell, from the records of a run of strips.
+/// Looks up a cell's Moves in the records of consecutive strips. Each kernel stores records in the order in which it
+/// makes them, and describes that layout by the strides. A step is one call of advance() by all lanes.
 template <class Strip>
 struct RecordedMoves {
   const typename Strip::Ops::Lane* words;

@@ -1,4 +1,6 @@
-// The traceback, and with it the tie rule, for every mode and device.
+// The traceback, for every mode and device. A pair often has several optimal alignments, and the tie rule says which
+// one is reported: it ends in the cell that Outcome picks, and from there goes back in the order that Moves gives. All
+// kernels share this code, so they all report the same alignment.
 #pragma once
 
 #include "kernels/recurrence/moves.hpp"
@@ -6,7 +8,8 @@
 
 namespace pairwave {
 
-/// A walk from an alignment's end to its start. It can pause at the top of a strip while the next is recomputed.
+/// A walk from an alignment's end back to its start, which collects the CIGAR. It can pause at the top of a strip,
+/// while the records of the strips above are recomputed.
 class Walk {
  public:
   Walk() = default;
@@ -61,7 +64,7 @@ class Walk {
 
  private:
 #ifdef __CUDA_ARCH__
-  static constexpr int kMatchesAtOnce = 4;  ///< The other walks of a warp wait for the longest run.
+  static constexpr int kMatchesAtOnce = 4;  ///< Small, because all walks of a warp wait for the longest run.
 #else
   static constexpr int kMatchesAtOnce = INT32_MAX;
 #endif
@@ -91,7 +94,8 @@ class Walk {
     }
   }
 
-  /// Where no pair of letters scores more than a match, a step over equal ones is always optimal, and needs no record.
+  /// If all matches score the same and nothing scores more, a diagonal step over equal letters is always optimal. So a
+  /// run of matches is followed by comparing letters, without reading any record.
   PAIRWAVE_PORTABLE void follow_matches(const Scheme& scheme, const Pair& pair, int top_row) {
     int most = lesser(lesser(row_ - greater(top_row, 0), column_), kMatchesAtOnce);
     if (scheme.local()) most = lesser(most, greater(1, score_ / scheme.best_score));
@@ -118,7 +122,9 @@ class Walk {
     length_ = 0;
   }
 
-  /// Trades the last gap's columns for mismatches while the score allows, so that a primer's end shows as X, not I.
+  /// When a query is searched for in a target, an insertion near its end often costs the same as a mismatch. This turns
+  /// the columns of the last insertion into diagonal steps for as long as the distance stays the same, so that a wrong
+  /// letter at the end of a primer shows as X and not as I.
   PAIRWAVE_PORTABLE void prefer_mismatches(const Scheme& scheme, const Pair& pair) {
     while (end_column_ < pair.n) {
       int gap = count_ - 1;
@@ -174,13 +180,13 @@ class Walk {
 
   Run* runs_ = nullptr;
   int count_ = 0;
-  Op op_ = Op::match;  ///< The run in the making.
+  Op op_ = Op::match;  ///< The operation and length of the run that is not yet in runs_.
   int length_ = 0;
   int end_row_ = 0;
   int end_column_ = 0;
   int row_ = 0;
   int column_ = 0;
-  int score_ = 0;  ///< Of the alignment's part that is still ahead.
+  int score_ = 0;  ///< The score of the part of the alignment that is still to be walked.
   bool in_gap_ = false;
   bool arrived_ = false;
 };
