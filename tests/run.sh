@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the test suites on build/, then under AddressSanitizer and UndefinedBehaviorSanitizer.
-# tests/run.sh [STAGE...] runs only some of: suites cli conformance sanitizers
+# Runs the test suites on build/, then under AddressSanitizer and UndefinedBehaviorSanitizer, and the engine's under
+# ThreadSanitizer. tests/run.sh [STAGE...] runs only some of: suites cli conformance sanitizers threads
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=tests/sanitizers.sh
@@ -37,5 +37,11 @@ stage_sanitizers() {
   tests/fuzz/run.sh 0
 }
 
-[ $# -gt 0 ] || set -- suites cli conformance sanitizers
+stage_threads() {
+  need_instrumented_tbb
+  build_for_threads engine_tests
+  watch_threads "$THREADS/tests/engine_tests" --gtest_brief=1
+}
+
+[ $# -gt 0 ] || set -- suites cli conformance sanitizers threads
 run_stages "$@"
