@@ -1,10 +1,12 @@
 """Measures pairwave's speed and memory, and stores the results.
 
 groups:
-  peers  one core, beside the fastest exact routine of each peer (needs the installs of `./dev bench`)
-  scale  rate and peak memory on large inputs, shards and --top (needs GNU time, and 14 GB in TMPDIR)
-  gpu    whole-process seconds and kernel TCUPS; skipped without a GPU
-  cores  one core against all cores
+  peers      one core, beside the fastest exact routine of each peer (needs the installs of `./dev bench`)
+  whole      one core, beside a peer's whole process (needs the installs of `./dev bench`)
+  scale      rate and peak memory on large inputs, shards and --top (needs GNU time, and 14 GB in TMPDIR)
+  gpu        whole-process seconds and kernel TCUPS; skipped without a GPU
+  gpu-whole  jobs that are mostly reading and writing; skipped without a GPU (needs NumPy, and 5 GB in TMPDIR)
+  cores      one core against all cores
 
 `gpu` and `cores` need only Python's standard library. `./dev bench` also rewrites the tables and the chart in docs/
 from the stored results, and `./dev bench report` does that alone.
@@ -19,6 +21,7 @@ import sys
 import tempfile
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import zip_longest
 from pathlib import Path
 
 import results as stored
@@ -29,6 +32,7 @@ from job_types import Group, Job
 from jobs import GROUPS
 from machine import cpu_name, pinned
 from measure import measure_alone
+from measure_commands import measure_with_commands
 from program import DEVICE_ERROR, Program, ProgramError
 from results import Result
 
@@ -40,7 +44,7 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
     )
     add = parser.add_argument
-    add("groups", nargs="*", metavar="GROUP", help="default: all four")
+    add("groups", nargs="*", metavar="GROUP", help="default: all")
     add("-k", action="append", metavar="TEXT", help="only jobs whose name holds TEXT ('TEXT$': ends in it); repeatable")
     add("--list", action="store_true", help="show the jobs and run nothing")
     add("--program", type=Path, default=ROOT / "build/pairwave", metavar="FILE", help="default: build/pairwave")
@@ -54,7 +58,7 @@ def parse_arguments() -> argparse.Namespace:
         "a new file starts from the stored results, so that it can replace them",
     )
     add("--repeat", type=int, default=3, metavar="N", help="runs of each job, of which the median counts (default: 3)")
-    add("--timeout", type=float, metavar="SECONDS", help="for each run of pairwave (default: 300; on a GPU, 60)")
+    add("--timeout", type=float, metavar="SECONDS", help="for each run of a program (default: 300; on a GPU, 60)")
     options = parser.parse_intermixed_args()
     options.groups = list(dict.fromkeys(options.groups or GROUPS))
     if unknown := [name for name in options.groups if name not in GROUPS]:
@@ -83,6 +87,8 @@ def blank_result(group: Group, program: Program, repetitions: int) -> Result:
 
 
 def measure(group: Group, job: Job, program: Program, workspace: Workspace, result: Result) -> None:
+    if job.beside:
+        return measure_with_commands(group, job, program, workspace, result)
     if not job.peers:
         return measure_alone(group, job, program, workspace, result)
     try:
@@ -101,21 +107,23 @@ def run_group(group: Group, jobs: list[Job], options: argparse.Namespace, worksp
     except ProgramError as error:
         if group.device != "gpu" or error.status != DEVICE_ERROR:
             raise
-        print(f"== gpu: SKIPPED, no usable GPU ({error})", flush=True)
+        print(f"== {group.name}: SKIPPED, no usable GPU ({error})", flush=True)
         return True
     print(f"== {group.name}: {blank.machine}", flush=True)
 
     file_name = f"{group.name}.json"
     path = options.results if options.results.suffix == ".json" else options.results / file_name
     results = stored.load(path if path.exists() else stored.STORED / file_name)
-    for job in jobs:
+    for job, following in zip_longest(jobs, jobs[1:]):
         result = results[job.name] = replace(blank, command=job.description, figures={})
         try:
             with pinned(job.cores or group.cores):
                 measure(group, job, program, workspace, result)
+            if job.rows not in (None, result.figures["rows"]):
+                raise JobError(f"there are {job.rows} rows, but pairwave gave {result.figures['rows']}")
         except JobError as error:
             result.error = str(error)
-        workspace.delete_large_files()
+        workspace.delete_large_files(keep=following.inputs if following else ())
         print(describe(group, job, results), flush=True)
         stored.save(path, group, results)
     return not any(results[job.name].error for job in jobs)
@@ -127,14 +135,14 @@ def main() -> int:
     if not plan:
         raise SetupError("-k matches no job; --list shows the names")
     if options.list:
-        print("\n".join(f"{group.name:6} {job.name:30} {job.description}" for group, jobs in plan for job in jobs))
+        print("\n".join(f"{group.name:9} {job.name:30} {job.description}" for group, jobs in plan for job in jobs))
         return 0
     if not (options.program.is_file() and os.access(options.program, os.X_OK)):
         raise SetupError(f"no program at {options.program}; run `./dev build`, or name one with --program")
     if not options.data.is_dir():
         raise SetupError(f"no data folder at {options.data}; name the one with 16s.fa.gz and the others with --data")
     with tempfile.TemporaryDirectory(prefix="pairwave-bench-") as folder:
-        workspace = Workspace(options.data, Path(folder))
+        workspace = Workspace(options.data, Path(folder).resolve())
         passed = [run_group(group, jobs, options, workspace) for group, jobs in plan]
     return 0 if all(passed) else 1
 

@@ -26,7 +26,7 @@ def describe(group: Group, job: Job, results: Results) -> str:
             parts.append(f"{HEADINGS[name]} unknown{reason}")
     lines = [f"{job.name}: {'; '.join(parts)}"]
     for peer in result.peers:
-        speedup, bound = result.speedup_over(peer), job.peers[peer.name]
+        speedup, bound = result.speedup_over(peer), job.speedups[peer.name]
         line = f"    {rounded(speedup)}× {peer.name} ({peer.routine}; {rounded(peer.seconds)} s)"
         lines.append(line if bound is None else f"{line} {verdict(Target('speedup', 'at least', bound), speedup)}")
         lines += [f"        passed over as inexact: {routine}" for routine in peer.inexact_routines]

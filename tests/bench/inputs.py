@@ -1,10 +1,11 @@
-"""The jobs' inputs: recipes for plain FASTA files, and the temporary folder that holds the files."""
+"""The jobs' inputs: recipes for files, and the temporary folder that holds the files."""
 
 import gzip
 import os
 import random
 import shutil
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,7 @@ from typing import Literal
 from errors import JobError
 
 Record = tuple[bytes, bytes]  # name, letters
+Side = Literal["query", "target"]
 
 READ_LENGTH = 150
 DISTINCT_READ_PAIRS = 100_000
@@ -31,8 +33,20 @@ def random_letters(generator: random.Random, alphabet: bytes, count: int) -> byt
     return generator.randbytes(count).translate(bytes(alphabet[byte % len(alphabet)] for byte in range(256)))
 
 
+class Recipe(ABC):
+    """How to make one file. Equal recipes share it, and `str` gives its name in the tables."""
+
+    @property
+    def suffix(self) -> str:
+        return ".fa"
+
+    @abstractmethod
+    def blocks(self, data: Path) -> Iterator[bytes]:
+        """The file's content, piece by piece. `data` is the folder of the data sets."""
+
+
 @dataclass(frozen=True)
-class DataSet:
+class DataSet(Recipe):
     """A file of the data folder, or a slice of it.
 
     `spread` takes `count` records at even steps, so that a slice resembles the whole. `between` takes those halfway
@@ -66,13 +80,13 @@ class DataSet:
 
 
 @dataclass(frozen=True)
-class Reads:
+class Reads(Recipe):
     """One side of `count` pairs of random reads that differ in about 5% of their bases.
 
     A block of distinct pairs is repeated, since generating gigabytes would take far longer than comparing them.
     """
 
-    side: Literal["query", "target"]
+    side: Side
     count: int
 
     def __str__(self) -> str:
@@ -95,7 +109,7 @@ class Reads:
 
 
 @dataclass(frozen=True)
-class Peptides:
+class Peptides(Recipe):
     """Random peptides of 10 to 20 letters. Every tenth is an earlier one with two letters drawn anew."""
 
     count: int
@@ -116,9 +130,6 @@ class Peptides:
         yield fasta((b"p%d" % i, peptide) for i, peptide in enumerate(peptides))
 
 
-Recipe = DataSet | Reads | Peptides
-
-
 class Workspace:
     """Makes each input on first use, inside a folder that the caller deletes."""
 
@@ -134,12 +145,12 @@ class Workspace:
     def path(self, recipe: Recipe) -> Path:
         if recipe not in self._files:
             self._made += 1
-            self._files[recipe] = self._write(recipe, self.folder / f"input{self._made}.fa")
+            self._files[recipe] = self._write(recipe, self.folder / f"input{self._made}{recipe.suffix}")
         return self._files[recipe]
 
-    def delete_large_files(self) -> None:
+    def delete_large_files(self, keep: Collection[Recipe]) -> None:
         for recipe, path in list(self._files.items()):
-            if path.stat().st_size > self.LARGE_FILE:
+            if recipe not in keep and path.stat().st_size > self.LARGE_FILE:
                 self._files.pop(recipe).unlink()
 
     def _write(self, recipe: Recipe, path: Path) -> Path:

@@ -20,6 +20,24 @@ class Target:
 
 
 @dataclass(frozen=True)
+class PeerCommand:
+    """A peer that is a program. It runs in the temporary folder, with its standard output going to /dev/null."""
+
+    program: str
+    # {0}, {1} and so on stand for the input files.
+    arguments: str
+    # The speed-up to reach, or None for a peer that is only shown.
+    speedup: float | None = None
+    # Takes the place of the job's inputs, for a peer that reads another format.
+    inputs: tuple[Recipe, ...] = ()
+    version_option: str = "--version"
+
+    @property
+    def options(self) -> str:
+        return " ".join(word for word in self.arguments.split() if "{" not in word)
+
+
+@dataclass(frozen=True)
 class Job:
     """`pairwave COMMAND INPUTS OPTIONS`, with the rows going to /dev/null."""
 
@@ -28,8 +46,10 @@ class Job:
     inputs: tuple[Recipe, ...]
     options: str = ""
     targets: tuple[Target, ...] = ()
-    # The peers to run beside it, each with the speed-up to reach, or None for a peer that is only shown.
+    # The libraries to run beside it, each with the speed-up to reach, or None for a peer that is only shown.
     peers: Mapping[str, float | None] = field(default_factory=dict)
+    # The programs to run beside it.
+    beside: tuple[PeerCommand, ...] = ()
     # An earlier job of the group, against which the ratios are taken.
     baseline: str | None = None
     # Takes the place of the group's core count.
@@ -40,12 +60,19 @@ class Job:
     on_each_cpu: bool = False
     # The edit distance that a job of one pair must find.
     distance: int | None = None
+    # The number of rows that it must write.
+    rows: int | None = None
     # Why the cells per second are an effective rate: some cells are counted but never computed.
     skips_cells: str = ""
 
     def option(self, name: str) -> str | None:
         words = self.options.split()
         return words[words.index(name) + 1] if name in words else None
+
+    @property
+    def speedups(self) -> Mapping[str, float | None]:
+        """Every peer, with the speed-up to reach."""
+        return {**self.peers, **{peer.program: peer.speedup for peer in self.beside}}
 
     @property
     def mode(self) -> str:
@@ -65,5 +92,5 @@ class Group:
     # The figures that the console and the table show.
     figures: tuple[str, ...]
     jobs: tuple[Job, ...]
-    # The seconds after which a run of pairwave is stopped.
+    # The seconds after which a run of a program is stopped.
     timeout: float = 300

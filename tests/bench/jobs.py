@@ -4,7 +4,8 @@ The slices of the `peers` group give a job's slowest peer a few seconds of work.
 """
 
 from inputs import DataSet, Peptides, Reads, Recipe
-from job_types import Group, Job, Target
+from job_types import Group, Job, PeerCommand, Target
+from read_pairs import ReadPairs
 
 Inputs = tuple[Recipe, ...]
 
@@ -41,6 +42,9 @@ def at_most(**bounds: float) -> tuple[Target, ...]:
     return tuple(Target(figure, "at most", bound) for figure, bound in bounds.items())
 
 
+MILLION = 1_000_000
+GZIPPED_READS = (ReadPairs("query", MILLION, "fq.gz"), ReadPairs("target", MILLION, "fq.gz"))
+PLAIN_READS = (ReadPairs("query", 10 * MILLION, "fa"), ReadPairs("target", 10 * MILLION, "fa"))
 FIRST_16S = (DataSet("16s", 1000, "first"),)
 SHORT_EDIT = {"RapidFuzz": 8, "edlib": 8}
 SHORT_GLOBAL = {"parasail": 4, "pyopal": None}
@@ -86,6 +90,12 @@ PEERS = Group("peers", "cpu", cores=1, figures=("seconds", "gcups"), jobs=(
         skips_cells=BAND),
 ))
 
+WHOLE = Group("whole", "cpu", cores=1, figures=("seconds", "peak_mib"), jobs=(
+    # igzip compares nothing: it is the floor for any program that has to unpack these files.
+    Job("gzipped read pairs", "pairs", GZIPPED_READS, "-m edit", rows=MILLION,
+        beside=(PeerCommand("igzip", "-dc {0} {1}", speedup=1 / 1.6),)),
+))
+
 SCALE = Group("scale", "cpu", cores=2, figures=(
     "seconds", "million_pairs_per_second", "peak_mib", "memory_ratio", "time_per_pair_ratio", "slowest_over_mean",
 ), jobs=(
@@ -126,6 +136,16 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
         skips_cells=THRESHOLD),
 ))
 
+GPU_WHOLE = Group("gpu-whole", "gpu", cores=None, timeout=60, figures=(
+    "seconds", "kernel_seconds", "million_pairs_per_second",
+), jobs=(
+    Job("lcs reads", "pairs", PLAIN_READS, "", at_most(seconds=1.2), rows=10 * MILLION),
+    Job("edit align reads", "pairs", PLAIN_READS, "-m edit --align", at_most(seconds=1.5), rows=10 * MILLION),
+    Job("global align reads", "pairs", PLAIN_READS, "-m global --align", at_most(seconds=2), rows=10 * MILLION),
+    Job("edit gzipped reads", "pairs", GZIPPED_READS, "-m edit", at_most(seconds=1.4), rows=MILLION),
+    Job("local gzipped reads to BAM", "pairs", GZIPPED_READS, "-m local -f bam", at_most(seconds=2.8), rows=MILLION),
+))
+
 CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups", "speedup"), jobs=(
     Job("one core", "all", whole("16s"), cores=1, skips_cells=BAND),
     Job("all cores", "all", whole("16s"), baseline="one core", targets=at_least(speedup=12), skips_cells=BAND),
@@ -133,4 +153,4 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 ))
 # fmt: on
 
-GROUPS = {group.name: group for group in (PEERS, SCALE, GPU, CORES)}
+GROUPS = {group.name: group for group in (PEERS, WHOLE, SCALE, GPU, GPU_WHOLE, CORES)}

@@ -1,4 +1,4 @@
-"""Runs pairwave as a whole process and times it."""
+"""Runs pairwave or a peer as a whole process and times it."""
 
 import json
 import os
@@ -48,33 +48,35 @@ class Program:
             if gnu_time is None:
                 raise JobError("measuring memory needs GNU time (the package `time`)")
             command = [gnu_time, "--format=%M", f"--output={memory}", *command]
-        seconds = self._time(command, rows)
+        seconds = time_process(command, rows, self.folder, self.timeout)
         return Run(seconds, json.loads(stats.read_text()), int(memory.read_text()) / 1024 if watch_memory else None)
 
-    def _time(self, command: list[str], rows: Path) -> float:
-        with rows.open("wb") as output:
-            start = time.perf_counter()
-            process = subprocess.Popen(command, stdout=output, stderr=subprocess.PIPE, start_new_session=True)
 
-        def stop() -> None:
-            if process.returncode is None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
+def time_process(command: list[str], rows: Path, folder: Path, timeout: float) -> float:
+    """The seconds from start to exit of a command that runs in `folder`, and must succeed."""
+    with rows.open("wb") as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.PIPE, start_new_session=True)
 
-        # A timer, because waiting with a timeout polls, which would round the time up.
-        timer = threading.Timer(self.timeout, stop)
-        timer.start()
-        try:
-            _, message = process.communicate()
-            seconds = time.perf_counter() - start
-        finally:
-            timer.cancel()
-            stop()
-        if process.returncode != 0 and seconds >= self.timeout:
-            raise JobError(f"stopped after {self.timeout:g} s")
-        if process.returncode != 0:
-            raise ProgramError(process.returncode, message.decode(errors="replace").strip())
-        return seconds
+    def stop() -> None:
+        if process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+    # A timer, because waiting with a timeout polls, which would round the time up.
+    timer = threading.Timer(timeout, stop)
+    timer.start()
+    try:
+        _, message = process.communicate()
+        seconds = time.perf_counter() - start
+    finally:
+        timer.cancel()
+        stop()
+    if process.returncode != 0 and seconds >= timeout:
+        raise JobError(f"stopped after {timeout:g} s")
+    if process.returncode != 0:
+        raise ProgramError(process.returncode, message.decode(errors="replace").strip())
+    return seconds
 
 
 def read_columns(rows: Path, *names: str) -> list[list[bytes]]:

@@ -10,8 +10,8 @@ for argument in "$@"; do
   case $argument in -h | --help | --list) exec python3 "$here/bench.py" "$@" ;; esac
 done
 
-# libedlib-dev is here for its header alone, which the edlib wheel lacks.
-need_packages g++ libedlib-dev libwfa2-dev time
+# libedlib-dev is here for its header alone, which the edlib wheel lacks. isal has igzip.
+need_packages g++ isal libedlib-dev libwfa2-dev time
 need_python bench "$here/requirements.txt"
 venv=$PAIRWAVE_TOOLS/bench
 

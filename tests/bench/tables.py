@@ -65,7 +65,7 @@ def table_of(group: Group, results: Results) -> str:
     jobs = [job for job in group.jobs if job.name in results]
     headings = ["job", "command", *(HEADINGS[name] for name in group.figures)]
     text_columns = {0, 1}
-    if any(job.peers for job in jobs):
+    if any(job.speedups for job in jobs):
         text_columns |= {len(headings), len(headings) + 3}
         headings += ["fastest peer", "its seconds", "speed-up", "over other peers"]
     paragraphs = [
