@@ -183,6 +183,8 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
   const Addresses addresses = place(sides);
   std::vector<Pair> work;
   std::vector<size_t> places;
+  work.reserve(hits.size());
+  places.reserve(hits.size());
   for (const Hit& hit : hits) {
     const Pair pair = orient(sides, addresses, hit, hit.score);
     Alignment& alignment = alignments.list.emplace_back();
@@ -199,9 +201,11 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
     alignment.first_run = alignments.runs.size();
     if (cigars && alignment.run_count > 0) alignments.runs.push_back(runs[0]);
   }
-  std::vector<Alignment> traced(work.size());
+  // Usually every pair needs the device, which can then put the alignments in their places.
+  std::vector<Alignment> apart(work.size() < hits.size() ? work.size() : 0);
+  const std::span<Alignment> traced = apart.empty() ? std::span(alignments.list).last(work.size()) : apart;
   if (!work.empty()) trace_in_windows({work, &selection, traced, cigars ? &alignments.runs : nullptr});
-  for (size_t k = 0; k < work.size(); ++k) alignments.list[places[k]] = traced[k];
+  for (size_t k = 0; k < apart.size(); ++k) alignments.list[places[k]] = apart[k];
 }
 
 void Dispatcher::trace_in_windows(const Traces& traces) {

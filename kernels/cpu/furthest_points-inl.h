@@ -32,6 +32,9 @@ class FurthestPoints {
     extend_ /= unit_;
   }
 
+  /// Moves on to another pair, and keeps the memory.
+  void set_pair(const Pair& pair) { pair_ = pair; }
+
   /// The highest penalty up to which this method is faster than a band with strips of `strip_rows`, and also fits in
   /// `bytes` of memory.
   [[nodiscard]] int affordable_penalty(int strip_rows, size_t bytes) const {
@@ -50,6 +53,29 @@ class FurthestPoints {
     return greater(0, (penalty / extend_ - std::abs(pair_.m - pair_.n)) / 2);
   }
 
+  /// The penalty of the plainest alignment: along the main diagonal, and then one gap. No optimal one has more.
+  [[nodiscard]] int gapless_penalty() const {
+    const hn::CappedTag<uint8_t, 32> tag;
+    const auto lanes = static_cast<int>(hn::Lanes(tag));
+    const int length = lesser(pair_.m, pair_.n);
+    const auto unequal = [&](int at) { return hn::LoadU(tag, pair_.rows + at) != hn::LoadU(tag, pair_.columns + at); };
+    size_t mismatches = 0;
+    int at = 0;
+    for (; at + lanes <= length; at += lanes) mismatches += hn::CountTrue(tag, unequal(at));
+    if (at > 0) {
+      // The last vector overlaps the one before it.
+      mismatches += hn::CountTrue(tag, hn::AndNot(hn::FirstN(tag, at + lanes - length), unequal(length - lanes)));
+    } else {
+      for (; at < length; ++at) mismatches += pair_.rows[at] != pair_.columns[at] ? 1 : 0;
+    }
+    const int gap = std::abs(pair_.m - pair_.n);
+    return static_cast<int>(mismatches) * lesser(mismatch_, 2 * (open_ + extend_)) + (gap > 0 ? open_ : 0) +
+           gap * extend_;
+  }
+  [[nodiscard]] int score_for(int penalty) const {
+    return static_cast<int>((scheme_.best_score * (int64_t{pair_.m} + pair_.n) - int64_t{penalty} * unit_) / 2);
+  }
+
   /// The pair's score, if its penalty is at most `limit`.
   std::optional<int> score(int limit) {
     if (std::abs(pair_.n - pair_.m) > limit / extend_) return std::nullopt;
@@ -63,9 +89,7 @@ class FurthestPoints {
       throw_if_cancelled(workspace_.stop);
       if (free_ > first + (kept - 1) * wave_size) free_ = first;
       add_wave(s, limit);
-      if (reaches(kBest, s, pair_.m, pair_.n)) {
-        return static_cast<int>((scheme_.best_score * (int64_t{pair_.m} + pair_.n) - int64_t{s} * unit_) / 2);
-      }
+      if (reaches(kBest, s, pair_.m, pair_.n)) return score_for(s);
     }
     return std::nullopt;
   }

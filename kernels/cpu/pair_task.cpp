@@ -88,6 +88,26 @@ bool try_furthest_points(const PairTask& task, uint32_t index, int strip_rows, i
   return true;
 }
 
+/// Scores the short pairs that are close even without gaps, as reads and their references mostly are, and leaves the
+/// others in `indices`. Only a penalty below the gapless one has to be looked for, which takes very few points.
+unsigned score_close_pairs(const PairTask& task, int strip_rows, std::vector<uint32_t>& indices) {
+  if (task.scores == nullptr || !FurthestPoints::suits(*task.scheme)) return 0;
+  FurthestPoints points(*task.scheme, {}, false, *task.workspace);
+  int rows = 0;
+  int affordable = 0;
+  const size_t settled = std::erase_if(indices, [&](uint32_t index) {
+    const Pair& pair = task.pairs[index];
+    if (greater(pair.m, pair.n) > kMaxLaneLength) return false;
+    points.set_pair(pair);
+    if (std::exchange(rows, pair.m) != pair.m) affordable = points.affordable_penalty(strip_rows, task.trace_bytes);
+    const int gapless = points.gapless_penalty();
+    if (gapless > affordable) return false;
+    task.scores[index] = (gapless > 0 ? points.score(gapless - 1) : std::nullopt).value_or(points.score_for(gapless));
+    return true;
+  });
+  return settled > 0 ? kFurthestPoints : 0;
+}
+
 template <class Strip, template <class> class Substitution>
 unsigned run_alone(const PairTask& task, uint32_t index) {
   using Matrix = LongMatrix<Strip, Substitution<Strip>>;
@@ -195,7 +215,9 @@ unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
 template <template <class, int> class Recurrence>
 unsigned run_bits(const PairTask& task, std::vector<uint32_t> indices) {
   using Ops = BitOps<uint64_t>;
-  unsigned kernels = task.scheme->tokens ? 0 : run_in_lanes<Recurrence<Ops, kBitWords>, GatheredMatches>(task, indices);
+  using Short = Recurrence<Ops, kBitWords>;
+  unsigned kernels = score_close_pairs(task, Short::kRows, indices);
+  if (!task.scheme->tokens) kernels |= run_in_lanes<Short, GatheredMatches>(task, indices);
   for (const uint32_t index : indices)
     kernels |= run_alone<Recurrence<Ops, kLongBitWords>, GatheredMatches>(task, index);
   return kernels;

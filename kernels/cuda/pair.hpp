@@ -44,6 +44,21 @@ struct PairLaunch {
   int* progress;
 };
 
+/// Pairs that all get the team and the scratch memory that the largest would need.
+struct AlikePairs {
+  const Scheme* scheme;
+  const Pair* pairs;
+  uint32_t count;
+  PairWork largest;
+  size_t bytes_per_pair;
+  bool tracing;
+
+  // What launch_layout() writes, for a PairLaunch.
+  PairWork* works;
+  BlockWork* blocks;
+  Outcome* outcomes;
+};
+
 struct WalkLaunch {
   Selection selection;
   Walk* walks;
@@ -63,6 +78,7 @@ struct StripShape {
 
 StripShape strip_shape(const Scheme& scheme);
 
+void launch_layout(const AlikePairs& alike, cudaStream_t stream);
 /// Fills the strips, and offers the ends that lie in them to the outcomes.
 void launch_fill(const Scheme& scheme, const PairLaunch& launch, bool record, cudaStream_t stream);
 /// Offers the ends in the last row and the borders, once every strip is filled.

@@ -26,6 +26,7 @@ struct BlockTeam {
   int lane;
   bool whole_block;
   Mailboxes& mailboxes;
+  const int* stop_flag;
   int turn = 0;
 
   PAIRWAVE_STEP int in_step(int count) { return whole_block ? exchange(count, threadIdx.x == 0, 0) : warp_max(count); }
@@ -39,10 +40,13 @@ struct BlockTeam {
   }
 
   PAIRWAVE_STEP void synchronise() const { whole_block ? __syncthreads() : __syncwarp(); }
-  /// Whether it is true for any of the threads that keep in step.
-  PAIRWAVE_STEP bool any(bool vote) const {
+
+  /// The threads that keep in step vote, so that all of them get the same answer.
+  PAIRWAVE_STEP bool stopped() const {
+    const bool vote = stop_requested(stop_flag);
     return (whole_block ? __syncthreads_or(vote) : __any_sync(kWholeWarp, vote)) != 0;
   }
+  PAIRWAVE_STEP bool gives_up(unsigned step) const { return (step + 1) % kTilesPerStopCheck == 0 && stopped(); }
 
  private:
   template <class Value>
@@ -184,7 +188,7 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   const int place = static_cast<int>(threadIdx.x) / size;
   const uint32_t index = block.first_pair + min(place, block.count - 1);
   const PairWork& work = launch.pairs[index];
-  BlockTeam team = {size, static_cast<int>(threadIdx.x) % size, block.count == 1, mailboxes};
+  BlockTeam team = {size, static_cast<int>(threadIdx.x) % size, block.count == 1, mailboxes, launch.stop_flag};
 
   using Edge = typename Tile<Strip>::Edge;
   SharedEdges<Edge> edges = {reinterpret_cast<Edge*>(launch.scratch + work.edges)};
@@ -201,7 +205,7 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   StripFiller<Strip, Trace> filler(launch, work, team, profiles, launch.outcomes[index].wanted);
   for (int k = 0, rounds = team.in_step(strips); k < rounds; ++k) {
     // A block that another one follows has only one strip, so nobody is left waiting.
-    if (k > 0 && team.any(stop_requested(launch.stop_flag))) return;
+    if (k > 0 && team.stopped()) return;
     filler.fill(first + k, k < strips, edges);
   }
   merge_into(launch.outcomes + index, filler.outcome());

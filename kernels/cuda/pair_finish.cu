@@ -84,7 +84,11 @@ __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_const
                                       Strip::kRecordWords,
                                       1};
   Walk walk = out.resume ? out.walks[index] : Walk(outcome, runs);
-  walk.advance(scheme, work.pair, work.tiling.first_row(work.first_strip), moves);
+  for (const int top = work.tiling.first_row(work.first_strip); walk.row() > top && !walk.arrived();) {
+    walk.advance(scheme, work.pair, max(top, walk.row() - kWalkPerStopCheck), moves,
+                 max(0, walk.column() - kWalkPerStopCheck));
+    if (!walk.arrived() && stop_requested(launch.stop_flag)) return;
+  }
   out.walks[index] = walk;
   if (!walk.arrived()) return;
 

@@ -36,15 +36,16 @@ void PairPlanner::share_threads(std::span<const Pair> pairs, std::span<Order> or
     const Pair& pair = pairs[order.index];
     const double share =
         block_per_pair_ ? kBlock : band_cells(pair, order.steps) / cells * static_cast<double>(threads_);
-    const unsigned useful = std::bit_ceil(static_cast<unsigned>(divide_up(pair.m, shape_.rows)));
+    order.thread_strips = divide_up(pair.m, shape_.rows);
+    const unsigned useful = std::bit_ceil(order.thread_strips);
     order.threads = static_cast<int>(
         std::min(useful, std::bit_floor(static_cast<unsigned>(clamped<double>(share, 1, 2 * kBlock)))));
     // A team lies within a warp, or has the block to itself.
     if (order.threads > kWarp && order.threads < kBlock && !block_per_pair_) order.threads = kWarp;
   }
-  std::ranges::stable_sort(orders, std::greater(), [&](const Order& order) {
-    return std::pair(order.threads, divide_up(pairs[order.index].m, shape_.rows));
-  });
+  // Reads of one length are in order already.
+  const auto key = [](const Order& order) { return uint64_t{1} * order.threads << 32 | order.thread_strips; };
+  if (!std::ranges::is_sorted(orders, std::greater(), key)) std::ranges::stable_sort(orders, std::greater(), key);
 }
 
 void PairPlanner::plan(std::span<const Pair> pairs, std::span<const Order> orders, bool record, size_t budget,
@@ -70,6 +71,25 @@ void PairPlanner::plan(std::span<const Pair> pairs, std::span<const Order> order
     plan.pairs.push_back(work);
     add_blocks(order, plan);
   }
+}
+
+bool PairPlanner::plan_largest(std::span<const Pair> pairs, bool record, size_t budget, PairPlan& plan) const {
+  if (block_per_pair_ || pairs.size() < kFewestAlikePairs) return false;
+  Pair largest = {};
+  int64_t cells = 0;
+  for (const Pair& pair : pairs) {
+    largest.m = std::max(largest.m, pair.m);
+    largest.n = std::max(largest.n, pair.n);
+    if (std::max(largest.m, largest.n) > kLongestAlikePair) return false;
+    cells += pair.m * pair.n;
+  }
+  // The pairs of a warp wait for the largest of them.
+  if (2 * cells < std::ssize(pairs) * largest.m * largest.n) return false;
+  const auto share = static_cast<unsigned>(std::clamp<int64_t>(threads_ / std::ssize(pairs), 1, kWarp));
+  const unsigned useful = std::bit_ceil(static_cast<unsigned>(divide_up(largest.m, shape_.rows)));
+  const Order order = {.index = 0, .steps = 0, .threads = static_cast<int>(std::min(useful, std::bit_floor(share)))};
+  this->plan({&largest, 1}, {&order, 1}, record, budget, plan);
+  return plan.scratch_bytes * pairs.size() <= budget;
 }
 
 void PairPlanner::plan_strips(const Order& order, int first, int last, PairPlan& plan) const {

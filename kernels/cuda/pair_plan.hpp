@@ -7,9 +7,10 @@ namespace pairwave::gpu {
 
 /// A request to fill one band of one pair.
 struct Order {
-  uint32_t index;   ///< The pair's, in the caller's list.
-  int steps;        ///< Names the band, as in band.hpp.
-  int threads = 0;  ///< Its fair share. More than a block's means a block for each strip.
+  uint32_t index;              ///< The pair's, in the caller's list.
+  int steps;                   ///< Names the band, as in band.hpp.
+  int threads = 0;             ///< Its fair share. More than a block's means a block for each strip.
+  uint32_t thread_strips = 0;  ///< The strips that a single thread would need.
 };
 
 /// The pairs of one launch.
@@ -35,6 +36,10 @@ class PairPlanner {
   /// Plans as many of the orders as fit the budget, and at least one.
   void plan(std::span<const Pair> pairs, std::span<const Order> orders, bool record, size_t budget,
             PairPlan& plan) const;
+
+  /// If the pairs are many, short and of similar size, plans one pair as large as any of them, and returns true. That
+  /// plan then serves for each.
+  bool plan_largest(std::span<const Pair> pairs, bool record, size_t budget, PairPlan& plan) const;
 
   /// Narrows a plan of one pair to some of its strips.
   void plan_strips(const Order& order, int first, int last, PairPlan& plan) const;

@@ -85,9 +85,18 @@ PairRunner::PairRunner(const Scheme& scheme, Stream& stream, const Options& opti
 }
 
 void PairRunner::score(std::span<const Pair> pairs, std::span<int> scores) {
+  if (fill_alike(pairs, false)) {
+    outcomes_.resize(pairs.size());
+    stream_.download(launch_.outcomes, std::span(outcomes_));
+    std::ranges::transform(outcomes_, scores.begin(), &Outcome::score);
+    if (std::ranges::count(scores, kRejected) > 0) fail_incomplete();
+    return;
+  }
   const int64_t slack = std::max<int64_t>(kFirstSlack, planner_.free_band_width(pairs.size()) / 2);
   std::vector<BandSearch> searches;
   std::vector<Order> orders;
+  searches.reserve(pairs.size());
+  orders.reserve(pairs.size());
   for (const Pair& pair : pairs) {
     BandSearch& search = searches.emplace_back(scheme_, pair, slack);
     search.skip_wide_guess(pair);
@@ -115,7 +124,13 @@ void PairRunner::score(std::span<const Pair> pairs, std::span<int> scores) {
 }
 
 void PairRunner::trace(const Traces& traces) {
+  if (fill_alike(traces.pairs, true)) {
+    const WalkLaunch walks = begin_walks(traces);
+    walk(walks);
+    return download(walks, traces.alignments, traces.runs);
+  }
   std::vector<Order> orders;
+  orders.reserve(traces.pairs.size());
   for (const Pair& pair : traces.pairs) {
     orders.push_back({static_cast<uint32_t>(orders.size()), steps_to_reach(scheme_, pair.m, pair.n, pair.floor)});
   }
@@ -135,6 +150,30 @@ void PairRunner::trace(const Traces& traces) {
   }
 }
 
+bool PairRunner::fill_alike(std::span<const Pair> pairs, bool tracing) {
+  if (!planner_.plan_largest(pairs, tracing, tracing ? record_budget_ : stream_.scratch_bytes(), plan_)) return false;
+  plan_.max_runs *= pairs.size();
+  launch_.pair_count = static_cast<uint32_t>(pairs.size());
+  launch_.block_count = divide_up<uint32_t>(launch_.pair_count, kBlock / plan_.pairs[0].team);
+  launch_.scratch = scratch_.reserve(plan_.scratch_bytes * pairs.size());
+  const AlikePairs alike = {.scheme = launch_.scheme,
+                            .pairs = stream_.upload(pairs, alike_pairs_),
+                            .count = launch_.pair_count,
+                            .largest = plan_.pairs[0],
+                            .bytes_per_pair = plan_.scratch_bytes,
+                            .tracing = tracing,
+                            .works = pairs_.reserve(pairs.size()),
+                            .blocks = blocks_.reserve(launch_.block_count),
+                            .outcomes = device_outcomes_.reserve(pairs.size())};
+  stream_.run(nullptr, [&](cudaStream_t stream) { launch_layout(alike, stream); });
+  launch_.pairs = alike.works;
+  launch_.blocks = alike.blocks;
+  launch_.outcomes = alike.outcomes;
+  start_fill("shared-block", tracing);
+  find_ends();
+  return true;
+}
+
 void PairRunner::begin(size_t scratch_bytes, bool tracing) {
   outcomes_.clear();
   for (const PairWork& work : plan_.pairs) outcomes_.push_back({.wanted = tracing ? work.pair.floor : kUnknown});
@@ -147,11 +186,15 @@ void PairRunner::fill(bool record) {
   launch_.pairs = stream_.upload<PairWork>(plan_.pairs, pairs_);
   launch_.blocks = stream_.upload<BlockWork>(plan_.blocks, blocks_);
   launch_.block_count = static_cast<uint32_t>(plan_.blocks.size());
-  launch_.threads = plan_.threads;
-  launch_.progress = stream_.filled(progress_, plan_.blocks.size() + 1, 0);
   const BlockWork& largest = plan_.blocks[0];
   const char* name = largest.count > 1 ? "shared-block" : "block-per-pair";
   if (largest.strip != BlockWork::kAllStrips) name = "block-per-strip";
+  start_fill(name, record);
+}
+
+void PairRunner::start_fill(const char* name, bool record) {
+  launch_.threads = plan_.threads;
+  launch_.progress = stream_.filled(progress_, launch_.block_count + 1, 0);
   stream_.run(name, [&](cudaStream_t stream) { launch_fill(scheme_, launch_, record, stream); });
 }
 
@@ -162,9 +205,9 @@ void PairRunner::find_ends() {
 WalkLaunch PairRunner::begin_walks(const Traces& traces) {
   constexpr int kPoison = 0xff;
   return {.selection = *traces.selection,
-          .walks = walks_.reserve(plan_.pairs.size()),
+          .walks = walks_.reserve(launch_.pair_count),
           .resume = false,
-          .alignments = stream_.filled(alignments_, plan_.pairs.size(), kPoison),
+          .alignments = stream_.filled(alignments_, launch_.pair_count, kPoison),
           .runs = traces.runs != nullptr ? runs_.reserve(plan_.max_runs) : nullptr,
           .run_count = stream_.filled(run_count_, 1, 0)};
 }
@@ -175,16 +218,20 @@ void PairRunner::walk(const WalkLaunch& walks) {
 
 void PairRunner::collect(const WalkLaunch& walks, std::span<const Order> orders, const Traces& traces) {
   std::vector<Alignment> alignments(plan_.pairs.size());
-  stream_.download(walks.alignments, std::span(alignments));
-  const size_t first_run = traces.runs != nullptr ? traces.runs->size() : 0;
-  for (size_t k = 0; k < alignments.size(); ++k) {
-    if (alignments[k].run_count < 0) fail_incomplete();
-    alignments[k].first_run += first_run;
-    traces.alignments[orders[k].index] = alignments[k];
+  download(walks, alignments, traces.runs);
+  for (size_t k = 0; k < alignments.size(); ++k) traces.alignments[orders[k].index] = alignments[k];
+}
+
+void PairRunner::download(const WalkLaunch& walks, std::span<Alignment> alignments, Buffer<Run>* runs) {
+  stream_.download(walks.alignments, alignments);
+  const size_t first_run = runs != nullptr ? runs->size() : 0;
+  for (Alignment& alignment : alignments) {
+    if (alignment.run_count < 0) fail_incomplete();
+    alignment.first_run += first_run;
   }
-  if (traces.runs == nullptr) return;
-  traces.runs->resize(first_run + stream_.fetch(walks.run_count));
-  stream_.download(walks.runs, std::span(*traces.runs).subspan(first_run));
+  if (runs == nullptr) return;
+  runs->resize(first_run + stream_.fetch(walks.run_count));
+  stream_.download(walks.runs, std::span(*runs).subspan(first_run));
 }
 
 }  // namespace pairwave::gpu

@@ -20,10 +20,14 @@ class PairRunner {
   /// Takes scratch memory for the plan, and resets its outcomes.
   void begin(size_t scratch_bytes, bool tracing);
   void fill(bool record);
+  /// If the pairs are alike, lets the GPU plan them, fills them, finds their ends, and returns true.
+  bool fill_alike(std::span<const Pair> pairs, bool tracing);
+  void start_fill(const char* name, bool record);
   void find_ends();
   WalkLaunch begin_walks(const Traces& traces);
   void walk(const WalkLaunch& walks);
   void collect(const WalkLaunch& walks, std::span<const Order> orders, const Traces& traces);
+  void download(const WalkLaunch& walks, std::span<Alignment> alignments, Buffer<Run>* runs);
 
   const Scheme& scheme_;
   Stream& stream_;
@@ -34,6 +38,7 @@ class PairRunner {
   std::vector<Outcome> outcomes_;
 
   DeviceBuffer<Scheme> device_scheme_;
+  DeviceBuffer<Pair> alike_pairs_;
   DeviceBuffer<PairWork> pairs_;
   DeviceBuffer<BlockWork> blocks_;
   DeviceBuffer<int> progress_;

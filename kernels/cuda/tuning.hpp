@@ -22,6 +22,12 @@ inline constexpr int kGroupsOfTinyPairs = 16;
 /// affine ones. Either makes 16 bytes of profile for each symbol.
 inline constexpr int kPairWords = 4;
 inline constexpr int kPairRows = 8;
+/// The GPU itself plans a list of at least so many pairs, if they are alike, and none is longer than this.
+inline constexpr size_t kFewestAlikePairs = 256;
+inline constexpr int kLongestAlikePair = 320;
+/// A thread looks for a stop request after this many tiles of a strip, and this many rows or columns of a walk.
+inline constexpr int kTilesPerStopCheck = 4096;
+inline constexpr int kWalkPerStopCheck = 1 << 16;
 /// A list's pairs share about this many threads for each multiprocessor, in proportion to their cells.
 inline constexpr int kThreadsPerProcessor = 768;
 /// A block tells the block below it how far it is after this many tiles.
@@ -35,6 +41,6 @@ inline constexpr int kBandGrowth = 4;
 inline constexpr size_t kMaxScratchBytes = size_t{4} << 30;
 inline constexpr size_t kScratchShare = 8;
 /// Pinning memory is slow, so copies pass through a small buffer.
-inline constexpr size_t kStagingBytes = size_t{4} << 20;
+inline constexpr size_t kStagingBytes = size_t{2} << 20;
 
 }  // namespace pairwave::gpu

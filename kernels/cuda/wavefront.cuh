@@ -7,7 +7,7 @@
 //
 // A Team type has a `size` and a `lane`, and two functions that all its threads must call together. from_above(edge)
 // returns the edge of the lane above. in_step(count) returns how many steps to make, since teams that share a warp must
-// all make the same number.
+// all make the same number. A team that may have very long strips also has gives_up(step), which can end a sweep early.
 #pragma once
 
 #include "kernels/cuda/tile.cuh"
@@ -88,6 +88,9 @@ PAIRWAVE_STEP void sweep(Team& team, int first, int last, Symbols symbols, Edges
   prefetch(-team.lane);
 #pragma unroll 1
   for (int index = -team.lane; index < end; ++index) {
+    if constexpr (requires { team.gives_up(0); }) {
+      if (team.gives_up(index + team.lane)) return;
+    }
     const typename T::Edge from_above = team.from_above(leaving);
     const typename T::Edge entering = team.lane == 0 ? next_edge : from_above;
     const auto here = next_symbols;

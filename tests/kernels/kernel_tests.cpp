@@ -282,6 +282,19 @@ TEST_P(Kernels, ListsThatShareSequences) {
   expect_right(*start(), set, pairs_in(set, {0, 12, 0, kAll}));
 }
 
+// A GPU plans such a list itself, and the CPU takes those that are close without gaps by furthest points.
+TEST_P(FastKernels, ManyReadsOfSimilarLength) {
+  const auto backend = start();
+  for (const bool short_ones : {true, false}) {
+    const Workload& set = crowd(rules(), short_ones);
+    // The last block of 257 pairs holds a single one.
+    const std::vector<Hit> pairs = pairs_in(set, {0, short_ones ? 200U : 19U, 745, set.set().size()});
+    expect_right(*backend, set, std::span(pairs).first(257));
+    expect_right(*backend, set, pairs);
+    EXPECT_EQ(check_scores(*backend, set, pairs, {"max_distance 3", {.max_distance = 3}}), "");
+  }
+}
+
 TEST_P(FastKernels, ThresholdsOnShortPairs) {
   const auto backend = start();
   const Workload& set = families(rules());
