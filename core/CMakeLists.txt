@@ -1,13 +1,44 @@
 find_package(BZip2 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(TBB 2021 REQUIRED)
+find_package(TBB 2021.5 REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL htslib>=1.13 liblzma libzstd libxxhash>=0.8)
+pkg_check_modules(HTSLIB REQUIRED IMPORTED_TARGET GLOBAL htslib>=1.13)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash>=0.8)
+pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET GLOBAL libisal libdeflate liblzma libzstd)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(pairwave_core STATIC ${sources})
-target_compile_definitions(pairwave_core PUBLIC PAIRWAVE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(pairwave_core
-  PUBLIC pairwave_kernels TBB::tbb Threads::Threads PkgConfig::CODECS
-  PRIVATE BZip2::BZip2 nlohmann_json::nlohmann_json)
+# The engine takes sequences and gives results. It knows no path, format or option name.
+add_layer(pairwave_engine FOLDERS engine scoring)
+target_include_directories(pairwave_engine PUBLIC include)
+target_link_libraries(pairwave_engine PUBLIC pairwave_kernels TBB::tbb Threads::Threads)
+
+add_layer(pairwave_system FOLDERS system)
+target_compile_definitions(pairwave_system PUBLIC PAIRWAVE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pairwave_system PUBLIC pairwave_types PkgConfig::XXHASH)
+
+# Input and output are adapters on either side of the engine. Neither knows the other.
+add_layer(pairwave_input FOLDERS input)
+target_link_libraries(pairwave_input
+  PUBLIC pairwave_engine pairwave_system
+  PRIVATE BZip2::BZip2 PkgConfig::DECODERS PkgConfig::HTSLIB)
+
+add_layer(pairwave_output FOLDERS output)
+target_link_libraries(pairwave_output PUBLIC pairwave_engine pairwave_system PkgConfig::HTSLIB)
+
+add_layer(pairwave_core FOLDERS api job options report shards HEADERS doctor.hpp errors.hpp job.hpp run.hpp version.hpp)
+target_link_libraries(pairwave_core PUBLIC pairwave_input pairwave_output PRIVATE nlohmann_json::nlohmann_json)
+
+# What other programs link to. It holds every layer, and exports only the public interface.
+set(layers pairwave_core pairwave_input pairwave_output pairwave_system pairwave_engine pairwave_kernels)
+add_library(pairwave_library SHARED)
+add_library(pairwave::pairwave ALIAS pairwave_library)
+foreach(layer IN LISTS layers)
+  target_sources(pairwave_library PRIVATE $<TARGET_OBJECTS:${layer}>)
+endforeach()
+target_link_libraries(pairwave_library PRIVATE pairwave_core)
+target_include_directories(pairwave_library INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include;${PROJECT_SOURCE_DIR}/kernels/include>")
+target_compile_features(pairwave_library INTERFACE cxx_std_20)
+set_target_properties(pairwave_library PROPERTIES
+  OUTPUT_NAME pairwave EXPORT_NAME pairwave LINKER_LANGUAGE CXX
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -1,9 +1,4 @@
+// Programs that were written for release 0.1 include this.
 #pragma once
 
-#include <string_view>
-
-namespace pairwave {
-
-constexpr std::string_view version() { return PAIRWAVE_VERSION; }
-
-}  // namespace pairwave
+#include "core/system/version.hpp"

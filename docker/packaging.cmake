@@ -8,6 +8,17 @@ set_target_properties(pairwave PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON)
 target_link_options(pairwave PRIVATE LINKER:--disable-new-dtags)
 
+# The packages hold the command. The library is for those who build from source.
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pairwave)
+write_basic_package_version_file(pairwave-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS pairwave_library EXPORT pairwave LIBRARY COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY core/include/ kernels/include/ TYPE INCLUDE COMPONENT library)
+install(EXPORT pairwave NAMESPACE pairwave:: FILE pairwave-config.cmake DESTINATION ${package_folder} COMPONENT library)
+install(FILES ${PROJECT_BINARY_DIR}/pairwave-config-version.cmake DESTINATION ${package_folder} COMPONENT library)
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};pairwave;command;/")
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
+
 install(TARGETS pairwave)
 install(FILES ${PROJECT_BINARY_DIR}/pairwave.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/pairwave.bash

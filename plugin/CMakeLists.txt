@@ -1,8 +1,7 @@
 set(Boost_USE_STATIC_LIBS ON CACHE BOOL "Link Boost statically")
 find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS program_options)
 
-add_library(pairwave_cli STATIC cli/arguments.cpp cli/commands.cpp cli/console.cpp cli/options.cpp
-  cli/help.cpp cli/suggestions.cpp cli/values.cpp)
+add_layer(pairwave_cli FOLDERS cli EXCEPT cli/main.cpp cli/describe.cpp)
 target_link_libraries(pairwave_cli PUBLIC pairwave_core Boost::program_options)
 
 add_executable(pairwave cli/main.cpp)
@@ -14,4 +13,5 @@ target_link_libraries(pairwave_describe PRIVATE pairwave_cli)
 set(descriptions ${PROJECT_BINARY_DIR}/pairwave.1 ${PROJECT_BINARY_DIR}/pairwave.bash)
 add_custom_command(OUTPUT ${descriptions} COMMAND pairwave_describe ${descriptions} DEPENDS pairwave_describe VERBATIM)
 add_custom_target(pairwave_descriptions DEPENDS ${descriptions})
-add_dependencies(pairwave pairwave_descriptions)
+# Building the command builds all that is installed with it.
+add_dependencies(pairwave pairwave_descriptions pairwave_library)

@@ -10,6 +10,7 @@ function(add_suite name)
   # Each source would otherwise spend most of its time on the same headers.
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(${name} PRIVATE -O1)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE GTest::gtest_main)
 endfunction()
 
@@ -21,23 +22,17 @@ add_test(NAME kernels_lcs_and_edit COMMAND kernel_tests --gtest_brief=1 --gtest_
 add_test(NAME kernels_affine COMMAND kernel_tests --gtest_brief=1 --gtest_filter=-*_lcs*:*_edit*)
 
 add_suite(engine_tests
-  engine/pipeline_tests.cpp engine/reader_tests.cpp engine/resources_tests.cpp engine/text_tests.cpp
-  engine/verifier_tests.cpp)
+  engine/library_tests.cpp engine/options_tests.cpp engine/pipeline_tests.cpp engine/reader_tests.cpp
+  engine/resources_tests.cpp engine/text_tests.cpp engine/verifier_tests.cpp)
 target_link_libraries(engine_tests PRIVATE pairwave_core GTest::gmock)
 add_test(NAME engine COMMAND engine_tests --gtest_brief=1)
 
-# The sanitizers are slow to compile library headers, so their build reads those once for each folder of core/.
-if(PAIRWAVE_SANITIZE)
-  set_target_properties(pairwave_cli PROPERTIES UNITY_BUILD ON)
-  set_target_properties(pairwave_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  get_target_property(core_sources pairwave_core SOURCES)
-  foreach(source IN LISTS core_sources)
-    set(group rest)
-    if(source MATCHES "/core/(engine|input|output)/")
-      set(group ${CMAKE_MATCH_1})
-    endif()
-    set_source_files_properties(${source} TARGET_DIRECTORY pairwave_core PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+# The sanitizers are slow to compile library headers, so their builds read those once for each layer.
+if(PAIRWAVE_SANITIZE OR CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  set_target_properties(pairwave_engine pairwave_system pairwave_input pairwave_output pairwave_core pairwave_cli
+    PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+else()
+  add_test(NAME library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library.sh ${PROJECT_BINARY_DIR})
 endif()
 
 if(PAIRWAVE_FUZZ)

@@ -11,7 +11,7 @@ suffix=$(clang_suffix)
 tools=$PAIRWAVE_TOOLS/tests/bin
 
 # sources FIND_TEST...: needs no git, so that an unpacked archive can be checked too.
-sources() { find core docker kernels pipelines plugin tests -name '.?*' -prune -o -type f \( "$@" \) -print | sort; }
+sources() { find core docker docs kernels pipelines plugin tests -name '.?*' -prune -o -type f \( "$@" \) -print | sort; }
 
 stage_format() {
   need_packages "clang-format$suffix"
@@ -38,13 +38,14 @@ stage_shell() {
 tidy_units() {
   echo tests/ tests/engine/*.cpp
   echo tests/ tests/kernels/*.cpp
-  echo core/ core/engine/*.cpp
-  echo core/ core/*.cpp core/{report,scoring,shards}/*.cpp
+  echo core/ core/{engine,scoring}/*.cpp
+  echo core/ core/{api,job,options,report,shards}/*.cpp
   echo core/ core/output/*.cpp core/output/formats/*.cpp
-  echo core/ core/input/*.cpp
-  echo plugin/ plugin/cli/{main,arguments,commands,console,options,values}.cpp
+  echo core/ core/{input,system}/*.cpp
+  echo plugin/ plugin/cli/{main,arguments,commands,console,help,options,suggestions}.cpp
   echo plugin/ plugin/cli/describe.cpp
   echo tests/ tests/fuzz/*.cpp
+  echo docs/ docs/example/*.cpp
   echo kernels/ kernels/*.cpp
   printf 'kernels/ %s\n' kernels/{cpu,cuda}/*.cpp
 }
@@ -52,7 +53,8 @@ tidy_units() {
 tidy_unit() {
   local source includes=()
   for source in "${@:3}"; do includes+=(-include "$source"); done
-  "clang-tidy$suffix" --quiet --header-filter="^(\./|$PWD/(\./)?)?$1" "$2" -- "${includes[@]}" -std=c++20 -I. -Ikernels/include \
+  "clang-tidy$suffix" --quiet --header-filter="^(\./|$PWD/(\./)?)?$1" "$2" -- "${includes[@]}" -std=c++20 \
+    -I. -Icore/include -Ikernels/include \
     -isystem "$cuda/include" -DPAIRWAVE_VERSION='"0"' -DHWY_COMPILE_ONLY_STATIC -march=native -fno-caret-diagnostics
 }
 

@@ -2,55 +2,44 @@
 
 #include <array>
 
-#include "core/results.hpp"
+#include "core/engine/results.hpp"
+#include "core/engine/source.hpp"
 
 namespace pairwave {
 
-/// A query, and where its rows are. In `pairs`, each pair is a query of its own.
-struct QuerySlot {
-  uint32_t query = 0;
-  uint32_t target = 0;  ///< For a listed pair.
-  size_t begin = 0;
-  size_t end = 0;
-};
-
-/// Some queries on their way from input to output. Batches are reused, and their number bounds the memory.
+/// Some queries on their way through the pipeline. Batches are reused, so that their memory is taken only once.
 struct Batch {
   uint64_t number = 0;
 
   // The plan.
+  std::array<std::vector<Slice>, 2> slices;  ///< Streamed queries and targets that are still to be copied.
   Records own_queries;
   Records own_targets;
-  Findings findings;
   std::optional<Shape> shape;  ///< Absent if the pairs are listed.
   std::vector<QuerySlot> slots;
   size_t max_hits = 0;
+  size_t bytes = 0;  ///< An estimate of the memory that the batch will take.
   uint64_t pairs = 0;
   uint64_t cells = 0;
-  std::optional<double> progress;  ///< The share of the job that is done with this batch.
 
-  /// The slots in hand. That is all of them, unless their hits turn out not to fit: then the batch goes round again.
-  size_t first = 0;
-  size_t count = 0;
-
-  // The results for those.
+  /// Its slots are the ones in hand. That is all of the batch's, unless their hits turn out not to fit in memory. Then
+  /// the batch goes round again for the rest.
+  Results results;
   std::array<Hits, 2> hits;  ///< By strand.
   size_t hits_found = 0;
-  Buffer<Row> rows;
 
-  [[nodiscard]] std::span<QuerySlot> in_hand() { return std::span(slots).subspan(first, count); }
-  [[nodiscard]] std::span<const QuerySlot> in_hand() const { return std::span(slots).subspan(first, count); }
-  [[nodiscard]] std::span<Row> rows_of(const QuerySlot& slot) {
-    return {rows.data() + slot.begin, rows.data() + slot.end};
-  }
-  [[nodiscard]] std::span<const Row> rows_of(const QuerySlot& slot) const {
-    return {rows.data() + slot.begin, rows.data() + slot.end};
+  [[nodiscard]] bool first_round() const { return results.slots.data() == slots.data(); }
+  /// Takes the next slots in hand, or returns false if there are none.
+  bool next_round() {
+    const std::span<QuerySlot> rest(results.slots.data() + results.slots.size(), slots.data() + slots.size());
+    results.slots = rest.first(std::min(rest.size(), results.slots.size()));
+    return !rest.empty();
   }
 
-  /// The targets of a query, numbered from zero.
+  /// The targets that a query meets are numbered from zero, and that number is a target's place.
   [[nodiscard]] uint32_t target_count(uint32_t query) const {
     if (!shape) return 1;
-    return findings.targets->size() - first_target(query) - (shape == Shape::others ? 1 : 0);
+    return results.targets->size() - first_target(query) - (shape == Shape::others ? 1 : 0);
   }
   [[nodiscard]] uint32_t first_target(uint32_t query) const {
     if (shape == Shape::later) return query + 1;
@@ -64,8 +53,9 @@ struct Batch {
     return target - first_target(query) - (shape == Shape::others && target > query ? 1 : 0);
   }
   [[nodiscard]] uint64_t pairs_in_hand() const {
+    if (!shape) return results.slots.size();
     uint64_t total = 0;
-    for (const QuerySlot& slot : in_hand()) total += target_count(slot.query);
+    for (const QuerySlot& slot : results.slots) total += target_count(slot.query);
     return total;
   }
 };

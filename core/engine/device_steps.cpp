@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "core/engine/steps.hpp"
+#include "kernels/errors.hpp"
 
 namespace pairwave {
 namespace {
@@ -19,37 +22,41 @@ void in_fitting_parts(std::span<Hit> hits, Work work) {
 }
 
 Sides sides_of(const Batch& batch, uint32_t strand) {
-  return {&batch.findings.queries->strand(strand == 1), &batch.findings.targets->sequences};
+  return {&batch.results.queries->strand(strand == 1), &batch.results.targets->sequences};
 }
 
-void score_listed(Batch& batch, const Criteria& criteria, Backend& backend) {
-  const Selection selection = criteria.selection();
-  for (uint32_t strand = 0; strand < batch.findings.scoring->strands(); ++strand) {
+void score_listed(Batch& batch, const Selector& selector, Backend& backend) {
+  const Selection selection = selector.selection();
+  for (uint32_t strand = 0; strand < batch.results.scoring->strands(); ++strand) {
     Hits& hits = batch.hits[strand];
-    for (const QuerySlot& slot : batch.in_hand()) hits.push_back({slot.query, slot.target, kRejected});
+    hits.resize(batch.slots.size());
+    std::ranges::transform(batch.slots, hits.begin(), [](const QuerySlot& slot) {
+      return Hit{slot.query, slot.target, kRejected};
+    });
     in_fitting_parts(hits, [&](std::span<Hit> part) { backend.score(sides_of(batch, strand), selection, part); });
   }
 }
 
-bool try_rectangle(Batch& batch, const Criteria& criteria, Backend& backend) {
-  const Records& targets = *batch.findings.targets;
+bool try_rectangle(Batch& batch, const Selector& selector, Backend& backend) {
+  const Records& targets = *batch.results.targets;
   std::vector<uint32_t> queries;
   int shortest = INT32_MAX;
-  for (const QuerySlot& slot : batch.in_hand()) {
+  for (const QuerySlot& slot : batch.results.slots) {
     queries.push_back(slot.query);
-    shortest = std::min(shortest, batch.findings.queries->length(slot.query));
+    shortest = std::min(shortest, batch.results.queries->length(slot.query));
   }
-  const Selection selection = criteria.selection(shortest * static_cast<double>(targets.residues));
-  for (uint32_t strand = 0; strand < batch.findings.scoring->strands(); ++strand) {
+  const Selection selection = selector.selection(shortest * static_cast<double>(targets.residues));
+  for (uint32_t strand = 0; strand < batch.results.scoring->strands(); ++strand) {
     const Rectangle rectangle = {sides_of(batch, strand), queries, batch.first_target(queries[0]), targets.size(),
                                  batch.shape.value()};
     batch.hits[strand].clear();
-    if (!criteria.sparse()) batch.hits[strand].reserve(batch.pairs);
+    if (!selector.sparse()) batch.hits[strand].reserve(batch.pairs);
     try {
-      if (!backend.score(rectangle, selection, batch.count > 1 ? batch.max_hits : SIZE_MAX, batch.hits[strand]))
+      if (!backend.score(rectangle, selection, batch.results.slots.size() > 1 ? batch.max_hits : SIZE_MAX,
+                         batch.hits[strand]))
         return false;
     } catch (const DeviceMemoryError&) {
-      if (batch.count == 1) throw;
+      if (batch.results.slots.size() == 1) throw;
       return false;
     }
   }
@@ -58,22 +65,28 @@ bool try_rectangle(Batch& batch, const Criteria& criteria, Backend& backend) {
 
 }  // namespace
 
-void score(Batch& batch, const Criteria& criteria, Backend& backend) {
+void score(Batch& batch, const Selector& selector, Backend& backend) {
   for (Hits& hits : batch.hits) hits.clear();
-  if (!batch.shape) return score_listed(batch, criteria, backend);
-  while (!try_rectangle(batch, criteria, backend)) batch.count = divide_up<size_t>(batch.count, 4);
+  if (batch.shape) {
+    std::span<QuerySlot>& slots = batch.results.slots;
+    while (!try_rectangle(batch, selector, backend)) slots = slots.first(divide_up<size_t>(slots.size(), 4));
+    return;
+  }
+  score_listed(batch, selector, backend);
+  rank(batch, selector);
+  if (batch.results.traced) align(batch, selector, backend);
 }
 
-void align(Batch& batch, const Criteria& criteria, Backend& backend) {
-  Alignments& alignments = batch.findings.alignments;
+void align(Batch& batch, const Selector& selector, Backend& backend) {
+  Alignments& alignments = batch.results.alignments;
   alignments.list.clear();
   alignments.runs.clear();
-  const Selection selection = criteria.selection();
-  for (uint32_t strand = 0; strand < batch.findings.scoring->strands(); ++strand) {
+  const Selection selection = selector.selection();
+  for (uint32_t strand = 0; strand < batch.results.scoring->strands(); ++strand) {
     size_t done = alignments.list.size();
     in_fitting_parts(batch.hits[strand], [&](std::span<Hit> part) {
       alignments.list.resize(done);
-      backend.align(sides_of(batch, strand), selection, part, criteria.need() == Need::cigar, alignments);
+      backend.align(sides_of(batch, strand), selection, part, selector.detail() == Detail::cigar, alignments);
       done += part.size();
     });
   }

@@ -8,56 +8,44 @@ Devices::Devices(Description description, std::unique_ptr<Backend> shared) : des
   backends_.push_back(std::move(shared));
 }
 
-Devices::Devices(Description description, std::vector<std::unique_ptr<gpu::Device>> cards,
-                 std::vector<std::unique_ptr<Backend>> workers)
-    : description_(std::move(description)), cards_(std::move(cards)), backends_(std::move(workers)) {
-  for (const auto& backend : backends_) threads_.emplace_back([this, &backend] { serve(*backend); });
+Devices::Devices(Description description, std::vector<std::unique_ptr<Backend>> backends)
+    : Devices(std::move(description), {}, std::move(backends)) {}
+
+Devices::Devices(Description description, std::vector<std::unique_ptr<gpu::Device>> gpus,
+                 std::vector<std::unique_ptr<Backend>> backends)
+    : description_(std::move(description)), gpus_(std::move(gpus)), backends_(std::move(backends)) {
+  threads_.reserve(backends_.size());
+  try {
+    for (const auto& backend : backends_) threads_.emplace_back([this, &backend] { serve(*backend); });
+  } catch (const std::exception&) {
+    // The system refuses more threads. Any one backend can do all the work.
+    if (threads_.empty()) throw;
+  }
 }
 
 Devices::~Devices() {
-  {
-    const std::scoped_lock lock(mutex_);
-    closing_ = true;
-  }
-  changed_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
-}
-
-void Devices::submit(uint64_t batch, Task task) {
-  if (threads_.empty()) return task(*backends_[0]);
-  {
-    const std::scoped_lock lock(mutex_);
-    queue_.emplace(batch, std::move(task));
-  }
-  changed_.notify_one();
+  for (size_t k = 0; k < threads_.size(); ++k) submit(nullptr);
 }
 
 void Devices::serve(Backend& backend) {
-  for (;;) {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return closing_ || !queue_.empty(); });
-    if (queue_.empty()) return;
-    const auto next = queue_.extract(queue_.begin());
-    lock.unlock();
-    next.mapped()(backend);
-  }
+  for (Task task; queue_.pop(task), task;) task(backend);
 }
 
-void Devices::report(Summary& summary) const {
-  summary.device = description_.kind;
-  summary.hardware = description_.hardware;
+DeviceReport Devices::report() const {
+  DeviceReport report = {description_.kind, description_.hardware};
   std::vector<Interval> busy;
   for (const auto& backend : backends_) {
     const Activity activity = backend->activity();
-    summary.kernels.insert(activity.kernels.begin(), activity.kernels.end());
+    report.kernels.insert(activity.kernels.begin(), activity.kernels.end());
     busy.insert(busy.end(), activity.busy.begin(), activity.busy.end());
   }
   std::ranges::sort(busy, {}, &Interval::start);
   double counted_to = -INFINITY;
   for (const Interval& interval : busy) {
-    summary.kernel_seconds += std::max(0.0, interval.end - std::max(counted_to, interval.start));
+    report.kernel_seconds += std::max(0.0, interval.end - std::max(counted_to, interval.start));
     counted_to = std::max(counted_to, interval.end);
   }
+  return report;
 }
 
 }  // namespace pairwave

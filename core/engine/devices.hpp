@@ -1,58 +1,62 @@
 #pragma once
 
-#include <condition_variable>
+#include <tbb/concurrent_queue.h>
+
 #include <functional>
-#include <map>
-#include <mutex>
 #include <thread>
 
 #include "core/engine/planner.hpp"
-#include "core/report/summary.hpp"
 #include "kernels/cuda/gpu_backend.hpp"
 
 namespace pairwave {
 
-/// Where batches are computed.
+/// What the devices did for a comparison.
+struct DeviceReport {
+  std::string kind;
+  std::string hardware;
+  std::set<std::string> kernels;
+  double kernel_seconds = 0;  ///< The time during which any kernel ran.
+};
+
+/// The backends on which one comparison's batches are computed.
 class Devices {
  public:
   /// It must not throw.
   using Task = std::function<void(Backend&)>;
 
   struct Description {
-    std::string kind;
+    std::string kind;  ///< "cpu" or "gpu".
     std::string hardware;
     size_t batches = 1;  ///< In flight at once.
     BatchLimits limits;
   };
 
-  /// A backend that every thread calls directly.
+  /// A backend that every thread of the pool calls directly.
   Devices(Description description, std::unique_ptr<Backend> shared);
-  /// Backends that get a thread each, so that no TBB thread waits for a card. All take tasks from one queue.
-  Devices(Description description, std::vector<std::unique_ptr<gpu::Device>> cards,
-          std::vector<std::unique_ptr<Backend>> workers);
+  /// Backends that get a thread each, so that no thread of the pool waits for a GPU. All take tasks from one queue.
+  Devices(Description description, std::vector<std::unique_ptr<Backend>> backends);
+  /// The same, and it keeps the backends' GPUs alive.
+  Devices(Description description, std::vector<std::unique_ptr<gpu::Device>> gpus,
+          std::vector<std::unique_ptr<Backend>> backends);
   Devices(const Devices&) = delete;
   Devices& operator=(const Devices&) = delete;
   ~Devices();
 
   [[nodiscard]] const Description& description() const { return description_; }
+  /// Null if the backends have threads of their own, and take their work through submit().
+  [[nodiscard]] Backend* shared_backend() const { return threads_.empty() ? backends_[0].get() : nullptr; }
+  void submit(Task task) { queue_.push(std::move(task)); }
 
-  /// The task of the earliest batch runs first.
-  void submit(uint64_t batch, Task task);
-
-  /// Sets the device, the kernels used, and the time during which any kernel ran.
-  void report(Summary& summary) const;
+  [[nodiscard]] DeviceReport report() const;
 
  private:
   void serve(Backend& backend);
 
   Description description_;
-  std::vector<std::unique_ptr<gpu::Device>> cards_;
+  std::vector<std::unique_ptr<gpu::Device>> gpus_;
   std::vector<std::unique_ptr<Backend>> backends_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::multimap<uint64_t, Task> queue_;
-  bool closing_ = false;
-  std::vector<std::thread> threads_;
+  tbb::concurrent_bounded_queue<Task> queue_;  ///< An empty task ends the thread that takes it.
+  std::vector<std::jthread> threads_;
 };
 
 }  // namespace pairwave

@@ -1,6 +1,6 @@
-// Batches for `pairs`, whose pairs are listed one by one.
+// Batches whose pairs are listed one by one.
+#include "core/engine/messages.hpp"
 #include "core/engine/planner.hpp"
-#include "core/input/name_list.hpp"
 
 namespace pairwave {
 namespace {
@@ -9,53 +9,114 @@ class ListingPlanner : public Planner {
  protected:
   using Planner::Planner;
 
-  /// Finds the next pair. One that is not `wanted` need not be kept.
-  virtual bool next_pair(Batch& batch, bool wanted, QuerySlot& slot) = 0;
-  [[nodiscard]] virtual std::optional<double> progress() const = 0;
-
- private:
-  void fill(Batch& batch, const BatchLimits& limits) final {
-    const auto budget = static_cast<double>(limits.bytes);
-    double row_total = 0;
-    const auto bytes = [&] {
-      return row_total + static_cast<double>(batch.own_queries.bytes() + batch.own_targets.bytes());
-    };
-    for (QuerySlot slot; batch.slots.size() < limits.listed_pairs && bytes() <= budget; deal()) {
-      const bool mine = next_is_mine();
-      if (!next_pair(batch, mine, slot)) break;
-      if (!mine) continue;
-      check_size(batch, slot.query, slot.target);
-      const auto m = static_cast<uint64_t>(batch.findings.queries->length(slot.query));
-      const auto n = static_cast<uint64_t>(batch.findings.targets->length(slot.target));
-      batch.slots.push_back(slot);
-      batch.cells += m * n;
-      row_total += row_bytes(Need::traceback, 0) + row_bytes(limits.need, static_cast<double>(m + n));
-    }
+  /// Counts the pairs and cells of a batch that has its slots.
+  void measure(Batch& batch) const {
     batch.pairs = batch.slots.size();
-    batch.progress = progress();
+    for (const QuerySlot& slot : batch.slots) {
+      if (!scoring().scheme.bit_parallel()) check_size(batch, slot.query, slot.target);
+      batch.cells += uint64_t{1} * batch.results.queries->length(slot.query) *
+                     static_cast<uint64_t>(batch.results.targets->length(slot.target));
+    }
+  }
+
+  /// Every listed pair is planned as a traceback is, whatever the consumer wants.
+  static double listed_bytes(Detail detail, double letters) {
+    return result_bytes(Detail::alignment, 0) + result_bytes(detail, letters);
   }
 };
 
-/// Two files side by side, or one whose records alternate.
+/// Copies every `step`th record of the slices, from the one at `offset` on.
+void copy_records(std::span<const Slice> slices, uint64_t offset, uint64_t step, Records& records) {
+  for (const auto& [block, first, last] : slices) {
+    if (step == 1) {
+      records.append(*block, first, last);
+      continue;
+    }
+    uint64_t index = first + offset;
+    for (; index < last; index += step) records.append(*block, index, index + 1);
+    offset = index - last;
+  }
+}
+
+/// Two sources side by side, or one whose records alternate. choose() only notes which slices of the sources' blocks
+/// belong to a batch. Copying them is most of the work, and is left to fill().
 class StreamedPairs final : public ListingPlanner {
  public:
-  StreamedPairs(const Job& job, const Scoring& scoring, std::span<Input> inputs)
-      : ListingPlanner(scoring, job.shard), queries_(inputs.front()), targets_(inputs.back()) {}
+  StreamedPairs(const Scoring& scoring, Source& queries, Source& targets, const Shard& shard)
+      : ListingPlanner(scoring, shard), queries_(queries), own_targets_(targets), alternate_(&queries == &targets) {}
 
  private:
-  bool next_pair(Batch& batch, bool wanted, QuerySlot& slot) override {
-    if (!wanted) skipped_.clear();
-    const bool has_query = queries_.read(wanted ? batch.own_queries : skipped_, Input::Role::query);
-    const bool has_target = targets_.read(wanted ? batch.own_targets : skipped_, Input::Role::target);
-    if (has_query != has_target) refuse_counts(has_query ? targets_ : queries_, has_query ? queries_ : targets_);
-    slot.query = slot.target = batch.own_queries.size() - 1;
-    return has_query;
+  [[nodiscard]] Cursor& targets() { return alternate_ ? queries_ : own_targets_; }
+  [[nodiscard]] uint64_t records_per_pair() const { return alternate_ ? 2 : 1; }
+
+  bool choose(Batch& batch, const BatchLimits& limits) override {
+    const Numbering numbering = {(queries() + queries_before_mine()) * records_per_pair(),
+                                 shard().count * records_per_pair()};
+    batch.results.query_numbering = numbering;
+    batch.results.target_numbering = {numbering.first + records_per_pair() - 1, numbering.step};
+
+    // Each letter is copied, perhaps with its complement, and may add to a CIGAR.
+    const double per_pair = listed_bytes(limits.detail, 0);
+    const double per_byte = scoring().strands() + listed_bytes(limits.detail, 1) - per_pair;
+    const auto budget = static_cast<double>(limits.bytes);
+    const auto most = std::min(limits.listed_pairs, static_cast<size_t>(budget / 2 / per_pair) + 1);
+    double bytes = 0;
+    for (size_t pairs = 0; pairs < most && bytes < budget;) {
+      const auto room = static_cast<size_t>((budget - bytes) / per_byte / 2);
+      const uint64_t available = std::min(queries_.available(room), targets().available(room)) / records_per_pair();
+      const uint64_t count = std::clamp<uint64_t>(available, 1, (most - pairs) * shard().count);
+      const uint64_t foreign = queries_before_mine();
+      const size_t record_bytes = take_pairs(count, batch);
+      if (record_bytes == 0) break;
+      if (shard().count == 1) {
+        pairs += count;
+        bytes += static_cast<double>(count) * per_pair + static_cast<double>(record_bytes) * per_byte;
+      } else {
+        // A shard has few of each block's pairs. It copies them at once, so that it does not keep the blocks alive.
+        copy_slices(foreign * records_per_pair(), batch);
+        pairs = batch.own_queries.size();
+        bytes = static_cast<double>(pairs) * per_pair +
+                static_cast<double>(batch.own_queries.bytes() + batch.own_targets.bytes()) * per_byte;
+      }
+    }
+    batch.bytes = static_cast<size_t>(bytes);
+    batch.results.progress = queries_.progress();
+    return bytes > 0;
   }
 
-  [[nodiscard]] std::optional<double> progress() const override { return queries_.progress(); }
+  /// Adds slices for `count` pairs, which is one or at most what is available. Returns their bytes, or zero at the end.
+  size_t take_pairs(uint64_t count, Batch& batch) {
+    const size_t query_bytes = take(queries_, count, batch.slices[0]);
+    const size_t target_bytes = take(targets(), count, batch.slices[alternate_ ? 0 : 1]);
+    if (query_bytes == 0 && target_bytes > 0) refuse_counts(queries_, targets());
+    if (query_bytes > 0 && target_bytes == 0) refuse_counts(targets(), queries_);
+    if (query_bytes > 0) deal(count);
+    return query_bytes + target_bytes;
+  }
 
-  [[noreturn]] static void refuse_counts(const Input& shorter, const Input& longer) {
-    const std::string count = std::to_string(shorter.records_read());
+  static size_t take(Cursor& cursor, uint64_t count, std::vector<Slice>& slices) {
+    Slice slice = cursor.take(count);
+    if (!slice.block) return 0;
+    slices.push_back(std::move(slice));
+    return slices.back().block->bytes_of(slices.back().first, slices.back().last);
+  }
+
+  void copy_slices(uint64_t offset, Batch& batch) const {
+    const uint64_t step = batch.results.query_numbering.step;
+    copy_records(batch.slices[0], offset, step, batch.own_queries);
+    copy_records(batch.slices[alternate_ ? 0 : 1], offset + records_per_pair() - 1, step, batch.own_targets);
+    for (std::vector<Slice>& slices : batch.slices) slices.clear();
+  }
+
+  void fill(Batch& batch) const override {
+    copy_slices(0, batch);
+    batch.slots.resize(batch.own_queries.size());
+    for (uint32_t index = 0; index < batch.slots.size(); ++index) batch.slots[index] = {index, index};
+    measure(batch);
+  }
+
+  [[noreturn]] static void refuse_counts(const Cursor& shorter, const Cursor& longer) {
+    const std::string count = std::to_string(shorter.taken());
     if (&shorter == &longer) {
       throw InputError(shorter.name() + ": record " + count +
                        " has no partner; pairs needs an even number of records (all compares each with each)");
@@ -64,48 +125,48 @@ class StreamedPairs final : public ListingPlanner {
                      " has more; pairs needs equal counts (cross compares each with each)");
   }
 
-  Input& queries_;
-  Input& targets_;
-  Records skipped_;
+  Cursor queries_;
+  Cursor own_targets_;
+  bool alternate_;
 };
 
-class NamedPairs final : public ListingPlanner {
+class HeldPairs final : public ListingPlanner {
  public:
-  NamedPairs(const Job& job, const Scoring& scoring, std::span<Input> inputs, const Warn& warn)
-      : ListingPlanner(scoring, job.shard),
-        queries_(inputs[0].hold(Input::Role::query)),
-        own_targets_(inputs.size() > 1 ? inputs[1].hold(Input::Role::target) : Records()),
-        targets_(inputs.size() > 1 ? own_targets_ : queries_),
-        list_(open_bytes(job.input.list.value()), queries_, targets_, warn) {}
-
-  [[nodiscard]] const Records* held_targets() const override { return &targets_; }
-  [[nodiscard]] uint64_t fingerprint() const override { return fingerprint_.value(); }
+  HeldPairs(const Scoring& scoring, const Records& queries, const Records& targets, PairList& list, const Shard& shard)
+      : ListingPlanner(scoring, shard), queries_(queries), targets_(targets), list_(list) {}
 
  private:
-  bool next_pair(Batch& batch, bool /*wanted*/, QuerySlot& slot) override {
-    const std::optional<NameList::Entry> entry = list_.next();
-    if (!entry) return false;
-    fingerprint_.add(entry->query).add(entry->target);
-    batch.findings.queries = &queries_;
-    batch.findings.targets = &targets_;
-    slot = {entry->query, entry->target};
-    return true;
+  bool choose(Batch& batch, const BatchLimits& limits) override {
+    batch.results.queries = &queries_;
+    batch.results.targets = &targets_;
+    for (; batch.slots.size() < limits.listed_pairs && batch.bytes <= limits.bytes; deal()) {
+      const std::optional<PairList::Entry> entry = list_.next();
+      if (!entry) break;
+      if (!next_is_mine()) continue;
+      batch.slots.push_back({entry->query, entry->target});
+      const double letters = static_cast<double>(queries_.length(entry->query)) + targets_.length(entry->target);
+      batch.bytes += static_cast<size_t>(listed_bytes(limits.detail, letters));
+    }
+    batch.results.progress = list_.progress();
+    return !batch.slots.empty();
   }
 
-  [[nodiscard]] std::optional<double> progress() const override { return list_.source().progress(); }
+  void fill(Batch& batch) const override { measure(batch); }
 
-  Records queries_;
-  Records own_targets_;
+  const Records& queries_;
   const Records& targets_;
-  NameList list_;
-  Fingerprint fingerprint_;
+  PairList& list_;
 };
 
 }  // namespace
 
-std::unique_ptr<Planner> plan_pairs(const Job& job, const Scoring& scoring, std::span<Input> inputs, const Warn& warn) {
-  if (job.input.list) return std::make_unique<NamedPairs>(job, scoring, inputs, warn);
-  return std::make_unique<StreamedPairs>(job, scoring, inputs);
+std::unique_ptr<Planner> plan_pairs(const Scoring& scoring, Source& queries, Source& targets, const Shard& shard) {
+  return std::make_unique<StreamedPairs>(scoring, queries, targets, shard);
+}
+
+std::unique_ptr<Planner> plan_list(const Scoring& scoring, const Records& queries, const Records& targets,
+                                   PairList& list, const Shard& shard) {
+  return std::make_unique<HeldPairs>(scoring, queries, targets, list, shard);
 }
 
 }  // namespace pairwave

@@ -1,36 +1,41 @@
 #include "core/engine/planner.hpp"
 
+#include "core/engine/messages.hpp"
+
 namespace pairwave {
 
 bool Planner::plan(Batch& batch, const BatchLimits& limits) {
   batch.own_queries.clear();
   batch.own_targets.clear();
   batch.slots.clear();
-  batch.findings.scoring = &scoring_;
-  batch.findings.queries = &batch.own_queries;
-  batch.findings.targets = &batch.own_targets;
-  batch.pairs = batch.cells = 0;
-  fill(batch, limits);
-  batch.findings.whole_target_file = batch.shape.has_value();
-  batch.first = 0;
-  batch.count = batch.slots.size();
-  return batch.count > 0;
+  batch.pairs = batch.cells = batch.bytes = 0;
+  batch.results.scoring = &scoring_;
+  batch.results.queries = &batch.own_queries;
+  batch.results.targets = &batch.own_targets;
+  return choose(batch, limits);
+}
+
+void Planner::complete(Batch& batch) const {
+  fill(batch);
+  if (scoring_.both_strands) batch.own_queries.add_reverse_complements();
+  batch.results.searches_all_targets = batch.shape.has_value();
+  batch.results.slots = batch.slots;
 }
 
 void Planner::check_size(const Batch& batch, uint32_t query, uint32_t target) const {
-  const Records& queries = *batch.findings.queries;
-  const Records& targets = *batch.findings.targets;
+  const Records& queries = *batch.results.queries;
+  const Records& targets = *batch.results.targets;
   if (scoring_.scheme.fits_32_bits(queries.length(query), targets.length(target))) return;
   throw InputError(queries.origin + ": the score of record " + quote(queries.names[query]) + " with " +
                    quote(targets.names[target]) + " could overflow 32 bits; use smaller scores and gap costs");
 }
 
-double Planner::row_bytes(Need need, double letters) {
-  constexpr double kScoredRow = 128;
-  constexpr double kTracedRow = 384;
+double Planner::result_bytes(Detail detail, double letters) {
+  constexpr double kScored = 128;
+  constexpr double kTraced = 384;
   constexpr double kCigarBytesPerLetter = 3;
-  if (need == Need::score) return kScoredRow;
-  return kTracedRow + (need == Need::cigar ? kCigarBytesPerLetter * letters : 0);
+  if (detail == Detail::score) return kScored;
+  return kTraced + (detail == Detail::cigar ? kCigarBytesPerLetter * letters : 0);
 }
 
 }  // namespace pairwave

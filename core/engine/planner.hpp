@@ -1,61 +1,68 @@
+// Which pairs a comparison has, and how they are cut into batches.
 #pragma once
 
 #include <atomic>
 
 #include "core/engine/batch.hpp"
-#include "core/input/input.hpp"
 
 namespace pairwave {
 
 /// How large a batch may be. It always holds at least one query.
 struct BatchLimits {
-  size_t bytes = 0;  ///< Of input, rows and text.
-  size_t rows = 0;   ///< These four keep a device busy without making the batch slow.
+  size_t bytes = 0;  ///< Of sequences and results.
+  size_t rows = 0;   ///< Selected pairs. This and the next three keep a device busy without making a batch slow.
   size_t listed_pairs = 0;
   double pairs = 0;
   double cells = 0;
   double sparse_share = 1;  ///< Of `rows`, for a sparse batch, whose few hits stand for much work.
-  Need need = Need::score;
-  bool sparse = false;  ///< Most pairs may give no row.
+  Detail detail = Detail::score;
+  bool sparse = false;  ///< Most pairs may be rejected.
 };
 
-/// Cuts a command's pairs into batches, in output order. Queries are dealt to shards in turn.
+/// Cuts pairs into batches, in the order of their results. Queries are dealt to the shards in turn, like cards.
 class Planner {
  public:
   Planner(const Planner&) = delete;
   Planner& operator=(const Planner&) = delete;
   virtual ~Planner() = default;
 
-  /// Plans the next batch, or returns false at the end.
+  /// Plans the next batch, or returns false at the end. Only one thread can do this at a time, so it does little.
   bool plan(Batch& batch, const BatchLimits& limits);
+  /// Does the rest of the work on a planned batch. Many threads do this at once.
+  void complete(Batch& batch) const;
   /// Tells how many hits a batch gave, so that later ones are sized to fit.
   void learn(uint64_t pairs, uint64_t hits) {
     hit_rate_ = (static_cast<double>(hits) + 1) / (static_cast<double>(pairs) + 1);
   }
 
-  /// Null if the targets are streamed.
-  [[nodiscard]] virtual const Records* held_targets() const { return nullptr; }
-  /// So far, in all shards.
+  [[nodiscard]] const Scoring& scoring() const { return scoring_; }
+  /// The queries that have been dealt so far, to any shard.
   [[nodiscard]] uint64_t queries() const { return dealt_; }
-  /// Of what has been read beside the sequence files.
-  [[nodiscard]] virtual uint64_t fingerprint() const { return 0; }
+  /// Whether each pair stands alone, rather than in a rectangle of queries and targets.
+  [[nodiscard]] virtual bool lists_pairs() const { return true; }
 
  protected:
-  Planner(const Scoring& scoring, const std::optional<Shard>& shard)
-      : scoring_(scoring), shard_(shard.value_or(Shard())) {}
+  Planner(const Scoring& scoring, const Shard& shard) : scoring_(scoring), shard_(shard) {}
 
-  /// Adds slots, and sets the batch's records, shape, pairs, cells and progress.
-  virtual void fill(Batch& batch, const BatchLimits& limits) = 0;
+  /// Chooses the batch's queries, and sets its bytes and progress. Returns false if none is left.
+  virtual bool choose(Batch& batch, const BatchLimits& limits) = 0;
+  /// Sets whatever choose() left out of the batch's records, slots, pairs and cells.
+  virtual void fill(Batch& /*batch*/) const {}
 
+  [[nodiscard]] const Shard& shard() const { return shard_; }
   /// Whether the next query is this shard's.
   [[nodiscard]] bool next_is_mine() const { return shard_.count == 1 || dealt_ % shard_.count == shard_.index; }
-  void deal() { ++dealt_; }
+  /// How many queries go to other shards before this one gets its next.
+  [[nodiscard]] uint64_t queries_before_mine() const {
+    return (shard_.index + shard_.count - dealt_ % shard_.count) % shard_.count;
+  }
+  void deal(uint64_t queries = 1) { dealt_ += queries; }
   [[nodiscard]] double hit_rate() const { return hit_rate_; }
 
   /// Throws an InputError if the pair's score could overflow.
   void check_size(const Batch& batch, uint32_t query, uint32_t target) const;
-  /// An estimate of the memory that a row takes, given the letters of its two sequences.
-  static double row_bytes(Need need, double letters);
+  /// An estimate of the memory that a selected pair takes, given the letters of its two sequences.
+  static double result_bytes(Detail detail, double letters);
 
  private:
   const Scoring& scoring_;
@@ -64,8 +71,33 @@ class Planner {
   std::atomic<double> hit_rate_ = 1;
 };
 
-/// The inputs must have been started. Those that a command holds are read here.
-std::unique_ptr<Planner> plan_pairs(const Job& job, const Scoring& scoring, std::span<Input> inputs, const Warn& warn);
-std::unique_ptr<Planner> plan_rectangles(const Job& job, const Scoring& scoring, std::span<Input> inputs, Shape shape);
+/// Pairs of held records, by their indices.
+class PairList {
+ public:
+  struct Entry {
+    uint32_t query;
+    uint32_t target;
+  };
+
+  PairList() = default;
+  PairList(const PairList&) = delete;
+  PairList& operator=(const PairList&) = delete;
+  virtual ~PairList() = default;
+
+  /// Nothing at the end.
+  virtual std::optional<Entry> next() = 0;
+  [[nodiscard]] virtual std::optional<double> progress() const = 0;
+};
+
+// A planner keeps references to all that it is given. Held queries need their reverse complements if the scoring has
+// both strands.
+
+/// Record i with record i or, if both sources are one, the first record with the second, and so on.
+std::unique_ptr<Planner> plan_pairs(const Scoring& scoring, Source& queries, Source& targets, const Shard& shard = {});
+std::unique_ptr<Planner> plan_list(const Scoring& scoring, const Records& queries, const Records& targets,
+                                   PairList& list, const Shard& shard = {});
+std::unique_ptr<Planner> plan_cross(const Scoring& scoring, Source& queries, const Records& targets,
+                                    const Shard& shard = {});
+std::unique_ptr<Planner> plan_all(const Scoring& scoring, const Records& records, Shape shape, const Shard& shard = {});
 
 }  // namespace pairwave

@@ -4,23 +4,33 @@
 #include <utility>
 
 #include "core/engine/steps.hpp"
+#include "kernels/errors.hpp"
 
 namespace pairwave {
 namespace {
 
 constexpr size_t kHitsPerTask = size_t{1} << 15;
 
-Row row_of(const Hit& hit, uint32_t strand) { return {hit.query, hit.target, hit.score, 0, strand}; }
+ScoredPair on_strand(const Hit& hit, uint32_t strand) { return {hit.query, hit.target, hit.score, 0, strand}; }
+
+/// Calls visit(slot) for each slot in hand. Listed pairs are ranked on a device's own thread, which is outside the
+/// pool, and their slots are too little work to share.
+template <class Visit>
+void for_each_slot(Batch& batch, Visit visit) {
+  const std::span<QuerySlot> slots = batch.results.slots;
+  if (batch.shape) return tbb::parallel_for(size_t{0}, slots.size(), [&](size_t k) { visit(slots[k]); });
+  for (QuerySlot& slot : slots) visit(slot);
+}
 
 void place_listed(Batch& batch) {
   const auto& [forward, reverse] = batch.hits;
-  const std::span<QuerySlot> slots = batch.in_hand();
-  batch.rows.resize(slots.size());
+  const std::span<QuerySlot> slots = batch.results.slots;
+  batch.results.pairs.resize(slots.size());
   for (size_t k = 0; k < slots.size(); ++k) {
     const bool flipped = !reverse.empty() && reverse[k].score > forward[k].score;
-    batch.rows[k] = flipped ? row_of(reverse[k], 1) : row_of(forward[k], 0);
+    batch.results.pairs[k] = flipped ? on_strand(reverse[k], 1) : on_strand(forward[k], 0);
     slots[k].begin = k;
-    slots[k].end = batch.rows[k].score == kRejected ? k : k + 1;
+    slots[k].end = batch.results.pairs[k].score == kRejected ? k : k + 1;
   }
 }
 
@@ -41,59 +51,58 @@ class SlotIndex {
 /// Where every pair has a hit, each hit's place is known at once.
 void place_dense(Batch& batch) {
   size_t total = 0;
-  for (QuerySlot& slot : batch.in_hand()) {
+  for (QuerySlot& slot : batch.results.slots) {
     slot.begin = total;
     slot.end = total += batch.target_count(slot.query);
   }
-  batch.rows.resize(total);
-  const SlotIndex slots(batch.in_hand());
+  batch.results.pairs.resize(total);
+  const SlotIndex slots(batch.results.slots);
   for (const uint32_t strand : {0, 1}) {
     const Hits& hits = batch.hits[strand];
     tbb::parallel_for(tbb::blocked_range<size_t>(0, hits.size(), kHitsPerTask), [&](const auto& range) {
       for (const Hit& hit : std::span(hits).subspan(range.begin(), range.size())) {
-        Row& row = batch.rows[slots[hit.query].begin + batch.place_of(hit.query, hit.target)];
-        if (strand == 0 || hit.score > row.score) row = row_of(hit, strand);
+        ScoredPair& pair = batch.results.pairs[slots[hit.query].begin + batch.place_of(hit.query, hit.target)];
+        if (strand == 0 || hit.score > pair.score) pair = on_strand(hit, strand);
       }
     });
   }
 }
 
 void place_sparse(Batch& batch) {
-  const SlotIndex slots(batch.in_hand());
-  for (QuerySlot& slot : batch.in_hand()) slot.end = 0;
+  const SlotIndex slots(batch.results.slots);
+  for (QuerySlot& slot : batch.results.slots) slot.end = 0;
   for (const Hits& hits : batch.hits) {
     for (const Hit& hit : hits) ++slots[hit.query].end;
   }
   size_t total = 0;
-  for (QuerySlot& slot : batch.in_hand()) {
+  for (QuerySlot& slot : batch.results.slots) {
     slot.begin = total;
     total += std::exchange(slot.end, total);
   }
-  batch.rows.resize(total);
+  batch.results.pairs.resize(total);
   for (const uint32_t strand : {0, 1}) {
-    for (const Hit& hit : batch.hits[strand]) batch.rows[slots[hit.query].end++] = row_of(hit, strand);
+    for (const Hit& hit : batch.hits[strand]) batch.results.pairs[slots[hit.query].end++] = on_strand(hit, strand);
   }
-  tbb::parallel_for(size_t{0}, batch.count, [&](size_t k) {
-    QuerySlot& slot = batch.in_hand()[k];
-    const std::span<Row> rows = batch.rows_of(slot);
-    std::ranges::sort(rows, [](const Row& a, const Row& b) {
+  for_each_slot(batch, [&](QuerySlot& slot) {
+    const std::span<ScoredPair> pairs = batch.results.pairs_of(slot);
+    std::ranges::sort(pairs, [](const ScoredPair& a, const ScoredPair& b) {
       if (a.target != b.target) return a.target < b.target;
       return a.score != b.score ? a.score > b.score : a.reverse < b.reverse;
     });
-    slot.end -= std::ranges::unique(rows, {}, &Row::target).size();
+    slot.end -= std::ranges::unique(pairs, {}, &ScoredPair::target).size();
   });
 }
 
-/// Replaces the hits with the rows that are left, and tells each row where its alignment will be.
+/// Replaces the hits with the pairs that are left, and tells each pair where its alignment will be.
 void list_for_tracing(Batch& batch) {
   uint32_t next = 0;
   for (const uint32_t strand : {0, 1}) {
     batch.hits[strand].clear();
-    for (const QuerySlot& slot : batch.in_hand()) {
-      for (Row& row : batch.rows_of(slot)) {
-        if (row.reverse != strand) continue;
-        row.alignment = next++;
-        batch.hits[strand].push_back({row.query, row.target, row.score});
+    for (const QuerySlot& slot : batch.results.slots) {
+      for (ScoredPair& pair : batch.results.pairs_of(slot)) {
+        if (pair.reverse != strand) continue;
+        pair.alignment = next++;
+        batch.hits[strand].push_back({pair.query, pair.target, pair.score});
       }
     }
   }
@@ -101,18 +110,18 @@ void list_for_tracing(Batch& batch) {
 
 /// Without a threshold every pair has a score, so a device that skipped some work gives itself away.
 void require_every_pair(const Batch& batch) {
-  for (const Hits& hits : std::span(batch.hits).first(batch.findings.scoring->strands())) {
+  for (const Hits& hits : std::span(batch.hits).first(batch.results.scoring->strands())) {
     const bool unscored = !batch.shape && std::ranges::count(hits, kRejected, &Hit::score) > 0;
     if (unscored || hits.size() != batch.pairs_in_hand()) {
-      throw DeviceError("the device lost or repeated a pair; run pairwave doctor, and try another device");
+      throw DeviceError("the device lost or repeated a pair", DeviceError::Remedy::run_doctor);
     }
   }
 }
 
 }  // namespace
 
-void rank(Batch& batch, const Criteria& criteria) {
-  if (!criteria.sparse()) require_every_pair(batch);
+void rank(Batch& batch, const Selector& selector) {
+  if (!selector.sparse()) require_every_pair(batch);
   batch.hits_found = std::max(batch.hits[0].size(), batch.hits[1].size());
   if (!batch.shape) {
     place_listed(batch);
@@ -121,14 +130,25 @@ void rank(Batch& batch, const Criteria& criteria) {
   } else {
     place_sparse(batch);
   }
-  if (criteria.sparse()) {
-    tbb::parallel_for(size_t{0}, batch.count, [&](size_t k) {
-      QuerySlot& slot = batch.in_hand()[k];
-      slot.end = slot.begin + criteria.sift_by_score(batch.findings, batch.rows_of(slot));
+  if (selector.sparse()) {
+    for_each_slot(batch, [&](QuerySlot& slot) {
+      slot.end = slot.begin + selector.sift_by_score(batch.results, batch.results.pairs_of(slot));
     });
   }
-  batch.findings.traced = criteria.need() != Need::score;
-  if (batch.findings.traced) list_for_tracing(batch);
+  batch.results.traced = selector.detail() != Detail::score;
+  if (batch.results.traced) list_for_tracing(batch);
+}
+
+void sift(Batch& batch, const Selector& selector) {
+  const bool finds_best = selector.detail() == Detail::cigar;
+  if (!selector.sifts_alignments() && !finds_best) return;
+  for_each_slot(batch, [&](QuerySlot& slot) {
+    slot.end = slot.begin + selector.sift_by_alignment(batch.results, batch.results.pairs_of(slot));
+    const std::span<ScoredPair> pairs = batch.results.pairs_of(slot);
+    if (!finds_best || pairs.empty()) return;
+    slot.best = std::ranges::max_element(pairs, {}, &ScoredPair::score) - pairs.begin();
+    slot.tied = std::ranges::count(pairs, pairs[slot.best].score, &ScoredPair::score) > 1;
+  });
 }
 
 }  // namespace pairwave

@@ -1,17 +1,21 @@
-// What happens to a batch between its plan and its text. score() and align() occupy a device; rank(), the host.
+// What happens to a batch between its plan and its delivery. score() and align() occupy a device.
 #pragma once
 
 #include "core/engine/batch.hpp"
-#include "core/engine/criteria.hpp"
+#include "core/engine/selector.hpp"
 
 namespace pairwave {
 
-/// Finds the hits of the slots in hand, or of fewer of them if memory is short.
-void score(Batch& batch, const Criteria& criteria, Backend& backend);
+/// Finds the hits of the slots in hand, or of fewer of them if memory is short. Listed pairs are ranked and aligned
+/// here too, because their sequences are then still on the device.
+void score(Batch& batch, const Selector& selector, Backend& backend);
 
-/// Turns the hits into rows in output order, drops those that scores rule out, and lists the rest for align().
-void rank(Batch& batch, const Criteria& criteria);
+/// Puts the hits in order as the batch's pairs, drops those that scores rule out, and lists the rest for align().
+void rank(Batch& batch, const Selector& selector);
 
-void align(Batch& batch, const Criteria& criteria, Backend& backend);
+void align(Batch& batch, const Selector& selector, Backend& backend);
+
+/// Drops the pairs that alignments rule out, and finds each query's best.
+void sift(Batch& batch, const Selector& selector);
 
 }  // namespace pairwave

@@ -1,18 +1,22 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <optional>
-#include <string>
 
-#include "core/errors.hpp"
-
-struct BGZF;
+#include "core/engine/messages.hpp"
+#include "core/input/input_file.hpp"
 
 namespace pairwave {
 
 /// An input's bytes, after decompression.
 class ByteSource {
  public:
+  /// Some bytes that the source has moved past.
+  struct Claim {
+    size_t size = 0;              ///< Zero at the end.
+    std::function<void()> fetch;  ///< If it is set, the bytes arrive only when some thread calls it.
+  };
+
   explicit ByteSource(std::string name) : name_(std::move(name)) {}
   ByteSource(const ByteSource&) = delete;
   ByteSource& operator=(const ByteSource&) = delete;
@@ -23,20 +27,25 @@ class ByteSource {
 
   /// Gives fewer bytes than `size` only at the end. A damaged or cut-off stream is an InputError.
   virtual size_t read(char* data, size_t size) = 0;
+  /// Like read(), for up to `size` bytes, which must be at least 64 KiB. A plain file and BGZF leave the slow part for
+  /// later, so that several threads can share it.
+  virtual Claim claim(char* data, size_t size) { return {read(data, size)}; }
 
   /// The share of the file that has been read, unless it is a pipe.
   [[nodiscard]] virtual std::optional<double> progress() const { return std::nullopt; }
   /// A rough guess at the number of bytes in all.
   [[nodiscard]] virtual std::optional<double> expected_size() const { return std::nullopt; }
-  /// The stream for htslib to read, if the content is BAM.
-  [[nodiscard]] virtual BGZF* bam() const { return nullptr; }
+  /// Ends a wait for a pipe with Cancelled. Any thread may call this.
+  virtual void interrupt() {}
 
  private:
   std::string name_;
 };
 
-/// Opens a file, or standard input for "-". Its first bytes tell whether it is gzip, BGZF, bzip2, xz or zstd.
-std::unique_ptr<ByteSource> open_bytes(const std::string& path);
+/// Reads a file from its start. Its first bytes tell whether it is gzip, BGZF, bzip2, xz or zstd.
+std::unique_ptr<ByteSource> open_bytes(std::shared_ptr<InputFile> file);
+/// The same for a file that is read only once. "-" is standard input.
+std::unique_ptr<ByteSource> open_bytes(const std::string& path, const std::stop_token& stop = {});
 
 /// Bytes that are already in memory, taken as they are.
 std::unique_ptr<ByteSource> bytes_of(std::string name, std::string content);

@@ -1,4 +1,5 @@
-// The compression formats that htslib does not read.
+// bzip2, xz and zstd, each through its own library. libarchive reads all three, but its version 3.6 refuses the long
+// windows of `zstd --long=30`, and ends without an error where a second bzip2 stream is cut off in its header.
 #pragma once
 
 #include <memory>

@@ -2,98 +2,155 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
-#include "kernels/cpu/translate.hpp"
+#include "kernels/cpu/encode.hpp"
 
 namespace pairwave {
 namespace {
 
 /// Web pages and word processors put this where a space shows.
 constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+constexpr auto kStopSymbol = static_cast<uint8_t>(Alphabet::kProtein.find('*'));
+
+bool is_gap(char c) { return c == '-' || c == '.'; }
 
 }  // namespace
 
-void Encoder::encode(RawRecord& record, SequenceSet& set) {
-  if (alphabet_.tokens()) return encode_tokens(record, set);
-  uint8_t* symbols = set.open(record.text.size());
-  const size_t length = cpu::translate_letters(alphabet_.codes(), record.text, symbols)
-                            ? record.text.size()
-                            : encode_untidy(record, symbols);
-  set.close(static_cast<int>(length), length);
+std::string place_of_record(const std::string& origin, uint64_t line, std::string_view name) {
+  return origin + (line > 0 ? ": line " + std::to_string(line) : "") + ": record " + quote(name);
 }
 
-void Encoder::encode_tokens(const RawRecord& record, SequenceSet& set) {
-  size_t bytes = 0;
-  for (std::string_view rest = trimmed(record.text); !rest.empty();) {
-    const std::string_view token = rest.substr(0, std::ranges::find_if(rest, is_blank) - rest.begin());
-    const uint32_t number = alphabet_.number(token);
-    std::memcpy(set.open(bytes + sizeof number) + bytes, &number, sizeof number);
-    bytes += sizeof number;
-    rest = trimmed(rest.substr(token.size()));
+void refuse_length(const std::string& place, int64_t limit) {
+  throw InputError(place + " is over the limit of " + std::to_string(limit) + " residues");
+}
+
+void Encoder::begin(const Start& start) {
+  records_.names.add(start.name);
+  text_bytes_ = start.name.size();
+  line_ = start.line;
+  read_ = start.read;
+  length_ = 0;
+}
+
+void Encoder::add_sequence(std::string_view piece) {
+  if (alphabet_.tokens()) {
+    add_tokens(piece);
+  } else if (uint8_t* symbols = records_.sequences.open(length_ + piece.size()) + length_;
+             !oddities_ && cpu::encode_letters(alphabet_.codes(), piece, symbols)) {
+    length_ += piece.size();
+  } else {
+    add_untidy(piece);
   }
-  set.close(static_cast<int>(bytes / sizeof(uint32_t)), bytes);
+  if (std::cmp_greater(length_, next_limit_)) check_length();
 }
 
-size_t Encoder::encode_untidy(RawRecord& record, uint8_t* symbols) {
-  constexpr auto kStopSymbol = static_cast<uint8_t>(Alphabet::kProtein.find('*'));
-  const std::string_view text = record.text;
-  size_t length = 0;
-  bool has_digits = false;
-  bool has_gaps = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const uint8_t code = alphabet_.codes()[static_cast<uint8_t>(text[at])];
-    has_digits = has_digits || code == Alphabet::kDigit;
-    has_gaps = has_gaps || code == Alphabet::kGap;
-    if (code < Alphabet::kSpecial || code == Alphabet::kStop) {
-      if (!record.qualities.empty()) record.qualities[length] = record.qualities[at];
-      symbols[length++] = code == Alphabet::kStop ? kStopSymbol : code;
-    } else if (text.substr(at).starts_with(kNoBreakSpace)) {
-      ++at;
-    } else if (code == Alphabet::kForeign || code == Alphabet::kUnscored) {
-      refuse(record, at, length + 1);
+void Encoder::check_length() {
+  if (std::exchange(next_limit_, options_.max_residues) != options_.max_residues) options_.on_large();
+  if (std::cmp_greater(length_, options_.max_residues)) refuse_length(place(), options_.max_residues);
+}
+
+void Encoder::add_tokens(std::string_view piece) {
+  for (const char c : piece) {
+    if (is_blank(c)) {
+      end_line();
+    } else {
+      token_ += c;
     }
   }
-  if (length == 0 && has_digits) {
-    throw InputError(place(record) + " holds only numbers; to compare numbers, give --alphabet tokens");
-  }
-  if (has_gaps && !std::exchange(warned_of_gaps_, true)) {
-    warn_(place(record) + " has gap characters ('-' or '.'); they are dropped from every record");
-  }
-  if (length > 0 && symbols[length - 1] == kStopSymbol) --length;
-  if (!record.qualities.empty()) record.qualities.resize(length);
-  if (alphabet_.forbids_stops() && std::count(symbols, symbols + length, kStopSymbol) > 0) {
-    throw InputError(place(record) + " has an inner '*', for which the matrix has no row, and no X either");
-  }
-  return length;
 }
 
-void Encoder::refuse(const RawRecord& record, size_t at, size_t position) const {
-  const auto byte = static_cast<uint8_t>(record.text[at]);
+void Encoder::end_line() {
+  if (token_.empty()) return;
+  const uint32_t number = alphabet_.number(token_);
+  const size_t bytes = length_++ * sizeof number;
+  std::memcpy(records_.sequences.open(bytes + sizeof number) + bytes, &number, sizeof number);
+  token_.clear();
+  if (std::cmp_greater(length_, next_limit_)) check_length();
+}
+
+void Encoder::add_untidy(std::string_view piece) {
+  Oddities& odd = oddities_ ? *oddities_ : oddities_.emplace();
+  uint8_t* symbols = records_.sequences.open(length_ + piece.size());
+  for (size_t at = 0; at < piece.size() && odd.fault.empty(); ++at) {
+    const uint8_t code = alphabet_.codes()[static_cast<uint8_t>(read_ && is_gap(piece[at]) ? '?' : piece[at])];
+    if (odd.half_a_space) {
+      odd.half_a_space = false;
+      if (piece[at] != kNoBreakSpace[1]) note_fault(kNoBreakSpace[0] + std::string(piece.substr(at, 1)));
+    } else if (code < Alphabet::kSpecial || code == Alphabet::kStop) {
+      odd.stops = odd.stops || code == Alphabet::kStop;
+      symbols[length_++] = code == Alphabet::kStop ? kStopSymbol : code;
+    } else if (code == Alphabet::kForeign || code == Alphabet::kUnscored) {
+      odd.half_a_space = !read_ && piece[at] == kNoBreakSpace[0];
+      if (!odd.half_a_space) note_fault(piece.substr(at));
+    } else {
+      odd.digits = odd.digits || code == Alphabet::kDigit;
+      odd.gaps = odd.gaps || code == Alphabet::kGap;
+    }
+  }
+}
+
+void Encoder::add_qualities(std::string_view piece) {
+  if (options_.qualities) records_.qualities.extend(piece);
+}
+
+void Encoder::end(bool reversed) {
+  if (oddities_) finish_untidy();
+  if (reversed) reverse_complement();
+  if (options_.qualities) records_.qualities.close();
+  const size_t bytes = length_ * alphabet_.symbol_bytes();
+  records_.sequences.close(static_cast<int>(length_), bytes);
+  records_.residues += static_cast<int64_t>(length_);
+  records_.largest = std::max(records_.largest, text_bytes_ + bytes * (read_ ? 2 : 1));
+}
+
+void Encoder::finish_untidy() {
+  if (oddities_->half_a_space) note_fault(kNoBreakSpace.substr(0, 1));
+  const Oddities odd = *std::exchange(oddities_, std::nullopt);
+  if (!odd.fault.empty()) throw InputError(place() + odd.fault);
+  if (length_ == 0 && odd.digits) {
+    throw InputError(place() + " holds only numbers; to compare numbers, give --alphabet tokens");
+  }
+  if (odd.gaps) options_.warn_of_gaps(place() + " has gap characters ('-' or '.'); they are dropped from every record");
+  if (!odd.stops) return;
+  const uint8_t* symbols = records_.sequences.open(length_);
+  if (symbols[length_ - 1] == kStopSymbol) --length_;
+  if (records_.qualities.open().size() > length_) records_.qualities.shorten_open(length_);
+  if (alphabet_.forbids(kStopSymbol) && std::count(symbols, symbols + length_, kStopSymbol) > 0) {
+    throw InputError(place() + " has an inner '*', for which the matrix has no row, and no X either");
+  }
+}
+
+/// It goes by way of the letters, because the alphabet may not be DNA, or its matrix may lack a complement.
+void Encoder::reverse_complement() {
+  static const Alphabet dna(AlphabetKind::dna);
+  const std::span<uint8_t> symbols(records_.sequences.open(length_), length_);
+  std::ranges::reverse(records_.qualities.open());
+  std::ranges::reverse(symbols);
+  for (uint8_t& symbol : symbols) {
+    const uint8_t base = dna.codes()[alphabet_.letters()[symbol]];
+    if (base < Alphabet::kSpecial) symbol = alphabet_.codes()[Alphabet::kDna[Alphabet::complement(base)]];
+    if (symbol == Alphabet::kUnscored) throw InputError(place() + " has a letter for which the matrix has no row");
+  }
+}
+
+/// The fault is the character that starts `rest`.
+void Encoder::note_fault(std::string_view rest) {
+  const auto byte = static_cast<uint8_t>(rest[0]);
   const bool dna = alphabet_.kind() == AlphabetKind::dna;
   std::string cause = dna ? "which is not DNA" : "which is not an amino acid";
   if (alphabet_.codes()[byte] == Alphabet::kUnscored) {
     cause = std::string("for which the matrix has no row, and no ") + (dna ? 'N' : 'X') + " either";
-  } else if (dna && (byte == '*' || Alphabet::kProteinOnly.find(record.text[at]) != std::string_view::npos)) {
+  } else if (dna && (byte == '*' || Alphabet::kProteinOnly.find(rest[0]) != std::string_view::npos)) {
     cause += "; --alphabet protein would take it";
   } else if (byte == '>') {
     cause += "; a line break may be missing before a header";
   }
-  const std::string_view character = std::string_view(record.text).substr(at, std::clamp(std::countl_one(byte), 1, 4));
-  throw InputError(place(record) + " has " + quote(character) + " at position " + std::to_string(position) + ", " +
-                   cause);
+  const std::string_view character = rest.substr(0, std::clamp(std::countl_one(byte), 1, 4));
+  oddities_->fault = " has " + quote(character) + " at position " + std::to_string(length_ + 1) + ", " + cause;
 }
 
-std::string Encoder::place(const RawRecord& record) const {
-  return origin_ + (record.line > 0 ? ": line " + std::to_string(record.line) : "") + ": record " + quote(record.name);
-}
-
-void add_reverse_complement(const SequenceSet& set, SequenceSet& reversed) {
-  const int length = set.length(set.size() - 1);
-  const uint8_t* symbols = set.symbols(set.size() - 1);
-  std::transform(std::reverse_iterator(symbols + length), std::reverse_iterator(symbols), reversed.open(length),
-                 Alphabet::complement);
-  reversed.close(length, length);
+std::string Encoder::place() const {
+  return place_of_record(records_.origin, line_, records_.names[records_.names.size() - 1]);
 }
 
 }  // namespace pairwave

@@ -2,32 +2,68 @@
 
 #include "core/input/parser.hpp"
 #include "core/scoring/alphabet.hpp"
-#include "kernels/sequence_set.hpp"
 
 namespace pairwave {
 
-/// Turns the text of one input's records into symbols.
-class Encoder {
- public:
-  Encoder(Alphabet& alphabet, std::string origin, Warn warn)
-      : alphabet_(alphabet), origin_(std::move(origin)), warn_(std::move(warn)) {}
+inline constexpr int64_t kMaxResidues = 1'000'000'000;
 
-  /// Adds the record's sequence to the set. The qualities of the characters that it drops are dropped too.
-  void encode(RawRecord& record, SequenceSet& set);
+/// Where a record is, as the start of a message.
+std::string place_of_record(const std::string& origin, uint64_t line, std::string_view name);
+/// Throws the InputError for a record that has more than `limit` residues.
+[[noreturn]] void refuse_length(const std::string& place, int64_t limit);
+
+/// Turns the text of records into symbols, and adds them to Records.
+class Encoder final : public RecordSink {
+ public:
+  struct Options {
+    bool qualities = false;
+    /// Gets the warning about each record from which gaps are dropped.
+    Warn warn_of_gaps = [](const std::string& /*message*/) {};
+    /// Is called when a record passes `large` residues. It may look ahead in the file, and throw.
+    std::function<void()> on_large = [] {};
+    int64_t large = int64_t{32} << 20;
+    int64_t max_residues = kMaxResidues;
+  };
+
+  /// `records` has its origin. Only for tokens does the alphabet change: it learns the new ones.
+  Encoder(Alphabet& alphabet, const Options& options, Records& records)
+      : alphabet_(alphabet), options_(options), records_(records), next_limit_(options.large) {}
+
+  void begin(const Start& start) override;
+  void add_sequence(std::string_view piece) override;
+  void end_line() override;
+  void add_qualities(std::string_view piece) override;
+  void end(bool reversed) override;
 
  private:
-  void encode_tokens(const RawRecord& record, SequenceSet& set);
-  size_t encode_untidy(RawRecord& record, uint8_t* symbols);
-  [[noreturn]] void refuse(const RawRecord& record, size_t at, size_t position) const;
-  [[nodiscard]] std::string place(const RawRecord& record) const;
+  /// What only untidy records have.
+  struct Oddities {
+    bool digits = false;
+    bool gaps = false;
+    bool stops = false;
+    bool half_a_space = false;  ///< The last piece ended with the first byte of a no-break space.
+    /// The first fault waits for the record's end, because the parser may find the real cause, such as a missing line.
+    std::string fault;
+  };
+
+  void add_untidy(std::string_view piece);
+  void add_tokens(std::string_view piece);
+  void check_length();
+  void finish_untidy();
+  void reverse_complement();
+  void note_fault(std::string_view rest);
+  [[nodiscard]] std::string place() const;
 
   Alphabet& alphabet_;
-  std::string origin_;
-  Warn warn_;
-  bool warned_of_gaps_ = false;
+  const Options& options_;
+  Records& records_;
+  uint64_t line_ = 0;
+  bool read_ = false;
+  size_t text_bytes_ = 0;  ///< Of what is kept of the header.
+  size_t length_ = 0;
+  int64_t next_limit_;
+  std::optional<Oddities> oddities_;
+  std::string token_;
 };
-
-/// Adds the reverse complement of a set's last sequence to `reversed`.
-void add_reverse_complement(const SequenceSet& set, SequenceSet& reversed);
 
 }  // namespace pairwave

@@ -1,37 +1,51 @@
-#include "core/input/text_parser.hpp"
+#include "core/input/parser.hpp"
 
 namespace pairwave {
 namespace {
 
-class FastaParser final : public TextParser {
+/// The reader always stands before a header, or at the end.
+class FastaParser final : public Parser {
  public:
-  using TextParser::TextParser;
+  explicit FastaParser(LineReader& lines) : lines_(lines) {}
 
-  /// The reader stands before a header, or at the end.
-  bool next(RawRecord& record) override {
+  bool seek() override {
+    if (lines_.next_starts_with('>')) return true;
     std::string_view line;
-    if (!lines().next_whole(line, "header")) return false;
-    begin(record, trimmed(line).substr(1));
-    while (lines().next(line)) {
+    if (!lines_.next(line)) return false;
+    lines_.put_back();
+    return true;
+  }
+
+  void read(RecordSink& sink) override {
+    std::string_view line;
+    lines_.next_whole(line, "header");
+    sink.begin({name_in(trimmed(line).substr(1), lines_), lines_.number()});
+    while (!lines_.next_starts_with('>') && lines_.next(line)) {
       const std::string_view content = trimmed(line);
       if (content.starts_with('>')) {
-        lines().put_back();
+        lines_.put_back();
         break;
       }
       const bool comment = is_comment(content);
-      finish_line(line, [&](std::string_view piece) {
-        if (!comment) append(record, piece);
+      lines_.finish_line(line, [&](std::string_view piece) {
+        if (!comment) sink.add_sequence(piece);
       });
-      if (options().tokens) append(record, " ");
+      sink.end_line();
     }
-    return true;
+    sink.end(false);
   }
+
+ private:
+  LineReader& lines_;
 };
 
 }  // namespace
 
-std::unique_ptr<Parser> make_fasta_parser(std::unique_ptr<LineReader> lines, const ParserOptions& options) {
-  return std::make_unique<FastaParser>(std::move(lines), options);
-}
+const FileFormat kFasta = {
+    [](LineReader& lines, ChunkReader* /*chunks*/) -> std::unique_ptr<Parser> {
+      return std::make_unique<FastaParser>(lines);
+    },
+    [](std::string_view lines) { return lines.starts_with('>'); },
+};
 
 }  // namespace pairwave

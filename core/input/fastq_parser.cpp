@@ -1,104 +1,133 @@
-#include "core/input/text_parser.hpp"
+#include <algorithm>
+#include <bit>
+
+#include "core/input/parser.hpp"
 
 namespace pairwave {
 namespace {
 
-class FastqParser final : public TextParser {
+/// Reads are short, so the loop that a compiler would make of this spends most of its time on the last few characters.
+bool all_between(std::string_view text, uint8_t lowest, uint8_t highest) {
+  using Bytes [[gnu::vector_size(16)]] = uint8_t;
+  if (text.size() < sizeof(Bytes))
+    return std::ranges::all_of(text, [=](uint8_t c) { return c >= lowest && c <= highest; });
+  const auto excess = [&](size_t at) {
+    Bytes bytes;
+    std::memcpy(&bytes, text.data() + at, sizeof bytes);
+    return bytes - lowest;
+  };
+  Bytes most = excess(text.size() - sizeof(Bytes));
+  for (size_t at = 0; at + sizeof(Bytes) < text.size(); at += sizeof(Bytes))
+    most = most > excess(at) ? most : excess(at);
+  return std::bit_cast<__uint128_t>(most > static_cast<uint8_t>(highest - lowest)) == 0;
+}
+
+class FastqParser final : public Parser {
  public:
-  using TextParser::TextParser;
+  explicit FastqParser(LineReader& lines) : lines_(lines) {}
 
-  bool next(RawRecord& record) override {
-    if (!read_header(record)) return false;
-    read_qualities(record, read_sequence(record));
-    return true;
-  }
-
- private:
-  bool read_header(RawRecord& record) {
-    for (std::string_view line; lines().next_whole(line, "header");) {
+  bool seek() override {
+    if (lines_.next_starts_with('@')) return true;
+    for (std::string_view line; lines_.next_whole(line, "header");) {
       line = trimmed(line);
       if (line.empty() || is_comment(line)) continue;
-      if (line[0] != '@') lines().fail("a FASTQ record should start here with '@', but the line is " + quote(line));
-      begin(record, line.substr(1));
+      if (line[0] != '@') lines_.fail("a FASTQ record should start here with '@', but the line is " + quote(line));
+      lines_.put_back();
       return true;
     }
     return false;
   }
 
+  void read(RecordSink& sink) override {
+    std::string_view line;
+    lines_.next_whole(line, "header");
+    name_ = name_in(trimmed(line).substr(1), lines_);
+    sink.begin({.name = name_, .line = lines_.number(), .read = true});
+    read_qualities(sink, read_sequence(sink));
+    sink.end(false);
+  }
+
+ private:
   /// Returns the number of bases.
-  size_t read_sequence(RawRecord& record) {
+  size_t read_sequence(RecordSink& sink) {
     size_t length = 0;
-    for (std::string_view line; lines().next(line);) {
+    for (std::string_view line; lines_.next(line);) {
       line = trimmed(line);
       if (line.starts_with('+')) {
-        check_separator(record, line);
+        if (line.size() > 1 || lines_.unfinished()) check_separator(line);
         return length;
       }
-      if (line.starts_with('@')) fail(record, "has no '+' line");
-      if (!is_comment(line)) {
-        finish_line(line, [&](std::string_view piece) { length += append_bases(record, piece); });
-      }
+      if (line.starts_with('@')) fail("has no '+' line");
+      if (!is_comment(line))
+        lines_.finish_line(line, [&](std::string_view piece) { length += add_bases(piece, sink); });
     }
-    fail(record, "is cut off before its '+' line");
+    fail("is cut off before its '+' line");
   }
 
-  size_t append_bases(RawRecord& record, std::string_view piece) {
-    unsigned char lowest = UINT8_MAX;
-    for (const unsigned char c : piece) lowest = std::min(lowest, c);
-    if (lowest > '9') {
-      append(record, piece);
-      return piece.size();
-    }
-    std::string bases(piece);
-    std::erase_if(bases, [](char c) { return is_blank(c) || (c >= '0' && c <= '9'); });
-    append(record, bases);
-    return bases.size();
-  }
-
-  void check_separator(const RawRecord& record, std::string_view line) {
-    lines().require_whole(line, "header");
+  void check_separator(std::string_view line) {
+    lines_.require_whole(line, "header");
     const std::string_view title = trimmed(line.substr(1));
     const std::string_view name = title.substr(0, title.find_first_of(" \t\v\f"));
-    if (!name.empty() && name != record.name) fail(record, "has another name after its '+': " + quote(name));
+    if (!name.empty() && name != name_) fail("has another name after its '+': " + quote(name));
   }
 
-  void read_qualities(RawRecord& record, size_t length) {
+  void read_qualities(RecordSink& sink, size_t length) {
     size_t count = 0;
-    for (std::string_view line; count < length && lines().next(line);) {
+    for (std::string_view line; count < length && lines_.next(line);) {
       const size_t before = count;
-      finish_line(line, [&](std::string_view piece) {
+      lines_.finish_line(line, [&](std::string_view piece) {
         piece = trimmed(piece);
         count += piece.size();
         // Most likely the qualities were short, and this is the next header.
-        if (count > length) fail_counts(record, length, before > 0 && piece.starts_with('@') ? before : count);
-        check_qualities(record, piece);
-        if (!options().measure_only) record.qualities.append(piece);
+        if (count > length) fail_counts(length, before > 0 && piece.starts_with('@') ? before : count);
+        const std::string_view bad = illegible_quality(piece);
+        if (!bad.empty()) fail("has " + quote(bad) + " among its qualities");
+        sink.add_qualities(piece);
       });
     }
-    if (count < length) fail_counts(record, length, count);
+    if (count < length) fail_counts(length, count);
   }
 
-  void check_qualities(const RawRecord& record, std::string_view piece) {
-    constexpr unsigned char kHighest = '~' - '!';
-    unsigned char highest = 0;
-    for (const char c : piece) highest = std::max(highest, static_cast<unsigned char>(c - '!'));
-    if (highest <= kHighest) return;
-    const char* bad = std::ranges::find_if(piece, [](char c) { return c < '!' || c > '~'; });
-    fail(record, "has " + quote({bad, 1}) + " among its qualities");
+  [[noreturn]] void fail_counts(size_t bases, size_t qualities) const {
+    fail("has " + std::to_string(bases) + " bases but " + std::to_string(qualities) + " qualities");
   }
+  [[noreturn]] void fail(const std::string& cause) const { lines_.fail("FASTQ record " + quote(name_) + ' ' + cause); }
 
-  [[noreturn]] void fail_counts(const RawRecord& record, size_t bases, size_t qualities) const {
-    fail(record, "has " + std::to_string(bases) + " bases but " + std::to_string(qualities) + " qualities");
-  }
-  [[noreturn]] void fail(const RawRecord& record, const std::string& cause) const {
-    lines().fail("FASTQ record " + quote(record.name) + ' ' + cause);
-  }
+  LineReader& lines_;
+  std::string name_;
 };
+
+/// A line of qualities may start with '@' too, but two lines after it comes a sequence, and never a '+'.
+bool starts_record(std::string_view lines) {
+  if (!lines.starts_with('@')) return false;
+  const size_t second = lines.find('\n');
+  const size_t third = second == std::string_view::npos ? second : lines.find('\n', second + 1);
+  return third != std::string_view::npos && lines.substr(third + 1).starts_with('+');
+}
 
 }  // namespace
 
-std::unique_ptr<Parser> make_fastq_parser(std::unique_ptr<LineReader> lines, const ParserOptions& options) {
-  return std::make_unique<FastqParser>(std::move(lines), options);
+const FileFormat kFastq = {
+    [](LineReader& lines, ChunkReader* /*chunks*/) -> std::unique_ptr<Parser> {
+      return std::make_unique<FastqParser>(lines);
+    },
+    starts_record,
+};
+
+size_t add_bases(std::string_view piece, RecordSink& sink) {
+  if (all_between(piece, '9' + 1, UINT8_MAX)) {
+    sink.add_sequence(piece);
+    return piece.size();
+  }
+  std::string bases(piece);
+  std::erase_if(bases, [](char c) { return is_blank(c) || (c >= '0' && c <= '9'); });
+  sink.add_sequence(bases);
+  return bases.size();
+}
+
+std::string_view illegible_quality(std::string_view piece) {
+  if (all_between(piece, '!', '~')) return {};
+  return {std::ranges::find_if(piece, [](char c) { return c < '!' || c > '~'; }), 1};
 }
 
 }  // namespace pairwave

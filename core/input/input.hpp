@@ -1,66 +1,71 @@
 #pragma once
 
-#include <deque>
 #include <unordered_set>
 
-#include "core/fingerprint.hpp"
-#include "core/input/encoder.hpp"
-#include "core/input/records.hpp"
+#include "core/engine/context.hpp"
+#include "core/input/record_reader.hpp"
+#include "core/input/survey.hpp"
+#include "core/system/fingerprint.hpp"
 
 namespace pairwave {
 
-/// One file of sequences. Its first records can be looked at before the alphabet is known.
-class Input {
+/// One file of sequences, as a source for the engine. Opening it surveys its first records. Once the alphabet is known,
+/// start() reads it again from the beginning.
+class Input final : public Source {
  public:
-  enum class Role : uint8_t { query, target };
-
-  /// What is done with each record, beside encoding it.
+  /// What is done with the records, beside encoding them.
   struct Treatment {
-    bool reverse = false;  ///< These two apply to queries only.
     bool qualities = false;
     bool fingerprint = false;
-    Warn warn_of_codes;  ///< May be empty. The inputs of a job share these two, so that each is said once.
-    Warn warn_of_gaps;
+    Warn warn_of_gaps = [](const std::string& /*message*/) {};
     std::string unique_for;  ///< If set, a repeated name is an error that gives this as the reason.
   };
 
-  static constexpr size_t kSampleSize = 100;
-
-  Input(const std::string& path, bool tokens, const Warn& warn);
+  Input(const std::string& path, bool tokens, const Warn& warn, const std::stop_token& stop = {});
   /// A sequence that was typed on the command line.
-  Input(const std::string& name, const std::string& sequence);
+  Input(std::string name, std::string sequence, bool tokens);
 
-  [[nodiscard]] const std::string& name() const { return name_; }
-
-  /// These four look at the first records, so they come before any is read.
-  [[nodiscard]] bool looks_like_protein() const;
-  [[nodiscard]] bool looks_like_dna() const;
-  [[nodiscard]] double mean_length() const;
+  [[nodiscard]] const Survey& survey() const { return survey_; }
   /// Infinite for a pipe that is still open.
-  [[nodiscard]] double expected_records() const;
+  [[nodiscard]] double expected_records() const { return expected_records_; }
 
-  void start(Alphabet& alphabet, Treatment treatment);
-  /// Adds the next record to `records`, or returns false at the end.
-  bool read(Records& records, Role role);
+  void start(Alphabet& alphabet, Treatment treatment, Context& context);
+  /// While nothing takes records yet, the input can read much further ahead than usual.
+  void hurry(bool ahead);
   /// Reads every record, for the whole job.
-  Records hold(Role role);
+  Records hold();
 
-  [[nodiscard]] uint64_t records_read() const { return records_read_; }
-  [[nodiscard]] std::optional<double> progress() const;
-  /// Of the records read so far.
+  [[nodiscard]] const std::string& name() const override { return name_; }
+  Block next() override;
+  [[nodiscard]] std::optional<double> progress() const override;
+
+  /// Of the records that next() has given.
   [[nodiscard]] uint64_t fingerprint() const { return fingerprint_.value(); }
 
  private:
-  [[nodiscard]] size_t count_in_sample(std::string_view characters) const;
-  void warn_of_codes(const Alphabet& alphabet) const;
+  struct Typed {
+    std::string name;
+    std::string sequence;
+  };
 
+  void check_lengths();
+  void name_the_unnamed(Records& records) const;
+  void require_unique_names(const Records& records);
+  void add_to_fingerprint(const Records& records);
+
+  std::shared_ptr<InputFile> file_;  ///< Null for a typed sequence.
+  Typed typed_;
+  std::string path_;
   std::string name_;
-  std::unique_ptr<Parser> parser_;
-  std::deque<RawRecord> sample_;
-  RawRecord record_;
-  std::optional<Encoder> encoder_;
-  size_t symbol_bytes_ = 1;
+  bool tokens_;
+  std::stop_token stop_;
+  Survey survey_{name_, tokens_};
+  double expected_records_ = 1;
+  bool lengths_checked_ = false;
+
   Treatment treatment_;
+  std::shared_ptr<Records> typed_records_;
+  std::unique_ptr<RecordReader> reader_;
   uint64_t records_read_ = 0;
   std::unordered_set<std::string> names_;
   Fingerprint fingerprint_;

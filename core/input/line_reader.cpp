@@ -1,112 +1,57 @@
 #include "core/input/line_reader.hpp"
 
-#include <iconv.h>
-
-#include <cerrno>
-
 namespace pairwave {
-namespace {
-
-constexpr size_t kChunk = size_t{1} << 17;
-/// UTF-8 takes at most three bytes for two of UTF-16.
-constexpr size_t kMaxDecodedChunk = 2 * kChunk;
-
-/// The encoding's name if the text starts with a UTF-16 byte-order mark, or with two ASCII characters in it.
-const char* utf16_encoding(std::string_view start) {
-  if (start.starts_with("\xff\xfe")) return "UTF-16LE";
-  if (start.starts_with("\xfe\xff")) return "UTF-16BE";
-  if (start.size() < 4) return nullptr;
-  if (start[0] != 0 && start[1] == 0 && start[2] != 0 && start[3] == 0) return "UTF-16LE";
-  if (start[0] == 0 && start[1] != 0 && start[2] == 0 && start[3] != 0) return "UTF-16BE";
-  return nullptr;
-}
-
-}  // namespace
-
-class LineReader::Utf16 {
- public:
-  Utf16(const char* encoding, std::string name) : converter_(iconv_open("UTF-8", encoding)), name_(std::move(name)) {
-    if (reinterpret_cast<intptr_t>(converter_) == -1) throw_system_error(name_, "convert from UTF-16");
-  }
-  Utf16(const Utf16&) = delete;
-  Utf16& operator=(const Utf16&) = delete;
-  ~Utf16() { iconv_close(converter_); }
-
-  /// Converts in place, and returns the new size.
-  size_t convert(char* data, size_t size, bool last) {
-    pending_.append(data, size);
-    char* in = pending_.data();
-    size_t unread = pending_.size();
-    size_t room = kMaxDecodedChunk;
-    const bool stopped = iconv(converter_, &in, &unread, &data, &room) == static_cast<size_t>(-1);
-    if (stopped && (errno != EINVAL || last)) throw InputError(name_ + ": the UTF-16 text is damaged or cut off");
-    pending_.erase(0, pending_.size() - unread);
-    return kMaxDecodedChunk - room;
-  }
-
- private:
-  iconv_t converter_;
-  std::string name_;
-  std::string pending_;
-};
 
 LineReader::LineReader(std::unique_ptr<ByteSource> source)
-    : source_(std::move(source)),
-      buffer_(std::make_unique_for_overwrite<char[]>(kLongestWholeLine + kMaxDecodedChunk + 1)) {}
+    : own_chunks_(std::make_unique<ChunkReader>(std::move(source))),
+      name_(own_chunks_->source().name()),
+      chunks_(own_chunks_.get()) {}
 
-LineReader::~LineReader() = default;
+bool LineReader::next_chunk() {
+  chunk_ = chunks_ != nullptr ? chunks_->next() : nullptr;
+  const std::string_view bytes = chunk_ != nullptr ? chunk_->bytes : "";
+  next_ = bytes.begin();
+  end_ = bytes.end();
+  return chunk_ != nullptr;
+}
 
-bool LineReader::next_after_refill(std::string_view& piece) {
-  std::memmove(buffer_.get(), buffer_.get() + begin_, end_ - begin_);
-  end_ -= begin_;
-  begin_ = 0;
-  while (end_ <= kLongestWholeLine) {
-    const size_t searched = end_;
-    if (!refill()) {
-      if (end_ == 0 && !unfinished_) return false;
-      buffer_[end_++] = '\n';
-    }
-    if (const void* found = std::memchr(buffer_.get() + searched, '\n', end_ - searched)) {
-      piece = take(static_cast<const char*>(found) - buffer_.get(), false);
-      return true;
-    }
+std::optional<std::string_view> LineReader::next_across_chunks() {
+  if (std::exchange(again_, false)) return give(joined_, joined_is_unfinished_);
+  if (next_ == end_) {
+    std::string_view piece = "";  // NOLINT(readability-redundant-string-init): its data must not be null.
+    const bool found = next_chunk() ? next(piece) : std::exchange(unfinished_, false);
+    return found ? std::optional(piece) : std::nullopt;
   }
-  piece = take(end_, true);
-  return true;
-}
-
-bool LineReader::refill() {
-  if (exhausted_) return false;
-  char* data = buffer_.get() + end_;
-  size_t size = source_->read(data, kChunk);
-  exhausted_ = size < kChunk;
-  if (const char* encoding = started_ ? nullptr : utf16_encoding({data, size})) {
-    utf16_ = std::make_unique<Utf16>(encoding, name());
+  // Only the start of a line must be in one piece, for a parser to tell what kind of line it is.
+  if (unfinished_) return give({std::exchange(next_, end_), end_}, true);
+  joined_.clear();
+  joined_is_unfinished_ = true;
+  while (joined_is_unfinished_ && joined_.size() <= kLongestWholeLine) {
+    const std::string_view rest(next_, end_);
+    const size_t length = rest.find('\n');
+    joined_.append(rest.substr(0, length));
+    if (length != std::string_view::npos) next_ += length + 1;
+    joined_is_unfinished_ = length == std::string_view::npos && next_chunk();
   }
-  started_ = true;
-  if (utf16_) size = utf16_->convert(data, size, exhausted_);
-  end_ += after_cr_ || std::memchr(data, '\r', size) != nullptr ? unify_line_ends(data, size) : size;
-  return true;
+  last_ = nullptr;
+  return give(joined_, joined_is_unfinished_);
 }
 
-size_t LineReader::unify_line_ends(char* data, size_t size) {
-  size_t kept = 0;
-  for (size_t k = 0; k < size; ++k) {
-    const char c = data[k];
-    if (c != '\n' || !after_cr_) data[kept++] = c == '\r' ? '\n' : c;
-    after_cr_ = c == '\r';
-  }
-  return kept;
+void LineReader::put_back() {
+  again_ = last_ == nullptr;
+  if (!again_) next_ = last_;
+  --number_;
+  unfinished_ = false;
 }
 
-bool LineReader::next_whole(std::string_view& line, std::string_view what) {
-  if (!next(line)) return false;
-  require_whole(line, what);
-  return true;
+std::shared_ptr<Records> LineReader::take_interior() {
+  next_ = chunk_->interior.text.end();
+  number_ += chunk_->interior.lines;
+  return std::move(chunk_->interior.records);
 }
 
-void LineReader::require_whole(std::string_view piece, std::string_view what) const {
-  if (unfinished_ || piece.size() > kLongestWholeLine) fail("the " + std::string(what) + " is over the limit of 1 MiB");
+void LineReader::refuse_length(std::string_view what) const {
+  fail("the " + std::string(what) + " is over the limit of 1 MiB");
 }
 
 void LineReader::fail(const std::string& cause) const {

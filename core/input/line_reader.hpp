@@ -3,7 +3,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "core/input/byte_source.hpp"
+#include "core/input/chunk_reader.hpp"
 
 namespace pairwave {
 
@@ -15,52 +15,71 @@ constexpr std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-/// Splits UTF-8 or UTF-16 text at LF, CRLF or CR, in bounded memory. A view lasts until the next call.
+/// Splits text into lines, in bounded memory. A view lasts until the next call.
 class LineReader {
  public:
   static constexpr size_t kLongestWholeLine = (size_t{1} << 20) + 1;
 
   explicit LineReader(std::unique_ptr<ByteSource> source);
-  LineReader(const LineReader&) = delete;
-  LineReader& operator=(const LineReader&) = delete;
-  ~LineReader();
+  explicit LineReader(ChunkReader& chunks) : name_(chunks.source().name()), chunks_(&chunks) {}
+  /// Reads a part of a chunk, which consists of whole lines.
+  LineReader(std::string name, std::string_view lines)
+      : name_(std::move(name)), next_(lines.begin()), end_(lines.end()) {}
 
   /// Gives the next line, without a byte-order mark. A long one comes in pieces, and unfinished() says so.
-  bool next(std::string_view& piece) {
-    const char* start = buffer_.get() + begin_;
-    const auto* end = static_cast<const char*>(std::memchr(start, '\n', end_ - begin_));
-    if (end == nullptr) return next_after_refill(piece);
-    piece = take(end - start, false);
+  [[gnu::always_inline]] bool next(std::string_view& piece) {
+    const char* start = next_;
+    const auto* end = again_ ? nullptr : static_cast<const char*>(std::memchr(start, '\n', end_ - start));
+    if (end == nullptr) [[unlikely]] {
+      const std::optional<std::string_view> found = next_across_chunks();
+      piece = found.value_or("");
+      return found.has_value();
+    }
+    last_ = start;
+    next_ = end + 1;
+    piece = give({start, end}, false);
     return true;
   }
   [[nodiscard]] bool unfinished() const { return unfinished_; }
+  /// A quick look. It may say no although the next line does start with the character.
+  [[nodiscard]] bool next_starts_with(char c) const { return !again_ && !unfinished_ && next_ != end_ && *next_ == c; }
 
   /// Like next(), but a line over 1 MiB is an error that calls it `what`.
-  bool next_whole(std::string_view& line, std::string_view what);
-  void require_whole(std::string_view piece, std::string_view what) const;
-
-  /// Makes next() give the last piece again.
-  void put_back() {
-    begin_ = last_begin_;
-    number_ -= last_continued_ ? 0 : 1;
-    unfinished_ = last_continued_;
+  [[gnu::always_inline]] bool next_whole(std::string_view& line, std::string_view what) {
+    if (!next(line)) return false;
+    require_whole(line, what);
+    return true;
+  }
+  void require_whole(std::string_view piece, std::string_view what) const {
+    if (unfinished_ || piece.size() > kLongestWholeLine) refuse_length(what);
   }
 
-  [[nodiscard]] const std::string& name() const { return source_->name(); }
+  /// Calls use() with `piece` and every other piece of its line.
+  template <class Use>
+  void finish_line(std::string_view piece, Use use) {
+    use(piece);
+    while (unfinished_ && next(piece)) use(piece);
+  }
+
+  /// Makes next() give the last piece again, which must have been the start of a line.
+  void put_back();
+
+  /// Whether the next line is the first of a chunk's interior.
+  [[nodiscard]] bool at_interior() const {
+    return chunk_ != nullptr && chunk_->interior.records && !again_ && next_ == chunk_->interior.text.data();
+  }
+  /// Moves past that interior, and returns its records.
+  std::shared_ptr<Records> take_interior();
+
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] uint64_t number() const { return number_; }
-  [[nodiscard]] const ByteSource& source() const { return *source_; }
+  [[nodiscard]] std::optional<double> progress() const { return chunks_->progress(); }
 
   /// Throws an InputError about the current line.
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
-  class Utf16;
-
-  std::string_view take(size_t length, bool unfinished) {
-    std::string_view piece(buffer_.get() + begin_, length);
-    last_begin_ = begin_;
-    last_continued_ = unfinished_;
-    begin_ += length + (unfinished ? 0 : 1);
+  std::string_view give(std::string_view piece, bool unfinished) {
     if (!unfinished_) {
       ++number_;
       if (piece.starts_with("\xef\xbb\xbf")) piece.remove_prefix(3);
@@ -69,22 +88,22 @@ class LineReader {
     return piece;
   }
 
-  bool next_after_refill(std::string_view& piece);
-  bool refill();
-  size_t unify_line_ends(char* data, size_t size);
+  std::optional<std::string_view> next_across_chunks();
+  bool next_chunk();
+  [[noreturn]] void refuse_length(std::string_view what) const;
 
-  std::unique_ptr<ByteSource> source_;
-  std::unique_ptr<Utf16> utf16_;
-  std::unique_ptr<char[]> buffer_;
-  size_t begin_ = 0;
-  size_t end_ = 0;
-  size_t last_begin_ = 0;
+  std::unique_ptr<ChunkReader> own_chunks_;
+  std::string name_;
+  ChunkReader* chunks_ = nullptr;
+  Chunk* chunk_ = nullptr;
+  const char* next_ = "";  ///< What is left of the current chunk.
+  const char* end_ = next_;
+  const char* last_ = nullptr;  ///< Where the last piece began, or null if that piece is `joined_`.
+  std::string joined_;          ///< The start of a line that lies in several chunks.
+  bool joined_is_unfinished_ = false;
+  bool again_ = false;  ///< `joined_` has been put back.
   uint64_t number_ = 0;
-  bool started_ = false;
-  bool exhausted_ = false;
-  bool after_cr_ = false;
   bool unfinished_ = false;
-  bool last_continued_ = false;
 };
 
 }  // namespace pairwave

@@ -72,7 +72,10 @@ std::optional<NameList::Entry> NameList::next() {
     if (!names) lines_.fail("two names are needed, split by a tab, spaces, a comma or a semicolon: " + quote(line));
     const auto query = query_index_.find((*names)[0]);
     const auto target = target_index_.find((*names)[1]);
-    if (query != query_index_.end() && target != target_index_.end()) return Entry{query->second, target->second};
+    if (query != query_index_.end() && target != target_index_.end()) {
+      fingerprint_.add(query->second).add(target->second);
+      return Entry{query->second, target->second};
+    }
     if (first_line && count_known(*names) == 0 && count_known({(*names)[1], (*names)[0]}) == 0) {
       warn_(lines_.name() + ": line " + std::to_string(lines_.number()) + " is skipped as a header: " + quote(line));
       continue;

@@ -3,24 +3,21 @@
 #include <array>
 #include <unordered_map>
 
+#include "core/engine/planner.hpp"
 #include "core/input/line_reader.hpp"
-#include "core/input/records.hpp"
+#include "core/system/fingerprint.hpp"
 
 namespace pairwave {
 
 /// A file with the names of a query and a target on each line, as people and spreadsheets write it.
-class NameList {
+class NameList final : public PairList {
  public:
-  struct Entry {
-    uint32_t query;
-    uint32_t target;
-  };
-
   NameList(std::unique_ptr<ByteSource> source, const Records& queries, const Records& targets, Warn warn);
 
-  /// The next line's records, or nothing at the end.
-  std::optional<Entry> next();
-  [[nodiscard]] const ByteSource& source() const { return lines_.source(); }
+  std::optional<Entry> next() override;
+  [[nodiscard]] std::optional<double> progress() const override { return lines_.progress(); }
+  /// Of the pairs that next() has given.
+  [[nodiscard]] uint64_t fingerprint() const { return fingerprint_.value(); }
 
  private:
   using Index = std::unordered_map<std::string_view, uint32_t>;
@@ -39,6 +36,7 @@ class NameList {
   Index own_target_index_;
   const Index& target_index_;
   bool first_line_ = true;
+  Fingerprint fingerprint_;
 };
 
 }  // namespace pairwave

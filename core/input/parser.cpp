@@ -1,7 +1,8 @@
 // Recognises a file's format by its first line.
-#include <array>
+#include "core/input/parser.hpp"
 
-#include "core/input/text_parser.hpp"
+#include <algorithm>
+#include <array>
 
 namespace pairwave {
 namespace {
@@ -72,35 +73,50 @@ bool is_sam_record(std::string_view line, bool unfinished) {
 
 }  // namespace
 
-std::unique_ptr<Parser> make_parser(std::unique_ptr<ByteSource> source, const ParserOptions& options) {
-  const auto refuse_tokens = [&](const std::string& name) {
-    if (options.tokens) throw InputError(name + ": --alphabet tokens needs FASTA, with the words under each '>' line");
-  };
-  if (source->bam() != nullptr) {
-    refuse_tokens(source->name());
-    return make_bam_parser(std::move(source), options);
+void read_text(std::string_view name, std::string_view text, RecordSink& sink) {
+  sink.begin({name});
+  while (!text.empty()) {
+    const size_t length = std::min(text.substr(0, text.find('\n')).find('\r'), text.find('\n'));
+    sink.add_sequence(text.substr(0, length));
+    sink.end_line();
+    text.remove_prefix(length == std::string_view::npos ? text.size() : length + 1);
   }
-  auto lines = std::make_unique<LineReader>(std::move(source));
-  for (std::string_view line; lines->next(line);) {
+  sink.end(false);
+}
+
+const FileFormat& recognise_format(const ChunkReader& chunks, LineReader& lines) {
+  if (chunks.holds_bam()) return kBam;
+  for (std::string_view line; lines.next(line);) {
     const std::string_view content = trimmed(line);
-    const bool sam = is_sam_header(line) || (!content.starts_with('@') && is_sam_record(line, lines->unfinished()));
+    const bool sam = is_sam_header(line) || (!content.starts_with('@') && is_sam_record(line, lines.unfinished()));
     if (content.starts_with('>')) {
-      if (is_pir_header(content)) refuse_format("a PIR file", *lines);
-      lines->put_back();
+      if (is_pir_header(content)) refuse_format("a PIR file", lines);
+      lines.put_back();
       break;
     }
     if (sam || content.starts_with('@')) {
-      refuse_tokens(lines->name());
-      lines->put_back();
-      return sam ? make_sam_parser(std::move(lines), options) : make_fastq_parser(std::move(lines), options);
+      lines.put_back();
+      return sam ? kSam : kFastq;
     }
-    refuse_other_formats(content, *lines);
-    if (!content.empty() && content[0] != '#' && content[0] != ';') {
-      lines->fail("text before the first header: " + quote(content) + "; a record starts with a '>' or '@' line");
+    refuse_other_formats(content, lines);
+    if (!content.empty() && !is_comment(content)) {
+      lines.fail("text before the first header: " + quote(content) + "; a record starts with a '>' or '@' line");
     }
-    lines->require_whole(line, "comment");
+    lines.require_whole(line, "comment");
   }
-  return make_fasta_parser(std::move(lines), options);
+  return kFasta;
+}
+
+std::string_view find_interior(std::string_view chunk, const FileFormat& format) {
+  // These are the line feeds before the two lines. The chunk's own first line may be the end of a longer one.
+  size_t first = chunk.find('\n');
+  while (first != std::string_view::npos && !format.starts_record(chunk.substr(first + 1))) {
+    first = chunk.find('\n', first + 1);
+  }
+  if (first == std::string_view::npos) return {};
+  size_t last = chunk.rfind('\n');
+  while (last > first && !format.starts_record(chunk.substr(last + 1))) last = chunk.rfind('\n', last - 1);
+  return chunk.substr(first + 1, last - first);
 }
 
 }  // namespace pairwave

@@ -1,31 +1,36 @@
+// The file formats that hold sequences. To add one, write a Parser, and recognise it in parser.cpp.
 #pragma once
 
 #include "core/input/line_reader.hpp"
 
 namespace pairwave {
 
-/// A record as its file spells it.
-struct RawRecord {
-  std::string name;       ///< May be empty.
-  std::string text;       ///< The sequence lines, joined.
-  std::string qualities;  ///< One for each character of `text`, or none.
-  uint64_t line = 0;      ///< Zero in a binary file.
+/// Gets records as their file spells them. They come in pieces, so that a parser never holds a whole one.
+class RecordSink {
+ public:
+  struct Start {
+    std::string_view name;  ///< May be empty.
+    uint64_t line = 0;      ///< Zero in a binary file.
+    bool read = false;      ///< It is from FASTQ, SAM or BAM, where each character stands for one position.
+  };
 
-  void clear() {
-    name.clear();
-    text.clear();
-    qualities.clear();
-  }
+  RecordSink() = default;
+  RecordSink(const RecordSink&) = delete;
+  RecordSink& operator=(const RecordSink&) = delete;
+  virtual ~RecordSink() = default;
+
+  virtual void begin(const Start& start) = 0;
+  virtual void add_sequence(std::string_view piece) = 0;
+  /// A line of the sequence has ended, and with it a token.
+  virtual void end_line() = 0;
+  /// In all, there is a quality for each character of the sequence, or none.
+  virtual void add_qualities(std::string_view piece) = 0;
+  /// With `reversed`, the file holds the reverse complement of what was sequenced.
+  virtual void end(bool reversed) = 0;
 };
 
-struct ParserOptions {
-  bool tokens = false;
-  int64_t max_residues = 1'000'000'000;
-  /// A record whose text passes this size calls on_large(), which may look ahead and throw.
-  size_t large = size_t{32} << 20;
-  std::function<void()> on_large;
-  bool measure_only = false;  ///< Keeps no large text.
-};
+/// Gives the sink one record, whose sequence was typed or is in memory. It may have several lines.
+void read_text(std::string_view name, std::string_view text, RecordSink& sink);
 
 /// Reads the records of one file format.
 class Parser {
@@ -35,11 +40,50 @@ class Parser {
   Parser& operator=(const Parser&) = delete;
   virtual ~Parser() = default;
 
-  virtual bool next(RawRecord& record) = 0;
-  [[nodiscard]] virtual const ByteSource& source() const = 0;
+  /// Moves on to the start of the next record, or returns false at the end.
+  virtual bool seek() = 0;
+  /// Reads that record.
+  virtual void read(RecordSink& sink) = 0;
 };
 
-/// Picks FASTA, FASTQ, SAM or BAM by the content. Anything else is an InputError.
-std::unique_ptr<Parser> make_parser(std::unique_ptr<ByteSource> source, const ParserOptions& options = {});
+struct FileFormat {
+  /// A text format reads lines. BAM reads the chunks beneath them.
+  std::unique_ptr<Parser> (*make_parser)(LineReader& lines, ChunkReader* chunks);
+  /// Whether a record seems to start with the first of these lines. A wrong yes costs only time. It is null if the
+  /// format's records cannot be found from the middle of a file.
+  bool (*starts_record)(std::string_view lines);
+};
+
+extern const FileFormat kFasta;
+extern const FileFormat kFastq;
+extern const FileFormat kSam;
+extern const FileFormat kBam;
+
+/// Picks the format by the content, and leaves `lines` before the first record. Any other format is an InputError.
+const FileFormat& recognise_format(const ChunkReader& chunks, LineReader& lines);
+
+/// The part of a chunk from the first line that seems to start a record up to the last such line.
+std::string_view find_interior(std::string_view chunk, const FileFormat& format);
+
+// What the parsers of text share.
+
+constexpr bool is_comment(std::string_view line) { return line.starts_with(';') || line.starts_with('#'); }
+
+/// The first word of a header.
+inline std::string_view name_in(std::string_view header, const LineReader& lines) {
+  header = trimmed(header);
+  size_t length = 0;
+  for (; length < header.size(); ++length) {
+    if (static_cast<unsigned char>(header[length]) > ' ') continue;
+    if (header[length] == '\0') lines.fail("the header holds a NUL byte; the file may be damaged");
+    if (is_blank(header[length])) break;
+  }
+  return header.substr(0, length);
+}
+
+/// Passes on a piece of a read without its blanks and position numbers. Returns the number of characters that are left.
+size_t add_bases(std::string_view piece, RecordSink& sink);
+/// The first character that is no Phred quality, if there is one.
+std::string_view illegible_quality(std::string_view piece);
 
 }  // namespace pairwave

@@ -1,152 +1,121 @@
-// The primary reads of SAM and BAM, turned back to the strand on which they were sequenced.
-#include <htslib/bgzf.h>
-#include <htslib/sam.h>
+// htslib's own reader would turn letters that are not bases into N, and needs @SQ lines that do not matter here.
+#include "core/input/sam_parser.hpp"
 
+#include <algorithm>
 #include <charconv>
-
-#include "core/input/text_parser.hpp"
-#include "core/scoring/alphabet.hpp"
 
 namespace pairwave {
 namespace {
 
-constexpr unsigned kNotPrimary = BAM_FSECONDARY | BAM_FSUPPLEMENTARY;
-constexpr std::string_view kHardClipped = " is hard-clipped, so the file does not hold it as it was sequenced";
-
-void reverse_complement(RawRecord& record) {
-  static const Alphabet dna(AlphabetKind::dna);
-  std::ranges::reverse(record.text);
-  std::ranges::reverse(record.qualities);
-  for (char& letter : record.text) {
-    const uint8_t symbol = dna.codes()[static_cast<uint8_t>(letter)];
-    if (symbol < Alphabet::kSpecial) letter = Alphabet::kDna[Alphabet::complement(symbol)];
-  }
-}
-
-/// htslib's own reader would turn letters that are not bases into N, and needs @SQ lines that do not matter here.
-class SamParser final : public TextParser {
+class SamParser final : public Parser {
  public:
-  using TextParser::TextParser;
+  explicit SamParser(LineReader& lines) : lines_(lines) {}
 
-  bool next(RawRecord& record) override {
-    for (std::string_view line; lines().next(line);) {
+  bool seek() override {
+    for (std::string_view line; lines_.next(line);) {
       if (line.starts_with('@') || trimmed(line).empty()) {
-        finish_line(line, [](std::string_view /*piece*/) {});
-        continue;
+        lines_.finish_line(line, [](std::string_view /*piece*/) {});
+      } else if ((flag_of(line) & kNotPrimary) != 0) {
+        for_each_field(line, [](size_t /*field*/, std::string_view /*piece*/) {});
+      } else {
+        lines_.put_back();
+        return true;
       }
-      const unsigned flag = read_fields(record, line);
-      if ((flag & kNotPrimary) != 0) continue;
-      if (hard_clipped_) lines().fail("read " + quote(record.name) + std::string(kHardClipped));
-      if (record.text == "*") record.text.clear();
-      if (record.qualities == "*") record.qualities.clear();
-      if (!record.qualities.empty() && !options().measure_only) check_qualities(record);
-      if ((flag & BAM_FREVERSE) != 0) reverse_complement(record);
-      return true;
     }
     return false;
   }
 
- private:
-  enum Field : uint8_t { kName = 0, kFlag = 1, kCigar = 5, kSequence = 9, kQualities = 10 };
+  void read(RecordSink& sink) override {
+    std::string_view line;
+    lines_.next(line);
+    const unsigned flag = flag_of(line);
+    const std::string_view first_field = line.substr(0, line.find('\t'));
+    name_ = first_field == "*" ? "" : name_in(first_field, lines_);
+    sink.begin({.name = name_, .line = lines_.number(), .read = true});
 
-  /// Returns the flag.
-  unsigned read_fields(RawRecord& record, std::string_view line) {
-    const std::string_view name = line.substr(0, line.find('\t'));
-    if (name.size() >= LineReader::kLongestWholeLine) lines().fail("the header is over the limit of 1 MiB");
-    begin(record, name == "*" ? "" : name);
-    size_t field = kName;
-    std::string flag_text;
-    hard_clipped_ = false;
-    finish_line(line, [&](std::string_view piece) {
+    bool clipped = false;
+    size_t bases = 0;
+    Qualities qualities;
+    for_each_field(line, [&](size_t field, std::string_view piece) {
+      if (field == kCigar) clipped = clipped || piece.find('H') != std::string_view::npos;
+      if (field == kSequence && (bases > 0 || piece != "*")) bases += add_bases(piece, sink);
+      if (field == kQualities) qualities.add(trimmed(piece), bases, sink);
+    });
+    if (clipped) lines_.fail(hard_clipped(name_));
+    if (!qualities.fit(bases)) lines_.fail("the qualities of read " + quote(name_) + " do not fit its bases");
+    sink.end((flag & BAM_FREVERSE) != 0);
+  }
+
+ private:
+  enum Field : uint8_t { kCigar = 5, kSequence = 9, kQualities = 10 };
+
+  /// A '*' is a quality like any other, unless it is the only one. So a first one is held back until another follows.
+  struct Qualities {
+    void add(std::string_view piece, size_t bases, RecordSink& sink) {
+      if (piece.empty()) return;
+      const bool held_back = std::exchange(only_star, count == 0 && piece == "*");
+      count += piece.size();
+      legible = legible && illegible_quality(piece).empty();
+      if (only_star || !legible || count > bases) return;
+      if (held_back) sink.add_qualities("*");
+      sink.add_qualities(piece);
+    }
+    [[nodiscard]] bool fit(size_t bases) const { return only_star || count == 0 || (legible && count == bases); }
+
+    size_t count = 0;
+    bool only_star = false;
+    bool legible = true;
+  };
+
+  [[nodiscard]] unsigned flag_of(std::string_view line) const {
+    const size_t tab = std::min(line.find('\t'), line.size());
+    if (tab >= LineReader::kLongestWholeLine) lines_.fail("the header is over the limit of 1 MiB");
+    const size_t end = line.find('\t', tab + 1);
+    if (end == std::string_view::npos) too_few_fields();
+    const std::string_view text = line.substr(tab + 1, end - tab - 1);
+    uint16_t flag = 0;
+    const auto [stop, error] = std::from_chars(text.begin(), text.end(), flag);
+    if (error == std::errc() && stop == text.end()) return flag;
+    if (std::ranges::count(line, '\t') < kQualities && !lines_.unfinished()) too_few_fields();
+    lines_.fail("the SAM flag " + quote(text) + " is not valid");
+  }
+
+  /// Calls use(field, piece) for each piece of the first 11 fields.
+  template <class Use>
+  void for_each_field(std::string_view line, Use use) {
+    size_t field = 0;
+    lines_.finish_line(line, [&](std::string_view piece) {
       for (; field <= kQualities; ++field) {
         const std::string_view text = piece.substr(0, piece.find('\t'));
-        if (field == kFlag) flag_text += text.substr(0, 8);
-        if (field == kCigar) hard_clipped_ = hard_clipped_ || text.find('H') != std::string_view::npos;
-        if (field == kSequence) append(record, text);
-        if (field == kQualities && !options().measure_only) record.qualities.append(trimmed(text));
+        use(field, text);
         if (text.size() == piece.size()) break;
         piece.remove_prefix(text.size() + 1);
       }
     });
-    if (field < kQualities) lines().fail("a SAM record needs 11 fields, split by tabs; the file may be cut off");
-    uint16_t flag = 0;
-    const char* end = flag_text.data() + flag_text.size();
-    const auto [stop, error] = std::from_chars(flag_text.data(), end, flag);
-    if (error != std::errc() || stop != end) lines().fail("the SAM flag " + quote(flag_text) + " is not valid");
-    return flag;
+    if (field < kQualities) too_few_fields();
   }
 
-  void check_qualities(const RawRecord& record) const {
-    const bool legible = std::ranges::all_of(record.qualities, [](char c) { return c >= '!' && c <= '~'; });
-    if (legible && record.qualities.size() == record.text.size()) return;
-    lines().fail("the qualities of read " + quote(record.name) + " do not fit its bases");
+  [[noreturn]] void too_few_fields() const {
+    lines_.fail("a SAM record needs 11 fields, split by tabs; the file may be cut off");
   }
 
-  bool hard_clipped_ = false;
-};
-
-class BamParser final : public Parser {
- public:
-  BamParser(std::unique_ptr<ByteSource> source, ParserOptions options)
-      : source_(std::move(source)), options_(std::move(options)) {
-    sam_hdr_t* header = bam_hdr_read(source_->bam());
-    if (header == nullptr || !read_) throw InputError(source_->name() + ": the BAM header is truncated or corrupt");
-    sam_hdr_destroy(header);
-  }
-
-  bool next(RawRecord& record) override {
-    do {
-      ++number_;
-      const int status = bam_read1(source_->bam(), read_.get());
-      if (status < -1) fail("the BAM data is truncated or corrupt");
-      // Reading past the end makes the source check its end block.
-      if (char past_end = 0; status == -1) return source_->read(&past_end, 1) > 0;
-    } while ((read_->core.flag & kNotPrimary) != 0);
-    unpack(record);
-    if ((read_->core.flag & BAM_FREVERSE) != 0) reverse_complement(record);
-    return true;
-  }
-
-  [[nodiscard]] const ByteSource& source() const override { return *source_; }
-
- private:
-  void unpack(RawRecord& record) const {
-    constexpr uint8_t kNoQuality = 0xff;
-    const bam1_t* read = read_.get();
-    const int length = read->core.l_qseq;
-    const std::string_view name = bam_get_qname(read);
-    record.clear();
-    record.name = name == "*" ? "" : name.substr(0, name.find_first_of(" \t\v\f\r\n"));
-    if (length > options_.max_residues) fail(too_long(name, options_));
-    for (uint32_t k = 0; k < read->core.n_cigar; ++k) {
-      if (bam_cigar_op(bam_get_cigar(read)[k]) == BAM_CHARD_CLIP)
-        fail("read " + quote(name) + std::string(kHardClipped));
-    }
-    for (int k = 0; k < length; ++k) record.text += seq_nt16_str[bam_seqi(bam_get_seq(read), k)];
-    const uint8_t* qualities = bam_get_qual(read);
-    for (int k = 0; k < length && qualities[0] != kNoQuality; ++k) {
-      record.qualities += static_cast<char>(std::min<int>('!' + qualities[k], '~'));
-    }
-  }
-
-  [[noreturn]] void fail(const std::string& cause) const {
-    throw InputError(source_->name() + ": record " + std::to_string(number_) + ": " + cause);
-  }
-
-  std::unique_ptr<ByteSource> source_;
-  ParserOptions options_;
-  std::unique_ptr<bam1_t, decltype(&bam_destroy1)> read_{bam_init1(), bam_destroy1};
-  uint64_t number_ = 0;
+  LineReader& lines_;
+  std::string name_;
 };
 
 }  // namespace
 
-std::unique_ptr<Parser> make_sam_parser(std::unique_ptr<LineReader> lines, const ParserOptions& options) {
-  return std::make_unique<SamParser>(std::move(lines), options);
-}
-
-std::unique_ptr<Parser> make_bam_parser(std::unique_ptr<ByteSource> source, const ParserOptions& options) {
-  return std::make_unique<BamParser>(std::move(source), options);
-}
+const FileFormat kSam = {
+    [](LineReader& lines, ChunkReader* /*chunks*/) -> std::unique_ptr<Parser> {
+      return std::make_unique<SamParser>(lines);
+    },
+    // The parser stops only before primary reads, so an interior must start with one.
+    [](std::string_view lines) {
+      const size_t tab = lines.find('\t');
+      unsigned flag = kNotPrimary;
+      if (tab != std::string_view::npos) std::from_chars(lines.begin() + tab + 1, lines.end(), flag);
+      return !lines.starts_with('@') && (flag & kNotPrimary) == 0;
+    },
+};
 
 }  // namespace pairwave

@@ -70,10 +70,10 @@ struct InlinedLines {
     return std::ranges::equal(columns, std::array{WriteFirst, WriteOthers...}, {}, &Column::write);
   }
 
-  [[gnu::flatten]] static void write(const QueryRows& query, Text& output) {
+  [[gnu::flatten]] static void write(const QueryResults& query, Text& output) {
     Text text = std::move(output);
-    for (const Row row : query.rows) {
-      const Result result(query.findings, row);
+    for (const ScoredPair pair : query.pairs) {
+      const Result result(query.results, pair);
       WriteFirst(result, text);
       (WriteOthers(result, text << '\t'), ...);
       text << '\n';
@@ -85,9 +85,16 @@ struct InlinedLines {
 template <auto... WriteValues>
 using DefaultLines = InlinedLines<named("query").write, named("target").write, named("query_length").write,
                                   named("target_length").write, WriteValues...>;
-using LcsLines = DefaultLines<named("score").write, named("similarity").write>;
-using EditLines = DefaultLines<named("distance").write, named("similarity").write>;
-using AffineLines = DefaultLines<named("score").write>;
+
+/// A mode's default columns, without or with those that --align adds.
+template <auto... WriteValues>
+WriteLines* default_lines(std::span<const Column> columns) {
+  using Aligned =
+      DefaultLines<WriteValues..., named("query_start").write, named("query_end").write, named("target_start").write,
+                   named("target_end").write, named("identity").write, named("cigar").write>;
+  if (DefaultLines<WriteValues...>::have(columns)) return DefaultLines<WriteValues...>::write;
+  return Aligned::have(columns) ? Aligned::write : nullptr;
+}
 
 }  // namespace
 
@@ -101,7 +108,7 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
     throw UsageError(message);
   }
   const std::string wanted = "the column " + quote(name);
-  if (column->modes == Modes::significant) scoring.require_significance(wanted);
+  if (column->modes == Modes::significant) require_significance(scoring, wanted);
   if (column->modes == Modes::lcs && scoring.scheme.mode != Mode::lcs) throw UsageError(wanted + " needs -m lcs");
   if (column->modes == Modes::lcs_and_edit && !scoring.scheme.bit_parallel()) {
     throw UsageError(wanted + " needs -m lcs or -m edit; for global and local, use identity");
@@ -109,10 +116,17 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
   return *column;
 }
 
+void require_significance(const Scoring& scoring, const std::string& wanted) {
+  if (scoring.significance) return;
+  throw UsageError(wanted + " needs " + (scoring.scheme.local() ? "" : "-m local with ") +
+                   "the default scores and gap costs, whose statistics are known; with others, write tsv or paf, and "
+                   "choose rows with --min-score");
+}
+
 WriteLines* inlined_lines(std::span<const Column> columns) {
-  if (LcsLines::have(columns)) return LcsLines::write;
-  if (EditLines::have(columns)) return EditLines::write;
-  return AffineLines::have(columns) ? AffineLines::write : nullptr;
+  if (WriteLines* lcs = default_lines<named("score").write, named("similarity").write>(columns)) return lcs;
+  if (WriteLines* edit = default_lines<named("distance").write, named("similarity").write>(columns)) return edit;
+  return default_lines<named("score").write>(columns);
 }
 
 std::string value_column(const OutputOptions& options, const Scoring& scoring) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/output/text.hpp"
-#include "core/results.hpp"
+#include "core/output/format.hpp"
 
 namespace pairwave {
 
@@ -21,8 +20,11 @@ std::span<const Column> all_columns();
 /// Throws a UsageError if there is no such column, or none for this scoring.
 const Column& find_column(std::string_view name, const Scoring& scoring);
 
-/// Writes a line of tab-separated columns for each row.
-using WriteLines = void(const QueryRows&, Text&);
+/// Throws a UsageError, which names `wanted`, unless the scoring's statistics are known.
+void require_significance(const Scoring& scoring, const std::string& wanted);
+
+/// Writes a line of tab-separated columns for each pair.
+using WriteLines = void(const QueryResults&, Text&);
 /// A faster way to write these columns, or null if they are not a mode's default ones.
 WriteLines* inlined_lines(std::span<const Column> columns);
 

@@ -3,14 +3,15 @@
 
 #include <memory>
 
-#include "core/job.hpp"
+#include "core/engine/messages.hpp"
+#include "core/engine/results.hpp"
 #include "core/output/text.hpp"
-#include "core/results.hpp"
+#include "pairwave/job.hpp"
 
 namespace pairwave {
 
-/// What must still be done to the text, in one piece and in order, after shards have been merged.
-enum class Assembly : uint8_t { none, mirror_with_tabs, mirror_with_spaces, gather_references };
+/// What can only be done to the whole output, and so waits for `merge` if the job is sharded.
+enum class FinalStep : uint8_t { none, mirror_with_tabs, mirror_with_spaces, gather_references };
 
 /// What a format is told about its job.
 struct FormatContext {
@@ -18,7 +19,28 @@ struct FormatContext {
   const Scoring& scoring;
 };
 
-/// Turns rows into text. Any number of threads write at once.
+/// Some consecutive pairs of one query. A query with many is written in several such pieces.
+struct QueryResults {
+  const Results& results;
+  const QuerySlot& slot;
+  std::span<const ScoredPair> pairs;
+
+  [[nodiscard]] uint32_t index() const { return slot.query; }
+  [[nodiscard]] std::string_view name() const { return results.queries->names[slot.query]; }
+  [[nodiscard]] int length() const { return results.queries->length(slot.query); }
+  /// Whether the piece holds the query's first pair, and its last.
+  [[nodiscard]] bool has_first() const { return pairs.data() == results.pairs.data() + slot.begin; }
+  [[nodiscard]] bool has_last() const { return pairs.data() + pairs.size() == results.pairs.data() + slot.end; }
+
+  /// These two need Detail::cigar. The best pair is the first with the highest score.
+  [[nodiscard]] bool is_best(const ScoredPair& pair) const { return &pair == &results.pairs[slot.begin + slot.best]; }
+  [[nodiscard]] int mapping_quality(const ScoredPair& pair) const {
+    constexpr int kNotComputed = 255;
+    return is_best(pair) && !slot.tied ? kNotComputed : 0;
+  }
+};
+
+/// Turns results into the bytes of a file. Any number of threads may call the const functions at once.
 class Format {
  public:
   Format() = default;
@@ -26,13 +48,15 @@ class Format {
   Format& operator=(const Format&) = delete;
   virtual ~Format() = default;
 
-  [[nodiscard]] virtual Need need() const { return Need::cigar; }
-  [[nodiscard]] virtual Assembly assembly() const { return Assembly::none; }
-  /// `targets` is null if they are streamed.
-  virtual void write_header(const Records* /*targets*/, Text& /*text*/) const {}
-  virtual void write_rows(const QueryRows& query, Text& text) const = 0;
-  /// The line for a query without rows.
-  virtual void write_unmatched(const QueryRows& query, Text& text) const = 0;
+  [[nodiscard]] virtual Detail detail() const { return Detail::cigar; }
+  [[nodiscard]] virtual FinalStep final_step() const { return FinalStep::none; }
+  /// `targets` is null if they are streamed. With FinalStep::gather_references and no shard, it is called last.
+  virtual void write_header(const Records* /*targets*/, Text& /*text*/) {}
+  /// Sees each batch before any of its pairs is written.
+  virtual void prepare(const Results& /*results*/) {}
+  virtual void write_pairs(const QueryResults& query, Text& text) const = 0;
+  /// The line for a query without pairs.
+  virtual void write_unmatched(const QueryResults& query, Text& text) const = 0;
 };
 
 /// Throws a UsageError if the job does not suit the format.

@@ -1,7 +1,7 @@
 #include "core/output/output_file.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -12,14 +12,13 @@
 #include <random>
 #include <utility>
 
-#include "core/errors.hpp"
-
 namespace pairwave {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Fixed storage, because a signal handler can neither lock nor follow a pointer that may be freed.
+/// The paths of the temporary files, for a signal handler. Signals belong to the whole process, and so must this table.
+/// Its storage is fixed, because a handler can neither lock nor follow a pointer that may be freed.
 struct Slot {
   std::atomic<bool> taken;
   std::atomic<bool> named;
@@ -39,6 +38,23 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+/// Returns the slot's index, or -1 if none is free. Such a file is still removed, except after a signal.
+int register_temporary(const std::string& path) {
+  for (Slot& slot : temporaries) {
+    if (path.size() >= PATH_MAX || slot.taken.exchange(true)) continue;
+    slot.path[path.copy(slot.path.data(), path.size())] = '\0';
+    slot.named = true;
+    return static_cast<int>(&slot - temporaries.data());
+  }
+  return -1;
+}
+
+void release_slot(int slot) {
+  if (slot < 0) return;
+  temporaries[slot].named = false;
+  temporaries[slot].taken = false;
+}
+
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
@@ -46,78 +62,67 @@ OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard 
   destination_ = follow_links(path);
   const fs::file_status status = fs::symlink_status(destination_, error);
   if (path == "-") {
-    descriptor_ = dup(STDOUT_FILENO);
+    descriptor_ = Descriptor(dup(STDOUT_FILENO), name_, "write");
   } else if (path.empty() || (fs::exists(status) && !fs::is_regular_file(status))) {
-    descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  } else if (!fs::exists(status) || access(destination_.c_str(), W_OK) == 0) {
+    descriptor_ = Descriptor(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), name_, "write");
+  } else {
+    if (fs::exists(status) && access(destination_.c_str(), W_OK) != 0) throw_system_error(name_, "write");
     open_temporary();
-    if (fs::exists(status)) fs::permissions(temporaries[slot_].path.data(), status.permissions(), error);
+    if (fs::exists(status)) fchmod(descriptor(), static_cast<mode_t>(status.permissions()));
   }
-  if (descriptor_ < 0) throw_system_error(name_, "write");
 }
 
 void OutputFile::open_temporary() {
   constexpr size_t kNameKept = 100;
   const fs::path destination(destination_);
-  const std::string path = destination.parent_path() / ('.' + destination.filename().native().substr(0, kNameKept) +
-                                                        '.' + std::to_string(std::random_device()()) + ".tmp");
-  errno = path.size() < PATH_MAX ? EMFILE : ENAMETOOLONG;
-  for (Slot& slot : temporaries) {
-    if (path.size() >= PATH_MAX || slot.taken.exchange(true)) continue;
-    slot.path[path.copy(slot.path.data(), path.size())] = '\0';
-    slot.named = true;
-    descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    slot_ = static_cast<int>(&slot - temporaries.data());
-    if (descriptor_ >= 0) return;
-    slot.named = slot.taken = false;
-    break;
-  }
-  throw_system_error(name_, "write");
+  temporary_ = destination.parent_path() / ('.' + destination.filename().native().substr(0, kNameKept) + '.' +
+                                            std::to_string(std::random_device()()) + ".tmp");
+  std::string name = name_;
+  slot_ = register_temporary(temporary_);
+  const int number = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (number < 0) release_slot(slot_);
+  descriptor_ = Descriptor(number, std::move(name), "write");
 }
 
 OutputFile::~OutputFile() {
-  if (descriptor_ >= 0) ::close(descriptor_);
-  if (slot_ < 0) return;
-  Slot& slot = temporaries[slot_];
-  if (slot.named) unlink(slot.path.data());
-  slot.named = false;
-  slot.taken = false;
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+  release_slot(slot_);
 }
 
 std::string OutputFile::scratch_folder() const {
   std::error_code error;
-  return slot_ >= 0 ? fs::absolute(destination_, error).parent_path() : fs::temp_directory_path(error);
+  return temporary_.empty() ? "" : fs::absolute(destination_, error).parent_path();
 }
 
-void OutputFile::write(std::string_view bytes) const { write_all(descriptor_, bytes, name_); }
+void OutputFile::write(std::string_view bytes) {
+  constexpr size_t kWorthSending = size_t{16} << 20;
+  descriptor_.write(bytes);
+  unsent_bytes_ += bytes.size();
+  if (temporary_.empty() || unsent_bytes_ < kWorthSending) return;
+  // The disk works while the job does, so that close() has little to wait for. It reports any failure.
+  sync_file_range(descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+  unsent_bytes_ = 0;
+}
 
 void OutputFile::close() {
-  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) throw_system_error(name_, "write");
+  // EINVAL says that the file system has nothing to synchronise.
+  if (!temporary_.empty() && descriptor() >= 0 && fsync(descriptor()) != 0 && errno != EINVAL) {
+    throw_system_error(name_, "write");
+  }
+  descriptor_.close();
 }
 
 void OutputFile::commit() {
   close();
-  if (slot_ < 0) return;
-  if (rename(temporaries[slot_].path.data(), destination_.c_str()) != 0) throw_system_error(name_, "write");
-  temporaries[slot_].named = false;
+  if (temporary_.empty()) return;
+  if (rename(temporary_.c_str(), destination_.c_str()) != 0) throw_system_error(name_, "write");
+  temporary_.clear();
+  release_slot(std::exchange(slot_, -1));
 }
 
 void OutputFile::remove_unfinished() {
   for (const Slot& slot : temporaries) {
     if (slot.named) unlink(slot.path.data());
-  }
-}
-
-void write_all(int descriptor, std::string_view bytes, const std::string& name) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
-    if (count >= 0) {
-      bytes.remove_prefix(count);
-    } else if (pollfd writable = {descriptor, POLLOUT, 0}; errno == EAGAIN) {
-      poll(&writable, 1, -1);
-    } else if (errno != EINTR) {
-      throw_system_error(name, "write");
-    }
   }
 }
 

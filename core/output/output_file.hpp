@@ -1,7 +1,6 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "core/system/descriptor.hpp"
 
 namespace pairwave {
 
@@ -16,12 +15,13 @@ class OutputFile {
   ~OutputFile();
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] int descriptor() const { return descriptor_.number(); }
   /// Where there is most likely room for a temporary file of the output's size.
   [[nodiscard]] std::string scratch_folder() const;
 
-  void write(std::string_view bytes) const;
-  /// Some file systems report a full disk only here. So close every output of a run before committing any.
+  void write(std::string_view bytes);
+  /// Waits until the bytes are on the disk, which is where some failures first show. So close every output of a run
+  /// before committing any.
   void close();
   void commit();
 
@@ -33,11 +33,10 @@ class OutputFile {
 
   std::string name_;
   std::string destination_;
-  int descriptor_ = -1;
-  int slot_ = -1;  ///< Where the temporary file's path is kept, if there is one.
+  std::string temporary_;  ///< Empty if the file is written in place, or has been committed.
+  Descriptor descriptor_;
+  int slot_ = -1;  ///< Where a signal handler finds the temporary file's path.
+  size_t unsent_bytes_ = 0;
 };
-
-/// Writes everything, or throws an InputError that names the file.
-void write_all(int descriptor, std::string_view bytes, const std::string& name);
 
 }  // namespace pairwave

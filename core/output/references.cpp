@@ -1,28 +1,57 @@
 #include "core/output/references.hpp"
 
-#include "core/errors.hpp"
+#include "core/engine/messages.hpp"
 
 namespace pairwave {
+namespace {
 
-Reference Reference::announced_by(std::string_view line) {
-  const auto take_number = [&] {
-    uint64_t number = 0;
-    line.remove_prefix(line.find('\t') + 1);
-    std::from_chars(line.data(), line.data() + line.size(), number);
-    return number;
-  };
-  const size_t length = take_number();
-  const uint64_t fingerprint = take_number();
-  return {line.substr(line.find('\t') + 1), length, fingerprint};
+constexpr std::string_view kBeforeName = "@SQ\tSN:";
+constexpr std::string_view kBeforeLength = "\tLN:";
+
+uint64_t number_in(std::string_view text) {
+  uint64_t number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
 }
 
-void References::add(const Reference& reference, std::string_view origin) {
-  const auto [known, added] = fingerprints_.emplace(reference.name, reference.fingerprint);
-  if (known->second != reference.fingerprint) {
+}  // namespace
+
+Reference Reference::announced_by(std::string_view line) {
+  const auto next_field = [&] { return line = line.substr(line.find('\t') + 1); };
+  const size_t length = number_in(next_field());
+  const uint64_t fingerprint = number_in(next_field());
+  return {next_field(), length, fingerprint};
+}
+
+std::optional<Reference> Reference::declared_by(std::string_view header_line) {
+  if (!header_line.starts_with(kBeforeName)) return std::nullopt;
+  const std::string_view rest = header_line.substr(kBeforeName.size());
+  const size_t end = rest.find(kBeforeLength);
+  if (end == std::string_view::npos) return std::nullopt;
+  return Reference{rest.substr(0, end), number_in(rest.substr(end + kBeforeLength.size()))};
+}
+
+int32_t References::add(const Reference& reference, std::string_view origin) {
+  if (const auto known = known_.find(reference.name); known != known_.end()) {
+    if (known->second.fingerprint == reference.fingerprint) return known->second.number;
     throw InputError(std::string(origin) + ": two different targets are named " + quote(reference.name) +
                      ", and SAM needs a name to identify one sequence");
   }
-  if (added && reference.length > 0) lines_ << "@SQ\tSN:" << reference.name << "\tLN:" << reference.length << '\n';
+  auto* name = static_cast<char*>(memory_.allocate(reference.name.size(), 1));
+  const int32_t number = reference.length > 0 ? count_++ : kNone;
+  known_.emplace(std::string_view(name, reference.name.copy(name, reference.name.size())),
+                 Known{reference.fingerprint, number});
+  if (number != kNone) lines_ << kBeforeName << reference.name << kBeforeLength << reference.length << '\n';
+  return number;
+}
+
+int32_t References::number_of(std::string_view name) const {
+  const auto known = known_.find(name);
+  return known != known_.end() ? known->second.number : kNone;
+}
+
+std::string References::inserted_into(std::string_view header) const {
+  return std::string(header).insert(header.find('\n') + 1, lines_.view());
 }
 
 }  // namespace pairwave

@@ -1,6 +1,7 @@
-// SAM's @SQ lines.
+// The targets of a SAM or BAM file, which SAM calls references.
 #pragma once
 
+#include <memory_resource>
 #include <string>
 #include <unordered_map>
 
@@ -13,19 +14,36 @@ struct Reference {
   size_t length = 0;
   uint64_t fingerprint = 0;
 
-  /// Writes a line, among the records, from which the header is gathered at the end. It starts with '@'.
+  /// A shard does not see all streamed targets. So it writes a line for each, among its records, from which `merge`
+  /// gathers the header. The line starts with '@'.
   void announce(Text& text) const { tabbed(text, '@', length, fingerprint, name) << '\n'; }
   static Reference announced_by(std::string_view line);
+  /// Nothing unless it is an @SQ line.
+  static std::optional<Reference> declared_by(std::string_view header_line);
 };
 
 class References {
  public:
-  /// A name may come again only with the same sequence. SAM has no empty references, so those get no line.
-  void add(const Reference& reference, std::string_view origin);
-  [[nodiscard]] std::string_view lines() const { return lines_.view(); }
+  static constexpr int32_t kNone = -1;
+
+  /// Returns the reference's number in BAM. A name may come again only with the same sequence. SAM has no empty
+  /// references, so those get no line, and their number is kNone.
+  int32_t add(const Reference& reference, std::string_view origin);
+  [[nodiscard]] int32_t number_of(std::string_view name) const;
+
+  /// The header, with the @SQ lines after its first line.
+  [[nodiscard]] std::string inserted_into(std::string_view header) const;
 
  private:
-  std::unordered_map<std::string, uint64_t> fingerprints_;
+  struct Known {
+    uint64_t fingerprint;
+    int32_t number;
+  };
+
+  // Each of millions of pairs may bring a target of its own.
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<std::string_view, Known> known_{&memory_};
+  int32_t count_ = 0;
   Text lines_;
 };
 

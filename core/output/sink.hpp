@@ -1,13 +1,15 @@
+// The way from a format's bytes to their file.
 #pragma once
 
 #include <memory>
 
+#include "core/engine/thread_pool.hpp"
 #include "core/output/format.hpp"
 #include "core/output/output_file.hpp"
 
 namespace pairwave {
 
-/// Takes a format's text, in order: the header, then whole lines.
+/// Takes bytes in order, one call at a time.
 class Sink {
  public:
   Sink() = default;
@@ -16,18 +18,23 @@ class Sink {
   virtual ~Sink() = default;
 
   virtual void write_header(std::string_view header) { write(header); }
-  virtual void write(std::string_view lines) = 0;
+  virtual void write(std::string_view bytes) = 0;
   /// Until this is called, a compressed stream lacks its end, so that a reader sees that it is cut off.
   virtual void finish() = 0;
 };
 
-/// Writes bytes as they are, or as BGZF if the file's name ends in .gz.
-std::unique_ptr<Sink> make_byte_sink(OutputFile& file, int threads);
-/// Takes SAM text.
-std::unique_ptr<Sink> make_bam_sink(OutputFile& file, int threads);
-/// The whole way from a format's text to its file. `targets` names the file of the references in messages.
-std::unique_ptr<Sink> make_sink(const FormatType& format, Assembly assembly, OutputFile& file, int threads,
-                                const std::string& targets);
+struct SinkOptions {
+  bool bgzf = false;         ///< A file whose name ends in .gz is compressed in any case.
+  bool header_last = false;  ///< The header is written after everything else, and still starts the file.
+};
+
+std::unique_ptr<Sink> make_file_sink(OutputFile& file, ThreadPool& pool, SinkOptions options = {});
+
+/// Adds the mirror image to a matrix's upper triangle, if that is the format's final step. Otherwise it returns `next`.
+std::unique_ptr<Sink> with_mirror(FinalStep step, std::unique_ptr<Sink> next);
+
+/// Takes the SAM text that shards wrote. It gathers the references if that is the final step, and may write BAM.
+std::unique_ptr<Sink> make_sam_merger(OutputFile& file, ThreadPool& pool, FinalStep step, bool bam);
 
 /// Calls use(line) for each line, without its end.
 template <class Use>

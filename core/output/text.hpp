@@ -33,7 +33,15 @@ class Text {
  public:
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] std::string_view view() const { return {bytes_.data(), size_}; }
+  [[nodiscard]] char* data() { return bytes_.data(); }
   void clear() { size_ = 0; }
+
+  /// Adds `count` bytes, for the caller to fill.
+  char* extend(size_t count) {
+    char* start = room(count);
+    size_ += count;
+    return start;
+  }
 
   Text& operator<<(char c) {
     *room(1) = c;

@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "core/report/summary_json.hpp"
-#include "core/version.hpp"
+#include "core/system/version.hpp"
 
 namespace pairwave {
 namespace {

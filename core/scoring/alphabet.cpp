@@ -25,7 +25,7 @@ Alphabet::Alphabet(AlphabetKind kind) : kind_(kind) {
 
 void Alphabet::forbid(uint8_t symbol) {
   std::ranges::replace(codes_, symbol, uint8_t{kUnscored});
-  forbids_stops_ = forbids_stops_ || letters()[symbol] == '*';
+  forbidden_ |= 1U << symbol;
 }
 
 uint32_t Alphabet::number(std::string_view token) {

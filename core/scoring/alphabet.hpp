@@ -7,7 +7,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "core/job.hpp"
+#include "core/scoring/names.hpp"
+#include "kernels/pair.hpp"
 
 namespace pairwave {
 
@@ -33,7 +34,8 @@ class Alphabet {
 
   /// Makes the symbol's letters kUnscored.
   void forbid(uint8_t symbol);
-  [[nodiscard]] bool forbids_stops() const { return forbids_stops_; }
+  [[nodiscard]] bool forbids(uint8_t symbol) const { return (forbidden_ >> symbol & 1) != 0; }
+  [[nodiscard]] bool forbids_any() const { return forbidden_ != 0; }
 
   /// The token's number. One thread may call this while others spell.
   uint32_t number(std::string_view token);
@@ -58,7 +60,7 @@ class Alphabet {
  private:
   AlphabetKind kind_;
   std::array<uint8_t, 256> codes_ = {};
-  bool forbids_stops_ = false;
+  uint32_t forbidden_ = 0;
   tbb::concurrent_vector<std::string> words_;
   std::unordered_map<std::string_view, uint32_t> numbers_;
 };

@@ -1,5 +1,8 @@
 // The numbers of NCBI's substitution matrices, which are in the public domain.
+#include <strings.h>
+
 #include <array>
+#include <sstream>
 
 #include "core/scoring/matrix.hpp"
 
@@ -92,8 +95,29 @@ constexpr std::array<BuiltInMatrix, 9> kMatrices = {{
 }};
 // clang-format on
 
+SubstitutionMatrix unfold(const BuiltInMatrix& source) {
+  const size_t size = source.letters.size();
+  SubstitutionMatrix matrix{std::string(source.name), std::string(source.letters), std::vector<int>(size * size)};
+  std::istringstream numbers{std::string(source.lower_triangle)};
+  for (size_t row = 0; row < size; ++row) {
+    for (size_t column = 0; column <= row; ++column) {
+      int score = 0;
+      numbers >> score;
+      matrix.halves[row * size + column] = matrix.halves[column * size + row] = 2 * score;
+    }
+  }
+  return matrix;
+}
+
 }  // namespace
 
 std::span<const BuiltInMatrix> built_in_matrices() { return kMatrices; }
+
+std::optional<SubstitutionMatrix> SubstitutionMatrix::built_in(const std::string& name) {
+  for (const BuiltInMatrix& matrix : kMatrices) {
+    if (strcasecmp(std::string(matrix.name).c_str(), name.c_str()) == 0) return unfold(matrix);
+  }
+  return std::nullopt;
+}
 
 }  // namespace pairwave

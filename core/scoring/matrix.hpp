@@ -1,11 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "core/input/line_reader.hpp"
 
 namespace pairwave {
 
@@ -13,14 +12,12 @@ namespace pairwave {
 struct SubstitutionMatrix {
   std::string name;
   std::string letters;
-  std::vector<int> halves;  ///< Row by row, twice each score.
+  std::vector<int> halves;  ///< ScoredPair by row, twice each score.
 
   [[nodiscard]] int at(size_t row, size_t column) const { return halves[row * letters.size() + column]; }
 
-  /// A built-in matrix, whose name may have any letter case, or else a file.
-  static SubstitutionMatrix load(const std::string& name_or_path);
-  /// Reads NCBI's layout: a line of letters, then a line for each of them.
-  static SubstitutionMatrix parse(LineReader& lines);
+  /// The name may have any letter case.
+  static std::optional<SubstitutionMatrix> built_in(const std::string& name);
 };
 
 struct BuiltInMatrix {

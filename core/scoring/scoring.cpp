@@ -1,7 +1,5 @@
 #include "core/scoring/scoring.hpp"
 
-#include "core/scoring/matrix.hpp"
-
 namespace pairwave {
 namespace {
 
@@ -31,6 +29,25 @@ Costs costs_of(const ScoringOptions& options, AlphabetKind kind) {
           options.matrix.value_or(costs.matrix)};
 }
 
+/// It starts from a copy, so an option that has no default needs no line here.
+ScoringOptions with_defaults(const ScoringOptions& given, const Costs& costs) {
+  const bool needle = given.preset == Preset::needle;
+  ScoringOptions options = given;
+  options.preset.reset();
+  options.mode = mode_of(given);
+  options.free_ends =
+      given.free_ends.value_or(needle && options.mode == Mode::global ? FreeEnds::both : FreeEnds::none);
+  options.match = costs.match;
+  options.mismatch = costs.mismatch;
+  options.gap_open = costs.gap_open;
+  options.gap_extend = costs.gap_extend;
+  if (!costs.matrix.empty()) options.matrix = costs.matrix;
+  options.ambiguous = given.ambiguous.value_or(Ambiguous::literal);
+  options.strands = given.strands.value_or(Strands::forward);
+  options.identity = given.identity.value_or(needle ? Identity::full : Identity::columns);
+  return options;
+}
+
 bool equal_under(Ambiguous rule, int query, int target) {
   switch (rule) {
     case Ambiguous::iupac: return (Alphabet::bases(query) & Alphabet::bases(target)) != 0;
@@ -41,31 +58,7 @@ bool equal_under(Ambiguous rule, int query, int target) {
   return query == target;
 }
 
-void require_fitting_alphabet(const ScoringOptions& options, AlphabetKind kind) {
-  const auto dna_only = [&](bool given, const std::string& option) {
-    if (!given || kind == AlphabetKind::dna) return;
-    throw UsageError(option + " is for DNA, and the input is " + name_of(kind) + "; drop it, or give --alphabet dna");
-  };
-  dna_only(options.ambiguous.has_value(), "--ambiguous");
-  dna_only(options.strands.has_value(), "--strand");
-  if (kind == AlphabetKind::tokens && (mode_of(options) == Mode::global || mode_of(options) == Mode::local)) {
-    throw UsageError("--alphabet tokens works with -m lcs and -m edit only");
-  }
-}
-
-void require_fitting_matrix(const SubstitutionMatrix& matrix, const Scoring& scoring) {
-  const bool for_protein = matrix.letters.find_first_of(Alphabet::kProteinOnly) != std::string::npos;
-  if (scoring.alphabet.kind() == AlphabetKind::protein && matrix.name == "EDNAFULL") {
-    throw UsageError("--matrix EDNAFULL is for DNA, and the input is protein; try BLOSUM62");
-  }
-  if (scoring.alphabet.kind() == AlphabetKind::dna && for_protein) {
-    throw UsageError("--matrix " + matrix.name +
-                     " is for protein, and the input looks like DNA; try EDNAFULL, or give --alphabet protein");
-  }
-}
-
 void apply_matrix(const SubstitutionMatrix& matrix, Scoring& scoring) {
-  require_fitting_matrix(matrix, scoring);
   const bool dna = scoring.alphabet.kind() == AlphabetKind::dna;
   const auto row_of = [&](int symbol) {
     const char letter = scoring.alphabet.letters()[symbol];
@@ -104,45 +97,36 @@ Mode mode_of(const ScoringOptions& options) {
   return options.preset == Preset::needle ? Mode::global : Mode::local;
 }
 
-Scoring::Scoring(const ScoringOptions& options, AlphabetKind kind, Identity default_identity)
-    : alphabet(kind),
-      identity(options.identity.value_or(options.preset == Preset::needle ? Identity::full : default_identity)),
+Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const SubstitutionMatrix* matrix)
+    : options(with_defaults(given, costs_of(given, kind))),
+      alphabet(kind),
+      identity(options.identity.value()),
       both_strands(options.strands == Strands::both) {
-  require_fitting_alphabet(options, kind);
-  Costs costs = costs_of(options, kind);
-  scheme.mode = mode_of(options);
-  const bool needle = options.preset == Preset::needle && scheme.mode == Mode::global;
-  const FreeEnds free_ends = options.free_ends.value_or(needle ? FreeEnds::both : FreeEnds::none);
-  scheme.free_query = free_ends == FreeEnds::query || free_ends == FreeEnds::both;
-  scheme.free_target = free_ends == FreeEnds::target || free_ends == FreeEnds::both;
+  Costs costs = costs_of(given, kind);
+  scheme.mode = options.mode.value();
+  scheme.free_query = options.free_ends == FreeEnds::query || options.free_ends == FreeEnds::both;
+  scheme.free_target = options.free_ends == FreeEnds::target || options.free_ends == FreeEnds::both;
   scheme.tokens = alphabet.tokens();
   scheme.symbols = static_cast<int>(alphabet.letters().size());
   scheme.gap_open = costs.gap_open;
   scheme.gap_extend = costs.gap_extend;
   for (int a = 0; a < scheme.symbols; ++a) {
     for (int b = 0; b < scheme.symbols; ++b) {
-      const bool equal = equal_under(options.ambiguous.value_or(Ambiguous::literal), a, b);
+      const bool equal = equal_under(options.ambiguous.value(), a, b);
       scheme.equal[a] |= (equal ? 1U : 0U) << b;
       scheme.score[a][b] = static_cast<int16_t>(equal ? costs.match : -costs.mismatch);
     }
   }
   if (!costs.matrix.empty()) {
-    const SubstitutionMatrix matrix = SubstitutionMatrix::load(costs.matrix);
-    apply_matrix(matrix, *this);
-    costs.matrix = matrix.name;
+    const SubstitutionMatrix table = matrix != nullptr ? *matrix : SubstitutionMatrix::built_in(costs.matrix).value();
+    apply_matrix(table, *this);
+    costs.matrix = table.name;
   }
   unit = drop_needless_halves(scheme);
   scheme.summarise();
   if (scheme.local() && costs == default_costs(kind)) {
     significance = kind == AlphabetKind::dna ? Significance{0.625, 0.41} : Significance{0.267, 0.041};
   }
-}
-
-void Scoring::require_significance(const std::string& wanted) const {
-  if (significance) return;
-  throw UsageError(wanted + " needs " + (scheme.local() ? "" : "-m local with ") +
-                   "the default scores and gap costs, whose statistics are known; with others, write tsv or paf, and "
-                   "choose rows with --min-score");
 }
 
 }  // namespace pairwave

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/errors.hpp"
+#include <cmath>
+
 #include "core/scoring/alphabet.hpp"
+#include "core/scoring/matrix.hpp"
 
 namespace pairwave {
 
@@ -19,16 +21,14 @@ struct Significance {
 /// The mode that the options, or their preset, choose.
 Mode mode_of(const ScoringOptions& options);
 
-/// A job's scoring options with every default filled in.
+/// Scoring options in the form that the kernels take.
 struct Scoring {
-  /// Throws a UsageError for options that do not suit the alphabet.
-  Scoring(const ScoringOptions& options, AlphabetKind kind, Identity default_identity = Identity::columns);
-
-  /// Throws a UsageError, which names `wanted`, unless the statistics are known.
-  void require_significance(const std::string& wanted) const;
+  /// The options must suit the alphabet. If they name a matrix that is not built in, `matrix` is that one.
+  Scoring(const ScoringOptions& given, AlphabetKind kind, const SubstitutionMatrix* matrix = nullptr);
 
   [[nodiscard]] uint32_t strands() const { return both_strands ? 2 : 1; }
 
+  ScoringOptions options;  ///< As they take effect: every default is filled in, and a preset is spelled out.
   Alphabet alphabet;
   Scheme scheme;
   int unit = 1;  ///< The scheme's scores are this many times the user's: 2 if any has a half.

@@ -1,9 +1,7 @@
-#include "core/shards/merge.hpp"
-
 #include <sys/resource.h>
 
-#include "core/output/outputs.hpp"
-#include "core/resources.hpp"
+#include "core/engine/resources.hpp"
+#include "core/report/outputs.hpp"
 #include "core/shards/part_file.hpp"
 
 namespace pairwave {
@@ -23,13 +21,27 @@ void allow_many_files() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-Parts open_in_order(const std::vector<std::string>& paths) {
+void require_same_settings(const PartReader& a, const PartReader& b) {
+  Settings differing;
+  std::ranges::set_symmetric_difference(*a.head().settings, *b.head().settings,
+                                        std::inserter(differing, differing.end()));
+  if (differing.empty()) return;
+  throw InputError(a.name() + " and " + b.name() + " are parts of different jobs: they differ in " +
+                   quote("--" + differing.begin()->first));
+}
+
+Parts open_in_order(const std::vector<std::string>& paths, std::string& header) {
   allow_many_files();
   Parts parts;
+  const PartReader* with_settings = nullptr;
   for (const std::string& path : paths) {
-    const PartHead& head = parts.emplace_back(std::make_unique<PartReader>(open_bytes(path)))->head();
+    PartReader& part = *parts.emplace_back(std::make_unique<PartReader>(open_bytes(path)));
+    const PartHead& head = part.head();
+    if (head.settings && with_settings != nullptr) require_same_settings(*with_settings, part);
+    if (head.settings) with_settings = &part;
     const PartHead& first = parts[0]->head();
-    if (head.job != first.job || head.shard.count != first.shard.count) refuse_foreign(*parts[0], *parts.back());
+    if (head.job != first.job || head.shard.count != first.shard.count) refuse_foreign(*parts[0], part);
+    if (std::string own = part.take_header(); head.shard.index == 0) header = std::move(own);
   }
   std::ranges::stable_sort(parts, {}, [](const auto& part) { return part->head().shard.index; });
 
@@ -79,15 +91,19 @@ void check_name(const std::string& output, const FormatType& format, const Warn&
 Summary merge(const MergeJob& job, const Warn& warn) {
   if (job.parts.empty()) throw UsageError("merge needs the part files that --shard wrote");
   Outputs outputs(job.output, job.reports, job.parts);
-  const Parts parts = open_in_order(job.parts);
+  std::string header;
+  const Parts parts = open_in_order(job.parts, header);
   const PartHead& head = parts[0]->head();
   const FormatType& format = format_named(head.format);
   check_name(job.output, format, warn);
   if (format.has(FormatType::kBam)) outputs.require_no_terminal("BAM");
 
-  const int threads = Resources::of({.threads = job.threads}).threads;
-  const std::unique_ptr<Sink> sink = make_sink(format, head.assembly, outputs.results(), threads, "the targets");
-  sink->write_header(head.header);
+  ThreadPool pool(Resources::of({.threads = job.threads}).threads);
+  OutputFile& file = outputs.results();
+  const std::unique_ptr<Sink> sink = format.has(FormatType::kReads)
+                                         ? make_sam_merger(file, pool, head.final_step, format.has(FormatType::kBam))
+                                         : with_mirror(head.final_step, make_file_sink(file, pool));
+  sink->write_header(header);
   Summary summary = sum_up(parts, interleave(parts, *sink));
   sink->finish();
   outputs.commit(summary);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view kMagic = "pairwave part\n";
 constexpr uint64_t kVersion = 1;
-constexpr auto kAssemblies = std::to_array<std::string_view>({"none", "mirror-tabs", "mirror-spaces", "references"});
+constexpr auto kFinalSteps = std::to_array<std::string_view>({"none", "mirror-tabs", "mirror-spaces", "references"});
 
 enum Frame : char { kHead = 'H', kHeader = 'F', kSizes = 'S', kText = 'T', kTail = 'E' };
 
@@ -17,23 +17,29 @@ std::string_view bytes_in(const uint64_t& number) { return {reinterpret_cast<con
 
 }  // namespace
 
-PartWriter::PartWriter(std::unique_ptr<Sink> sink, const PartHead& head) : sink_(std::move(sink)) {
+PartWriter::PartWriter(std::unique_ptr<Sink> sink, const PartHead& head, std::string_view header)
+    : sink_(std::move(sink)) {
   sink_->write(kMagic);
   sink_->write(bytes_in(kVersion));
   write_frame(kHead, dump({{"shard", head.shard.index + 1},
                            {"shards", head.shard.count},
                            {"format", head.format},
-                           {"assembly", kAssemblies.at(static_cast<size_t>(head.assembly))},
-                           {"job", head.job}}));
-  write_frame(kHeader, head.header);
+                           {"assembly", kFinalSteps.at(static_cast<size_t>(head.final_step))},
+                           {"job", head.job},
+                           {"options", head.settings.value()}}));
+  write_frame(kHeader, header);
 }
 
 void PartWriter::write(std::string_view text, std::span<const size_t> ends) {
+  unfinished_.append(text);
+  if (ends.empty()) return;
   Text sizes;
+  const size_t earlier = unfinished_.size() - text.size();
   size_t start = 0;
-  for (const size_t end : ends) sizes << end - std::exchange(start, end) << ' ';
+  for (const size_t end : ends) sizes << earlier + end - std::exchange(start, earlier + end) << ' ';
   write_frame(kSizes, sizes.view());
-  write_frame(kText, text);
+  write_frame(kText, std::string_view(unfinished_).substr(0, start));
+  unfinished_.erase(0, start);
 }
 
 void PartWriter::finish(const PartTail& tail) {
@@ -66,17 +72,17 @@ PartReader::PartReader(std::unique_ptr<ByteSource> source) : source_(std::move(s
   if (read_frame() != kHead) damaged();
   try {
     const Json json = Json::parse(payload_);
-    const auto* assembly = std::ranges::find(kAssemblies, json.at("assembly").get<std::string>());
+    const auto* step = std::ranges::find(kFinalSteps, json.at("assembly").get<std::string>());
     head_ = {{json.at("shard").get<uint32_t>() - 1, json.at("shards")},
              json.at("format"),
-             static_cast<Assembly>(assembly - kAssemblies.begin()),
+             static_cast<FinalStep>(step - kFinalSteps.begin()),
              json.at("job")};
-    if (assembly == kAssemblies.end() || head_.shard.index >= head_.shard.count) damaged();
+    if (json.contains("options")) head_.settings = json.at("options").get<Settings>();
+    if (step == kFinalSteps.end() || head_.shard.index >= head_.shard.count) damaged();
   } catch (const Json::exception&) {
     damaged();
   }
   if (read_frame() != kHeader) damaged();
-  head_.header = payload_;
 }
 
 std::optional<std::string_view> PartReader::next() {

@@ -1,10 +1,11 @@
 // The file that --shard writes. docs/architecture.md gives its layout, which every later release must still read.
 #pragma once
 
-#include "core/fingerprint.hpp"
 #include "core/input/byte_source.hpp"
 #include "core/output/sink.hpp"
 #include "core/report/summary.hpp"
+#include "core/shards/settings.hpp"
+#include "core/system/fingerprint.hpp"
 
 namespace pairwave {
 
@@ -12,9 +13,9 @@ namespace pairwave {
 struct PartHead {
   Shard shard;
   std::string format;
-  Assembly assembly = Assembly::none;
-  uint64_t job = 0;    ///< The fingerprint of the options that change results, and of the held input.
-  std::string header;  ///< The format's.
+  FinalStep final_step = FinalStep::none;
+  uint64_t job = 0;                  ///< A fingerprint of the options and of the held input.
+  std::optional<Settings> settings;  ///< Release 0.1 wrote none.
 };
 
 struct PartTail {
@@ -25,9 +26,9 @@ struct PartTail {
 
 class PartWriter {
  public:
-  PartWriter(std::unique_ptr<Sink> sink, const PartHead& head);
+  PartWriter(std::unique_ptr<Sink> sink, const PartHead& head, std::string_view header);
 
-  /// The text of some queries, of which each ends at one of `ends`.
+  /// More text, in which a query ends at each of `ends`.
   void write(std::string_view text, std::span<const size_t> ends);
   void finish(const PartTail& tail);
 
@@ -36,6 +37,7 @@ class PartWriter {
 
   std::unique_ptr<Sink> sink_;
   Fingerprint checksum_;
+  std::string unfinished_;  ///< A frame holds whole queries, so this is the start of the next one.
 };
 
 class PartReader {
@@ -44,6 +46,8 @@ class PartReader {
 
   [[nodiscard]] const std::string& name() const { return source_->name(); }
   [[nodiscard]] const PartHead& head() const { return head_; }
+  /// The format's header, which is the same in all parts of a job. It can be large, so the reader does not keep it.
+  std::string take_header() { return std::exchange(payload_, {}); }
   /// The next query's text, which lasts until the next call, or nothing once tail() is known.
   std::optional<std::string_view> next();
   [[nodiscard]] const PartTail& tail() const { return tail_; }

@@ -41,29 +41,31 @@ std::vector<po::option> split(const std::vector<std::string>& words) {
 
 }  // namespace
 
-Request parse_arguments(const std::vector<std::string>& words, bool merging, const Warn& warn) {
+Arguments parse_arguments(const std::vector<std::string>& words, bool merging, const Warn& warn) {
   check_dashes(words, warn);
-  Request request;
+  Arguments arguments;
   std::set<std::string> seen;
   for (const po::option& given : split(words)) {
     const std::string value = given.value.empty() ? "" : given.value[0];
     if (given.string_key.empty()) {
-      request.job.input.files.push_back(value);
+      arguments.job.input.files.push_back(value);
       continue;
     }
     const Option& option = *options_by_name().at(given.string_key);
     const auto refuse = [&](const std::string& cause) { throw UsageError("--" + option.name + ' ' + cause); };
-    if (merging && !option.for_merge) refuse("is not for merge; give it to each shard");
+    if (merging && option.effect != Effect::files) refuse("is not for merge; give it to each shard");
     if (!seen.insert(option.name).second && !option.value.empty()) refuse("is given twice");
     if (value.starts_with("--")) refuse("needs a value, but is followed by " + quote(value));
     try {
-      option.apply(request, value);
+      if (option.field.parse) option.field.parse(arguments.job, value);
     } catch (const UsageError& error) {
       const std::string advice = suggest_for_value(option.name, value);
       refuse(error.what() + (advice.empty() ? "" : "; " + advice));
     }
   }
-  return request;
+  arguments.quiet = seen.contains("quiet");
+  arguments.help = seen.contains("help");
+  return arguments;
 }
 
 }  // namespace pairwave::cli

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/errors.hpp"
+#include "core/engine/messages.hpp"
 #include "plugin/cli/options.hpp"
 
 namespace pairwave::cli {
 
 /// Reads the words after the command. Those that are not options become the job's input files.
-Request parse_arguments(
+Arguments parse_arguments(
     const std::vector<std::string>& words, bool merging, const Warn& warn = [](const std::string& /*message*/) {});
 
 }  // namespace pairwave::cli

@@ -6,8 +6,10 @@
 #include <iostream>
 
 #include "core/doctor.hpp"
-#include "core/shards/merge.hpp"
-#include "core/version.hpp"
+#include "core/options/values.hpp"
+#include "core/report/summary.hpp"
+#include "core/system/descriptor.hpp"
+#include "core/system/version.hpp"
 #include "plugin/cli/arguments.hpp"
 #include "plugin/cli/console.hpp"
 #include "plugin/cli/help.hpp"
@@ -26,25 +28,25 @@ Warn warnings_on(Console& console) {
   return [&console](const std::string& message) { console.say("warning: " + message); };
 }
 
-Status compare(Command command, Request request, const std::vector<std::string>& words, Console& console) {
-  request.job.command = command;
-  request.job.command_line = "pairwave";
-  for (const std::string& word : words) request.job.command_line += ' ' + word;
+Status compare(Command command, Arguments arguments, const std::vector<std::string>& words, Console& console) {
+  arguments.job.command = command;
+  arguments.job.command_line = "pairwave";
+  for (const std::string& word : words) arguments.job.command_line += ' ' + word;
   Hooks hooks{.warn = warnings_on(console)};
-  const bool rows_on_terminal = request.job.output.path == "-" && isatty(STDOUT_FILENO) != 0;
-  if (!request.quiet && !rows_on_terminal) hooks.progress = [&](const Progress& progress) { console.show(progress); };
-  const Summary summary = run(request.job, hooks);
-  const std::optional<Shard>& shard = request.job.shard;
+  const bool rows_on_terminal = arguments.job.output.path == "-" && isatty(STDOUT_FILENO) != 0;
+  if (!arguments.quiet && !rows_on_terminal) hooks.progress = [&](const Progress& progress) { console.show(progress); };
+  const Summary summary = run(arguments.job, hooks);
+  const std::optional<Shard>& shard = arguments.job.shard;
   const std::string part =
       shard ? "part " + std::to_string(shard->index + 1) + '/' + std::to_string(shard->count) + ", for merge: " : "";
-  if (!request.quiet) console.say(part + summary_line(summary));
+  if (!arguments.quiet) console.say(part + summary_line(summary));
   return kDone;
 }
 
-Status join(const Request& request, Console& console) {
-  const Job& job = request.job;
+Status join(const Arguments& arguments, Console& console) {
+  const Job& job = arguments.job;
   const Summary summary = merge({job.input.files, job.output.path, job.reports, job.run.threads}, warnings_on(console));
-  if (!request.quiet)
+  if (!arguments.quiet)
     console.say("merged " + std::to_string(job.input.files.size()) + " parts: " + summary_line(summary));
   return kDone;
 }
@@ -60,15 +62,15 @@ Status dispatch(const std::vector<std::string>& words, Console& console) {
   if (std::ranges::find(commands(), name, &CommandHelp::name) == commands().end()) {
     throw UsageError(quote(name) + " is not a command; start with pairs, cross, all, merge or doctor");
   }
-  const Request request = parse_arguments({words.begin() + 1, words.end()}, name == "merge", warnings_on(console));
-  if (request.help) return print(help_text(name));
-  if (name == "merge") return join(request, console);
+  const Arguments arguments = parse_arguments({words.begin() + 1, words.end()}, name == "merge", warnings_on(console));
+  if (arguments.help) return print(help_text(name));
+  if (name == "merge") return join(arguments, console);
   if (name == "doctor") {
     if (words.size() > 1) throw UsageError("doctor takes no arguments");
     return doctor(std::cout) ? kDone : kDeviceError;
   }
   const auto command = std::ranges::find(kNames<Command>, name) - kNames<Command>.begin();
-  return compare(static_cast<Command>(command), request, words, console);
+  return compare(static_cast<Command>(command), arguments, words, console);
 }
 
 }  // namespace

@@ -4,10 +4,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
 #include <utility>
+
+#include "core/engine/messages.hpp"
+#include "core/report/summary.hpp"
 
 namespace pairwave::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "core/run.hpp"
+#include "pairwave/job.hpp"
 
 namespace pairwave::cli {
 

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <set>
 
-#include "core/version.hpp"
+#include "core/system/version.hpp"
 #include "plugin/cli/options.hpp"
 
 namespace pairwave::cli {

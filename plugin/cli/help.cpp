@@ -39,7 +39,7 @@ std::string help_text(std::string_view command) {
     for (const char* example : kExamples) text << "  " << example << '\n';
   }
   for (OptionGroup group : option_groups()) {
-    std::erase_if(group.options, [&](const Option& option) { return !compares && !option.for_merge; });
+    std::erase_if(group.options, [&](const Option& option) { return !compares && option.effect != Effect::files; });
     if (!group.options.empty() && command != "doctor") text << '\n' << describe(group);
   }
   text << "\nExit status: " << kExitStatuses << '\n';

@@ -1,7 +1,12 @@
 #include <fcntl.h>
+#include <htslib/hts_log.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
+#include <exception>
+#include <stdexcept>
+#include <string_view>
 #include <tuple>
 
 #include "core/output/output_file.hpp"
@@ -31,6 +36,22 @@ void handle_signals() {
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
 }
 
+/// When memory runs out where no exception may pass, as in a destructor or inside TBB, C++ ends the process.
+[[noreturn]] void clean_up_and_fail() {
+  pairwave::OutputFile::remove_unfinished();
+  std::string_view cause = "out of memory or threads; lower --memory or --threads, or raise the limits (ulimit)";
+  try {
+    if (const std::exception_ptr error = std::current_exception()) std::rethrow_exception(error);
+  } catch (const std::logic_error& error) {
+    cause = error.what();
+  } catch (...) {  // NOLINT(bugprone-empty-catch): every other exception comes from a lack of resources.
+  }
+  for (const std::string_view text : {std::string_view("pairwave: error: "), cause, std::string_view("\n")}) {
+    std::ignore = write(STDERR_FILENO, text.data(), text.size());
+  }
+  _exit(1);
+}
+
 /// An output would otherwise get the number of a closed stream, and with it that stream's text. Each is opened the
 /// wrong way round, so that using it still fails.
 void fill_closed_streams() {
@@ -44,5 +65,9 @@ void fill_closed_streams() {
 int main(int argc, char** argv) {
   fill_closed_streams();
   handle_signals();
+  std::set_terminate(clean_up_and_fail);
+  hts_set_log_level(HTS_LOG_OFF);
+  // CUDA's default of eight hardware queues takes about 0.08 s longer to start and stop, and two keep a GPU busy.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);  // NOLINT(concurrency-mt-unsafe): there is only one thread yet.
   return pairwave::cli::execute({argv + 1, argv + argc});
 }

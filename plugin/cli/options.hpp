@@ -1,34 +1,18 @@
-// Every command and option, defined once for the parser, --help, the man page and the shell's completion.
+// The commands and their options, for the parser, --help, the man page and the shell's completion.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <span>
 
-#include "core/job.hpp"
+#include "core/options/options.hpp"
 
 namespace pairwave::cli {
 
 /// What a command line asks for.
-struct Request {
+struct Arguments {
   Job job;
   bool quiet = false;
   bool help = false;
-};
-
-struct Option {
-  std::string name;
-  char letter = 0;
-  std::string value;  ///< The value's name, or its choices between bars. Empty for a switch.
-  std::string help;
-  /// Throws a UsageError, whose text follows the option's name, for a bad value.
-  std::function<void(Request&, const std::string&)> apply;
-  bool for_merge = false;
-};
-
-struct OptionGroup {
-  std::string title;
-  std::vector<Option> options;
 };
 
 struct CommandHelp {
@@ -46,6 +30,7 @@ inline constexpr std::array kExamples = {
 inline constexpr std::string_view kExitStatuses = "0 done; 1 input or I/O error; 2 usage error; 3 device error.";
 
 std::span<const CommandHelp> commands();
+/// Those of a job, and the two that only a command line has.
 const std::vector<OptionGroup>& option_groups();
 const std::map<std::string, const Option*>& options_by_name();
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/numbers.hpp"
+#include "core/scoring/numbers.hpp"
 #include "core/scoring/scoring.hpp"
 #include "kernels/scalar.hpp"
 #include "plugin/cli/options.hpp"

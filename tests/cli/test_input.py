@@ -163,3 +163,8 @@ def test_unequal_record_counts(pairwave: Tool, files: str) -> None:
 def test_files_that_cannot_be_read(pairwave: Tool) -> None:
     assert "absent.fa: cannot open: No such file" in pairwave.refusal("all absent.fa", INPUT_ERROR)
     assert "Is a directory" in pairwave.refusal("all .", INPUT_ERROR)
+
+
+def test_standard_input_from_a_file_is_used_up(pairwave: Tool) -> None:
+    pairwave.write("s.fa", ">a\nAC\n>b\nAG\n")
+    assert pairwave.shell("(pairwave pairs - -o out; wc -c) <s.fa").stdout == b"0\n"

@@ -52,6 +52,12 @@ def test_streamed_pairs_take_no_more_memory_when_there_are_more(pairwave: Tool) 
 
 
 @pytest.mark.heavy
+def test_a_shard_keeps_none_of_the_other_shards_pairs(pairwave: Tool) -> None:
+    pairwave.write("large.fa", fasta(family(1000, 150)) * 800)
+    assert peak_mebibytes(pairwave, "pairs large.fa large.fa --shard 7/200") < 60
+
+
+@pytest.mark.heavy
 def test_best_hits_take_no_memory_for_the_other_pairs(pairwave: Tool) -> None:
     pairwave.write("s.fa", fasta(family(6000, 20)))
     assert peak_mebibytes(pairwave, "all s.fa -m lcs --top 1 --memory 32M") < 100

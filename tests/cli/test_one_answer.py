@@ -55,6 +55,13 @@ def test_threads_memory_and_shards_change_nothing(pairwave: Tool, job: str) -> N
     assert output(pairwave, f"merge {shard(pairwave, job, 3)}") == expected
 
 
+@pytest.mark.parametrize("files", ["large.fq", "large.fq large.fq"])
+def test_shards_of_files_with_many_chunks(pairwave: Tool, files: str) -> None:
+    pairwave.write("large.fq", fastq(family(6000, 60)))
+    job = f"pairs {files} -m edit -f bam --memory 1M"
+    assert output(pairwave, f"merge {shard(pairwave, job, 3)}") == output(pairwave, job)
+
+
 def test_more_shards_than_pairs(pairwave: Tool) -> None:
     job = "pairs --literal ACGT AGT -a"
     assert pairwave.run(f"merge {shard(pairwave, job, 3)}") == pairwave.run(job)

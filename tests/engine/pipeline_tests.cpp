@@ -62,6 +62,31 @@ TEST_F(PipelineTest, ReadsOnlySoFarAheadOfTheWriter) {
   EXPECT_EQ(too_early, 0);
 }
 
+TEST_F(PipelineTest, BatchesThatExceedTheBudgetGoOneAtATime) {
+  job.run.memory = 1;
+  std::atomic<int> delivered = 0;
+  std::atomic<int> too_early = 0;
+  fakes.before = [&](const Call& call) { too_early += call.number > delivered ? 1 : 0; };
+  Hooks hooks = fakes.hooks();
+  hooks.progress = [&](const Progress& /*progress*/) { ++delivered; };
+  run(job, hooks);
+  EXPECT_EQ(delivered, 10);
+  EXPECT_EQ(too_early, 0);
+}
+
+TEST_F(PipelineTest, FilesOfManyChunksMeetRecordByRecord) {
+  std::string targets;
+  for (int k = 0; k < 20'000; ++k) targets += ">target_with_a_longer_name_" + std::to_string(k) + "\nACGTTG\n";
+  job.input.files = {folder.write("in.fa", relatives(20'000)), folder.write("targets.fa", targets)};
+  job.run = {.threads = 4, .memory = size_t{4} << 20};
+  job.output.path = folder.path("out.sam.gz");
+  fakes.limits.listed_pairs = 700;
+  EXPECT_EQ(run_on_fakes().rows, 20'000);
+  job.output.path = folder.path("out.tsv");
+  expect_right_output();
+  EXPECT_THAT(folder.read("out.tsv"), HasSubstr("\ns19999\ttarget_with_a_longer_name_19999\t"));
+}
+
 TEST_F(PipelineTest, EveryCardTakesBatchesFromOneQueue) {
   fakes.workers = 4;
   std::atomic<unsigned> seen = 0;
@@ -148,9 +173,9 @@ TEST_F(PipelineTest, ShortOfMemoryRectanglesAreSplit) {
 
 TEST_F(PipelineTest, WithoutMemoryForOnePairTheRunFails) {
   run_out_of_memory_above(0);
-  EXPECT_EQ(device_error(), "the card is full");
+  EXPECT_THAT(device_error(), testing::StartsWith("the card is full; choose another GPU with --device"));
   use_cross();
-  EXPECT_EQ(device_error(), "the card is full");
+  EXPECT_THAT(device_error(), testing::StartsWith("the card is full; choose another GPU with --device"));
   EXPECT_THAT(folder.names(), testing::ElementsAre("in.fa", "targets.fa"));
 }
 

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "core/resources.hpp"
+#include "core/engine/resources.hpp"
 #include "tests/support/temporary_folder.hpp"
 
 namespace pairwave::test {
@@ -22,6 +22,12 @@ TEST(Cgroups, TheTightestLimitOnTheWayUpCounts) {
                                             {"mount/slurm/job_7/step:0/memory.max", "max\n"}});
   EXPECT_EQ(limits.cpus, 3);
   EXPECT_EQ(limits.memory, 4000000);
+}
+
+TEST(Cgroups, TheLimitAtWhichAGroupIsThrottledCountsToo) {
+  const CgroupLimits limits = limits_under(
+      {{"membership", "0::/job\n"}, {"mount/job/memory.max", "8000000\n"}, {"mount/job/memory.high", "3000000\n"}});
+  EXPECT_EQ(limits.memory, 3000000);
 }
 
 TEST(Cgroups, VersionOneInAContainerThatSeesOnlyItsOwnGroup) {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "core/errors.hpp"
-#include "core/numbers.hpp"
+#include "core/engine/messages.hpp"
 #include "core/output/text.hpp"
+#include "core/scoring/numbers.hpp"
 
 namespace pairwave::test {
 namespace {

@@ -19,7 +19,7 @@ class VerifierTest : public EngineFixture {
   static bool is_victim(const Hit& hit) { return hit.query == 3 && hit.target == 11; }
 
   void expect_caught(const std::string& finding) {
-    EXPECT_THAT(device_error(), testing::AllOf(HasSubstr("--verify failed"), HasSubstr(finding)));
+    EXPECT_THAT(device_error(), testing::AllOf(HasSubstr("verification failed"), HasSubstr(finding)));
     EXPECT_FALSE(folder.names().contains("out.tsv"));
   }
 };
@@ -72,13 +72,13 @@ TEST_F(VerifierTest, CatchesWrongCounts) {
 TEST_F(VerifierTest, CatchesADroppedRow) {
   job.rows.max_distance = 16;
   fakes.after_rectangle = [](Hits& hits) { std::erase_if(hits, is_victim); };
-  expect_caught("query 's3' and target 's11': the scalar code finds that it should have been written");
+  expect_caught("query 's3' and target 's11': the scalar code finds that it should have been selected");
 }
 
 TEST_F(VerifierTest, CatchesADroppedBestHit) {
   job.rows.top = 1;
   fakes.after_rectangle = [](Hits& hits) { hits.erase(std::ranges::max_element(hits, {}, &Hit::score)); };
-  expect_caught("should have been written");
+  expect_caught("should have been selected");
 }
 
 // With no threshold the count alone gives the loss away, so this needs no --verify.

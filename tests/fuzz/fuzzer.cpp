@@ -7,11 +7,10 @@
 #include <map>
 #include <sstream>
 
-#include "core/check_job.hpp"
 #include "core/input/input.hpp"
 #include "core/input/name_list.hpp"
-#include "core/scoring/scoring.hpp"
-#include "core/shards/merge.hpp"
+#include "core/options/options.hpp"
+#include "core/options/scoring_of.hpp"
 #include "core/shards/part_file.hpp"
 #include "plugin/cli/arguments.hpp"
 
@@ -35,12 +34,12 @@ std::string path_with(std::string_view bytes) {
 }
 
 void read_records(std::string_view bytes, bool tokens) {
+  static Context context({.threads = 1}, ignore);
   Input input(path_with(bytes), tokens, ignore);
-  const AlphabetKind letters = input.looks_like_protein() ? AlphabetKind::protein : AlphabetKind::dna;
+  const AlphabetKind letters = input.survey().looks_like_protein() ? AlphabetKind::protein : AlphabetKind::dna;
   Alphabet alphabet(tokens ? AlphabetKind::tokens : letters);
-  const bool dna = alphabet.kind() == AlphabetKind::dna;
-  input.start(alphabet, {.reverse = dna, .qualities = true, .fingerprint = true, .warn_of_gaps = ignore});
-  const Records records = input.hold(Input::Role::query);
+  input.start(alphabet, {.qualities = true, .fingerprint = true}, context);
+  const Records records = input.hold();
   for (uint32_t k = 0; k < records.size(); ++k) {
     const std::string_view name = records.names[k];
     const std::string_view qualities = records.qualities[k];
@@ -71,8 +70,8 @@ void name_list(std::string_view bytes) {
 
 void matrix(std::string_view bytes) {
   const bool dna = bytes.find_first_of(Alphabet::kProteinOnly) == std::string_view::npos;
-  const Scoring scoring({.mode = Mode::global, .matrix = path_with(bytes)},
-                        dna ? AlphabetKind::dna : AlphabetKind::protein);
+  const Scoring scoring = scoring_of({.input = {.alphabet = dna ? AlphabetKind::dna : AlphabetKind::protein},
+                                      .scoring = {.mode = Mode::global, .matrix = path_with(bytes)}});
   require(scoring.scheme.best_score <= 2000 && scoring.scheme.worst_score >= -2000, "scores are at most 1000");
 }
 

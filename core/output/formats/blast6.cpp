@@ -8,16 +8,15 @@ class Blast6 final : public Format {
   explicit Blast6(const FormatContext& context) : keep_unmatched_(context.job.rows.keep_unmatched) {
     const Scoring& scoring = context.scoring;
     if (!scoring.scheme.local()) return;
-    scoring.require_significance("the E-value of -f blast6");
+    require_significance(scoring, "the E-value of -f blast6");
     statistics_ = {find_column("evalue", scoring), find_column("bit_score", scoring)};
   }
 
-  [[nodiscard]] Need need() const override { return Need::traceback; }
+  [[nodiscard]] Detail detail() const override { return Detail::alignment; }
 
-  void write_rows(const QueryRows& query, Text& text) const override {
-    const size_t start = text.size();
-    for (const Row& row : query.rows) {
-      const Result result(query.findings, row);
+  void write_pairs(const QueryResults& query, Text& text) const override {
+    for (const ScoredPair& pair : query.pairs) {
+      const Result result(query.results, pair);
       const Alignment a = result.alignment();
       if (!a.pairs_letters()) continue;
       const Fraction identity = result.identity();
@@ -28,10 +27,15 @@ class Blast6 final : public Format {
       for (const Column& column : statistics_) column.write(result, text << '\t');
       text << (statistics_.empty() ? "\t-1\t0\n" : "\n");
     }
-    if (keep_unmatched_ && text.size() == start) write_unmatched(query, text);
+    const auto has_line = [&](const ScoredPair& pair) {
+      return Result(query.results, pair).alignment().pairs_letters();
+    };
+    if (keep_unmatched_ && query.has_last() && std::ranges::none_of(query.results.pairs_of(query.slot), has_line)) {
+      write_unmatched(query, text);
+    }
   }
 
-  void write_unmatched(const QueryRows& query, Text& text) const override {
+  void write_unmatched(const QueryResults& query, Text& text) const override {
     text << query.name() << "\t*\t*\t*\t*\t*\t*\t*\t*\t*\t*\t*\n";
   }
 

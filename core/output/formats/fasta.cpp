@@ -8,9 +8,9 @@ class Fasta final : public Format {
   explicit Fasta(const FormatContext& context)
       : lcs_(context.scoring.scheme.mode == Mode::lcs ? &find_column("lcs", context.scoring) : nullptr) {}
 
-  void write_rows(const QueryRows& query, Text& text) const override {
-    for (const Row& row : query.rows) {
-      const Result result(query.findings, row);
+  void write_pairs(const QueryResults& query, Text& text) const override {
+    for (const ScoredPair& pair : query.pairs) {
+      const Result result(query.results, pair);
       if (lcs_ != nullptr) {
         lcs_->write(result, text << '>' << result.query() << '|' << result.target() << '\n');
         text << '\n';
@@ -21,7 +21,7 @@ class Fasta final : public Format {
     }
   }
 
-  void write_unmatched(const QueryRows& query, Text& text) const override {
+  void write_unmatched(const QueryResults& query, Text& text) const override {
     text << '>' << query.name() << (lcs_ != nullptr ? "|*\n\n" : "\n\n>*\n\n");
   }
 

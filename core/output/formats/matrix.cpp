@@ -1,4 +1,4 @@
-// The two square formats. For `all` they write the upper triangle, and the assembly mirrors it.
+// The two square formats. For `all` they write the upper triangle, and the final step mirrors it.
 #include "core/output/columns.hpp"
 #include "core/output/formats/make.hpp"
 
@@ -9,17 +9,17 @@ class Square : public Format {
  public:
   explicit Square(const FormatContext& context)
       : column_(find_column(value_column(context.job.output, context.scoring), context.scoring)),
-        need_(need_for(column_.fact, context.scoring)) {}
+        detail_(detail_for(column_.fact, context.scoring)) {}
 
-  [[nodiscard]] Need need() const final { return need_; }
-  void write_unmatched(const QueryRows& query, Text& text) const final { write_rows(query, text); }
+  [[nodiscard]] Detail detail() const final { return detail_; }
+  void write_unmatched(const QueryResults& query, Text& text) const final { write_pairs(query, text); }
 
  protected:
   [[nodiscard]] const Column& column() const { return column_; }
 
  private:
   Column column_;
-  Need need_;
+  Detail detail_;
 };
 
 }  // namespace
@@ -37,19 +37,21 @@ class Matrix final : public Square {
     }
   }
 
-  [[nodiscard]] Assembly assembly() const override { return mirrored_ ? Assembly::mirror_with_tabs : Assembly::none; }
+  [[nodiscard]] FinalStep final_step() const override {
+    return mirrored_ ? FinalStep::mirror_with_tabs : FinalStep::none;
+  }
 
-  void write_header(const Records* targets, Text& text) const override {
+  void write_header(const Records* targets, Text& text) override {
     if (!header_) return;
     text << "query";
     for (uint32_t k = 0; k < targets->size(); ++k) text << '\t' << targets->names[k];
     text << '\n';
   }
 
-  void write_rows(const QueryRows& query, Text& text) const override {
-    text << query.name();
-    for (const Row& row : query.rows) column().write(Result(query.findings, row), text << '\t');
-    text << '\n';
+  void write_pairs(const QueryResults& query, Text& text) const override {
+    if (query.has_first()) text << query.name();
+    for (const ScoredPair& pair : query.pairs) column().write(Result(query.results, pair), text << '\t');
+    if (query.has_last()) text << '\n';
   }
 
  private:
@@ -69,15 +71,15 @@ class Phylip final : public Square {
                      "gap_opens and gap_columns");
   }
 
-  [[nodiscard]] Assembly assembly() const override { return Assembly::mirror_with_spaces; }
+  [[nodiscard]] FinalStep final_step() const override { return FinalStep::mirror_with_spaces; }
 
-  void write_header(const Records* targets, Text& text) const override { text << targets->size() << '\n'; }
+  void write_header(const Records* targets, Text& text) override { text << targets->size() << '\n'; }
 
-  void write_rows(const QueryRows& query, Text& text) const override {
+  void write_pairs(const QueryResults& query, Text& text) const override {
     const bool ratio = column().kind == Column::Kind::ratio;
-    text << query.name() << (ratio ? " 0.000000" : " 0");
-    for (const Row& row : query.rows) {
-      const Result result(query.findings, row);
+    if (query.has_first()) text << query.name() << (ratio ? " 0.000000" : " 0");
+    for (const ScoredPair& pair : query.pairs) {
+      const Result result(query.results, pair);
       text << ' ';
       if (ratio) {
         const Fraction value = column().fact == Fact::identity ? result.identity() : result.similarity();
@@ -86,7 +88,7 @@ class Phylip final : public Square {
         column().write(result, text);
       }
     }
-    text << '\n';
+    if (query.has_last()) text << '\n';
   }
 };
 

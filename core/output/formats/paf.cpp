@@ -1,5 +1,4 @@
 #include "core/output/formats/make.hpp"
-#include "core/output/formats/standing.hpp"
 
 namespace pairwave::formats {
 
@@ -7,10 +6,9 @@ class Paf final : public Format {
  public:
   explicit Paf(const FormatContext& /*context*/) {}
 
-  void write_rows(const QueryRows& query, Text& text) const override {
-    const Standing standing(query.rows);
-    for (const Row& row : query.rows) {
-      const Result result(query.findings, row);
+  void write_pairs(const QueryResults& query, Text& text) const override {
+    for (const ScoredPair& pair : query.pairs) {
+      const Result result(query.results, pair);
       const Alignment a = result.alignment();
       if (!a.pairs_letters()) {
         write_unmatched(query, text);
@@ -18,13 +16,13 @@ class Paf final : public Format {
       }
       tabbed(text, query.name(), query.length(), result.query_start(), result.query_end(), result.strand(),
              result.target(), result.target_length(), a.target_start, a.target_end, a.matches, a.columns(),
-             standing.mapping_quality(row));
+             query.mapping_quality(pair));
       text << "\tNM:i:" << a.distance() << "\tAS:i:" << result.score_rounded_down() << "\tcg:Z:" << result.cigar()
            << '\n';
     }
   }
 
-  void write_unmatched(const QueryRows& query, Text& text) const override {
+  void write_unmatched(const QueryResults& query, Text& text) const override {
     tabbed(text, query.name(), query.length(), "0\t0\t*\t*\t0\t0\t0\t0\t0\t0\n");
   }
 };

@@ -75,9 +75,9 @@ class Pretty final : public Format {
     }
   }
 
-  void write_rows(const QueryRows& query, Text& text) const override {
-    for (const Row& row : query.rows) {
-      const Result result(query.findings, row);
+  void write_pairs(const QueryResults& query, Text& text) const override {
+    for (const ScoredPair& pair : query.pairs) {
+      const Result result(query.results, pair);
       text << '#';
       for (const Column& column : title_) column.write(result, text << ' ' << column.name << '=');
       text << (result.cigar().empty() ? "\n(no alignment)\n\n" : "\n");
@@ -85,7 +85,7 @@ class Pretty final : public Format {
     }
   }
 
-  void write_unmatched(const QueryRows& query, Text& text) const override {
+  void write_unmatched(const QueryResults& query, Text& text) const override {
     text << "# query=" << query.name() << " target=*\n(no alignment)\n\n";
   }
 

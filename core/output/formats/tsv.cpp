@@ -25,26 +25,26 @@ class Tsv final : public Format {
   explicit Tsv(const FormatContext& context) : header_(context.job.output.header) {
     for (const std::string& name : column_names(context.job.output, context.scoring)) {
       columns_.push_back(find_column(name, context.scoring));
-      need_ = std::max(need_, need_for(columns_.back().fact, context.scoring));
+      detail_ = std::max(detail_, detail_for(columns_.back().fact, context.scoring));
     }
     inlined_ = inlined_lines(columns_);
   }
 
-  [[nodiscard]] Need need() const override { return need_; }
+  [[nodiscard]] Detail detail() const override { return detail_; }
 
-  void write_header(const Records* /*targets*/, Text& text) const override {
+  void write_header(const Records* /*targets*/, Text& text) override {
     if (header_) write_line(text, [&](const Column& column) { text << column.name; });
   }
 
-  void write_rows(const QueryRows& query, Text& text) const override {
+  void write_pairs(const QueryResults& query, Text& text) const override {
     if (inlined_ != nullptr) return inlined_(query, text);
-    for (const Row& row : query.rows) {
-      const Result result(query.findings, row);
+    for (const ScoredPair& pair : query.pairs) {
+      const Result result(query.results, pair);
       write_line(text, [&](const Column& column) { column.write(result, text); });
     }
   }
 
-  void write_unmatched(const QueryRows& query, Text& text) const override {
+  void write_unmatched(const QueryResults& query, Text& text) const override {
     write_line(text, [&](const Column& column) {
       if (column.name == "query_length") {
         text << query.length();
@@ -65,7 +65,7 @@ class Tsv final : public Format {
 
   std::vector<Column> columns_;
   WriteLines* inlined_ = nullptr;
-  Need need_ = Need::score;
+  Detail detail_ = Detail::score;
   bool header_;
 };
 

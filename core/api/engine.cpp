@@ -1,0 +1,164 @@
+// The public Engine connects sequences in memory to the engine, and the engine to a callback.
+#include "pairwave/engine.hpp"
+
+#include "core/engine/compare.hpp"
+#include "core/input/encoder.hpp"
+#include "core/options/scoring_of.hpp"
+#include "core/output/text.hpp"
+
+namespace pairwave {
+
+struct Sequences::Data {
+  const void* engine = nullptr;
+  AlphabetKind alphabet = AlphabetKind::dna;
+  Records records;
+  std::once_flag reversed;
+};
+
+size_t Sequences::size() const { return data_->records.size(); }
+
+namespace {
+
+/// Records that are in memory already, as one block.
+class HeldSource final : public Source {
+ public:
+  explicit HeldSource(const Records& records)
+      : name_(records.origin), block_(std::shared_ptr<void>(), records.size() > 0 ? &records : nullptr) {}
+
+  [[nodiscard]] const std::string& name() const override { return name_; }
+  Block next() override { return std::exchange(block_, nullptr); }
+  [[nodiscard]] std::optional<double> progress() const override { return block_ ? 0 : 1; }
+
+ private:
+  const std::string& name_;
+  Block block_;
+};
+
+PairResult plain(const Result& result, Detail detail) {
+  PairResult pair = {result.query_index(), result.target_index(), result.score().value(), result.reverse()};
+  if (detail == Detail::score) return pair;
+  const Alignment a = result.alignment();
+  pair.alignment = {result.query_start(), result.query_end(), a.target_start,
+                    a.target_end,         a.matches,          a.mismatches,
+                    a.gap_opens,          a.gap_columns,      result.identity().value()};
+  if (detail == Detail::cigar) pair.cigar = (Text() << result.cigar()).view();
+  return pair;
+}
+
+double mean_length(const Records& records) {
+  return static_cast<double>(records.residues) / std::max(1U, records.size());
+}
+
+/// A file's letters are checked as they are read. These were encoded before the matrix was known.
+void require_scored_letters(const Records& records, const Alphabet& alphabet) {
+  if (!alphabet.forbids_any()) return;
+  for (uint32_t k = 0; k < records.size(); ++k) {
+    for (const uint8_t symbol : std::span(records.sequences.symbols(k), records.length(k))) {
+      if (!alphabet.forbids(symbol)) continue;
+      throw InputError(place_of_record(records.origin, 0, records.names[k]) + " has " +
+                       quote(alphabet.letters().substr(symbol, 1)) + ", for which the matrix has no row");
+    }
+  }
+}
+
+}  // namespace
+
+class Engine::State {
+ public:
+  State(const RunOptions& options, Warn warn) : context_(options, std::move(warn)) {}
+
+  void encode(std::span<const std::string_view> texts, Sequences::Data& data) {
+    if (texts.size() > INT32_MAX) throw InputError("too many sequences to hold");
+    data.engine = this;
+    data.records.origin = "the sequences";
+    Alphabet letters(data.alphabet);
+    std::unique_lock lock(tokens_mutex_, std::defer_lock);
+    if (letters.tokens()) lock.lock();
+    const Encoder::Options options = {.warn_of_gaps = only_once(context_.warn())};
+    Encoder encoder(letters.tokens() ? tokens_ : letters, options, data.records);
+    for (const std::string_view text : texts) read_text(std::to_string(data.records.size()), text, encoder);
+    data.records.sequences.hold();
+  }
+
+  void compare(Command command, Sequences::Data& queries, const Sequences::Data& targets, const Comparison& comparison,
+               const OnResults& on_results, std::stop_token stop) {
+    if (queries.engine != this || targets.engine != this) throw UsageError("another engine encoded these sequences");
+    if (queries.alphabet != targets.alphabet) throw UsageError("the queries and the targets have different alphabets");
+    const Scoring scoring = scoring_of({.command = command,
+                                        .input = {.alphabet = queries.alphabet},
+                                        .scoring = comparison.scoring,
+                                        .rows = comparison.selection});
+    for (const Records* records : {&std::as_const(queries.records), &targets.records}) {
+      require_scored_letters(*records, scoring.alphabet);
+    }
+
+    HeldSource query_source(queries.records);
+    HeldSource target_source(targets.records);
+    std::unique_ptr<Planner> planner;
+    double pairs = queries.records.size();
+    if (command == Command::pairs) {
+      planner = plan_pairs(scoring, query_source, target_source);
+    } else if (command == Command::cross) {
+      planner = plan_cross(scoring, query_source, targets.records);
+      pairs *= targets.records.size();
+    } else {
+      if (scoring.both_strands) std::call_once(queries.reversed, [&] { queries.records.hold_reverse_complements(); });
+      planner = plan_all(scoring, queries.records, comparison.selection.top ? Shape::others : Shape::later);
+      pairs *= pairs / 2;
+    }
+
+    Request request = {.selection = comparison.selection, .detail = comparison.detail, .stop = std::move(stop)};
+    request.expected_cells =
+        expected_cells(scoring, request, pairs, mean_length(queries.records), mean_length(targets.records));
+    pairwave::compare(context_, *planner, request,
+                      [&](const Results& results) { pass_on(results, comparison.detail, on_results); });
+  }
+
+ private:
+  static void pass_on(const Results& results, Detail detail, const OnResults& on_results) {
+    constexpr size_t kPairsPerCall = 4096;
+    std::vector<PairResult> pairs;
+    for (const QuerySlot& slot : results.slots) {
+      for (const ScoredPair& pair : results.pairs_of(slot)) {
+        pairs.push_back(plain({results, pair}, detail));
+        if (pairs.size() < kPairsPerCall) continue;
+        on_results(pairs);
+        pairs.clear();
+      }
+    }
+    if (!pairs.empty()) on_results(pairs);
+  }
+
+  Context context_;
+  std::mutex tokens_mutex_;
+  Alphabet tokens_{AlphabetKind::tokens};  ///< All of an engine's sequences number their tokens alike.
+};
+
+Engine::Engine(const RunOptions& options, Warn warn) : state_(std::make_unique<State>(options, std::move(warn))) {}
+Engine::Engine(Engine&& other) noexcept = default;
+Engine& Engine::operator=(Engine&& other) noexcept = default;
+Engine::~Engine() = default;
+
+Sequences Engine::encode(std::span<const std::string_view> texts, AlphabetKind alphabet) {
+  const auto data = std::make_shared<Sequences::Data>();
+  data->alphabet = alphabet;
+  state_->encode(texts, *data);
+  return Sequences(data);
+}
+
+void Engine::pairs(const Sequences& queries, const Sequences& targets, const Comparison& comparison,
+                   const OnResults& on_results, std::stop_token stop) {
+  state_->compare(Command::pairs, *queries.data_, *targets.data_, comparison, on_results, std::move(stop));
+}
+
+void Engine::cross(const Sequences& queries, const Sequences& targets, const Comparison& comparison,
+                   const OnResults& on_results, std::stop_token stop) {
+  state_->compare(Command::cross, *queries.data_, *targets.data_, comparison, on_results, std::move(stop));
+}
+
+void Engine::all(const Sequences& sequences, const Comparison& comparison, const OnResults& on_results,
+                 std::stop_token stop) {
+  state_->compare(Command::all, *sequences.data_, *sequences.data_, comparison, on_results, std::move(stop));
+}
+
+}  // namespace pairwave

@@ -1,0 +1,205 @@
+// The pipeline. The steps in capitals occupy a device, and the others run on the pool's threads.
+//
+//   ┌─► plan ─► complete ─► SCORE ─► rank ─► ALIGN ─► sift ─► deliver ─┐
+//   │                         ▲                                        │
+//   └─────── finished ────────┴── the rest of a batch that did not fit ┘
+#include "core/engine/compare.hpp"
+
+#include <tbb/flow_graph.h>
+
+#include <map>
+
+#include "core/engine/steps.hpp"
+#include "core/engine/verifier.hpp"
+
+namespace pairwave {
+namespace {
+
+namespace flow = tbb::flow;
+
+class Pipeline {
+ public:
+  Pipeline(Context& context, Planner& planner, Devices& devices, const Request& request, const Consumer& consumer)
+      : context_(context),
+        planner_(planner),
+        devices_(devices),
+        consumer_(consumer),
+        stop_(request.stop),
+        selector_(request.selection, planner.scoring(), request.detail),
+        verifier_(context.options().verify, selector_, request.stop),
+        limits_(devices.description().limits) {
+    limits_.detail = selector_.detail();
+    limits_.sparse = selector_.sparse();
+    flow::make_edge(score_, rank_);
+    flow::make_edge(align_, sift_);
+  }
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  ~Pipeline() { context_.release_bytes(bytes_in_flight_); }
+
+  Figures run() {
+    std::vector<Batch> batches(devices_.description().batches);
+    for (Batch& batch : batches) idle_.push_back(&batch);
+    plan_.try_put(nullptr);
+    graph_.wait_for_all();
+    if (error_) std::rethrow_exception(error_);
+    figures_.verified = verifier_.check(context_.warn());
+    figures_.device = devices_.report();
+    return figures_;
+  }
+
+ private:
+  using HostNode = flow::function_node<Batch*>;
+  using DeviceNode = flow::async_node<Batch*, Batch*>;
+  using DeviceStep = void (*)(Batch&, const Selector&, Backend&);
+
+  /// After an error no step runs, so the batches in flight drain away.
+  template <class Step>
+  void attempt(Step step) {
+    if (failed_) return;
+    try {
+      throw_if_cancelled(stop_);
+      step();
+    } catch (...) {
+      if (!failed_.exchange(true)) error_ = std::current_exception();
+    }
+  }
+
+  HostNode on_host(size_t concurrency, void (Pipeline::*step)(Batch*)) {
+    return {graph_, concurrency, [this, step](Batch* batch) { attempt([&] { (this->*step)(batch); }); }};
+  }
+
+  DeviceNode on_device(DeviceStep step, HostNode Pipeline::*next) {
+    return {graph_, flow::unlimited, [this, step, next](Batch* batch, DeviceNode::gateway_type& gateway) {
+              const auto work = [this, step, batch](Backend& backend) {
+                attempt([&] { step(*batch, selector_, backend); });
+              };
+              if (Backend* shared = devices_.shared_backend()) {
+                work(*shared);
+                (this->*next).try_put(batch);
+                return;
+              }
+              gateway.reserve_wait();
+              devices_.submit([work, batch, &gateway](Backend& backend) {
+                work(backend);
+                gateway.try_put(batch);
+                gateway.release_wait();
+              });
+            }};
+  }
+
+  /// Takes back a finished batch, if there is one, and starts as many as the memory budget allows.
+  void plan(Batch* finished) {
+    if (finished != nullptr) take_back(*finished);
+    if (exhausted_ || idle_.empty() || (bytes_in_flight_ > 0 && !context_.has_room())) return;
+    Batch& batch = *idle_.back();
+    exhausted_ = !planner_.plan(batch, limits_);
+    if (exhausted_) return;
+    idle_.pop_back();
+    batch.number = planned_++;
+    bytes_in_flight_ += batch.bytes;
+    context_.reserve_bytes(batch.bytes);
+    complete_.try_put(&batch);
+    plan_.try_put(nullptr);
+  }
+
+  void take_back(Batch& batch) {
+    bytes_in_flight_ -= batch.bytes;
+    context_.release_bytes(batch.bytes);
+    // A batch of very long sequences exceeds its share. It must not keep that memory while it is idle.
+    if (batch.bytes > 2 * limits_.bytes) batch = Batch();
+    idle_.push_back(&batch);
+  }
+
+  void complete(Batch* batch) {
+    planner_.complete(*batch);
+    score_.try_put(batch);
+  }
+
+  void rank(Batch* batch) {
+    // Listed pairs have been ranked and aligned already.
+    if (batch->shape) {
+      pairwave::rank(*batch, selector_);
+      planner_.learn(batch->pairs_in_hand(), batch->hits_found);
+    }
+    if (batch->shape && batch->results.traced) {
+      align_.try_put(batch);
+    } else {
+      sift(batch);
+    }
+  }
+
+  void sift(Batch* batch) {
+    pairwave::sift(*batch, selector_);
+    deliver_.try_put(batch);
+  }
+
+  void deliver(Batch* arrived) {
+    waiting_.emplace(arrived->number, arrived);
+    while (const auto due = waiting_.extract(delivered_)) {
+      Batch& batch = *due.mapped();
+      if (batch.first_round()) {
+        figures_.pairs += batch.pairs;
+        figures_.cells += batch.cells;
+      }
+      batch.results.pairs_compared = figures_.pairs;
+      throw_if_cancelled(stop_);
+      consumer_(batch.results);
+      verifier_.sample(batch);
+      if (batch.next_round()) {
+        score_.try_put(&batch);
+      } else {
+        ++delivered_;
+        plan_.try_put(&batch);
+      }
+    }
+  }
+
+  Context& context_;
+  Planner& planner_;
+  Devices& devices_;
+  const Consumer& consumer_;
+  std::stop_token stop_;
+  Selector selector_;
+  Verifier verifier_;
+  BatchLimits limits_;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr error_;
+
+  // Only plan() uses these.
+  std::vector<Batch*> idle_;
+  size_t bytes_in_flight_ = 0;
+  bool exhausted_ = false;
+  uint64_t planned_ = 0;
+
+  // Only deliver() uses these.
+  std::map<uint64_t, Batch*> waiting_;
+  uint64_t delivered_ = 0;
+  Figures figures_;
+
+  flow::graph graph_;
+  HostNode plan_ = on_host(flow::serial, &Pipeline::plan);
+  HostNode complete_ = on_host(flow::unlimited, &Pipeline::complete);
+  DeviceNode score_ = on_device(score, &Pipeline::rank_);
+  HostNode rank_ = on_host(flow::unlimited, &Pipeline::rank);
+  DeviceNode align_ = on_device(align, &Pipeline::sift_);
+  HostNode sift_ = on_host(flow::unlimited, &Pipeline::sift);
+  HostNode deliver_ = on_host(flow::serial, &Pipeline::deliver);
+};
+
+}  // namespace
+
+Figures compare(Context& context, Planner& planner, const Request& request, const Consumer& consumer) {
+  const std::unique_ptr<Devices> devices =
+      context.open_devices({planner.scoring().scheme, request.expected_cells, planner.lists_pairs(), request.stop});
+  return context.pool().execute([&] { return Pipeline(context, planner, *devices, request, consumer).run(); });
+}
+
+double expected_cells(const Scoring& scoring, const Request& request, double pairs, double query_length,
+                      double target_length) {
+  constexpr double kPassesOfATraceback = 3;
+  const bool traced = Selector(request.selection, scoring, request.detail).detail() != Detail::score;
+  return scoring.strands() * (traced ? kPassesOfATraceback : 1) * pairs * query_length * target_length;
+}
+
+}  // namespace pairwave

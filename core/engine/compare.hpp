@@ -1,0 +1,36 @@
+// The way into the engine. It takes sequences, and gives their results to a consumer.
+#pragma once
+
+#include "core/engine/context.hpp"
+
+namespace pairwave {
+
+/// Gets each batch's results, in order. Calls never overlap, and run in the context's pool, so a consumer may use TBB.
+/// The results last until the call returns.
+using Consumer = std::function<void(const Results&)>;
+
+/// What to find out about a planner's pairs.
+struct Request {
+  SelectionOptions selection;
+  Detail detail = Detail::score;  ///< What the consumer reads. The selection may need more.
+  double expected_cells = 0;      ///< Decides whether a GPU repays its start-up.
+  std::stop_token stop;
+};
+
+/// What a comparison did.
+struct Figures {
+  DeviceReport device;
+  uint64_t pairs = 0;
+  uint64_t cells = 0;
+  uint64_t verified = 0;
+};
+
+/// Compares all of the planner's pairs. If a step or the consumer throws, or a stop is requested, this throws the first
+/// error once nothing is running any more.
+Figures compare(Context& context, Planner& planner, const Request& request, const Consumer& consumer);
+
+/// The cells that comparing `pairs` pairs of these mean lengths takes, for Request::expected_cells.
+double expected_cells(const Scoring& scoring, const Request& request, double pairs, double query_length,
+                      double target_length);
+
+}  // namespace pairwave

@@ -1,0 +1,48 @@
+#include "core/engine/records.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/scoring/alphabet.hpp"
+
+namespace pairwave {
+
+void StringList::append(const StringList& other, size_t first, size_t last) {
+  if (other.size() == 0) return;
+  const size_t known = ends_.size();
+  const size_t shift = bytes_.size() - other.ends_[first];
+  bytes_.append(other.bytes_, other.ends_[first], other.ends_[last] - other.ends_[first]);
+  ends_.insert(ends_.end(), other.ends_.data() + first + 1, other.ends_.data() + last + 1);
+  for (size_t& end : std::span(ends_).subspan(known)) end += shift;
+}
+
+void Records::append(const Records& other, size_t first, size_t last) {
+  if (size() == 0) origin = other.origin;
+  names.append(other.names, first, last);
+  qualities.append(other.qualities, first, last);
+  sequences.append(other.sequences, first, last);
+  const std::span<const int> lengths = other.sequences.lengths().subspan(first, last - first);
+  residues = std::accumulate(lengths.begin(), lengths.end(), residues);
+  largest = std::max(largest, other.largest);
+}
+
+void Records::add_reverse_complements() {
+  for (uint32_t index = reversed.size(); index < size(); ++index) {
+    const int count = length(index);
+    const uint8_t* symbols = sequences.symbols(index);
+    std::transform(std::reverse_iterator(symbols + count), std::reverse_iterator(symbols), reversed.open(count),
+                   Alphabet::complement);
+    reversed.close(count, count);
+  }
+}
+
+void Records::clear() {
+  names.clear();
+  sequences.clear();
+  reversed.clear();
+  qualities.clear();
+  residues = 0;
+  largest = 0;
+}
+
+}  // namespace pairwave

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "kernels/sequence_set.hpp"
+
+namespace pairwave {
+
+/// Strings, back to back.
+class StringList {
+ public:
+  [[nodiscard]] size_t size() const { return ends_.size() - 1; }
+  [[nodiscard]] std::string_view operator[](size_t index) const {
+    return {bytes_.data() + ends_[index], ends_[index + 1] - ends_[index]};
+  }
+  /// The string at `index`, or an empty one if the list is not in use.
+  [[nodiscard]] std::string_view or_empty(size_t index) const { return size() > 0 ? (*this)[index] : ""; }
+  /// What the strings [first, last) take, or nothing if the list is not in use.
+  [[nodiscard]] size_t bytes_of(size_t first, size_t last) const {
+    return size() > 0 ? ends_[last] - ends_[first] + (last - first) * sizeof(size_t) : 0;
+  }
+
+  [[nodiscard]] bool has_empty() const { return std::ranges::adjacent_find(ends_) != ends_.end(); }
+
+  void add(std::string_view text) {
+    extend(text);
+    close();
+  }
+  /// These build a string piece by piece. Until it is closed, it is open().
+  void extend(std::string_view piece) { bytes_.append(piece); }
+  [[nodiscard]] std::span<char> open() { return std::span(bytes_).subspan(ends_.back()); }
+  void shorten_open(size_t length) { bytes_.resize(ends_.back() + length); }
+  void close() { ends_.push_back(bytes_.size()); }
+
+  /// Adds the strings [first, last) of another list, unless that is not in use.
+  void append(const StringList& other, size_t first, size_t last);
+  void clear() {
+    bytes_.clear();
+    ends_.resize(1);
+  }
+
+ private:
+  std::string bytes_;
+  std::vector<size_t> ends_ = {0};
+};
+
+/// Named sequences, encoded for the kernels.
+struct Records {
+  std::string origin;  ///< What messages call the place that they came from.
+  StringList names;
+  SequenceSet sequences;
+  SequenceSet reversed;  ///< The reverse complements, which queries have if both strands are compared.
+  StringList qualities;  ///< In use only if a consumer wants them. The engine just carries them along.
+  int64_t residues = 0;
+  size_t largest = 0;  ///< No record has more bytes of name, symbols and qualities than this.
+
+  [[nodiscard]] uint32_t size() const { return sequences.size(); }
+  [[nodiscard]] int length(size_t index) const { return sequences.length(index); }
+  [[nodiscard]] const SequenceSet& strand(bool reverse) const { return reverse ? reversed : sequences; }
+  /// What the records [first, last) take, without their reverse complements.
+  [[nodiscard]] size_t bytes_of(size_t first, size_t last) const {
+    constexpr size_t kOffsetAndLength = 12;
+    return names.bytes_of(first, last) + qualities.bytes_of(first, last) + sequences.bytes_of(first, last) +
+           (last - first) * kOffsetAndLength;
+  }
+  [[nodiscard]] size_t bytes() const { return bytes_of(0, size()) + reversed.bytes().size(); }
+
+  /// Adds the records [first, last) of `other`.
+  void append(const Records& other, size_t first, size_t last);
+  /// Gives a reverse complement to each record that lacks one.
+  void add_reverse_complements();
+  /// The same, for held records, so that devices keep the reverse complements too.
+  void hold_reverse_complements() {
+    add_reverse_complements();
+    reversed.hold();
+  }
+  void clear();
+};
+
+}  // namespace pairwave

@@ -1,0 +1,115 @@
+// Whole jobs, from files to files: what the command does, as a function.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <stop_token>
+
+#include "pairwave/errors.hpp"
+#include "pairwave/options.hpp"
+
+namespace pairwave {
+
+class Devices;
+struct Scheme;
+
+enum class Command : uint8_t { pairs, cross, all };
+
+struct InputOptions {
+  std::vector<std::string> files;  ///< "-" is standard input.
+  bool literal = false;            ///< `files` are the two sequences themselves.
+  std::optional<std::string> list;
+  std::optional<AlphabetKind> alphabet;
+};
+
+struct OutputOptions {
+  std::string path = "-";
+  std::optional<std::string> format;
+  std::vector<std::string> columns;
+  std::optional<std::string> value;
+  bool align = false;
+  bool header = true;
+};
+
+struct ReportOptions {
+  std::optional<std::string> stats;
+  std::optional<std::string> multiqc;
+};
+
+/// The name that SelectionOptions had in release 0.1.
+using RowOptions = SelectionOptions;
+
+/// Everything that a command line can ask for.
+struct Job {
+  Command command = Command::pairs;
+  InputOptions input;
+  ScoringOptions scoring;
+  SelectionOptions rows;
+  OutputOptions output;
+  ReportOptions reports;
+  RunOptions run;
+  std::optional<Shard> shard;
+  std::string command_line;  ///< For SAM's @PG line.
+};
+
+struct MergeJob {
+  std::vector<std::string> parts;  ///< In any order.
+  std::string output = "-";
+  ReportOptions reports;
+  std::optional<int> threads;
+};
+
+struct Progress {
+  uint64_t pairs = 0;
+  std::optional<double> share;  ///< Unknown for a pipe.
+};
+
+/// How a run and its caller talk to each other. Any thread may call the functions.
+struct Hooks {
+  Warn warn = [](const std::string& /*message*/) {};
+  std::function<void(const Progress&)> progress;
+  /// Replaces the choice of devices, for tests.
+  std::function<std::unique_ptr<Devices>(const Scheme&)> open_devices;
+  std::stop_token stop;
+};
+
+/// How often each value of a run's main column occurs.
+struct Distribution {
+  std::string column;
+  int64_t scale = 1;  ///< A key is the value times this, rounded down.
+  std::map<int64_t, uint64_t> counts;
+};
+
+#pragma GCC visibility push(default)
+
+/// The figures of a finished run.
+struct Summary {
+  std::string command;
+  std::string mode;
+  std::string alphabet;
+  std::string device;    ///< "cpu" or "gpu".
+  std::string hardware;  ///< The instruction set or the GPUs.
+  std::set<std::string> kernels;
+  int threads = 0;
+  uint64_t pairs = 0;
+  uint64_t rows = 0;
+  uint64_t cells = 0;
+  uint64_t verified = 0;
+  double seconds = 0;
+  double kernel_seconds = 0;
+  Distribution distribution;
+
+  /// Adds the figures of another shard of the same job.
+  void add(const Summary& other);
+};
+
+/// Does a job. It throws a UsageError, an InputError, a DeviceError or Cancelled, and then leaves no output file.
+Summary run(const Job& job, const Hooks& hooks = {});
+
+/// Writes what the job would have written without shards. Returns the sum of the shards' figures.
+Summary merge(const MergeJob& job, const Warn& warn);
+
+#pragma GCC visibility pop
+
+}  // namespace pairwave

@@ -1,0 +1,49 @@
+// How to compare, and with what. An empty optional means "not given", so the default applies.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pairwave/types.hpp"
+
+namespace pairwave {
+
+enum class AlphabetKind : uint8_t { dna, protein, tokens };
+enum class FreeEnds : uint8_t { none, target, query, both };
+enum class Ambiguous : uint8_t { literal, iupac, query, never };
+enum class Strands : uint8_t { forward, both };
+enum class Preset : uint8_t { needle, water };
+enum class DeviceKind : uint8_t { automatic, cpu, gpu };
+
+/// Scores and penalties count in halves, so a reward of 2 is 4 here. None is negative.
+struct ScoringOptions {
+  std::optional<Mode> mode;
+  std::optional<Preset> preset;
+  std::optional<FreeEnds> free_ends;
+  std::optional<int> match;
+  std::optional<int> mismatch;
+  std::optional<int> gap_open;
+  std::optional<int> gap_extend;
+  std::optional<std::string> matrix;
+  std::optional<Ambiguous> ambiguous;
+  std::optional<Strands> strands;
+  std::optional<Identity> identity;
+};
+
+/// None of these changes a result.
+struct RunOptions {
+  DeviceKind device = DeviceKind::automatic;
+  std::vector<int> gpus;  ///< Empty for every visible one.
+  bool block_per_pair = false;
+  std::optional<int> threads;
+  std::optional<size_t> memory;
+  size_t verify = 0;  ///< About this many pairs are recomputed with plain scalar code.
+};
+
+/// Part `index`, from 0, of `count`.
+struct Shard {
+  uint32_t index = 0;
+  uint32_t count = 1;
+};
+
+}  // namespace pairwave

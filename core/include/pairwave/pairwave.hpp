@@ -1,0 +1,5 @@
+// The whole public interface.
+#pragma once
+
+#include "pairwave/engine.hpp"
+#include "pairwave/job.hpp"

@@ -1,0 +1,144 @@
+// htslib reads BAM only from a stream that it inflates itself. Here the pool has inflated the chunks already.
+#include <algorithm>
+
+#include "core/input/sam_parser.hpp"
+
+namespace pairwave {
+namespace {
+
+/// The fields at the start of every record, as they lie in the file.
+struct FixedFields {
+  int32_t reference;
+  int32_t position;
+  uint8_t name_bytes;
+  uint8_t mapping_quality;
+  uint16_t bin;
+  uint16_t cigar_runs;
+  uint16_t flag;
+  uint32_t length;
+  int32_t mate_reference;
+  int32_t mate_position;
+  int32_t template_length;
+};
+
+class BamParser final : public Parser {
+ public:
+  explicit BamParser(ChunkReader& chunks) : chunks_(chunks) {
+    take(std::string_view("BAM\1").size());
+    take(number());
+    for (uint32_t references = number(); references > 0; --references) take(size_t{number()} + sizeof(uint32_t));
+  }
+
+  bool seek() override {
+    while (!waiting_ && fill()) {
+      ++number_;
+      record_ = take(number());
+      if (record_.size() < sizeof fields_) damaged();
+      std::memcpy(&fields_, record_.data(), sizeof fields_);
+      record_.remove_prefix(sizeof fields_);
+      waiting_ = (fields_.flag & kNotPrimary) == 0;
+    }
+    return waiting_;
+  }
+
+  void read(RecordSink& sink) override {
+    constexpr char kNoQuality = '\xff';
+    waiting_ = false;
+    const size_t length = fields_.length;
+    std::string_view name = field(fields_.name_bytes);
+    name = name.substr(0, name.find_first_of(std::string_view(" \t\v\f\r\n\0", 7)));
+    const std::string_view cigar = field(fields_.cigar_runs * sizeof(uint32_t));
+    const std::string_view bases = field((length + 1) / 2);
+    const std::string_view qualities = field(length);
+    if (is_hard_clipped(cigar) || is_hard_clipped(long_cigar(cigar))) fail(hard_clipped(name));
+
+    sink.begin({.name = name == "*" ? "" : name, .read = true});
+    text_.resize(length);
+    for (size_t k = 0; k < length; ++k) text_[k] = seq_nt16_str[bam_seqi(bases.data(), k)];
+    sink.add_sequence(text_);
+    if (!qualities.starts_with(kNoQuality)) {
+      std::ranges::transform(qualities, text_.begin(), [](uint8_t q) { return std::min<int>('!' + q, '~'); });
+      sink.add_qualities(text_);
+    }
+    sink.end((fields_.flag & BAM_FREVERSE) != 0);
+  }
+
+ private:
+  static bool is_hard_clipped(std::string_view cigar) {
+    for (size_t at = 0; at < cigar.size(); at += sizeof(uint32_t)) {
+      if (bam_cigar_op(cigar[at]) == BAM_CHARD_CLIP) return true;
+    }
+    return false;
+  }
+
+  /// A CIGAR of over 65,535 runs is in the tag CG, and the field holds only a soft clip and a skip.
+  [[nodiscard]] std::string_view long_cigar(std::string_view cigar) const {
+    constexpr size_t kTypesAndCount = 6;
+    if (cigar.size() != 2 * sizeof(uint32_t) || bam_cigar_op(cigar[sizeof(uint32_t)]) != BAM_CREF_SKIP) return {};
+    bam1_t tags = {};
+    tags.data = reinterpret_cast<uint8_t*>(const_cast<char*>(record_.data()));
+    tags.l_data = static_cast<int>(record_.size());
+    const uint8_t* tag = bam_aux_get(&tags, "CG");
+    if (tag == nullptr || tag[0] != 'B' || tag[1] != 'I') return {};
+    return {reinterpret_cast<const char*>(tag) + kTypesAndCount, bam_auxB_len(tag) * sizeof(uint32_t)};
+  }
+
+  /// Takes a field off the front of the record.
+  std::string_view field(size_t size) {
+    if (size > record_.size()) damaged();
+    return std::exchange(record_, record_.substr(size)).substr(0, size);
+  }
+
+  /// Returns false at the end of the file.
+  bool fill() {
+    if (!rest_.empty()) return true;
+    const Chunk* chunk = chunks_.next();
+    if (chunk != nullptr) rest_ = chunk->bytes;
+    return chunk != nullptr;
+  }
+
+  /// The next bytes of the file, which last until the next call. Memory is taken only for bytes that are really there.
+  std::string_view take(size_t size) {
+    if (size <= rest_.size()) return std::exchange(rest_, rest_.substr(size)).substr(0, size);
+    for (joined_.clear(); joined_.size() < size;) {
+      if (!fill()) damaged();
+      joined_.append(take(std::min(size - joined_.size(), rest_.size())));
+    }
+    return joined_;
+  }
+
+  uint32_t number() {
+    uint32_t value = 0;
+    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    if (value > INT32_MAX) damaged();
+    return value;
+  }
+
+  [[noreturn]] void damaged() const {
+    if (number_ > 0) fail("the BAM data is truncated or corrupt");
+    throw InputError(chunks_.source().name() + ": the BAM header is truncated or corrupt");
+  }
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw InputError(chunks_.source().name() + ": record " + std::to_string(number_) + ": " + cause);
+  }
+
+  ChunkReader& chunks_;
+  std::string_view rest_;  ///< Of the current chunk.
+  std::string joined_;
+  std::string text_;
+  FixedFields fields_ = {};
+  std::string_view record_;  ///< What has not been taken of the current record.
+  bool waiting_ = false;     ///< seek() has found a record that has not been read.
+  uint64_t number_ = 0;
+};
+
+}  // namespace
+
+const FileFormat kBam = {
+    [](LineReader& /*lines*/, ChunkReader* chunks) -> std::unique_ptr<Parser> {
+      return std::make_unique<BamParser>(*chunks);
+    },
+    nullptr,
+};
+
+}  // namespace pairwave

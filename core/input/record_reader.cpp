@@ -1,0 +1,84 @@
+#include "core/input/record_reader.hpp"
+
+#include <algorithm>
+
+namespace pairwave {
+namespace {
+
+/// A chunk and its records should stay in one core's cache.
+constexpr size_t kLargeChunk = size_t{1} << 19;
+constexpr size_t kChunksInBudget = 512;
+/// A chunk takes about twice its size once it is parsed, and a job has up to two inputs.
+constexpr size_t kShareOfBudget = 16;
+constexpr size_t kChunksPerThread = 2;
+
+}  // namespace
+
+RecordReader::RecordReader(std::unique_ptr<ByteSource> source, Alphabet& alphabet, Encoder::Options options,
+                           ThreadPool& pool, size_t memory)
+    : origin_(source->name()),
+      alphabet_(alphabet),
+      options_(std::move(options)),
+      options_ahead_(options_),
+      chunk_bytes_(pool.size() == 1 ? ChunkReader::kSmallChunk
+                                    : std::clamp(memory / kChunksInBudget, ChunkReader::kSmallChunk, kLargeChunk)),
+      longest_lead_(std::max<size_t>(2, memory / kShareOfBudget / chunk_bytes_)),
+      usual_lead_(std::min(longest_lead_, kChunksPerThread * pool.size())),
+      file_(std::move(source), chunk_bytes_) {
+  options_.warn_of_gaps = [this, warn = options_.warn_of_gaps](const std::string& message) {
+    if (!warned_of_gaps_.exchange(true)) warn(message);
+  };
+  // The warning names a line, whose number only the parser in order knows.
+  options_ahead_.warn_of_gaps = [this](const std::string& message) {
+    if (!warned_of_gaps_) throw InputError(message);
+  };
+  // Tokens are numbered in the order in which they come.
+  const bool splits = pool.size() > 1 && file_.format.starts_record != nullptr && !alphabet.tokens();
+  const auto parse = [this, &format = file_.format](Chunk& chunk) { parse_ahead(chunk, format); };
+  file_.chunks.work_ahead(pool, splits ? parse : ChunkReader::ParseAhead(), usual_lead_);
+}
+
+std::shared_ptr<Records> RecordReader::spare_records() {
+  std::unique_ptr<Records> records;
+  if (!spares_->try_pop(records)) {
+    records = std::make_unique<Records>(origin_);
+    records->sequences.reserve(chunk_bytes_);
+  }
+  return {records.release(), [spares = spares_, largest = 4 * chunk_bytes_](Records* used) {
+            std::unique_ptr<Records> owned(used);
+            if (owned->bytes() > largest) return;
+            owned->clear();
+            spares->push(std::move(owned));
+          }};
+}
+
+void RecordReader::parse_ahead(Chunk& chunk, const FileFormat& format) {
+  const std::string_view text = find_interior(chunk.bytes, format);
+  if (text.empty()) return;
+  std::shared_ptr<Records> records = spare_records();
+  LineReader lines(origin_, text);
+  Encoder encoder(alphabet_, options_ahead_, *records);
+  try {
+    const std::unique_ptr<Parser> parser = format.make_parser(lines, nullptr);
+    while (parser->seek()) parser->read(encoder);
+  } catch (const InputError&) {
+    // The guess was wrong, or the file is. The parser in order finds out which.
+    return;
+  }
+  if (records->size() > 0) chunk.interior = {text, lines.number(), std::move(records)};
+}
+
+std::shared_ptr<Records> RecordReader::next() {
+  if (!file_.parser->seek()) return nullptr;
+  const bool after_interior = std::exchange(after_interior_, file_.lines.at_interior());
+  if (after_interior_) return file_.lines.take_interior();
+  // Between two interiors lies a single record, which would waste most of a spare block.
+  std::shared_ptr<Records> records = after_interior ? std::make_shared<Records>(origin_) : spare_records();
+  Encoder encoder(alphabet_, options_, *records);
+  do {
+    file_.parser->read(encoder);
+  } while (records->bytes() < chunk_bytes_ && file_.parser->seek() && !file_.lines.at_interior());
+  return records;
+}
+
+}  // namespace pairwave

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/input/encoder.hpp"
+
+namespace pairwave {
+
+/// A file, opened for its format's parser.
+struct ParsedFile {
+  explicit ParsedFile(std::unique_ptr<ByteSource> source, size_t chunk_bytes = ChunkReader::kSmallChunk)
+      : chunks(std::move(source), chunk_bytes) {}
+
+  ChunkReader chunks;
+  LineReader lines{chunks};
+  const FileFormat& format = recognise_format(chunks, lines);
+  std::unique_ptr<Parser> parser = format.make_parser(lines, &chunks);
+};
+
+/// Parses and encodes a file on all of the pool's threads.
+///
+/// Each chunk's interior is parsed ahead of time, on a guess at where its records start. One parser goes through the
+/// whole file in order. When it arrives at the start of an interior, the guess was right, and it takes those records
+/// and moves on to the interior's end. Everything else it parses itself: the record that lies across two chunks, a
+/// chunk with a wrong guess, and a chunk with a fault. So records and messages are the same as with a single thread.
+class RecordReader {
+ public:
+  RecordReader(std::unique_ptr<ByteSource> source, Alphabet& alphabet, Encoder::Options options, ThreadPool& pool,
+               size_t memory);
+
+  /// The next records, or null at the end.
+  std::shared_ptr<Records> next();
+  [[nodiscard]] std::optional<double> progress() const { return file_.chunks.progress(); }
+
+  /// Reads much further ahead than usual, or stops that.
+  void hurry(bool ahead) { file_.chunks.set_lead(ahead ? longest_lead_ : usual_lead_); }
+
+ private:
+  using Spares = tbb::concurrent_queue<std::unique_ptr<Records>>;
+
+  void parse_ahead(Chunk& chunk, const FileFormat& format);
+  [[nodiscard]] std::shared_ptr<Records> spare_records();
+
+  std::string origin_;
+  Alphabet& alphabet_;
+  Encoder::Options options_;
+  Encoder::Options options_ahead_;
+  std::atomic<bool> warned_of_gaps_ = false;
+  bool after_interior_ = false;
+  size_t chunk_bytes_;
+  size_t longest_lead_;
+  size_t usual_lead_;
+  /// Blocks come back here when their last user drops them, which may be after the reader is gone.
+  std::shared_ptr<Spares> spares_ = std::make_shared<Spares>();
+  ParsedFile file_;  ///< It is last, because its threads use the other members.
+};
+
+}  // namespace pairwave

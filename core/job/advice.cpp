@@ -1,0 +1,97 @@
+#include "core/job/advice.hpp"
+
+#include <filesystem>
+
+namespace pairwave {
+namespace {
+
+void advise_on_mode(const Job& job, const Warn& warn) {
+  const ScoringOptions& scoring = job.scoring;
+  if (mode_of(scoring) == Mode::edit && job.rows.min_score && job.rows.min_score->top > 0) {
+    warn("no pair can pass --min-score, because -m edit scores minus the distance; use --max-distance");
+  }
+  if (scoring.mode || scoring.preset) return;
+  const FormatType& format = format_of(job.output);
+  const bool maps = format.has(FormatType::kReads) || format.name == "paf" || format.name == "blast6";
+  const bool ranks_by_score = job.rows.top && job.rows.top_by.value_or(Rank::score) == Rank::score;
+  if (!maps && !ranks_by_score && !job.rows.min_identity) return;
+  warn(
+      "without -m this is the longest common subsequence, in which gaps are free and long targets score best; "
+      "choose -m edit, global or local, or confirm with -m lcs");
+}
+
+void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
+  if (job.input.literal) {
+    std::error_code error;
+    const auto file = std::ranges::find_if(
+        job.input.files, [&](const std::string& word) { return std::filesystem::is_regular_file(word, error); });
+    if (file != job.input.files.end()) warn("--literal compares the letters of " + quote(*file) + ", not that file");
+    return;
+  }
+  if (!job.input.alphabet && scoring.alphabet.kind() == AlphabetKind::protein) {
+    if (const auto dna = std::ranges::find_if(inputs, &Survey::looks_like_dna, &Input::survey); dna != inputs.end()) {
+      warn(dna->name() + " looks like DNA, but is read as protein, because " +
+           std::ranges::find_if(inputs, &Survey::looks_like_protein, &Input::survey)->name() +
+           " has letters that DNA lacks; nothing is translated, and --alphabet chooses");
+    }
+  }
+  constexpr double kFarLonger = 4;
+  const double sought = (scoring.scheme.free_target ? inputs.front() : inputs.back()).survey().mean_length();
+  const double searched = (scoring.scheme.free_target ? inputs.back() : inputs.front()).survey().mean_length();
+  if (scoring.scheme.free_query != scoring.scheme.free_target && searched > 0 && sought > kFarLonger * searched) {
+    warn("--free-ends " + name_of(job.scoring.free_ends.value_or(FreeEnds::none)) +
+         " looks for long sequences inside short ones; the two files may be swapped");
+  }
+}
+
+void advise_on_codes(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
+  if (scoring.alphabet.kind() != AlphabetKind::dna || job.scoring.ambiguous) return;
+  const auto input = std::ranges::find_if(inputs, &Survey::has_many_codes, &Input::survey);
+  if (input == inputs.end()) return;
+  warn(input->name() +
+       ": over 1% of the first letters are ambiguity codes such as N, and each equals only itself; choose a "
+       "rule with --ambiguous literal, iupac, query or never, or give --alphabet protein");
+}
+
+std::string lower_extension(std::string_view path) {
+  if (path.ends_with(".gz")) path.remove_suffix(3);
+  std::string extension = std::filesystem::path(path).extension();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
+}
+
+void advise_on_output_name(const OutputOptions& output, const Warn& warn) {
+  constexpr auto kForeign =
+      std::to_array<std::string_view>({".aln", ".cram", ".csv", ".json", ".nwk", ".vcf", ".xlsx"});
+  const FormatType& format = format_of(output);
+  const std::string extension = lower_extension(output.path);
+  const FormatType* promised = format_by_extension(extension);
+  for (const FormatType& other : all_formats()) {
+    if (!output.format && extension == '.' + std::string(other.name)) promised = &other;
+  }
+  const std::string start = quote(output.path) + " gets " + std::string(format.name);
+  if (misleads(promised, format)) {
+    warn(start + "; for what its name suggests, give -f " + std::string(promised->name));
+  } else if (!output.format && std::ranges::find(kForeign, extension) != kForeign.end()) {
+    warn(start + ", as pairwave does not write " + extension + "; choose a format with -f");
+  }
+}
+
+}  // namespace
+
+void warn_of_likely_mistakes(const Job& job, const JobInputs& inputs, const Scoring& scoring, const Warn& warn) {
+  advise_on_mode(job, warn);
+  advise_on_codes(job, inputs.files(), scoring, warn);
+  advise_on_inputs(job, inputs.files(), scoring, warn);
+  if (!job.shard) advise_on_output_name(job.output, warn);
+}
+
+std::string with_remedy(const DeviceError& error) {
+  // In the order of DeviceError::Remedy.
+  constexpr std::array kRemedies = {"", "; or use --device cpu",
+                                    "; choose another GPU with --device gpu:N, or use --device cpu",
+                                    "; run pairwave doctor, and try another device"};
+  return std::string(error.what()) + kRemedies.at(static_cast<size_t>(error.remedy));
+}
+
+}  // namespace pairwave

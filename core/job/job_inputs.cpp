@@ -1,0 +1,84 @@
+#include "core/job/job_inputs.hpp"
+
+#include <filesystem>
+
+namespace pairwave {
+namespace {
+
+bool is_typed_sequence(const std::string& word) {
+  std::error_code error;
+  return word.size() > 3 && word.find_first_not_of(Alphabet::kUsualInDna) == std::string::npos &&
+         !std::filesystem::exists(word, error);
+}
+
+}  // namespace
+
+JobInputs::JobInputs(const Job& job, const Hooks& hooks) : job_(job), hooks_(hooks) {
+  const bool tokens = job.input.alphabet == AlphabetKind::tokens;
+  for (const std::string& file : job.input.files) {
+    if (job.input.literal) {
+      files_.emplace_back(files_.empty() ? "query" : "target", file, tokens);
+    } else if (is_typed_sequence(file)) {
+      throw InputError(file + ": cannot open: there is no such file; to compare typed sequences, use pairs --literal");
+    } else {
+      files_.emplace_back(file, tokens, hooks.warn, hooks.stop);
+    }
+  }
+}
+
+AlphabetKind JobInputs::alphabet() const {
+  if (job_.input.alphabet) return *job_.input.alphabet;
+  const bool protein = std::ranges::any_of(files_, &Survey::looks_like_protein, &Input::survey);
+  return protein ? AlphabetKind::protein : AlphabetKind::dna;
+}
+
+double JobInputs::expected_pairs() const {
+  double pairs = files_.front().expected_records();
+  if (job_.command != Command::pairs || job_.input.list) pairs *= files_.back().expected_records();
+  return pairs / (files_.size() == 1 ? 2 : 1) / job_.shard.value_or(Shard()).count;
+}
+
+std::unique_ptr<Planner> JobInputs::plan(Scoring& scoring, Context& context) {
+  const FormatType& format = format_of(job_.output);
+  Input::Treatment treatment = {.qualities = format.has(FormatType::kReads),
+                                .fingerprint = job_.shard.has_value(),
+                                .warn_of_gaps = only_once(hooks_.warn),
+                                .unique_for = job_.input.list ? "--list" : ""};
+  if (format.has(FormatType::kSquare)) treatment.unique_for = "-f " + std::string(format.name);
+  for (Input& file : files_) {
+    file.start(scoring.alphabet, treatment, context);
+    treatment.qualities = false;  // Only the queries' are written.
+  }
+
+  const Shard shard = job_.shard.value_or(Shard());
+  if (job_.command == Command::cross) return plan_cross(scoring, files_[0], hold(files_[1], false), shard);
+  if (job_.command == Command::pairs && !job_.input.list) {
+    return plan_pairs(scoring, files_.front(), files_.back(), shard);
+  }
+  const Records& queries = hold(files_[0], scoring.both_strands);
+  if (job_.command == Command::all) {
+    const Shape later = format.has(FormatType::kDiagonal) ? Shape::later_and_self : Shape::later;
+    return plan_all(scoring, queries, job_.rows.top ? Shape::others : later, shard);
+  }
+  const Records& targets = files_.size() > 1 ? hold(files_[1], false) : queries;
+  list_.emplace(open_bytes(*job_.input.list, hooks_.stop), queries, targets, hooks_.warn);
+  return plan_list(scoring, queries, targets, *list_, shard);
+}
+
+Records& JobInputs::hold(Input& input, bool reverse) {
+  Records& records = held_.emplace_back(input.hold());
+  if (reverse) records.hold_reverse_complements();
+  return records;
+}
+
+void JobInputs::hurry(bool ahead) {
+  for (Input& file : files_) file.hurry(ahead);
+}
+
+void JobInputs::add_to(Fingerprint& print, const Alphabet& alphabet) const {
+  for (const Input& file : files_) print.add(static_cast<int64_t>(file.fingerprint()));
+  for (const std::string& word : alphabet.words()) print.add(word);
+  print.add(static_cast<int64_t>(list_ ? list_->fingerprint() : 0));
+}
+
+}  // namespace pairwave

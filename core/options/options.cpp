@@ -1,0 +1,158 @@
+#include "core/options/options.hpp"
+
+#include "core/options/fields.hpp"
+#include "core/options/rules.hpp"
+#include "core/output/columns.hpp"
+
+namespace pairwave {
+namespace {
+
+using namespace rules;
+
+template <class Range, class Name = std::identity>
+std::string joined(const Range& items, std::string_view separator, Name name = {}) {
+  std::string text;
+  for (const auto& item : items) text.append(text.empty() ? "" : separator).append(std::invoke(name, item));
+  return text;
+}
+
+template <class Group, class Enum>
+Option choice(std::string name, char letter, std::string help, Group Job::*group, std::optional<Enum> Group::*member,
+              std::vector<Rule> rules = {}) {
+  return {std::move(name), letter, joined(kNames<Enum>, "|"), std::move(help), field(group, member, parse_choice<Enum>),
+          std::move(rules)};
+}
+
+// Each option has the same two lines: how it looks and its help, then where it goes and its rules.
+// clang-format off
+OptionGroup input_options() {
+  using O = InputOptions;
+  constexpr auto kIn = &Job::input;
+  return {"Input (FASTA, FASTQ, SAM or BAM; plain or compressed; '-' is standard input)", {
+    {"alphabet", 0, "auto|dna|protein|tokens",
+     "auto (default) looks at the first 100 records; tokens are words between spaces",
+     field(kIn, &O::alphabet, parse_alphabet), {alphabet}},
+    {"literal", 0, "", "the arguments are the sequences themselves",
+     toggle(kIn, &O::literal), {only_for_pairs, literal}},
+    {"list", 0, "FILE", "a query's and a target's name on each line",
+     field(kIn, &O::list, parse_text), {only_for_pairs}, Effect::content},
+  }};
+}
+
+OptionGroup scoring_options() {
+  using O = ScoringOptions;
+  constexpr auto kIn = &Job::scoring;
+  return {"Scoring", {
+    choice("mode", 'm', "longest common subsequence (default), edit distance, Needleman-Wunsch or Smith-Waterman",
+           kIn, &O::mode),
+    choice("free-ends", 0, "whose overhangs cost nothing; target finds the query inside the target",
+           kIn, &O::free_ends, {free_ends}),
+    {"match", 0, "N", "reward (DNA: 2)",
+     field(kIn, &O::match, parse_reward), {needs_affine_mode, cost_in_range<&O::match>}},
+    {"mismatch", 0, "N", "penalty (DNA: 3)",
+     field(kIn, &O::mismatch, parse_penalty), {needs_affine_mode, cost_in_range<&O::mismatch>}},
+    {"matrix", 0, "FILE",
+     "a file, or one of " + joined(built_in_matrices(), ", ", &BuiltInMatrix::name) + " (protein: BLOSUM62)",
+     field(kIn, &O::matrix, parse_text), {needs_affine_mode, matrix}, Effect::content},
+    {"gap-open", 0, "N", "a gap of k costs open + k * extend (DNA: 5, protein: 11)",
+     field(kIn, &O::gap_open, parse_penalty), {needs_affine_mode, cost_in_range<&O::gap_open>}},
+    {"gap-extend", 0, "N", "(DNA: 2, protein: 1)",
+     field(kIn, &O::gap_extend, parse_penalty), {needs_affine_mode, cost_in_range<&O::gap_extend>}},
+    choice("preset", 0, "the defaults of that EMBOSS program",
+           kIn, &O::preset, {needs_affine_mode}),
+    choice("ambiguous", 0,
+           "a DNA code equals itself (default), any that shares a base, any that the query's includes, or none",
+           kIn, &O::ambiguous, {ambiguous, only_for_dna}),
+    choice("strand", 0, "both also tries the query's reverse complement",
+           kIn, &O::strands, {only_for_dna}),
+  }};
+}
+
+OptionGroup output_options() {
+  using O = OutputOptions;
+  constexpr auto kIn = &Job::output;
+  return {"Output", {
+    {"output", 'o', "FILE", "default: standard output; a final .gz compresses",
+     field(kIn, &O::path, parse_text), {output}, Effect::files},
+    {"format", 'f', joined(all_formats(), "|", &FormatType::name), "default: by the extension of -o, else tsv",
+     field(kIn, &O::format, parse_text)},
+    {"align", 'a', "", "add the coordinates, the identity and the CIGAR",
+     toggle(kIn, &O::align), {align}},
+    {"columns", 0, "A,B,...", "any of " + joined(all_columns(), ", ", &Column::name),
+     field(kIn, &O::columns, parse_words), {columns}},
+    {"no-header", 0, "", "leave out the header line",
+     toggle(kIn, &O::header), {no_header}},
+    {"value", 0, "COLUMN", "what a matrix holds (default: similarity; for global and local, identity)",
+     field(kIn, &O::value, parse_text), {value}},
+    choice("identity", 0, "what the matches are divided by (default: columns; in a matrix, full)",
+           &Job::scoring, &ScoringOptions::identity),
+  }};
+}
+
+OptionGroup selection_options() {
+  using O = SelectionOptions;
+  constexpr auto kIn = &Job::rows;
+  return {"Choosing rows (bounds are inclusive)", {
+    {"min-score", 0, "N", "the lowest score",
+     field(kIn, &O::min_score, parse_number), {not_for_matrix}},
+    {"max-distance", 0, "N", "the most mismatch and gap columns",
+     field(kIn, &O::max_distance, parse_count), {not_for_matrix}},
+    {"min-similarity", 0, "RATIO", "from 0 to 1; for lcs and edit",
+     field(kIn, &O::min_similarity, parse_ratio),
+     {min_similarity, not_for_matrix, ratio_in_range<&O::min_similarity>}},
+    {"min-identity", 0, "RATIO", "from 0 to 1",
+     field(kIn, &O::min_identity, parse_ratio), {not_for_matrix, ratio_in_range<&O::min_identity>}},
+    {"min-query-coverage", 0, "RATIO", "from 0 to 1",
+     field(kIn, &O::min_query_coverage, parse_ratio), {not_for_matrix, ratio_in_range<&O::min_query_coverage>}},
+    {"min-target-coverage", 0, "RATIO", "from 0 to 1",
+     field(kIn, &O::min_target_coverage, parse_ratio), {not_for_matrix, ratio_in_range<&O::min_target_coverage>}},
+    {"max-evalue", 0, "E", "for local with the default scoring",
+     field(kIn, &O::max_evalue, parse_evalue), {needs_local_mode, not_for_matrix}},
+    {"top", 0, "K", "each query's K best, best first",
+     field(kIn, &O::top, parse_positive), {top, not_for_matrix}},
+    choice("top-by", 0, "what best means (default: score)",
+           kIn, &O::top_by, {top_by, needs_top}),
+    {"keep-ties", 0, "", "also all that tie with the Kth",
+     toggle(kIn, &O::keep_ties), {needs_top}},
+    {"keep-unmatched", 0, "", "a row of * for each query that has none",
+     toggle(kIn, &O::keep_unmatched), {keep_unmatched, not_for_matrix}},
+  }};
+}
+
+OptionGroup run_options() {
+  using O = RunOptions;
+  constexpr auto kIn = &Job::run;
+  const Field device = {[](Job& job, const std::string& text) { parse_device(text, job.run); },
+                        [](const Job& job) { return spelled_if_given(job.run.gpus, {}); }};
+  const Field part = {[](Job& job, const std::string& text) { job.shard = parse_shard(text); },
+                      [](const Job& job) { return job.shard ? std::optional(spelled(job.shard->count)) : std::nullopt; }};
+  return {"Running", {
+    {"device", 0, "auto|cpu|gpu|gpu:0,2", "auto (default) takes the GPUs unless the job is small",
+     device, {}, Effect::run},
+    {"kernel", 0, "auto|block", "block gives every pair a GPU thread block of its own",
+     field(kIn, &O::block_per_pair, parse_kernel), {kernel}, Effect::run},
+    {"threads", 't', "N", "default: the CPUs that this process may use",
+     field(kIn, &O::threads, parse_threads), {}, Effect::files},
+    {"memory", 0, "SIZE", "the budget for batches and tracebacks, such as 512M or 4G",
+     field(kIn, &O::memory, parse_size), {}, Effect::run},
+    {"shard", 0, "I/N", "do part I of N, and write a part file for merge",
+     part, {shard}, Effect::run},
+    {"verify", 0, "N", "recompute about N pairs with plain scalar code",
+     field(kIn, &O::verify, parse_count), {}, Effect::run},
+    {"stats", 0, "FILE", "write the run's figures as JSON",
+     field(&Job::reports, &ReportOptions::stats, parse_text), {}, Effect::files},
+    {"multiqc", 0, "FILE", "write a MultiQC section; name it *_mqc.json",
+     field(&Job::reports, &ReportOptions::multiqc, parse_text), {}, Effect::files},
+  }};
+}
+// clang-format on
+
+}  // namespace
+
+const std::vector<OptionGroup>& job_options() {
+  static const std::vector groups = {input_options(), scoring_options(), output_options(), selection_options(),
+                                     run_options()};
+  return groups;
+}
+
+}  // namespace pairwave

@@ -1,0 +1,64 @@
+#include "core/output/sink.hpp"
+
+namespace pairwave {
+namespace {
+
+/// Completes a square matrix whose lines hold a name, and the values from the diagonal on.
+class Mirror final : public Sink {
+ public:
+  Mirror(std::unique_ptr<Sink> next, char separator) : next_(std::move(next)), separator_(separator) {}
+
+  void write_header(std::string_view header) override { next_->write_header(header); }
+
+  void write(std::string_view bytes) override {
+    const size_t whole = bytes.rfind('\n') + 1;
+    if (whole > 0) {
+      for_each_line(unfinished_.append(bytes.substr(0, whole)), [&](std::string_view line) { complete(line); });
+      unfinished_.clear();
+    }
+    unfinished_.append(bytes.substr(whole));
+  }
+
+  void finish() override { next_->finish(); }
+
+ private:
+  /// A line's values right of the diagonal, each after its separator.
+  struct Earlier {
+    std::string values;
+    size_t used = 0;
+  };
+
+  void complete(std::string_view line) {
+    const size_t diagonal = field_end(line, 0);
+    text_.clear();
+    text_ << line.substr(0, diagonal);
+    for (Earlier& earlier : earlier_) {
+      const size_t end = field_end(earlier.values, earlier.used);
+      text_ << std::string_view(earlier.values).substr(earlier.used, end - earlier.used);
+      earlier.used = end;
+    }
+    text_ << line.substr(diagonal) << '\n';
+    next_->write(text_.view());
+    earlier_.push_back({std::string(line.substr(field_end(line, diagonal)))});
+  }
+
+  [[nodiscard]] size_t field_end(std::string_view text, size_t start) const {
+    return std::min(text.find(separator_, start + 1), text.size());
+  }
+
+  std::unique_ptr<Sink> next_;
+  char separator_;
+  std::string unfinished_;
+  std::vector<Earlier> earlier_;
+  Text text_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> with_mirror(FinalStep step, std::unique_ptr<Sink> next) {
+  if (step == FinalStep::mirror_with_tabs) return std::make_unique<Mirror>(std::move(next), '\t');
+  if (step == FinalStep::mirror_with_spaces) return std::make_unique<Mirror>(std::move(next), ' ');
+  return next;
+}
+
+}  // namespace pairwave

@@ -1,0 +1,100 @@
+#include "core/output/renderer.hpp"
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+namespace pairwave {
+namespace {
+
+constexpr size_t kUsualPassage = size_t{1} << 17;
+constexpr size_t kFullPassage = size_t{1} << 19;
+constexpr size_t kPassagesPerHelper = 3;
+/// What a row takes beside its names and letters.
+constexpr size_t kBytesOfNumbers = 48;
+/// No format takes more for each byte of a pair's records.
+constexpr size_t kMostBytesPerByte = 4;
+
+size_t mean_name(const Records& records) {
+  return records.names.bytes_of(0, records.size()) / std::max<size_t>(1, records.size());
+}
+
+}  // namespace
+
+Renderer::Renderer(Format& format, const Rendering& rendering, int threads)
+    : format_(format), rendering_(rendering), passages_(1 + kPassagesPerHelper * (threads - 1)) {}
+
+void Renderer::render(const Results& results, const Write& write) {
+  format_.prepare(results);
+  Place next;
+  size_t taken = 0;
+  const auto divide = [&](tbb::flow_control& control) {
+    if (next.slot == results.slots.size()) control.stop();
+    const Place start = std::exchange(next, end_of_passage(results, next));
+    return Stretch{start, next, &passages_[taken++ % passages_.size()]};
+  };
+  const auto print = [&](Stretch stretch) {
+    fill(results, stretch);
+    return stretch;
+  };
+  const auto hand_over = [&](Stretch stretch) {
+    for (write(*stretch.passage); stretch.next < stretch.end; write(*stretch.passage)) fill(results, stretch);
+  };
+  // If this thread took up another batch's kernels while it waits, the output would stall.
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_pipeline(passages_.size(),
+                           tbb::make_filter<void, Stretch>(tbb::filter_mode::serial_in_order, divide) &
+                               tbb::make_filter<Stretch, Stretch>(tbb::filter_mode::parallel, print) &
+                               tbb::make_filter<Stretch, void>(tbb::filter_mode::serial_in_order, hand_over));
+  });
+}
+
+Renderer::Place Renderer::end_of_passage(const Results& results, Place start) const {
+  const size_t names = rendering_.square ? 0 : mean_name(*results.queries) + mean_name(*results.targets);
+  const bool spells = format_.detail() == Detail::cigar;
+  size_t room = kUsualPassage;
+  for (Place place = start; place.slot < results.slots.size(); place = {place.slot + 1}) {
+    const QuerySlot& slot = results.slots[place.slot];
+    const size_t per_row = kBytesOfNumbers + names + (spells ? results.queries->length(slot.query) : 0);
+    const size_t bytes = std::max<size_t>(1, slot.end - slot.begin - place.pair) * per_row;
+    if (bytes >= room) {
+      place.pair += divide_up(room, per_row);
+      return slot.begin + place.pair < slot.end ? place : Place{place.slot + 1};
+    }
+    room -= bytes;
+  }
+  return {results.slots.size()};
+}
+
+void Renderer::fill(const Results& results, Stretch& stretch) const {
+  Passage& passage = *stretch.passage;
+  passage.text.clear();
+  passage.ends.clear();
+  passage.counts.clear();
+  passage.rows = 0;
+  const size_t largest_row =
+      kBytesOfNumbers + kMostBytesPerByte * (results.queries->largest + results.targets->largest);
+  const size_t safe_rows = std::max<size_t>(1, kFullPassage / largest_row);
+  for (Place& next = stretch.next; next < stretch.end && passage.text.size() < kFullPassage;) {
+    const QuerySlot& slot = results.slots[next.slot];
+    const size_t last = next.slot == stretch.end.slot ? stretch.end.pair : slot.end - slot.begin;
+    const QueryResults query = {results, slot,
+                                results.pairs_of(slot).subspan(next.pair, std::min(safe_rows, last - next.pair))};
+    add(query, passage);
+    next = query.has_last() ? Place{next.slot + 1} : Place{next.slot, next.pair + query.pairs.size()};
+  }
+}
+
+void Renderer::add(const QueryResults& query, Passage& passage) const {
+  if (!query.pairs.empty()) {
+    format_.write_pairs(query, passage.text);
+    passage.rows += query.pairs.size();
+  } else if (rendering_.keep_unmatched) {
+    format_.write_unmatched(query, passage.text);
+    passage.rows += rendering_.square ? 0 : 1;
+  }
+  if (rendering_.mark_queries && query.has_last()) passage.ends.push_back(passage.text.size());
+  if (rendering_.key == nullptr) return;
+  for (const ScoredPair& pair : query.pairs) ++passage.counts[rendering_.key({query.results, pair})];
+}
+
+}  // namespace pairwave

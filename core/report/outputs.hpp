@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "core/output/output_file.hpp"
+#include "core/report/summary.hpp"
+
+namespace pairwave {
+
+/// The files that a run writes. They are opened first, so that a bad path costs no computing, and appear together.
+class Outputs {
+ public:
+  /// Throws a UsageError if two of them, or one and an input, are the same file.
+  Outputs(const std::string& path, const ReportOptions& reports, const std::vector<std::string>& inputs);
+
+  OutputFile& results() { return results_; }
+  /// Throws a UsageError if the results, which are `what`, would go to a terminal.
+  void require_no_terminal(const std::string& what) const;
+  void commit(const Summary& summary);
+
+ private:
+  OutputFile results_;
+  std::optional<OutputFile> stats_;
+  std::optional<OutputFile> multiqc_;
+};
+
+}  // namespace pairwave

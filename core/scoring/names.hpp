@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "pairwave/options.hpp"
+
+namespace pairwave {
+
+/// What users call each value of an enumeration, in its order.
+template <class Enum>
+inline constexpr std::array<const char*, 0> kNames = {};
+template <>
+inline constexpr std::array kNames<Mode> = {"lcs", "edit", "global", "local"};
+template <>
+inline constexpr std::array kNames<AlphabetKind> = {"dna", "protein", "tokens"};
+template <>
+inline constexpr std::array kNames<FreeEnds> = {"none", "target", "query", "both"};
+template <>
+inline constexpr std::array kNames<Ambiguous> = {"literal", "iupac", "query", "never"};
+template <>
+inline constexpr std::array kNames<Strands> = {"forward", "both"};
+template <>
+inline constexpr std::array kNames<Preset> = {"needle", "water"};
+template <>
+inline constexpr std::array kNames<Identity> = {"columns", "full", "shorter", "gap-compressed", "gap-free"};
+template <>
+inline constexpr std::array kNames<Rank> = {"score", "similarity", "identity"};
+
+template <class Enum>
+std::string name_of(Enum value) {
+  return kNames<Enum>.at(static_cast<size_t>(value));
+}
+
+}  // namespace pairwave

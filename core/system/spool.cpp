@@ -1,0 +1,33 @@
+#include "core/system/spool.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+namespace pairwave {
+
+void Spool::append(std::string_view bytes) {
+  constexpr size_t kInMemory = size_t{4} << 20;
+  size_ += bytes.size();
+  if (size_ <= kInMemory) {
+    start_.append(bytes);
+    return;
+  }
+  if (rest_.number() < 0) {
+    if (folder_.empty()) folder_ = std::filesystem::temp_directory_path();
+    std::string path = folder_ + "/.pairwave.XXXXXX";
+    rest_ = Descriptor(mkostemp(path.data(), O_CLOEXEC), "a temporary file in " + folder_, "create");
+    unlink(path.c_str());
+  }
+  rest_.write(bytes);
+}
+
+size_t Spool::read_at(uint64_t offset, char* data, size_t size) const {
+  const size_t count = offset < start_.size() ? start_.copy(data, size, offset) : 0;
+  if (count == size || offset + count >= size_) return count;
+  return count + rest_.read_at(offset + count - start_.size(), data + count, size - count);
+}
+
+}  // namespace pairwave
