@@ -69,7 +69,7 @@ void Encoder::end_line() {
 }
 
 void Encoder::add_untidy(std::string_view piece) {
-  Oddities& odd = oddities_ ? *oddities_ : oddities_.emplace();
+  Oddities& odd = oddities_ ? *oddities_ : oddities_.emplace(Oddities());
   uint8_t* symbols = records_.sequences.open(length_ + piece.size());
   for (size_t at = 0; at < piece.size() && odd.fault.empty(); ++at) {
     const uint8_t code = alphabet_.codes()[static_cast<uint8_t>(read_ && is_gap(piece[at]) ? '?' : piece[at])];
