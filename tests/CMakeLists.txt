@@ -23,7 +23,7 @@ add_test(NAME kernels_affine COMMAND kernel_tests --gtest_brief=1 --gtest_filter
 
 add_suite(engine_tests
   engine/library_tests.cpp engine/options_tests.cpp engine/pipeline_tests.cpp engine/reader_tests.cpp
-  engine/resources_tests.cpp engine/text_tests.cpp engine/verifier_tests.cpp)
+  engine/resources_tests.cpp engine/significance_tests.cpp engine/text_tests.cpp engine/verifier_tests.cpp)
 target_link_libraries(engine_tests PRIVATE pairwave_core GTest::gmock)
 add_test(NAME engine COMMAND engine_tests --gtest_brief=1)
 

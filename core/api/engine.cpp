@@ -5,14 +5,44 @@
 #include "core/input/encoder.hpp"
 #include "core/options/scoring_of.hpp"
 #include "core/output/text.hpp"
+#include "core/scoring/low_complexity.hpp"
 
 namespace pairwave {
+
+namespace {
+
+Records low_complexity_masked(const Records& records, AlphabetKind alphabet) {
+  Records masked{
+      .origin = records.origin, .names = records.names, .residues = records.residues, .largest = records.largest};
+  for (uint32_t k = 0; k < records.size(); ++k) {
+    const std::span symbols(masked.sequences.open(records.length(k)), records.length(k));
+    std::copy_n(records.sequences.symbols(k), symbols.size(), symbols.begin());
+    mask_low_complexity(symbols, alphabet);
+    masked.sequences.close(records.length(k), symbols.size());
+  }
+  masked.sequences.hold();
+  return masked;
+}
+
+}  // namespace
 
 struct Sequences::Data {
   const void* engine = nullptr;
   AlphabetKind alphabet = AlphabetKind::dna;
   Records records;
   std::once_flag reversed;
+  std::once_flag masking;
+  std::unique_ptr<Data> masked;
+
+  /// The sequences as a comparison with that mask reads them. They are made once, when they are first needed.
+  Data& under(Mask mask) {
+    if (mask == Mask::lowercase)
+      throw UsageError("--mask lowercase needs files; encoded sequences have no letter case");
+    if (mask == Mask::none) return *this;
+    std::call_once(
+        masking, [&] { masked = std::make_unique<Data>(engine, alphabet, low_complexity_masked(records, alphabet)); });
+    return *masked;
+  }
 };
 
 size_t Sequences::size() const { return data_->records.size(); }
@@ -72,6 +102,7 @@ class Engine::State {
     data.engine = this;
     data.records.origin = "the sequences";
     Alphabet letters(data.alphabet);
+    if (data.alphabet == AlphabetKind::dna) letters.read_inosine();
     std::unique_lock lock(tokens_mutex_, std::defer_lock);
     if (letters.tokens()) lock.lock();
     const Encoder::Options options = {.warn_of_gaps = only_once(context_.warn())};
@@ -80,14 +111,18 @@ class Engine::State {
     data.records.sequences.hold();
   }
 
-  void compare(Command command, Sequences::Data& queries, const Sequences::Data& targets, const Comparison& comparison,
-               const OnResults& on_results, std::stop_token stop) {
-    if (queries.engine != this || targets.engine != this) throw UsageError("another engine encoded these sequences");
-    if (queries.alphabet != targets.alphabet) throw UsageError("the queries and the targets have different alphabets");
+  void compare(Command command, Sequences::Data& given_queries, Sequences::Data& given_targets,
+               const Comparison& comparison, const OnResults& on_results, std::stop_token stop) {
+    if (given_queries.engine != this || given_targets.engine != this)
+      throw UsageError("another engine encoded these sequences");
+    if (given_queries.alphabet != given_targets.alphabet)
+      throw UsageError("the queries and the targets have different alphabets");
     const Scoring scoring = scoring_of({.command = command,
-                                        .input = {.alphabet = queries.alphabet},
+                                        .input = {.alphabet = given_queries.alphabet},
                                         .scoring = comparison.scoring,
                                         .rows = comparison.selection});
+    Sequences::Data& queries = given_queries.under(mask_of(comparison.scoring));
+    const Sequences::Data& targets = given_targets.under(mask_of(comparison.scoring));
     for (const Records* records : {&std::as_const(queries.records), &targets.records}) {
       require_scored_letters(*records, scoring.alphabet);
     }

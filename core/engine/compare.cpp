@@ -25,7 +25,7 @@ class Pipeline {
         devices_(devices),
         consumer_(consumer),
         stop_(request.stop),
-        selector_(request.selection, planner.scoring(), request.detail),
+        selector_(request.selection, planner.scoring(), request.detail, request.ties),
         verifier_(context.options().verify, selector_, request.stop),
         limits_(devices.description().limits) {
     limits_.detail = selector_.detail();

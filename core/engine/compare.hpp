@@ -13,6 +13,7 @@ using Consumer = std::function<void(const Results&)>;
 struct Request {
   SelectionOptions selection;
   Detail detail = Detail::score;  ///< What the consumer reads. The selection may need more.
+  bool ties = false;              ///< QuerySlot::tied must also count the pairs that are not among the top.
   double expected_cells = 0;      ///< Decides whether a GPU repays its start-up.
   std::stop_token stop;
 };

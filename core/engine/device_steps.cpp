@@ -26,7 +26,7 @@ Sides sides_of(const Batch& batch, uint32_t strand) {
 }
 
 void score_listed(Batch& batch, const Selector& selector, Backend& backend) {
-  const Selection selection = selector.selection();
+  const Selection& selection = selector.selection();
   for (uint32_t strand = 0; strand < batch.results.scoring->strands(); ++strand) {
     Hits& hits = batch.hits[strand];
     hits.resize(batch.slots.size());
@@ -45,7 +45,7 @@ bool try_rectangle(Batch& batch, const Selector& selector, Backend& backend) {
     queries.push_back(slot.query);
     shortest = std::min(shortest, batch.results.queries->length(slot.query));
   }
-  const Selection selection = selector.selection(shortest * static_cast<double>(targets.residues));
+  const Selection selection = selector.selection(batch.results, shortest);
   for (uint32_t strand = 0; strand < batch.results.scoring->strands(); ++strand) {
     const Rectangle rectangle = {sides_of(batch, strand), queries, batch.first_target(queries[0]), targets.size(),
                                  batch.shape.value()};
@@ -81,7 +81,7 @@ void align(Batch& batch, const Selector& selector, Backend& backend) {
   Alignments& alignments = batch.results.alignments;
   alignments.list.clear();
   alignments.runs.clear();
-  const Selection selection = selector.selection();
+  const Selection& selection = selector.selection();
   for (uint32_t strand = 0; strand < batch.results.scoring->strands(); ++strand) {
     size_t done = alignments.list.size();
     in_fitting_parts(batch.hits[strand], [&](std::span<Hit> part) {

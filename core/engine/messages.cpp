@@ -1,5 +1,7 @@
 #include "core/engine/messages.hpp"
 
+#include <tbb/concurrent_set.h>
+
 #include <algorithm>
 #include <atomic>
 #include <bit>
@@ -45,6 +47,13 @@ Warn only_once(Warn warn) {
   return [warn = std::move(warn), said = std::make_shared<std::atomic<bool>>()](const std::string& message) {
     if (!said->exchange(true)) warn(message);
   };
+}
+
+Warn without_repeats(Warn warn) {
+  return
+      [warn = std::move(warn), said = std::make_shared<tbb::concurrent_set<std::string>>()](const std::string& text) {
+        if (said->insert(text).second) warn(text);
+      };
 }
 
 }  // namespace pairwave

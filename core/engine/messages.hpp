@@ -11,6 +11,9 @@ namespace pairwave {
 /// Passes on the first warning that it, or any copy of it, gets.
 Warn only_once(Warn warn);
 
+/// Passes on each warning that it, or any copy of it, has not had before.
+Warn without_repeats(Warn warn);
+
 /// `text` with control characters and invalid UTF-8 written as \xNN, so that a terminal only shows it.
 std::string printable(std::string_view text);
 

@@ -110,9 +110,19 @@ class StreamedPairs final : public ListingPlanner {
 
   void fill(Batch& batch) const override {
     copy_slices(0, batch);
+    if (!alternate_) require_same_places(batch.own_queries, batch.own_targets);
     batch.slots.resize(batch.own_queries.size());
     for (uint32_t index = 0; index < batch.slots.size(); ++index) batch.slots[index] = {index, index};
     measure(batch);
+  }
+
+  /// If two tables lack sequences in different rows, the rows between those would get the wrong partners.
+  static void require_same_places(const Records& queries, const Records& targets) {
+    const auto [query, target] = std::ranges::mismatch(queries.places, targets.places);
+    if (query == queries.places.end() || target == targets.places.end()) return;
+    throw InputError((*query < *target ? targets : queries).origin + ": row " +
+                     std::to_string(std::min(*query, *target) + 1) + " has no sequence, but its partner in " +
+                     (*query < *target ? queries : targets).origin + " has one");
   }
 
   [[noreturn]] static void refuse_counts(const Cursor& shorter, const Cursor& longer) {

@@ -18,7 +18,7 @@ bool Planner::plan(Batch& batch, const BatchLimits& limits) {
 void Planner::complete(Batch& batch) const {
   fill(batch);
   if (scoring_.both_strands) batch.own_queries.add_reverse_complements();
-  batch.results.searches_all_targets = batch.shape.has_value();
+  if (batch.shape) batch.results.database = {batch.results.targets->residues, batch.results.targets->size()};
   batch.results.slots = batch.slots;
 }
 

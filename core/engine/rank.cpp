@@ -22,6 +22,11 @@ void for_each_slot(Batch& batch, Visit visit) {
   for (QuerySlot& slot : slots) visit(slot);
 }
 
+void keep(QuerySlot& slot, const Selector::Kept& kept) {
+  slot.end = slot.begin + kept.count;
+  slot.tied = slot.tied || kept.hides_tie;
+}
+
 void place_listed(Batch& batch) {
   const auto& [forward, reverse] = batch.hits;
   const std::span<QuerySlot> slots = batch.results.slots;
@@ -130,9 +135,9 @@ void rank(Batch& batch, const Selector& selector) {
   } else {
     place_sparse(batch);
   }
-  if (selector.sparse()) {
+  if (selector.sifts_scores()) {
     for_each_slot(batch, [&](QuerySlot& slot) {
-      slot.end = slot.begin + selector.sift_by_score(batch.results, batch.results.pairs_of(slot));
+      keep(slot, selector.sift_by_score(batch.results, batch.results.pairs_of(slot)));
     });
   }
   batch.results.traced = selector.detail() != Detail::score;
@@ -143,11 +148,11 @@ void sift(Batch& batch, const Selector& selector) {
   const bool finds_best = selector.detail() == Detail::cigar;
   if (!selector.sifts_alignments() && !finds_best) return;
   for_each_slot(batch, [&](QuerySlot& slot) {
-    slot.end = slot.begin + selector.sift_by_alignment(batch.results, batch.results.pairs_of(slot));
+    keep(slot, selector.sift_by_alignment(batch.results, batch.results.pairs_of(slot)));
     const std::span<ScoredPair> pairs = batch.results.pairs_of(slot);
     if (!finds_best || pairs.empty()) return;
     slot.best = std::ranges::max_element(pairs, {}, &ScoredPair::score) - pairs.begin();
-    slot.tied = std::ranges::count(pairs, pairs[slot.best].score, &ScoredPair::score) > 1;
+    slot.tied = slot.tied || std::ranges::count(pairs, pairs[slot.best].score, &ScoredPair::score) > 1;
   });
 }
 

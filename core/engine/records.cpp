@@ -20,6 +20,9 @@ void Records::append(const Records& other, size_t first, size_t last) {
   if (size() == 0) origin = other.origin;
   names.append(other.names, first, last);
   qualities.append(other.qualities, first, last);
+  headers.append(other.headers, first, last);
+  tags.append(other.tags, first, last);
+  if (!other.places.empty()) places.insert(places.end(), other.places.data() + first, other.places.data() + last);
   sequences.append(other.sequences, first, last);
   const std::span<const int> lengths = other.sequences.lengths().subspan(first, last - first);
   residues = std::accumulate(lengths.begin(), lengths.end(), residues);
@@ -41,6 +44,9 @@ void Records::clear() {
   sequences.clear();
   reversed.clear();
   qualities.clear();
+  headers.clear();
+  tags.clear();
+  places.clear();
   residues = 0;
   largest = 0;
 }

@@ -52,9 +52,13 @@ struct Records {
   StringList names;
   SequenceSet sequences;
   SequenceSet reversed;  ///< The reverse complements, which queries have if both strands are compared.
-  StringList qualities;  ///< In use only if a consumer wants them. The engine just carries them along.
+  // The engine only carries these along. Each is in use only if the source has it, and a consumer wants it.
+  StringList qualities;
+  StringList headers;
+  StringList tags;               ///< A SAM record's flag, and then its optional fields with a tab before each.
+  std::vector<uint64_t> places;  ///< In the source, if that counts more than its records, as a table does.
   int64_t residues = 0;
-  size_t largest = 0;  ///< No record has more bytes of name, symbols and qualities than this.
+  size_t largest = 0;  ///< No record has more bytes of symbols and text than this.
 
   [[nodiscard]] uint32_t size() const { return sequences.size(); }
   [[nodiscard]] int length(size_t index) const { return sequences.length(index); }
@@ -62,8 +66,8 @@ struct Records {
   /// What the records [first, last) take, without their reverse complements.
   [[nodiscard]] size_t bytes_of(size_t first, size_t last) const {
     constexpr size_t kOffsetAndLength = 12;
-    return names.bytes_of(first, last) + qualities.bytes_of(first, last) + sequences.bytes_of(first, last) +
-           (last - first) * kOffsetAndLength;
+    return names.bytes_of(first, last) + qualities.bytes_of(first, last) + headers.bytes_of(first, last) +
+           tags.bytes_of(first, last) + sequences.bytes_of(first, last) + (last - first) * kOffsetAndLength;
   }
   [[nodiscard]] size_t bytes() const { return bytes_of(0, size()) + reversed.bytes().size(); }
 

@@ -12,6 +12,7 @@ Detail detail_for(Fact fact, const Scoring& scoring) {
     case Fact::counts: return unless(scheme.mode == Mode::lcs);
     case Fact::identity: return unless(scheme.mode == Mode::lcs && scoring.identity != Identity::gap_compressed);
     case Fact::gap_opens: return Detail::alignment;
+    case Fact::positives: return scheme.bit_parallel() ? detail_for(Fact::counts, scoring) : Detail::cigar;
     case Fact::cigar: break;
   }
   return Detail::cigar;
@@ -35,10 +36,27 @@ int Result::query_end() const {
   return query_start() + a.query_end - a.query_start;
 }
 
+int Result::positives() const {
+  if (scoring().scheme.bit_parallel()) return alignment().matches;
+  int count = 0;
+  for_each_column([&](Op op, int i, int j) {
+    const bool paired = op == Op::match || op == Op::mismatch;
+    count += paired && scoring().scheme.score[query_symbols()[i]][target_symbols()[j]] > 0 ? 1 : 0;
+  });
+  return count;
+}
+
+int Result::snps() const {
+  int count = 0;
+  for_each_column([&](Op op, int i, int j) {
+    count += op == Op::mismatch && std::max(query_symbols()[i], target_symbols()[j]) < Alphabet::kPlainBases ? 1 : 0;
+  });
+  return count;
+}
+
 double Result::evalue() const {
-  const auto searched =
-      static_cast<double>(results_.searches_all_targets ? results_.targets->residues : target_length());
-  return scoring().significance.value().evalue(score().value(), query_length() * searched);
+  return scoring().significance.value().evalue(score().value(), query_length(), target_length(),
+                                               results_.database.value_or(Database{target_length(), 1}));
 }
 
 double Result::bit_score() const { return scoring().significance.value().bits(score().value()); }

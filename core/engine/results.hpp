@@ -9,7 +9,7 @@
 namespace pairwave {
 
 /// Something that a consumer or a threshold reads about a pair.
-enum class Fact : uint8_t { score, distance, extent, counts, identity, gap_opens, cigar };
+enum class Fact : uint8_t { score, distance, extent, counts, identity, gap_opens, positives, cigar };
 
 /// The least work that gives the fact. In some modes, the score alone implies a few of them.
 Detail detail_for(Fact fact, const Scoring& scoring);
@@ -31,7 +31,7 @@ struct QuerySlot {
   size_t end = 0;
   // These two are set with Detail::cigar.
   uint32_t best = 0;  ///< The first of its pairs with the highest score, counted from `begin`.
-  bool tied = false;  ///< Another of its pairs has that score too.
+  bool tied = false;  ///< Another of its pairs that passes has that score too. See Request::ties.
 };
 
 /// Turns an index in a batch's records into the place of that record in its source.
@@ -39,7 +39,9 @@ struct Numbering {
   uint64_t first = 0;
   uint64_t step = 1;
 
-  uint64_t operator()(uint32_t index) const { return first + index * step; }
+  uint64_t operator()(const Records& records, uint32_t index) const {
+    return records.places.empty() ? first + index * step : records.places[index];
+  }
 };
 
 /// The results of some consecutive queries.
@@ -49,7 +51,7 @@ struct Results {
   const Records* targets = nullptr;
   Numbering query_numbering;
   Numbering target_numbering;
-  bool searches_all_targets = false;  ///< An E-value counts every target, and not only the pair's own.
+  std::optional<Database> database;  ///< What an E-value counts. Without it, that is only the pair's own target.
   bool traced = false;
   Alignments alignments;
 
@@ -73,14 +75,20 @@ class Result {
   Result(const Results& results, const ScoredPair& pair) : results_(results), pair_(pair) {}
 
   [[nodiscard]] const Scoring& scoring() const { return *results_.scoring; }
-  [[nodiscard]] uint64_t query_index() const { return results_.query_numbering(pair_.query); }
-  [[nodiscard]] uint64_t target_index() const { return results_.target_numbering(pair_.target); }
+  [[nodiscard]] uint64_t query_index() const { return results_.query_numbering(*results_.queries, pair_.query); }
+  [[nodiscard]] uint64_t target_index() const { return results_.target_numbering(*results_.targets, pair_.target); }
   [[nodiscard]] std::string_view query() const { return results_.queries->names[pair_.query]; }
   [[nodiscard]] std::string_view target() const { return results_.targets->names[pair_.target]; }
+  /// These two need records that have their headers.
+  [[nodiscard]] std::string_view query_header() const { return results_.queries->headers[pair_.query]; }
+  [[nodiscard]] std::string_view target_header() const { return results_.targets->headers[pair_.target]; }
   [[nodiscard]] int query_length() const { return results_.queries->length(pair_.query); }
   [[nodiscard]] int target_length() const { return results_.targets->length(pair_.target); }
   [[nodiscard]] bool reverse() const { return pair_.reverse != 0; }
   [[nodiscard]] char strand() const { return reverse() ? '-' : '+'; }
+  [[nodiscard]] const uint8_t* forward_query_symbols() const {
+    return results_.queries->sequences.symbols(pair_.query);
+  }
   /// The query as it was aligned: reverse-complemented on the minus strand.
   [[nodiscard]] const uint8_t* query_symbols() const {
     return results_.queries->strand(reverse()).symbols(pair_.query);
@@ -109,6 +117,11 @@ class Result {
   [[nodiscard]] Fraction identity() const {
     return identity_of(alignment(), query_length(), target_length(), scoring().identity);
   }
+
+  /// The pairs of letters that score above zero or, in a mode without scores, the matches.
+  [[nodiscard]] int positives() const;
+  /// The mismatches in which neither base is an ambiguity code.
+  [[nodiscard]] int snps() const;
 
   /// These need the scoring's significance.
   [[nodiscard]] double evalue() const;

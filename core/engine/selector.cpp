@@ -12,7 +12,7 @@ size_t keep_if(std::span<ScoredPair> pairs, Keeps keeps) {
 
 }  // namespace
 
-Selector::Selector(const SelectionOptions& options, const Scoring& scoring, Detail wanted)
+Selector::Selector(const SelectionOptions& options, const Scoring& scoring, Detail wanted, bool ties)
     : scoring_(scoring), options_(options), rank_(options.top_by.value_or(Rank::score)), detail_(wanted) {
   if (options_.min_score) options_.min_score->top *= scoring.unit;
   const auto reads = [&](bool given, Fact fact) {
@@ -22,41 +22,47 @@ Selector::Selector(const SelectionOptions& options, const Scoring& scoring, Deta
   reads(options.max_distance && !scoring.scheme.bit_parallel(), Fact::distance);
   reads(options.min_identity.has_value(), Fact::identity);
   reads(options.min_query_coverage || options.min_target_coverage, Fact::extent);
+  reads(options.min_length.has_value(), Fact::counts);
   if (rank_ == Rank::identity) detail_ = std::max(detail_, detail_for(Fact::identity, scoring));
-  selection_ = selection();
-  sparse_ = selection_.bounds_scores() || ranks_by_score() || options.max_evalue;
+  on_device_ = options_;
+  // Targets of different lengths can share a score and still differ in similarity.
+  const bool could_hide_tie = ties && rank_ == Rank::similarity && !scoring.scheme.free_target;
+  // A protein's E-value depends on the target's length, so a pair may pass although one with a higher score fails.
+  const bool best_may_fail = options.max_evalue && scoring.alphabet.kind() == AlphabetKind::protein;
+  if (!ranks_by_score() || could_hide_tie || best_may_fail) on_device_.top.reset();
+  selection_ = {scoring.scheme, on_device_, scoring.identity};
+  sparse_ = selection_.bounds_scores() || selection_.top() > 0 || options.max_evalue;
 }
 
-Selection Selector::selection(double search_space) const {
-  SelectionOptions options = options_;
-  if (!ranks_by_score()) options.top.reset();
-  if (options.max_evalue && search_space > 0) {
-    const Significance& law = scoring_.significance.value();
-    // Below the smallest double an E-value is zero, which passes any limit.
-    const double limit = std::max(*options.max_evalue, std::numeric_limits<double>::min() * law.k * search_space);
-    const double floor = (std::log(law.k * search_space) - std::log(limit)) / law.lambda * scoring_.unit - 1;
-    const Fraction lowest = {static_cast<int64_t>(floor)};
-    options.min_score = std::max(options.min_score.value_or(lowest), lowest);
-  }
+Selection Selector::selection(const Results& results, int shortest_query) const {
+  if (!options_.max_evalue) return selection_;
+  const auto longest_target = static_cast<int>(std::min<size_t>(results.targets->largest, INT32_MAX));
+  const double score = scoring_.significance.value().lowest_score(*options_.max_evalue, shortest_query, longest_target,
+                                                                  results.database.value());
+  const Fraction lowest = {static_cast<int64_t>(std::clamp<double>(score * scoring_.unit, 0, INT32_MAX))};
+  SelectionOptions options = on_device_;
+  options.min_score = std::max(options.min_score.value_or(lowest), lowest);
   return {scoring_.scheme, options, scoring_.identity};
 }
 
-size_t Selector::sift_by_score(const Results& results, std::span<ScoredPair> pairs) const {
+Selector::Kept Selector::sift_by_score(const Results& results, std::span<ScoredPair> pairs) const {
   if (options_.max_evalue) {
     pairs = pairs.first(
         keep_if(pairs, [&](const ScoredPair& pair) { return Result(results, pair).evalue() <= *options_.max_evalue; }));
   }
-  return ranks_by_score() ? keep_best(results, pairs) : pairs.size();
+  return ranks_by_score() ? keep_best(results, pairs) : Kept{pairs.size()};
 }
 
-size_t Selector::sift_by_alignment(const Results& results, std::span<ScoredPair> pairs) const {
+Selector::Kept Selector::sift_by_alignment(const Results& results, std::span<ScoredPair> pairs) const {
   if (reads_alignments_) {
     pairs = pairs.first(keep_if(pairs, [&](const ScoredPair& pair) {
       const Result result(results, pair);
-      return selection_.keeps(result.query_length(), result.target_length(), result.alignment());
+      const Alignment alignment = result.alignment();
+      return alignment.columns() >= options_.min_length.value_or(0) &&
+             selection_.keeps(result.query_length(), result.target_length(), alignment);
     }));
   }
-  return top() > 0 && !ranks_by_score() ? keep_best(results, pairs) : pairs.size();
+  return top() > 0 && !ranks_by_score() ? keep_best(results, pairs) : Kept{pairs.size()};
 }
 
 Fraction Selector::rank(const Result& result) const {
@@ -64,20 +70,25 @@ Fraction Selector::rank(const Result& result) const {
   return rank_ == Rank::similarity ? result.similarity() : result.identity();
 }
 
-size_t Selector::keep_best(const Results& results, std::span<ScoredPair> pairs) const {
+Selector::Kept Selector::keep_best(const Results& results, std::span<ScoredPair> pairs) const {
   const auto outranks = [&](const ScoredPair& a, const ScoredPair& b) {
     return rank({results, b}) < rank({results, a});
   };
   const auto before = [&](const ScoredPair& a, const ScoredPair& b) {
     return a.target < b.target ? !outranks(b, a) : outranks(a, b);
   };
-  const auto best_end = pairs.begin() + static_cast<ptrdiff_t>(std::min(top(), pairs.size()));
+  auto best_end = pairs.begin() + static_cast<ptrdiff_t>(std::min(top(), pairs.size()));
   std::partial_sort(pairs.begin(), best_end, pairs.end(), before);
-  if (!keeps_ties() || best_end == pairs.end()) return best_end - pairs.begin();
-  const auto ties_end =
-      std::partition(best_end, pairs.end(), [&](const ScoredPair& pair) { return !outranks(best_end[-1], pair); });
-  std::sort(best_end, ties_end, before);
-  return ties_end - pairs.begin();
+  if (best_end == pairs.end()) return {pairs.size()};
+  if (keeps_ties()) {
+    const auto ties_end =
+        std::partition(best_end, pairs.end(), [&](const ScoredPair& pair) { return !outranks(best_end[-1], pair); });
+    std::sort(best_end, ties_end, before);
+    best_end = ties_end;
+  }
+  const int highest = std::ranges::max(pairs.first(best_end - pairs.begin()), {}, &ScoredPair::score).score;
+  return {static_cast<size_t>(best_end - pairs.begin()),
+          std::ranges::find(best_end, pairs.end(), highest, &ScoredPair::score) != pairs.end()};
 }
 
 }  // namespace pairwave

@@ -8,8 +8,14 @@ namespace pairwave {
 /// most of the first stage, through a Selection, so that a rejected pair costs no traceback and no transfer.
 class Selector {
  public:
-  /// `wanted` is what the consumer reads.
-  Selector(const SelectionOptions& options, const Scoring& scoring, Detail wanted);
+  /// The pairs that stay are at the front.
+  struct Kept {
+    size_t count = 0;
+    bool hides_tie = false;  ///< A pair that passes, but is not among the top, has the highest score of those that are.
+  };
+
+  /// `wanted` is what the consumer reads. With `ties`, devices drop no pair that could make Kept::hides_tie true.
+  Selector(const SelectionOptions& options, const Scoring& scoring, Detail wanted, bool ties = false);
 
   /// What the consumer and the selection need together.
   [[nodiscard]] Detail detail() const { return detail_; }
@@ -17,15 +23,17 @@ class Selector {
   [[nodiscard]] bool sparse() const { return sparse_; }
   /// Whether the best hits are known before any traceback.
   [[nodiscard]] bool ranks_by_score() const { return top() > 0 && rank_ != Rank::identity && !reads_alignments_; }
-  /// Whether sift_by_alignment() has anything to do.
+  /// Whether sift_by_score() and sift_by_alignment() have anything to do.
+  [[nodiscard]] bool sifts_scores() const { return ranks_by_score() || options_.max_evalue; }
   [[nodiscard]] bool sifts_alignments() const { return reads_alignments_ || (top() > 0 && !ranks_by_score()); }
 
-  /// What a device applies. With a limit on E-values, a lower bound on the search space raises the lowest score.
-  [[nodiscard]] Selection selection(double search_space = 0) const;
+  /// What a device applies.
+  [[nodiscard]] const Selection& selection() const { return selection_; }
+  /// The same for a rectangle, where a limit on E-values implies a lowest score.
+  [[nodiscard]] Selection selection(const Results& results, int shortest_query) const;
 
-  /// These remove pairs and return the number that stay, at the front.
-  [[nodiscard]] size_t sift_by_score(const Results& results, std::span<ScoredPair> pairs) const;
-  [[nodiscard]] size_t sift_by_alignment(const Results& results, std::span<ScoredPair> pairs) const;
+  [[nodiscard]] Kept sift_by_score(const Results& results, std::span<ScoredPair> pairs) const;
+  [[nodiscard]] Kept sift_by_alignment(const Results& results, std::span<ScoredPair> pairs) const;
 
   [[nodiscard]] Fraction rank(const Result& result) const;
   /// Zero if all passing pairs are kept.
@@ -33,10 +41,11 @@ class Selector {
   [[nodiscard]] bool keeps_ties() const { return options_.keep_ties; }
 
  private:
-  [[nodiscard]] size_t keep_best(const Results& results, std::span<ScoredPair> pairs) const;
+  [[nodiscard]] Kept keep_best(const Results& results, std::span<ScoredPair> pairs) const;
 
   const Scoring& scoring_;
   SelectionOptions options_;  ///< With min_score in the scheme's units.
+  SelectionOptions on_device_;
   Rank rank_;
   Detail detail_;
   bool reads_alignments_ = false;

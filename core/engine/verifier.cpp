@@ -14,7 +14,6 @@ namespace {
 Records copy_of(const Records& records, uint32_t index, const Scoring& scoring) {
   Records copy;
   copy.append(records, index, index + 1);
-  copy.residues = records.residues;  // An E-value depends on the whole collection.
   if (scoring.both_strands) copy.add_reverse_complements();
   return copy;
 }
@@ -72,7 +71,7 @@ std::unique_ptr<Verifier::Claim> Verifier::claim(const Batch& batch, const Query
   claim->results = {.scoring = results.scoring,
                     .queries = &claim->query,
                     .targets = &claim->target,
-                    .searches_all_targets = results.searches_all_targets,
+                    .database = results.database,
                     .traced = results.traced};
   if (selected && results.traced) {
     const Result result(results, scored);
@@ -98,7 +97,7 @@ bool Verifier::judge(const Claim& claim) const {
                       DeviceError::Remedy::run_doctor);
   };
   const Scoring& scoring = *claim.results.scoring;
-  const Selection selection = selector_.selection();
+  const Selection& selection = selector_.selection();
   const int m = claim.query.length(0);
   const int n = claim.target.length(0);
   scalar::Answer answer{.score = kRejected};
@@ -114,7 +113,7 @@ bool Verifier::judge(const Claim& claim) const {
              "another score");
   Results results = claim.results;
   const bool score_passes =
-      selection.keeps_score(m, n, scored.score) && selector_.sift_by_score(results, {&scored, 1}) > 0;
+      selection.keeps_score(m, n, scored.score) && selector_.sift_by_score(results, {&scored, 1}).count > 0;
   if (!claim.selected && !score_passes) return true;
   if (results.traced && !answer.alignment) return false;
   if (claim.selected && answer.alignment) {
@@ -124,7 +123,7 @@ bool Verifier::judge(const Claim& claim) const {
   }
 
   if (answer.alignment) results.alignments.list = {*answer.alignment};
-  const bool passes = score_passes && selector_.sift_by_alignment(results, {&scored, 1}) > 0;
+  const bool passes = score_passes && selector_.sift_by_alignment(results, {&scored, 1}).count > 0;
   dispute_if(claim.selected && !passes, "that it misses the thresholds");
   if (claim.selected || !passes) return true;
   const Fraction rank = selector_.rank({results, scored});

@@ -23,11 +23,20 @@ struct FixedFields {
 
 class BamParser final : public Parser {
  public:
-  explicit BamParser(ChunkReader& chunks) : chunks_(chunks) {
+  BamParser(LineReader& lines, const ParserOptions& options) : chunks_(lines.chunks()), keeps_tags_(options.tags) {
     take(std::string_view("BAM\1").size());
-    take(number());
+    std::string_view header = take(number());
+    for (header = header.substr(0, header.find('\0')); !header.empty();) {
+      const std::string_view line = header.substr(0, header.find('\n'));
+      note_read_group(line, read_groups_);
+      header.remove_prefix(std::min(line.size() + 1, header.size()));
+    }
     for (uint32_t references = number(); references > 0; --references) take(size_t{number()} + sizeof(uint32_t));
   }
+
+  ~BamParser() override { ks_free(&tags_); }
+
+  [[nodiscard]] std::string read_groups() const override { return read_groups_; }
 
   bool seek() override {
     while (!waiting_ && fill()) {
@@ -60,10 +69,29 @@ class BamParser final : public Parser {
       std::ranges::transform(qualities, text_.begin(), [](uint8_t q) { return std::min<int>('!' + q, '~'); });
       sink.add_qualities(text_);
     }
+    if (keeps_tags_) sink.add_tags(tags_as_text());
     sink.end((fields_.flag & BAM_FREVERSE) != 0);
   }
 
  private:
+  /// The tags are what is left of the record. Each has two letters, a type and a value.
+  std::string_view tags_as_text() {
+    constexpr ptrdiff_t kSmallestTag = 4;
+    ks_clear(&tags_);
+    if (kputw(fields_.flag, &tags_) < 0) throw std::bad_alloc();
+    const auto* tag = reinterpret_cast<const uint8_t*>(record_.data());
+    for (const uint8_t* end = tag + record_.size(); tag != end;) {
+      if (end - tag < kSmallestTag || kputc('\t', &tags_) < 0) damaged();
+      const size_t start = tags_.l;
+      tag = sam_format_aux1(tag, tag[2], tag + 3, end, &tags_);
+      if (tag == nullptr) damaged();
+      if (std::string_view(tags_.s + start, tags_.l - start).find_first_of("\t\r\n") != std::string_view::npos) {
+        fail("a tag holds a tab or a line break, which SAM forbids");
+      }
+    }
+    return {tags_.s, tags_.l};
+  }
+
   static bool is_hard_clipped(std::string_view cigar) {
     for (size_t at = 0; at < cigar.size(); at += sizeof(uint32_t)) {
       if (bam_cigar_op(cigar[at]) == BAM_CHARD_CLIP) return true;
@@ -123,6 +151,9 @@ class BamParser final : public Parser {
   }
 
   ChunkReader& chunks_;
+  bool keeps_tags_;
+  std::string read_groups_;
+  kstring_t tags_ = KS_INITIALIZE;
   std::string_view rest_;  ///< Of the current chunk.
   std::string joined_;
   std::string text_;
@@ -135,9 +166,7 @@ class BamParser final : public Parser {
 }  // namespace
 
 const FileFormat kBam = {
-    [](LineReader& /*lines*/, ChunkReader* chunks) -> std::unique_ptr<Parser> {
-      return std::make_unique<BamParser>(*chunks);
-    },
+    make_parser<BamParser>,
     nullptr,
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/scoring/low_complexity.hpp"
 #include "kernels/cpu/encode.hpp"
 
 namespace pairwave {
@@ -12,6 +13,7 @@ namespace {
 constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 constexpr auto kStopSymbol = static_cast<uint8_t>(Alphabet::kProtein.find('*'));
 
+bool is_lowercase(char c) { return c >= 'a' && c <= 'z'; }
 bool is_gap(char c) { return c == '-' || c == '.'; }
 
 }  // namespace
@@ -25,19 +27,38 @@ void refuse_length(const std::string& place, int64_t limit) {
 }
 
 void Encoder::begin(const Start& start) {
-  records_.names.add(start.name);
   text_bytes_ = start.name.size();
+  if (options_.headers || options_.full_names) {
+    add_header(start);
+  } else {
+    records_.names.add(start.name);
+  }
+  if (start.place) records_.places.push_back(*start.place);
+  last_ = Last::other;
   line_ = start.line;
   read_ = start.read;
   length_ = 0;
+}
+
+void Encoder::add_header(const Start& start) {
+  std::string header(start.header.empty() ? start.name : trimmed(start.header));
+  std::ranges::replace_if(
+      header, [](char c) { return is_blank(c) || c == '\0'; }, ' ');
+  text_bytes_ = 2 * header.size();
+  if (options_.headers) records_.headers.add(header);
+  if (!options_.full_names) return records_.names.add(start.name);
+  header.erase(std::ranges::unique(header, [](char a, char b) { return a == ' ' && b == ' '; }).begin(), header.end());
+  std::ranges::replace(header, ' ', '_');
+  records_.names.add(header);
 }
 
 void Encoder::add_sequence(std::string_view piece) {
   if (alphabet_.tokens()) {
     add_tokens(piece);
   } else if (uint8_t* symbols = records_.sequences.open(length_ + piece.size()) + length_;
-             !oddities_ && cpu::encode_letters(alphabet_.codes(), piece, symbols)) {
+             !oddities_ && options_.mask != Mask::lowercase && cpu::encode_letters(alphabet_.codes(), piece, symbols)) {
     length_ += piece.size();
+    if (!piece.empty()) last_ = Last::letter;
   } else {
     add_untidy(piece);
   }
@@ -60,6 +81,7 @@ void Encoder::add_tokens(std::string_view piece) {
 }
 
 void Encoder::end_line() {
+  last_ = Last::other;
   if (token_.empty()) return;
   const uint32_t number = alphabet_.number(token_);
   const size_t bytes = length_++ * sizeof number;
@@ -73,17 +95,22 @@ void Encoder::add_untidy(std::string_view piece) {
   uint8_t* symbols = records_.sequences.open(length_ + piece.size());
   for (size_t at = 0; at < piece.size() && odd.fault.empty(); ++at) {
     const uint8_t code = alphabet_.codes()[static_cast<uint8_t>(read_ && is_gap(piece[at]) ? '?' : piece[at])];
-    if (odd.half_a_space) {
+    const Last kind = code == Alphabet::kDigit ? Last::digit : code < Alphabet::kSpecial ? Last::letter : Last::other;
+    const Last before = std::exchange(last_, kind);
+    if (kind == Last::digit) odd.last_digit = piece[at];
+    if (kind != before && kind != Last::other && before != Last::other) {
+      note_digit(odd.last_digit);
+    } else if (odd.half_a_space) {
       odd.half_a_space = false;
       if (piece[at] != kNoBreakSpace[1]) note_fault(kNoBreakSpace[0] + std::string(piece.substr(at, 1)));
     } else if (code < Alphabet::kSpecial || code == Alphabet::kStop) {
       odd.stops = odd.stops || code == Alphabet::kStop;
-      symbols[length_++] = code == Alphabet::kStop ? kStopSymbol : code;
+      const bool masked = options_.mask == Mask::lowercase && is_lowercase(piece[at]);
+      symbols[length_++] = masked ? alphabet_.unknown() : code == Alphabet::kStop ? kStopSymbol : code;
     } else if (code == Alphabet::kForeign || code == Alphabet::kUnscored) {
       odd.half_a_space = !read_ && piece[at] == kNoBreakSpace[0];
       if (!odd.half_a_space) note_fault(piece.substr(at));
     } else {
-      odd.digits = odd.digits || code == Alphabet::kDigit;
       odd.gaps = odd.gaps || code == Alphabet::kGap;
     }
   }
@@ -93,10 +120,19 @@ void Encoder::add_qualities(std::string_view piece) {
   if (options_.qualities) records_.qualities.extend(piece);
 }
 
+void Encoder::add_tags(std::string_view piece) {
+  records_.tags.extend(piece);
+  text_bytes_ += piece.size();
+}
+
 void Encoder::end(bool reversed) {
   if (oddities_) finish_untidy();
   if (reversed) reverse_complement();
+  if (options_.mask == Mask::low_complexity) {
+    mask_low_complexity({records_.sequences.open(length_), length_}, alphabet_.kind());
+  }
   if (options_.qualities) records_.qualities.close();
+  if (options_.tags) records_.tags.close();
   const size_t bytes = length_ * alphabet_.symbol_bytes();
   records_.sequences.close(static_cast<int>(length_), bytes);
   records_.residues += static_cast<int64_t>(length_);
@@ -107,7 +143,7 @@ void Encoder::finish_untidy() {
   if (oddities_->half_a_space) note_fault(kNoBreakSpace.substr(0, 1));
   const Oddities odd = *std::exchange(oddities_, std::nullopt);
   if (!odd.fault.empty()) throw InputError(place() + odd.fault);
-  if (length_ == 0 && odd.digits) {
+  if (length_ == 0 && odd.last_digit != 0) {
     throw InputError(place() + " holds only numbers; to compare numbers, give --alphabet tokens");
   }
   if (odd.gaps) options_.warn_of_gaps(place() + " has gap characters ('-' or '.'); they are dropped from every record");
@@ -142,11 +178,18 @@ void Encoder::note_fault(std::string_view rest) {
     cause = std::string("for which the matrix has no row, and no ") + (dna ? 'N' : 'X') + " either";
   } else if (dna && (byte == '*' || Alphabet::kProteinOnly.find(rest[0]) != std::string_view::npos)) {
     cause += "; --alphabet protein would take it";
+    if (std::toupper(byte) == 'I') cause += ", and --alphabet dna reads it as inosine";
   } else if (byte == '>') {
     cause += "; a line break may be missing before a header";
   }
   const std::string_view character = rest.substr(0, std::clamp(std::countl_one(byte), 1, 4));
   oddities_->fault = " has " + quote(character) + " at position " + std::to_string(length_ + 1) + ", " + cause;
+}
+
+void Encoder::note_digit(char digit) {
+  oddities_->fault = " has the digit " + quote({&digit, 1}) + " beside a letter, near position " +
+                     std::to_string(length_ + 1) + "; colour space cannot be compared, and a position number needs " +
+                     "a space after it";
 }
 
 std::string Encoder::place() const {

@@ -17,6 +17,10 @@ class Encoder final : public RecordSink {
  public:
   struct Options {
     bool qualities = false;
+    bool headers = false;
+    bool tags = false;
+    bool full_names = false;
+    Mask mask = Mask::none;
     /// Gets the warning about each record from which gaps are dropped.
     Warn warn_of_gaps = [](const std::string& /*message*/) {};
     /// Is called when a record passes `large` residues. It may look ahead in the file, and throw.
@@ -33,12 +37,13 @@ class Encoder final : public RecordSink {
   void add_sequence(std::string_view piece) override;
   void end_line() override;
   void add_qualities(std::string_view piece) override;
+  void add_tags(std::string_view piece) override;
   void end(bool reversed) override;
 
  private:
   /// What only untidy records have.
   struct Oddities {
-    bool digits = false;
+    char last_digit = 0;
     bool gaps = false;
     bool stops = false;
     bool half_a_space = false;  ///< The last piece ended with the first byte of a no-break space.
@@ -46,12 +51,17 @@ class Encoder final : public RecordSink {
     std::string fault;
   };
 
+  /// A position number is a word of its own. Digits beside letters are something else, such as colour space.
+  enum class Last : uint8_t { other, letter, digit };
+
+  void add_header(const Start& start);
   void add_untidy(std::string_view piece);
   void add_tokens(std::string_view piece);
   void check_length();
   void finish_untidy();
   void reverse_complement();
   void note_fault(std::string_view rest);
+  void note_digit(char digit);
   [[nodiscard]] std::string place() const;
 
   Alphabet& alphabet_;
@@ -59,7 +69,8 @@ class Encoder final : public RecordSink {
   Records& records_;
   uint64_t line_ = 0;
   bool read_ = false;
-  size_t text_bytes_ = 0;  ///< Of what is kept of the header.
+  Last last_ = Last::other;  ///< The line's last character.
+  size_t text_bytes_ = 0;    ///< Of what is kept of the header.
   size_t length_ = 0;
   int64_t next_limit_;
   std::optional<Oddities> oddities_;

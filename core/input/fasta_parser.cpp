@@ -6,7 +6,7 @@ namespace {
 /// The reader always stands before a header, or at the end.
 class FastaParser final : public Parser {
  public:
-  explicit FastaParser(LineReader& lines) : lines_(lines) {}
+  FastaParser(LineReader& lines, const ParserOptions& options) : lines_(lines), comments_(options) {}
 
   bool seek() override {
     if (lines_.next_starts_with('>')) return true;
@@ -19,17 +19,19 @@ class FastaParser final : public Parser {
   void read(RecordSink& sink) override {
     std::string_view line;
     lines_.next_whole(line, "header");
-    sink.begin({name_in(trimmed(line).substr(1), lines_), lines_.number()});
+    const std::string_view header = trimmed(line).substr(1);
+    sink.begin({name_in(header, lines_), header, lines_.number()});
     while (!lines_.next_starts_with('>') && lines_.next(line)) {
       const std::string_view content = trimmed(line);
       if (content.starts_with('>')) {
         lines_.put_back();
         break;
       }
-      const bool comment = is_comment(content);
-      lines_.finish_line(line, [&](std::string_view piece) {
-        if (!comment) sink.add_sequence(piece);
-      });
+      if (is_comment(content)) {
+        comments_.skip(line, lines_);
+        continue;
+      }
+      lines_.finish_line(line, [&](std::string_view piece) { sink.add_sequence(piece); });
       sink.end_line();
     }
     sink.end(false);
@@ -37,14 +39,13 @@ class FastaParser final : public Parser {
 
  private:
   LineReader& lines_;
+  Comments comments_;
 };
 
 }  // namespace
 
 const FileFormat kFasta = {
-    [](LineReader& lines, ChunkReader* /*chunks*/) -> std::unique_ptr<Parser> {
-      return std::make_unique<FastaParser>(lines);
-    },
+    make_parser<FastaParser>,
     [](std::string_view lines) { return lines.starts_with('>'); },
 };
 

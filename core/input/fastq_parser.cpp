@@ -24,7 +24,7 @@ bool all_between(std::string_view text, uint8_t lowest, uint8_t highest) {
 
 class FastqParser final : public Parser {
  public:
-  explicit FastqParser(LineReader& lines) : lines_(lines) {}
+  FastqParser(LineReader& lines, const ParserOptions& /*options*/) : lines_(lines) {}
 
   bool seek() override {
     if (lines_.next_starts_with('@')) return true;
@@ -41,8 +41,9 @@ class FastqParser final : public Parser {
   void read(RecordSink& sink) override {
     std::string_view line;
     lines_.next_whole(line, "header");
-    name_ = name_in(trimmed(line).substr(1), lines_);
-    sink.begin({.name = name_, .line = lines_.number(), .read = true});
+    const std::string_view header = trimmed(line).substr(1);
+    name_ = name_in(header, lines_);
+    sink.begin({.name = name_, .header = header, .line = lines_.number(), .read = true});
     read_qualities(sink, read_sequence(sink));
     sink.end(false);
   }
@@ -58,8 +59,9 @@ class FastqParser final : public Parser {
         return length;
       }
       if (line.starts_with('@')) fail("has no '+' line");
-      if (!is_comment(line))
-        lines_.finish_line(line, [&](std::string_view piece) { length += add_bases(piece, sink); });
+      if (is_comment(line)) continue;
+      lines_.finish_line(line, [&](std::string_view piece) { length += add_bases(piece, sink); });
+      sink.end_line();
     }
     fail("is cut off before its '+' line");
   }
@@ -108,21 +110,20 @@ bool starts_record(std::string_view lines) {
 }  // namespace
 
 const FileFormat kFastq = {
-    [](LineReader& lines, ChunkReader* /*chunks*/) -> std::unique_ptr<Parser> {
-      return std::make_unique<FastqParser>(lines);
-    },
+    make_parser<FastqParser>,
     starts_record,
 };
 
 size_t add_bases(std::string_view piece, RecordSink& sink) {
-  if (all_between(piece, '9' + 1, UINT8_MAX)) {
-    sink.add_sequence(piece);
-    return piece.size();
+  sink.add_sequence(piece);
+  if (all_between(piece, '9' + 1, UINT8_MAX)) return piece.size();
+  size_t count = 0;
+  for (piece = trimmed(piece); !piece.empty();) {
+    const std::string_view word = piece.substr(0, piece.find_first_of(" \t\v\f"));
+    count += all_between(word, '0', '9') ? 0 : word.size();
+    piece = trimmed(piece.substr(word.size()));
   }
-  std::string bases(piece);
-  std::erase_if(bases, [](char c) { return is_blank(c) || (c >= '0' && c <= '9'); });
-  sink.add_sequence(bases);
-  return bases.size();
+  return count;
 }
 
 std::string_view illegible_quality(std::string_view piece) {

@@ -66,6 +66,7 @@ class GzipSource final : public CompressedSource {
  private:
   /// Returns false at the end of the file.
   bool begin_member() {
+    skip_padding();
     // ISA-L wants all of a member's header at once.
     const std::span<char> in = unused(kLargestBlock);
     if (in.empty()) {
@@ -81,6 +82,13 @@ class GzipSource final : public CompressedSource {
     state_.crc_flag = ISAL_GZIP;
     inside_member_ = true;
     return true;
+  }
+
+  /// Tape archives and some transfer tools fill a file up with zeros.
+  void skip_padding() {
+    for (std::span<char>* in = &unused(1); !in->empty() && in->front() == 0; in = &unused(1)) {
+      *in = {std::ranges::find_if(*in, [](char c) { return c != 0; }), in->end()};
+    }
   }
 
   void inflate(std::span<char>& out) {

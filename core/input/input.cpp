@@ -4,14 +4,19 @@
 
 namespace pairwave {
 
-Input::Input(const std::string& path, bool tokens, const Warn& warn, const std::stop_token& stop)
-    : file_(std::make_shared<InputFile>(path, stop)), path_(path), name_(file_->name()), tokens_(tokens), stop_(stop) {
-  ParsedFile file(open_bytes(file_));
-  if (tokens && &file.format != &kFasta) {
+Input::Input(const std::string& path, ParserOptions options, const std::stop_token& stop)
+    : file_(std::make_shared<InputFile>(path, stop)),
+      path_(path),
+      name_(file_->name()),
+      options_(std::move(options)),
+      stop_(stop) {
+  ParsedFile file(open_bytes(file_), without_warnings());
+  if (options_.tokens && (&file.format == &kFastq || &file.format == &kSam || &file.format == &kBam)) {
     throw InputError(name_ + ": --alphabet tokens needs FASTA, with the words under each '>' line");
   }
   while (survey_.records() < Survey::kRecords && file.parser->seek()) file.parser->read(survey_);
-  if (survey_.records() == 0) warn(name_ + " holds no records");
+  if (survey_.records() == 0) options_.warn(name_ + " holds no records");
+  read_groups_ = file.parser->read_groups();
 
   const double size = file.chunks.source().expected_size().value_or(INFINITY);
   const bool whole = survey_.records() < Survey::kRecords;
@@ -21,26 +26,36 @@ Input::Input(const std::string& path, bool tokens, const Warn& warn, const std::
 }
 
 Input::Input(std::string name, std::string sequence, bool tokens)
-    : typed_{std::move(name), std::move(sequence)}, name_("--literal"), tokens_(tokens) {
+    : typed_{std::move(name), std::move(sequence)}, name_("--literal"), options_{.tokens = tokens} {
   read_text(typed_.name, typed_.sequence, survey_);
+}
+
+/// Warnings come from the pass that reads the records.
+ParserOptions Input::without_warnings() const {
+  ParserOptions options = options_;
+  options.warn = ParserOptions().warn;
+  return options;
 }
 
 /// Reads the file through without keeping it, so that a record over the limit is refused before it fills the memory.
 void Input::check_lengths() {
   if (std::exchange(lengths_checked_, true)) return;
-  ParsedFile file(open_bytes(path_, stop_));
-  for (Survey survey(name_, tokens_); file.parser->seek();) file.parser->read(survey);
+  ParsedFile file(open_bytes(path_, stop_), without_warnings());
+  for (Survey survey(name_, options_.tokens); file.parser->seek();) file.parser->read(survey);
 }
 
 void Input::start(Alphabet& alphabet, Treatment treatment, Context& context) {
   treatment_ = std::move(treatment);
-  const Encoder::Options options = {.qualities = treatment_.qualities || treatment_.fingerprint,
-                                    .warn_of_gaps = treatment_.warn_of_gaps,
-                                    .on_large = [this] { check_lengths(); }};
+  Encoder::Options options = treatment_.encoding;
+  options.qualities = options.qualities || treatment_.fingerprint;
+  options.headers = options.headers || !treatment_.unique_for.empty();
+  options.on_large = [this] { check_lengths(); };
+  options_.tags = options.tags;
   if (file_) {
     std::unique_ptr<ByteSource> source = open_bytes(file_);
     file_->stop_keeping();
-    reader_ = std::make_unique<RecordReader>(std::move(source), alphabet, options, context.pool(), context.memory());
+    reader_ = std::make_unique<RecordReader>(std::move(source), options_, alphabet, options, context.pool(),
+                                             context.memory());
   } else {
     typed_records_ = std::make_shared<Records>(name_);
     Encoder encoder(alphabet, options, *typed_records_);
@@ -54,37 +69,70 @@ void Input::hurry(bool ahead) {
 
 Block Input::next() {
   const std::shared_ptr<Records> records = reader_ ? reader_->next() : std::move(typed_records_);
-  if (!records) return nullptr;
+  if (!records) {
+    warn_of_empty();
+    return nullptr;
+  }
   if (records->names.has_empty()) name_the_unnamed(*records);
   if (!treatment_.unique_for.empty()) require_unique_names(*records);
+  if (!treatment_.encoding.headers) records->headers.clear();
   if (treatment_.fingerprint) add_to_fingerprint(*records);
-  if (!treatment_.qualities) records->qualities.clear();
+  if (!treatment_.encoding.qualities) records->qualities.clear();
+  count_empty(*records);
   records_read_ += records->size();
   return records;
 }
 
+void Input::count_empty(const Records& records) {
+  const std::span<const int> lengths = records.sequences.lengths();
+  const auto count = std::ranges::count(lengths, 0);
+  if (count > 0 && empty_records_ == 0) first_empty_ = records.names[std::ranges::find(lengths, 0) - lengths.begin()];
+  empty_records_ += count;
+}
+
+/// Empty sequences are valid, but they all equal each other, and mostly come from a file that was saved wrongly.
+void Input::warn_of_empty() {
+  const uint64_t count = std::exchange(empty_records_, 0);
+  if (count == 0) return;
+  const std::string which =
+      count == 1 ? "record " + quote(first_empty_) + " has"
+                 : std::to_string(count) + " records, of which the first is " + quote(first_empty_) + ", have";
+  options_.warn(name_ + ": " + which + " no sequence; one on the header's own line, or after '#', is not read");
+}
+
 void Input::name_the_unnamed(Records& records) const {
-  StringList names;
-  for (uint32_t k = 0; k < records.size(); ++k) {
-    names.add(records.names[k].empty() ? "record_" + std::to_string(records_read_ + k + 1) : records.names[k]);
+  const Numbering numbering = {records_read_};
+  for (StringList* list : {&records.names, &records.headers}) {
+    StringList named;
+    for (uint32_t k = 0; k < list->size(); ++k) {
+      named.add((*list)[k].empty() ? "record_" + std::to_string(numbering(records, k) + 1) : (*list)[k]);
+    }
+    *list = std::move(named);
   }
-  records.names = std::move(names);
 }
 
 void Input::require_unique_names(const Records& records) {
   for (uint32_t k = 0; k < records.size(); ++k) {
-    if (names_.emplace(records.names[k]).second) continue;
-    throw InputError(name_ + ": record " + std::to_string(records_read_ + k + 1) + " repeats the name " +
-                     quote(records.names[k]) + ", but " + treatment_.unique_for +
-                     " needs a name to identify one sequence");
+    const uint64_t header = Fingerprint().add(records.headers[k]).value();
+    const auto [earlier, added] = names_.emplace(records.names[k], header);
+    if (added) continue;
+    const bool helps = earlier->second != header && !treatment_.encoding.full_names;
+    throw InputError(name_ + ": record " + std::to_string(Numbering{records_read_}(records, k) + 1) +
+                     " repeats the name " + quote(records.names[k]) + ", but " + treatment_.unique_for +
+                     " needs a name to identify one sequence" + (helps ? "; --full-names takes the whole header" : ""));
   }
 }
 
 void Input::add_to_fingerprint(const Records& records) {
-  const size_t symbol_bytes = tokens_ ? sizeof(uint32_t) : 1;
+  const size_t symbol_bytes = options_.tokens ? sizeof(uint32_t) : 1;
   for (uint32_t k = 0; k < records.size(); ++k) {
     const auto* symbols = reinterpret_cast<const char*>(records.sequences.symbols(k));
     fingerprint_.add(records.names[k]).add({symbols, records.length(k) * symbol_bytes}).add(records.qualities[k]);
+    // Release 0.1 had none of these, and its parts must still get the same value.
+    for (const std::string_view text : {records.headers.or_empty(k), records.tags.or_empty(k)}) {
+      if (!text.empty()) fingerprint_.add(text);
+    }
+    if (!records.places.empty()) fingerprint_.add(static_cast<int64_t>(records.places[k]));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unordered_set>
+#include <unordered_map>
 
 #include "core/engine/context.hpp"
 #include "core/input/record_reader.hpp"
@@ -15,17 +15,17 @@ class Input final : public Source {
  public:
   /// What is done with the records, beside encoding them.
   struct Treatment {
-    bool qualities = false;
+    Encoder::Options encoding;
     bool fingerprint = false;
-    Warn warn_of_gaps = [](const std::string& /*message*/) {};
     std::string unique_for;  ///< If set, a repeated name is an error that gives this as the reason.
   };
 
-  Input(const std::string& path, bool tokens, const Warn& warn, const std::stop_token& stop = {});
+  Input(const std::string& path, ParserOptions options, const std::stop_token& stop = {});
   /// A sequence that was typed on the command line.
   Input(std::string name, std::string sequence, bool tokens);
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
+  [[nodiscard]] const std::string& read_groups() const { return read_groups_; }
   /// Infinite for a pipe that is still open.
   [[nodiscard]] double expected_records() const { return expected_records_; }
 
@@ -49,6 +49,9 @@ class Input final : public Source {
   };
 
   void check_lengths();
+  [[nodiscard]] ParserOptions without_warnings() const;
+  void count_empty(const Records& records);
+  void warn_of_empty();
   void name_the_unnamed(Records& records) const;
   void require_unique_names(const Records& records);
   void add_to_fingerprint(const Records& records);
@@ -57,9 +60,10 @@ class Input final : public Source {
   Typed typed_;
   std::string path_;
   std::string name_;
-  bool tokens_;
+  ParserOptions options_;
   std::stop_token stop_;
-  Survey survey_{name_, tokens_};
+  Survey survey_{name_, options_.tokens};
+  std::string read_groups_;
   double expected_records_ = 1;
   bool lengths_checked_ = false;
 
@@ -67,7 +71,9 @@ class Input final : public Source {
   std::shared_ptr<Records> typed_records_;
   std::unique_ptr<RecordReader> reader_;
   uint64_t records_read_ = 0;
-  std::unordered_set<std::string> names_;
+  uint64_t empty_records_ = 0;
+  std::string first_empty_;
+  std::unordered_map<std::string, uint64_t> names_;  ///< With a hash of the record's whole header.
   Fingerprint fingerprint_;
 };
 

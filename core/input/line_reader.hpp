@@ -71,6 +71,11 @@ class LineReader {
   /// Moves past that interior, and returns its records.
   std::shared_ptr<Records> take_interior();
 
+  /// BAM has no lines, and reads the chunks beneath them.
+  [[nodiscard]] ChunkReader& chunks() const { return *chunks_; }
+  /// Some of the text that comes next, without moving past it.
+  [[nodiscard]] std::string_view ahead() const { return {next_, end_}; }
+
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] uint64_t number() const { return number_; }
   [[nodiscard]] std::optional<double> progress() const { return chunks_->progress(); }

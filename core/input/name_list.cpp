@@ -66,7 +66,14 @@ std::optional<NameList::Entry> NameList::next() {
     if (line.starts_with("PK\3\4") || line.starts_with("\xd0\xcf\x11\xe0")) {
       lines_.fail("this is an Excel file; save the list as CSV or as tab-separated text");
     }
-    if (is_filler(trimmed(line))) continue;
+    if (is_filler(trimmed(line))) {
+      const std::optional<Names> names = trimmed(line).starts_with('#') ? split(line) : std::nullopt;
+      if (names && query_index_.contains((*names)[0]) && !std::exchange(warned_of_comment_, true)) {
+        warn_(lines_.name() + ": line " + std::to_string(lines_.number()) + " is skipped as a comment, although " +
+              quote((*names)[0]) + " is a record's name; put it in double quotes to list it");
+      }
+      continue;
+    }
     const bool first_line = std::exchange(first_line_, false);
     const std::optional<Names> names = split(line);
     if (!names) lines_.fail("two names are needed, split by a tab, spaces, a comma or a semicolon: " + quote(line));

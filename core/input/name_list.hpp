@@ -36,6 +36,7 @@ class NameList final : public PairList {
   Index own_target_index_;
   const Index& target_index_;
   bool first_line_ = true;
+  bool warned_of_comment_ = false;
   Fingerprint fingerprint_;
 };
 

@@ -39,7 +39,8 @@ constexpr std::array<Signature, 23> kOtherFormats = {{
 }};
 
 [[noreturn]] void refuse_format(std::string_view format, const LineReader& lines) {
-  lines.fail("this is " + std::string(format) + "; pairwave reads FASTA, FASTQ, SAM and BAM");
+  lines.fail("this is " + std::string(format) +
+             "; pairwave reads FASTA, FASTQ, SAM, BAM, and tables saved as CSV or TSV");
 }
 
 /// PIR looks like FASTA, but a line of description comes before the sequence. ">P1;size=3" is a FASTA header.
@@ -71,7 +72,44 @@ bool is_sam_record(std::string_view line, bool unfinished) {
   return has_flag && std::ranges::count(line, '\t') >= (unfinished ? 5 : 10);
 }
 
+bool has_table_header(std::string_view text, std::string_view column) {
+  for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    if (is_table_header(text.substr(0, end), column)) return true;
+    text.remove_prefix(end + 1);
+  }
+  return false;
+}
+
+/// `first` is the line that has just been read. A title may come before a table's header.
+const FileFormat& lines_or_table(std::string_view first, LineReader& lines, const ParserOptions& options) {
+  const std::optional<std::string>& column = options.sequence_column;
+  if (options.lines && !(column && has_table_header(lines.ahead(), *column))) {
+    lines.put_back();
+    return kLines;
+  }
+  if (!column) {
+    lines.fail("text before the first header: " + quote(first) +
+               "; a record starts with a '>' or '@' line, and other text needs --lines or --sequence-column NAME");
+  }
+  const std::string shown = quote(first);
+  for (std::string_view line; lines.next_whole(line, "row");) {
+    if (!is_table_header(line, *column)) continue;
+    lines.put_back();
+    return kTable;
+  }
+  throw InputError(lines.name() + ": no line has a field " + quote(*column) +
+                   " between tabs, commas or semicolons; the first is " + shown);
+}
+
 }  // namespace
+
+void Comments::skip(std::string_view line, LineReader& lines) {
+  if (warn_ != nullptr) {
+    (*std::exchange(warn_, nullptr))(lines.name() + ": line " + std::to_string(lines.number()) +
+                                     " starts with '#' or ';', so its tokens are skipped as a comment: " + quote(line));
+  }
+  lines.finish_line(line, [](std::string_view /*piece*/) {});
+}
 
 void read_text(std::string_view name, std::string_view text, RecordSink& sink) {
   sink.begin({name});
@@ -84,8 +122,9 @@ void read_text(std::string_view name, std::string_view text, RecordSink& sink) {
   sink.end(false);
 }
 
-const FileFormat& recognise_format(const ChunkReader& chunks, LineReader& lines) {
-  if (chunks.holds_bam()) return kBam;
+const FileFormat& recognise_format(LineReader& lines, const ParserOptions& options) {
+  if (lines.chunks().holds_bam()) return kBam;
+  Comments comments(options);
   for (std::string_view line; lines.next(line);) {
     const std::string_view content = trimmed(line);
     const bool sam = is_sam_header(line) || (!content.starts_with('@') && is_sam_record(line, lines.unfinished()));
@@ -98,11 +137,15 @@ const FileFormat& recognise_format(const ChunkReader& chunks, LineReader& lines)
       lines.put_back();
       return sam ? kSam : kFastq;
     }
-    refuse_other_formats(content, lines);
-    if (!content.empty() && !is_comment(content)) {
-      lines.fail("text before the first header: " + quote(content) + "; a record starts with a '>' or '@' line");
+    if (options.sequence_column && is_table_header(line, *options.sequence_column)) {
+      lines.put_back();
+      return kTable;
     }
+    refuse_other_formats(content, lines);
+    if (!content.empty() && !is_comment(content)) return lines_or_table(content, lines, options);
     lines.require_whole(line, "comment");
+    // Before the first header of FASTA no line is data, but without headers any could be.
+    if (options.lines && !content.empty()) comments.skip(line, lines);
   }
   return kFasta;
 }

@@ -9,9 +9,11 @@ namespace pairwave {
 class RecordSink {
  public:
   struct Start {
-    std::string_view name;  ///< May be empty.
-    uint64_t line = 0;      ///< Zero in a binary file.
-    bool read = false;      ///< It is from FASTQ, SAM or BAM, where each character stands for one position.
+    std::string_view name;          ///< The header's first word. It may be empty.
+    std::string_view header;        ///< Without its '>' or '@'. It is empty if it would only repeat the name.
+    uint64_t line = 0;              ///< Zero in a binary file.
+    bool read = false;              ///< It is from FASTQ, SAM or BAM, where each character stands for one position.
+    std::optional<uint64_t> place;  ///< From 0, if the file has places without a record.
   };
 
   RecordSink() = default;
@@ -25,12 +27,24 @@ class RecordSink {
   virtual void end_line() = 0;
   /// In all, there is a quality for each character of the sequence, or none.
   virtual void add_qualities(std::string_view piece) = 0;
+  /// SAM and BAM give these only if ParserOptions::tags is set. See Records::tags.
+  virtual void add_tags(std::string_view piece) = 0;
   /// With `reversed`, the file holds the reverse complement of what was sequenced.
   virtual void end(bool reversed) = 0;
 };
 
 /// Gives the sink one record, whose sequence was typed or is in memory. It may have several lines.
 void read_text(std::string_view name, std::string_view text, RecordSink& sink);
+
+struct ParserOptions {
+  bool tokens = false;
+  bool tags = false;
+  /// How to read a file that is none of the usual formats.
+  bool lines = false;
+  std::optional<std::string> sequence_column;
+  std::optional<std::string> name_column;
+  Warn warn = [](const std::string& /*message*/) {};
+};
 
 /// Reads the records of one file format.
 class Parser {
@@ -44,11 +58,18 @@ class Parser {
   virtual bool seek() = 0;
   /// Reads that record.
   virtual void read(RecordSink& sink) = 0;
+  /// The @RG lines of a SAM or BAM header, once seek() has been called.
+  [[nodiscard]] virtual std::string read_groups() const { return ""; }
 };
 
+template <class Kind>
+std::unique_ptr<Parser> make_parser(LineReader& lines, const ParserOptions& options) {
+  return std::make_unique<Kind>(lines, options);
+}
+
 struct FileFormat {
-  /// A text format reads lines. BAM reads the chunks beneath them.
-  std::unique_ptr<Parser> (*make_parser)(LineReader& lines, ChunkReader* chunks);
+  /// The parser keeps both references.
+  std::unique_ptr<Parser> (*make_parser)(LineReader& lines, const ParserOptions& options);
   /// Whether a record seems to start with the first of these lines. A wrong yes costs only time. It is null if the
   /// format's records cannot be found from the middle of a file.
   bool (*starts_record)(std::string_view lines);
@@ -58,9 +79,14 @@ extern const FileFormat kFasta;
 extern const FileFormat kFastq;
 extern const FileFormat kSam;
 extern const FileFormat kBam;
+extern const FileFormat kLines;
+extern const FileFormat kTable;
+
+/// Whether the line is a table's header that has this column.
+bool is_table_header(std::string_view line, std::string_view column);
 
 /// Picks the format by the content, and leaves `lines` before the first record. Any other format is an InputError.
-const FileFormat& recognise_format(const ChunkReader& chunks, LineReader& lines);
+const FileFormat& recognise_format(LineReader& lines, const ParserOptions& options);
 
 /// The part of a chunk from the first line that seems to start a record up to the last such line.
 std::string_view find_interior(std::string_view chunk, const FileFormat& format);
@@ -68,6 +94,17 @@ std::string_view find_interior(std::string_view chunk, const FileFormat& format)
 // What the parsers of text share.
 
 constexpr bool is_comment(std::string_view line) { return line.starts_with(';') || line.starts_with('#'); }
+
+/// Skips comment lines. Among tokens such a line could be data, so the first gets a warning.
+class Comments {
+ public:
+  explicit Comments(const ParserOptions& options) : warn_(options.tokens ? &options.warn : nullptr) {}
+
+  void skip(std::string_view line, LineReader& lines);
+
+ private:
+  const Warn* warn_;
+};
 
 /// The first word of a header.
 inline std::string_view name_in(std::string_view header, const LineReader& lines) {
@@ -81,7 +118,7 @@ inline std::string_view name_in(std::string_view header, const LineReader& lines
   return header.substr(0, length);
 }
 
-/// Passes on a piece of a read without its blanks and position numbers. Returns the number of characters that are left.
+/// Passes on a piece of a read. Returns its number of characters, without blanks and position numbers.
 size_t add_bases(std::string_view piece, RecordSink& sink);
 /// The first character that is no Phred quality, if there is one.
 std::string_view illegible_quality(std::string_view piece);

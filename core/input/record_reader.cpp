@@ -14,8 +14,8 @@ constexpr size_t kChunksPerThread = 2;
 
 }  // namespace
 
-RecordReader::RecordReader(std::unique_ptr<ByteSource> source, Alphabet& alphabet, Encoder::Options options,
-                           ThreadPool& pool, size_t memory)
+RecordReader::RecordReader(std::unique_ptr<ByteSource> source, const ParserOptions& parsing, Alphabet& alphabet,
+                           Encoder::Options options, ThreadPool& pool, size_t memory)
     : origin_(source->name()),
       alphabet_(alphabet),
       options_(std::move(options)),
@@ -24,7 +24,7 @@ RecordReader::RecordReader(std::unique_ptr<ByteSource> source, Alphabet& alphabe
                                     : std::clamp(memory / kChunksInBudget, ChunkReader::kSmallChunk, kLargeChunk)),
       longest_lead_(std::max<size_t>(2, memory / kShareOfBudget / chunk_bytes_)),
       usual_lead_(std::min(longest_lead_, kChunksPerThread * pool.size())),
-      file_(std::move(source), chunk_bytes_) {
+      file_(std::move(source), parsing, chunk_bytes_) {
   options_.warn_of_gaps = [this, warn = options_.warn_of_gaps](const std::string& message) {
     if (!warned_of_gaps_.exchange(true)) warn(message);
   };
@@ -59,7 +59,7 @@ void RecordReader::parse_ahead(Chunk& chunk, const FileFormat& format) {
   LineReader lines(origin_, text);
   Encoder encoder(alphabet_, options_ahead_, *records);
   try {
-    const std::unique_ptr<Parser> parser = format.make_parser(lines, nullptr);
+    const std::unique_ptr<Parser> parser = format.make_parser(lines, file_.options);
     while (parser->seek()) parser->read(encoder);
   } catch (const InputError&) {
     // The guess was wrong, or the file is. The parser in order finds out which.

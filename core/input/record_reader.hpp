@@ -6,13 +6,14 @@ namespace pairwave {
 
 /// A file, opened for its format's parser.
 struct ParsedFile {
-  explicit ParsedFile(std::unique_ptr<ByteSource> source, size_t chunk_bytes = ChunkReader::kSmallChunk)
-      : chunks(std::move(source), chunk_bytes) {}
+  ParsedFile(std::unique_ptr<ByteSource> source, ParserOptions given, size_t chunk_bytes = ChunkReader::kSmallChunk)
+      : options(std::move(given)), chunks(std::move(source), chunk_bytes) {}
 
+  ParserOptions options;
   ChunkReader chunks;
   LineReader lines{chunks};
-  const FileFormat& format = recognise_format(chunks, lines);
-  std::unique_ptr<Parser> parser = format.make_parser(lines, &chunks);
+  const FileFormat& format = recognise_format(lines, options);
+  std::unique_ptr<Parser> parser = format.make_parser(lines, options);
 };
 
 /// Parses and encodes a file on all of the pool's threads.
@@ -23,8 +24,8 @@ struct ParsedFile {
 /// chunk with a wrong guess, and a chunk with a fault. So records and messages are the same as with a single thread.
 class RecordReader {
  public:
-  RecordReader(std::unique_ptr<ByteSource> source, Alphabet& alphabet, Encoder::Options options, ThreadPool& pool,
-               size_t memory);
+  RecordReader(std::unique_ptr<ByteSource> source, const ParserOptions& parsing, Alphabet& alphabet,
+               Encoder::Options options, ThreadPool& pool, size_t memory);
 
   /// The next records, or null at the end.
   std::shared_ptr<Records> next();

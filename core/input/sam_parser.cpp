@@ -9,11 +9,14 @@ namespace {
 
 class SamParser final : public Parser {
  public:
-  explicit SamParser(LineReader& lines) : lines_(lines) {}
+  SamParser(LineReader& lines, const ParserOptions& options) : lines_(lines), keeps_tags_(options.tags) {}
+
+  [[nodiscard]] std::string read_groups() const override { return read_groups_; }
 
   bool seek() override {
     for (std::string_view line; lines_.next(line);) {
       if (line.starts_with('@') || trimmed(line).empty()) {
+        if (!lines_.unfinished()) note_read_group(line, read_groups_);
         lines_.finish_line(line, [](std::string_view /*piece*/) {});
       } else if ((flag_of(line) & kNotPrimary) != 0) {
         for_each_field(line, [](size_t /*field*/, std::string_view /*piece*/) {});
@@ -33,6 +36,8 @@ class SamParser final : public Parser {
     name_ = first_field == "*" ? "" : name_in(first_field, lines_);
     sink.begin({.name = name_, .line = lines_.number(), .read = true});
 
+    tags_ = keeps_tags_ ? std::to_string(flag) : "";
+    size_t tagged_field = kQualities;
     bool clipped = false;
     size_t bases = 0;
     Qualities qualities;
@@ -40,7 +45,11 @@ class SamParser final : public Parser {
       if (field == kCigar) clipped = clipped || piece.find('H') != std::string_view::npos;
       if (field == kSequence && (bases > 0 || piece != "*")) bases += add_bases(piece, sink);
       if (field == kQualities) qualities.add(trimmed(piece), bases, sink);
+      if (field <= kQualities || !keeps_tags_) return;
+      if (std::exchange(tagged_field, field) != field) begin_tag(piece);
+      tags_.append(piece);
     });
+    if (keeps_tags_) sink.add_tags(tags_);
     if (clipped) lines_.fail(hard_clipped(name_));
     if (!qualities.fit(bases)) lines_.fail("the qualities of read " + quote(name_) + " do not fit its bases");
     sink.end((flag & BAM_FREVERSE) != 0);
@@ -67,6 +76,16 @@ class SamParser final : public Parser {
     bool legible = true;
   };
 
+  void begin_tag(std::string_view piece) {
+    constexpr size_t kNameAndType = 5;
+    const bool typed = piece.size() >= kNameAndType && piece[2] == ':' && piece[4] == ':';
+    // The rest of a short piece is in the next one.
+    if (!typed && !piece.empty() && !(lines_.unfinished() && piece.size() < kNameAndType)) {
+      lines_.fail("read " + quote(name_) + " has " + quote(piece) + " where a tag such as RG:Z:lane should be");
+    }
+    tags_ += '\t';
+  }
+
   [[nodiscard]] unsigned flag_of(std::string_view line) const {
     const size_t tab = std::min(line.find('\t'), line.size());
     if (tab >= LineReader::kLongestWholeLine) lines_.fail("the header is over the limit of 1 MiB");
@@ -80,12 +99,12 @@ class SamParser final : public Parser {
     lines_.fail("the SAM flag " + quote(text) + " is not valid");
   }
 
-  /// Calls use(field, piece) for each piece of the first 11 fields.
+  /// Calls use(field, piece) for each piece of each field.
   template <class Use>
   void for_each_field(std::string_view line, Use use) {
     size_t field = 0;
     lines_.finish_line(line, [&](std::string_view piece) {
-      for (; field <= kQualities; ++field) {
+      for (;; ++field) {
         const std::string_view text = piece.substr(0, piece.find('\t'));
         use(field, text);
         if (text.size() == piece.size()) break;
@@ -100,15 +119,16 @@ class SamParser final : public Parser {
   }
 
   LineReader& lines_;
+  bool keeps_tags_;
   std::string name_;
+  std::string tags_;
+  std::string read_groups_;
 };
 
 }  // namespace
 
 const FileFormat kSam = {
-    [](LineReader& lines, ChunkReader* /*chunks*/) -> std::unique_ptr<Parser> {
-      return std::make_unique<SamParser>(lines);
-    },
+    make_parser<SamParser>,
     // The parser stops only before primary reads, so an interior must start with one.
     [](std::string_view lines) {
       const size_t tab = lines.find('\t');

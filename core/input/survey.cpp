@@ -1,7 +1,12 @@
 #include "core/input/survey.hpp"
 
+#include <algorithm>
+
 namespace pairwave {
 namespace {
+
+/// A stretch of this length is no accident.
+constexpr size_t kTelling = 20;
 
 /// The compiler vectorises this, which makes it far faster than counting each character.
 bool only_plain_bases(std::string_view piece) {
@@ -20,7 +25,11 @@ void Survey::begin(const Start& start) {
   name_ = start.name;
   line_ = start.line;
   residues_before_ = residues_;
-  other_bytes_ += start.name.size() + kUsualPunctuation;
+  unusual_before_ = residues_ - count_of(Alphabet::kUsualInDna);
+  run_ = 0;
+  has_run_ = false;
+  has_descriptions_ = has_descriptions_ || trimmed(start.header).size() > start.name.size();
+  other_bytes_ += std::max(start.name.size(), start.header.size()) + kUsualPunctuation;
 }
 
 void Survey::add_sequence(std::string_view piece) {
@@ -30,17 +39,37 @@ void Survey::add_sequence(std::string_view piece) {
   } else if (only_plain_bases(piece)) {
     counts_['A'] += piece.size();
     residues_ += piece.size();
+    if (!piece.empty()) run_ = 0;
   } else {
-    uint64_t letters = 0;
-    for (const char c : piece) {
-      ++counts_[static_cast<uint8_t>(c)];
-      letters += c >= '?' ? 1 : 0;
-    }
-    residues_ += letters;
+    count_each(piece);
   }
+  has_uppercase_ = has_uppercase_ || std::ranges::any_of(piece, [](char c) { return c >= 'A' && c <= 'Z'; });
   if (std::cmp_greater(residues_ - residues_before_, max_residues_)) {
     refuse_length(place_of_record(origin_, line_, name_), max_residues_);
   }
+}
+
+void Survey::count_each(std::string_view piece) {
+  uint64_t letters = 0;
+  size_t run = run_;
+  size_t longest_run = 0;
+  for (const char c : piece) {
+    ++counts_[static_cast<uint8_t>(c)];
+    if (c < '?') continue;
+    ++letters;
+    run = c == 'N' || c == 'n' ? run + 1 : 0;
+    longest_run = std::max(longest_run, run);
+  }
+  residues_ += letters;
+  run_ = run;
+  has_run_ = has_run_ || longest_run >= kTelling;
+}
+
+void Survey::end(bool /*reversed*/) {
+  ++records_;
+  const bool only_usual = residues_ - count_of(Alphabet::kUsualInDna) == unusual_before_;
+  plain_records_ += only_usual && residues_ - residues_before_ >= kTelling ? 1 : 0;
+  records_with_run_ += has_run_ ? 1 : 0;
 }
 
 uint64_t Survey::count_of(std::string_view characters) const {

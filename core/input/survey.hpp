@@ -19,19 +19,28 @@ class Survey final : public RecordSink {
   void add_sequence(std::string_view piece) override;
   void end_line() override { in_token_ = false; }
   void add_qualities(std::string_view piece) override { other_bytes_ += piece.size(); }
-  void end(bool /*reversed*/) override { ++records_; }
+  void add_tags(std::string_view /*piece*/) override {}
+  void end(bool reversed) override;
 
   [[nodiscard]] uint64_t records() const { return records_; }
   [[nodiscard]] double mean_length() const { return per_record(residues_); }
   /// What a record takes in its file.
   [[nodiscard]] double mean_bytes() const { return per_record(sequence_bytes_ + other_bytes_); }
 
+  /// Whether over half of the records have 20 or more letters, all of them ACGTUN.
+  [[nodiscard]] bool is_surely_dna() const { return 2 * plain_records_ > records_; }
   [[nodiscard]] bool looks_like_protein() const { return count_of(Alphabet::kProteinOnly) > 0; }
   [[nodiscard]] bool looks_like_dna() const;
   /// Whether over 1% of the letters are ambiguity codes.
   [[nodiscard]] bool has_many_codes() const;
+  /// Those with 20 N in a row, as an assembly's gaps do.
+  [[nodiscard]] uint64_t records_with_run_of_n() const { return records_with_run_; }
+  [[nodiscard]] bool is_all_lowercase() const { return residues_ > 0 && !has_uppercase_; }
+  /// Whether a header has more words than its name.
+  [[nodiscard]] bool has_descriptions() const { return has_descriptions_; }
 
  private:
+  void count_each(std::string_view piece);
   [[nodiscard]] uint64_t count_of(std::string_view characters) const;
   [[nodiscard]] double per_record(uint64_t total) const {
     return static_cast<double>(total) / static_cast<double>(std::max<uint64_t>(1, records_));
@@ -45,8 +54,15 @@ class Survey final : public RecordSink {
   uint64_t line_ = 0;
   uint64_t residues_before_ = 0;
   bool in_token_ = false;
+  uint64_t unusual_before_ = 0;
+  size_t run_ = 0;
+  bool has_run_ = false;
 
   uint64_t records_ = 0;
+  uint64_t plain_records_ = 0;
+  uint64_t records_with_run_ = 0;
+  bool has_uppercase_ = false;
+  bool has_descriptions_ = false;
   uint64_t residues_ = 0;
   uint64_t sequence_bytes_ = 0;
   uint64_t other_bytes_ = 0;

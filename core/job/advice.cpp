@@ -45,12 +45,30 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
 }
 
 void advise_on_codes(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
-  if (scoring.alphabet.kind() != AlphabetKind::dna || job.scoring.ambiguous) return;
-  const auto input = std::ranges::find_if(inputs, &Survey::has_many_codes, &Input::survey);
-  if (input == inputs.end()) return;
-  warn(input->name() +
-       ": over 1% of the first letters are ambiguity codes such as N, and each equals only itself; choose a "
-       "rule with --ambiguous literal, iupac, query or never, or give --alphabet protein");
+  if (scoring.alphabet.kind() != AlphabetKind::dna || job.scoring.ambiguous || scoring.options.mask) return;
+  const std::string rules = "; choose a rule with --ambiguous literal, iupac, query or never";
+  const auto runs = [](const Input& input) { return input.survey().records_with_run_of_n(); };
+  if (const auto input = std::ranges::find_if(inputs, &Survey::has_many_codes, &Input::survey); input != inputs.end()) {
+    warn(input->name() + ": over 1% of the first letters are ambiguity codes such as N, and each equals only itself" +
+         rules + ", or give --alphabet protein");
+  } else if (inputs.size() == 1 ? runs(inputs[0]) > 1 : runs(inputs[0]) > 0 && runs(inputs[1]) > 0) {
+    warn("a query and a target each hold a run of 20 N, and such runs match each other" + rules);
+  }
+}
+
+void advise_on_mask(const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
+  const auto input = std::ranges::find_if(inputs, &Survey::is_all_lowercase, &Input::survey);
+  if (scoring.options.mask != Mask::lowercase || input == inputs.end()) return;
+  warn(input->name() + ": the first records are all in lower case, so --mask lowercase leaves nothing of them");
+}
+
+void advise_on_thresholds(const SelectionOptions& rows, const Scoring& scoring, const Warn& warn) {
+  const bool may_be_short = scoring.scheme.query_may_overhang() && scoring.scheme.target_may_overhang();
+  const bool counts_the_rest = scoring.identity == Identity::full || scoring.identity == Identity::shorter;
+  const bool other_threshold = rows.min_score || rows.max_distance || rows.min_query_coverage ||
+                               rows.min_target_coverage || rows.min_length || rows.max_evalue;
+  if (!rows.min_identity || other_threshold || !may_be_short || counts_the_rest) return;
+  warn("an alignment of only a few columns can pass --min-identity; add --min-length, or a coverage");
 }
 
 std::string lower_extension(std::string_view path) {
@@ -82,6 +100,8 @@ void advise_on_output_name(const OutputOptions& output, const Warn& warn) {
 void warn_of_likely_mistakes(const Job& job, const JobInputs& inputs, const Scoring& scoring, const Warn& warn) {
   advise_on_mode(job, warn);
   advise_on_codes(job, inputs.files(), scoring, warn);
+  advise_on_mask(inputs.files(), scoring, warn);
+  advise_on_thresholds(job.rows, scoring, warn);
   advise_on_inputs(job, inputs.files(), scoring, warn);
   if (!job.shard) advise_on_output_name(job.output, warn);
 }

@@ -15,19 +15,26 @@ bool is_typed_sequence(const std::string& word) {
 
 JobInputs::JobInputs(const Job& job, const Hooks& hooks) : job_(job), hooks_(hooks) {
   const bool tokens = job.input.alphabet == AlphabetKind::tokens;
+  const ParserOptions options = {.tokens = tokens,
+                                 .lines = job.input.lines,
+                                 .sequence_column = job.input.sequence_column,
+                                 .name_column = job.input.name_column,
+                                 .warn = without_repeats(hooks.warn)};
   for (const std::string& file : job.input.files) {
     if (job.input.literal) {
       files_.emplace_back(files_.empty() ? "query" : "target", file, tokens);
     } else if (is_typed_sequence(file)) {
       throw InputError(file + ": cannot open: there is no such file; to compare typed sequences, use pairs --literal");
     } else {
-      files_.emplace_back(file, tokens, hooks.warn, hooks.stop);
+      files_.emplace_back(file, options, hooks.stop);
     }
   }
 }
 
 AlphabetKind JobInputs::alphabet() const {
   if (job_.input.alphabet) return *job_.input.alphabet;
+  // A stray word in such a file, or a file of proteins beside it, is then an error, and does not turn all into protein.
+  if (std::ranges::any_of(files_, &Survey::is_surely_dna, &Input::survey)) return AlphabetKind::dna;
   const bool protein = std::ranges::any_of(files_, &Survey::looks_like_protein, &Input::survey);
   return protein ? AlphabetKind::protein : AlphabetKind::dna;
 }
@@ -38,16 +45,21 @@ double JobInputs::expected_pairs() const {
   return pairs / (files_.size() == 1 ? 2 : 1) / job_.shard.value_or(Shard()).count;
 }
 
-std::unique_ptr<Planner> JobInputs::plan(Scoring& scoring, Context& context) {
+std::unique_ptr<Planner> JobInputs::plan(Scoring& scoring, bool headers, Context& context) {
+  if (job_.input.alphabet == AlphabetKind::dna) scoring.alphabet.read_inosine();
   const FormatType& format = format_of(job_.output);
-  Input::Treatment treatment = {.qualities = format.has(FormatType::kReads),
+  Input::Treatment treatment = {.encoding = {.qualities = format.has(FormatType::kReads),
+                                             .headers = headers,
+                                             .tags = format.has(FormatType::kReads),
+                                             .full_names = job_.input.full_names,
+                                             .mask = mask_of(job_.scoring),
+                                             .warn_of_gaps = only_once(hooks_.warn)},
                                 .fingerprint = job_.shard.has_value(),
-                                .warn_of_gaps = only_once(hooks_.warn),
                                 .unique_for = job_.input.list ? "--list" : ""};
   if (format.has(FormatType::kSquare)) treatment.unique_for = "-f " + std::string(format.name);
   for (Input& file : files_) {
     file.start(scoring.alphabet, treatment, context);
-    treatment.qualities = false;  // Only the queries' are written.
+    treatment.encoding.qualities = treatment.encoding.tags = false;  // Only the queries' are written.
   }
 
   const Shard shard = job_.shard.value_or(Shard());
@@ -77,6 +89,8 @@ void JobInputs::hurry(bool ahead) {
 
 void JobInputs::add_to(Fingerprint& print, const Alphabet& alphabet) const {
   for (const Input& file : files_) print.add(static_cast<int64_t>(file.fingerprint()));
+  if (format_of(job_.output).has(FormatType::kReads) && !files_[0].read_groups().empty())
+    print.add(files_[0].read_groups());
   for (const std::string& word : alphabet.words()) print.add(word);
   print.add(static_cast<int64_t>(list_ ? list_->fingerprint() : 0));
 }

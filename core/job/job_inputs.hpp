@@ -20,8 +20,9 @@ class JobInputs {
   /// In this shard.
   [[nodiscard]] double expected_pairs() const;
 
-  /// Starts to read the files, and reads those that the command holds to their end.
-  std::unique_ptr<Planner> plan(Scoring& scoring, Context& context);
+  /// Starts to read the files, and reads those that the command holds to their end. The records keep their
+  /// whole headers only if `headers` is set.
+  std::unique_ptr<Planner> plan(Scoring& scoring, bool headers, Context& context);
   /// Lets the streamed files be read much further ahead than usual, or stops that.
   void hurry(bool ahead);
 

@@ -37,16 +37,18 @@ Summary run_checked(const Job& job, const Hooks& hooks) {
   std::optional<Scoring> known_scoring;
   JobInputs inputs(job, hooks);
   Scoring& scoring = known_scoring.emplace(scoring_of(with_alphabet(job, inputs.alphabet())));
-  const std::unique_ptr<Format> format = type.make({job, scoring});
+  const std::unique_ptr<Format> format = type.make({job, scoring, hooks.warn, inputs.files().front().read_groups(),
+                                                    inputs.files().back().survey().has_descriptions()});
   if (job.shard || type.has(FormatType::kBam)) outputs.require_no_terminal(job.shard ? "a part file" : "BAM");
   warn_of_likely_mistakes(job, inputs, scoring, hooks.warn);
 
-  Request request = {.selection = job.rows, .detail = format->detail(), .stop = hooks.stop};
+  Request request = {
+      .selection = job.rows, .detail = format->detail(), .ties = format->writes_mapping_quality(), .stop = hooks.stop};
   request.expected_cells =
       expected_cells(scoring, request, inputs.expected_pairs(), inputs.files().front().survey().mean_length(),
                      inputs.files().back().survey().mean_length());
   const bool gpus_are_starting = context.prepare_for({scoring.scheme, request.expected_cells});
-  const std::unique_ptr<Planner> planner = inputs.plan(scoring, context);
+  const std::unique_ptr<Planner> planner = inputs.plan(scoring, format->writes_headers(), context);
   if (gpus_are_starting) {
     inputs.hurry(true);
     context.wait_for_gpus();
@@ -55,6 +57,7 @@ Summary run_checked(const Job& job, const Hooks& hooks) {
 
   const auto fingerprint = [&] {
     Fingerprint print = fingerprint_of_release_0_1(job, scoring);
+    if (was_wrong_in_release_0_1(job, scoring, *format)) print.add("corrected");
     inputs.add_to(print, scoring.alphabet);
     return print.value();
   };

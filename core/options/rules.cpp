@@ -22,6 +22,8 @@ std::string one_sided(const Job& job, const std::string& value) {
 
 std::string only_for_pairs(const Job& job) { return when(job.command != Command::pairs, "is for pairs"); }
 
+std::string only_for_files(const Job& job) { return when(job.input.literal, "is for files, not for --literal"); }
+
 std::string only_for_dna(const Job& job) {
   const AlphabetKind kind = job.input.alphabet.value_or(AlphabetKind::dna);
   return when(kind != AlphabetKind::dna,
@@ -44,6 +46,18 @@ std::string alphabet(const Job& job) {
 }
 
 std::string literal(const Job& job) { return when(job.input.list.has_value(), "and --list exclude each other"); }
+
+std::string name_column(const Job& job) { return when(!job.input.sequence_column, "needs --sequence-column"); }
+
+std::string preset(const Job& job) {
+  return when(!job.scoring.mask && !mask(job).empty(),
+              "blast masks letters, and " + format(job) + " must keep the reads whole; add --mask none");
+}
+
+std::string mask(const Job& job) {
+  return when(mask_of(job.scoring) != Mask::none && format_of(job.output).has(FormatType::kReads),
+              "changes letters, and " + format(job) + " must keep the reads whole; use -f paf");
+}
 
 std::string free_ends(const Job& job) {
   if (mode(job) == Mode::lcs) return "needs -m edit or -m global";

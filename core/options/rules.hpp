@@ -6,6 +6,7 @@
 namespace pairwave::rules {
 
 std::string only_for_pairs(const Job& job);
+std::string only_for_files(const Job& job);
 std::string only_for_dna(const Job& job);
 std::string needs_affine_mode(const Job& job);
 std::string needs_local_mode(const Job& job);
@@ -28,6 +29,9 @@ std::string ratio_in_range(const Job& job) {
 // These belong to one option each.
 std::string alphabet(const Job& job);
 std::string literal(const Job& job);
+std::string name_column(const Job& job);
+std::string preset(const Job& job);
+std::string mask(const Job& job);
 std::string free_ends(const Job& job);
 std::string matrix(const Job& job);
 std::string ambiguous(const Job& job);

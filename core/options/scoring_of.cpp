@@ -28,6 +28,9 @@ Scoring scoring_of(const Job& job) {
   std::optional<SubstitutionMatrix> matrix;
   if (options.matrix) require_fitting_matrix(matrix.emplace(load_matrix(*options.matrix)), kind);
   Scoring scoring(options, kind, matrix ? &*matrix : nullptr);
+  if (scoring.options.mask && scoring.alphabet.forbids(scoring.alphabet.unknown())) {
+    throw UsageError("--mask needs a matrix with a row for N or X, as which masked letters are read");
+  }
   if (job.rows.max_evalue) require_significance(scoring, "--max-evalue");
   return scoring;
 }

@@ -1,5 +1,7 @@
 #include "core/output/columns.hpp"
 
+#include "core/output/spelling.hpp"
+
 namespace pairwave {
 namespace {
 
@@ -17,13 +19,19 @@ void write_score(const Result& result, Text& text) {
 
 void write_cigar(const Result& result, Text& text) { text << result.cigar() << (result.cigar().empty() ? "*" : ""); }
 
-void write_lcs(const Result& result, Text& text) {
+template <auto Write>
+void or_star(const Result& result, Text& text) {
   const size_t start = text.size();
-  result.for_each_column([&](Op op, int i, int /*j*/) {
-    if (op != Op::match) return;
-    if (result.scoring().alphabet.tokens() && text.size() > start) text << ' ';
-    text << result.query_letter(i);
-  });
+  Write(result, text);
+  if (text.size() == start) text << '*';
+}
+
+void write_query_sequence(const Result& result, Text& text) {
+  write_sequence(result.scoring().alphabet, result.forward_query_symbols(), result.query_length(), text);
+}
+
+void write_target_sequence(const Result& result, Text& text) {
+  write_sequence(result.scoring().alphabet, result.target_symbols(), result.target_length(), text);
 }
 
 Fixed<6> coverage(int start, int end, int length) { return {Fraction::of(end - start, length)}; }
@@ -31,6 +39,12 @@ Fixed<6> coverage(int start, int end, int length) { return {Fraction::of(end - s
 constexpr auto kColumns = std::to_array<Column>({
     {"query", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.query(); }},
     {"target", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.target(); }},
+    {"query_index", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.query_index(); }},
+    {"target_index", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.target_index(); }},
+    {"query_header", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.query_header(); }},
+    {"target_header", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.target_header(); }},
+    {"query_sequence", Kind::text, Fact::score, write_query_sequence},
+    {"target_sequence", Kind::text, Fact::score, write_target_sequence},
     {"query_length", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.query_length(); }},
     {"target_length", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.target_length(); }},
     {"strand", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.strand(); }},
@@ -48,6 +62,11 @@ constexpr auto kColumns = std::to_array<Column>({
     {"gap_opens", Kind::count, Fact::gap_opens, [](const Result& r, Text& t) { t << r.alignment().gap_opens; }},
     {"gap_columns", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().gap_columns; }},
     {"alignment_length", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().columns(); }},
+    {"query_aligned", Kind::text, Fact::cigar, or_star<write_gapped_query>},
+    {"target_aligned", Kind::text, Fact::cigar, or_star<write_gapped_target>},
+    {"positives", Kind::count, Fact::positives, [](const Result& r, Text& t) { t << r.positives(); }},
+    {"snps", Kind::count, Fact::cigar, [](const Result& r, Text& t) { t << r.snps(); }, Modes::dna},
+    {"differences", Kind::text, Fact::cigar, or_star<write_differences>},
     {"identity", Kind::ratio, Fact::identity, [](const Result& r, Text& t) { t << Fixed<6>{r.identity()}; }},
     {"query_coverage", Kind::ratio, Fact::extent,
      [](const Result& r, Text& t) { t << coverage(r.query_start(), r.query_end(), r.query_length()); }},
@@ -58,7 +77,7 @@ constexpr auto kColumns = std::to_array<Column>({
      [](const Result& r, Text& t) { t << Real{r.evalue(), std::chars_format::general, 3}; }, Modes::significant},
     {"bit_score", Kind::number, Fact::score,
      [](const Result& r, Text& t) { t << Real{r.bit_score(), std::chars_format::fixed, 1}; }, Modes::significant},
-    {"lcs", Kind::text, Fact::cigar, write_lcs, Modes::lcs},
+    {"lcs", Kind::text, Fact::cigar, write_common_subsequence, Modes::lcs},
 });
 
 consteval const Column& named(std::string_view name) { return *std::ranges::find(kColumns, name, &Column::name); }
@@ -109,6 +128,9 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
   }
   const std::string wanted = "the column " + quote(name);
   if (column->modes == Modes::significant) require_significance(scoring, wanted);
+  if (column->modes == Modes::dna && scoring.alphabet.kind() != AlphabetKind::dna) {
+    throw UsageError(wanted + " is for DNA; use mismatches");
+  }
   if (column->modes == Modes::lcs && scoring.scheme.mode != Mode::lcs) throw UsageError(wanted + " needs -m lcs");
   if (column->modes == Modes::lcs_and_edit && !scoring.scheme.bit_parallel()) {
     throw UsageError(wanted + " needs -m lcs or -m edit; for global and local, use identity");
@@ -118,9 +140,10 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
 
 void require_significance(const Scoring& scoring, const std::string& wanted) {
   if (scoring.significance) return;
-  throw UsageError(wanted + " needs " + (scoring.scheme.local() ? "" : "-m local with ") +
-                   "the default scores and gap costs, whose statistics are known; with others, write tsv or paf, and "
-                   "choose rows with --min-score");
+  if (!scoring.scheme.local()) throw UsageError(wanted + " needs -m local");
+  throw UsageError(wanted +
+                   " needs a scoring whose statistics are known: " + Significance::alternatives(scoring.system) +
+                   "; with others, write tsv or paf, and choose rows with --min-score");
 }
 
 WriteLines* inlined_lines(std::span<const Column> columns) {

@@ -13,6 +13,8 @@ constexpr auto kAll = std::to_array<FormatType>({
     {"phylip", {".phy"}, make<class Phylip>, FormatType::kSquare},
     {"pretty", {}, make<class Pretty>},
     {"fasta", {".fa", ".fasta"}, make<class Fasta>},
+    {"msa", {}, make<class Msa>},
+    {"bed", {}, make<class Bed>},
 });
 
 }  // namespace formats

@@ -17,6 +17,9 @@ enum class FinalStep : uint8_t { none, mirror_with_tabs, mirror_with_spaces, gat
 struct FormatContext {
   const Job& job;
   const Scoring& scoring;
+  Warn warn;
+  std::string read_groups;         ///< The @RG lines of the queries' file.
+  bool full_names_differ = false;  ///< The targets' headers have more words than their names.
 };
 
 /// Some consecutive pairs of one query. A query with many is written in several such pieces.
@@ -49,6 +52,12 @@ class Format {
   virtual ~Format() = default;
 
   [[nodiscard]] virtual Detail detail() const { return Detail::cigar; }
+  /// Whether it reads the records' headers, and QueryResults::mapping_quality().
+  [[nodiscard]] virtual bool writes_headers() const { return false; }
+  [[nodiscard]] virtual bool writes_mapping_quality() const { return false; }
+  /// If it is not null, write_pairs() gets only the pairs that it accepts.
+  using HasRow = bool(const Alignment&);
+  [[nodiscard]] virtual HasRow* row_filter() const { return nullptr; }
   [[nodiscard]] virtual FinalStep final_step() const { return FinalStep::none; }
   /// `targets` is null if they are streamed. With FinalStep::gather_references and no shard, it is called last.
   virtual void write_header(const Records* /*targets*/, Text& /*text*/) {}

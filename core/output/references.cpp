@@ -35,7 +35,8 @@ int32_t References::add(const Reference& reference, std::string_view origin) {
   if (const auto known = known_.find(reference.name); known != known_.end()) {
     if (known->second.fingerprint == reference.fingerprint) return known->second.number;
     throw InputError(std::string(origin) + ": two different targets are named " + quote(reference.name) +
-                     ", and SAM needs a name to identify one sequence");
+                     ", and SAM needs a name to identify one sequence" +
+                     (full_names_may_help_ ? "; --full-names takes the whole header" : ""));
   }
   auto* name = static_cast<char*>(memory_.allocate(reference.name.size(), 1));
   const int32_t number = reference.length > 0 ? count_++ : kNone;

@@ -26,6 +26,8 @@ class References {
  public:
   static constexpr int32_t kNone = -1;
 
+  explicit References(bool full_names_may_help = false) : full_names_may_help_(full_names_may_help) {}
+
   /// Returns the reference's number in BAM. A name may come again only with the same sequence. SAM has no empty
   /// references, so those get no line, and their number is kNone.
   int32_t add(const Reference& reference, std::string_view origin);
@@ -40,6 +42,7 @@ class References {
     int32_t number;
   };
 
+  bool full_names_may_help_;
   // Each of millions of pairs may bring a target of its own.
   std::pmr::monotonic_buffer_resource memory_;
   std::pmr::unordered_map<std::string_view, Known> known_{&memory_};

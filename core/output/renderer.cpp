@@ -85,14 +85,26 @@ void Renderer::fill(const Results& results, Stretch& stretch) const {
 }
 
 void Renderer::add(const QueryResults& query, Passage& passage) const {
-  if (!query.pairs.empty()) {
-    format_.write_pairs(query, passage.text);
-    passage.rows += query.pairs.size();
-  } else if (rendering_.keep_unmatched) {
+  bool has_rows = query.slot.end > query.slot.begin;
+  if (row_filter_ == nullptr) {
+    if (has_rows) add_rows(query, passage);
+  } else {
+    const auto has_row = [&](const ScoredPair& pair) { return row_filter_(Result(query.results, pair).alignment()); };
+    for (const ScoredPair& pair : query.pairs) {
+      if (has_row(pair)) add_rows({query.results, query.slot, {&pair, 1}}, passage);
+    }
+    has_rows = !query.has_last() || std::ranges::any_of(query.results.pairs_of(query.slot), has_row);
+  }
+  if (!has_rows && rendering_.keep_unmatched) {
     format_.write_unmatched(query, passage.text);
     passage.rows += rendering_.square ? 0 : 1;
   }
   if (rendering_.mark_queries && query.has_last()) passage.ends.push_back(passage.text.size());
+}
+
+void Renderer::add_rows(const QueryResults& query, Passage& passage) const {
+  format_.write_pairs(query, passage.text);
+  passage.rows += query.pairs.size();
   if (rendering_.key == nullptr) return;
   for (const ScoredPair& pair : query.pairs) ++passage.counts[rendering_.key({query.results, pair})];
 }

@@ -52,8 +52,10 @@ class Renderer {
   /// Fills the passage from the stretch's next pair on. It stops early if the estimate was far too low.
   void fill(const Results& results, Stretch& stretch) const;
   void add(const QueryResults& query, Passage& passage) const;
+  void add_rows(const QueryResults& query, Passage& passage) const;
 
   Format& format_;
+  Format::HasRow* row_filter_ = format_.row_filter();
   Rendering rendering_;
   std::vector<Passage> passages_;
 };

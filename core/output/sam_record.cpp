@@ -3,6 +3,7 @@
 #include <htslib/sam.h>
 
 #include "core/output/bam.hpp"
+#include "core/output/read_tags.hpp"
 
 namespace pairwave {
 namespace {
@@ -32,7 +33,8 @@ struct Read {
   explicit Read(const SamRecord& record)
       : reverse((record.flags & SamRecord::kReverse) != 0),
         symbols(record.query.results.queries->strand(reverse).symbols(record.query.index()), record.query.length()),
-        qualities(record.query.results.queries->qualities[record.query.index()]) {}
+        qualities(record.query.results.queries->qualities[record.query.index()]),
+        tags(record.query.results.queries->tags.or_empty(record.query.index())) {}
 
   /// Writes each quality, less `offset`.
   void write_qualities(char offset, Text& text) const {
@@ -48,11 +50,12 @@ struct Read {
   bool reverse;
   std::span<const uint8_t> symbols;
   std::string_view qualities;
+  ReadTags tags;
 };
 
 /// Writes the value of MD and returns that of NM, as samtools calmd computes them: whatever the scoring said, a code
 /// equals only itself, and N nothing.
-int64_t write_differences(const Result& result, const Placement& placement, Text& text) {
+int64_t write_md(const Result& result, const Placement& placement, Text& text) {
   constexpr auto kN = static_cast<uint8_t>(Alphabet::kDna.find('N'));
   const uint8_t* read = result.query_symbols() + placement.clipped_before;
   const uint8_t* reference = result.target_symbols() + placement.position;
@@ -96,9 +99,11 @@ std::vector<uint32_t> bam_cigar(const Placement& placement, std::string_view nam
 }  // namespace
 
 void write_as_sam(const SamRecord& record, Text& text) {
+  const Read read(record);
+  const int flags = record.flags | read.tags.kept_flags();
   const Result* result = record.result;
   const std::optional<Placement> placement = result != nullptr ? std::make_optional<Placement>(*result) : std::nullopt;
-  tabbed(text, record.query.name(), record.flags, "");
+  tabbed(text, record.query.name(), flags, "");
   if (placement) {
     tabbed(text, result->target(), placement->position + 1, record.mapping_quality, "");
     if (placement->clipped_before > 0) text << placement->clipped_before << 'S';
@@ -107,28 +112,29 @@ void write_as_sam(const SamRecord& record, Text& text) {
   } else {
     text << "*\t0\t0\t*";
   }
-  const Read read(record);
   text << "\t*\t0\t0\t" << (read.symbols.empty() ? "*" : "");
   std::ranges::transform(read.symbols, text.extend(read.symbols.size()), [](uint8_t s) { return Alphabet::kDna[s]; });
   read.write_qualities(0, text << '\t' << (read.qualities.empty() ? "*" : ""));
   if (placement) {
     text << "\tAS:i:" << result->score_rounded_down() << "\tMD:Z:";
-    const int64_t differences = write_differences(*result, *placement, text);
+    const int64_t differences = write_md(*result, *placement, text);
     text << "\tNM:i:" << differences;
   }
+  read.tags.write_as_sam(read.reverse, text);
   text << '\n';
 }
 
 void write_as_bam(const SamRecord& record, Text& bytes) {
+  const Read read(record);
+  const int flags = record.flags | read.tags.kept_flags();
   const Result* result = record.result;
   const std::optional<Placement> placement = result != nullptr ? std::make_optional<Placement>(*result) : std::nullopt;
   const std::vector<uint32_t> cigar = placement ? bam_cigar(*placement, record.query.name()) : std::vector<uint32_t>();
-  BamRecord bam({record.query.name(), record.flags, record.reference, placement ? placement->position : -1,
+  BamRecord bam({record.query.name(), flags, record.reference, placement ? placement->position : -1,
                  record.mapping_quality, record.query.length(), cigar},
                 bytes);
 
   // BAM's four bits for a letter are the set of bases that it stands for.
-  const Read read(record);
   const size_t length = read.symbols.size();
   char* packed = bytes.extend(divide_up<size_t>(length, 2));
   for (size_t k = 0; k < length; k += 2) {
@@ -143,9 +149,13 @@ void write_as_bam(const SamRecord& record, Text& bytes) {
   }
   if (placement) {
     bam.add_tag("AS", result->score_rounded_down());
-    const int64_t differences = write_differences(*result, *placement, bytes << "MDZ");
+    const int64_t differences = write_md(*result, *placement, bytes << "MDZ");
     bytes << '\0';
     bam.add_tag("NM", differences);
+  }
+  if (!read.tags.write_as_bam(read.reverse, bytes)) {
+    throw InputError(record.query.results.queries->origin + ": read " + quote(record.query.name()) +
+                     " has a tag whose value does not suit its type");
   }
   bam.finish();
 }

@@ -32,6 +32,12 @@ class Alphabet {
   [[nodiscard]] std::string_view letters() const { return kind_ == AlphabetKind::protein ? kProtein : kDna; }
   [[nodiscard]] const std::array<uint8_t, 256>& codes() const { return codes_; }
 
+  /// N in DNA, and X in protein.
+  [[nodiscard]] uint8_t unknown() const { return letters().find(kind_ == AlphabetKind::dna ? 'N' : 'X'); }
+  /// Primers may hold inosine, which pairs with any base. Unless the input is known to be DNA, an I is a sign of
+  /// protein.
+  void read_inosine() { codes_['I'] = codes_['i'] = codes_['N']; }
+
   /// Makes the symbol's letters kUnscored.
   void forbid(uint8_t symbol);
   [[nodiscard]] bool forbids(uint8_t symbol) const { return (forbidden_ >> symbol & 1) != 0; }

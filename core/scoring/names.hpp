@@ -21,7 +21,9 @@ inline constexpr std::array kNames<Ambiguous> = {"literal", "iupac", "query", "n
 template <>
 inline constexpr std::array kNames<Strands> = {"forward", "both"};
 template <>
-inline constexpr std::array kNames<Preset> = {"needle", "water"};
+inline constexpr std::array kNames<Preset> = {"needle", "water", "blast"};
+template <>
+inline constexpr std::array kNames<Mask> = {"none", "lowercase", "low-complexity"};
 template <>
 inline constexpr std::array kNames<Identity> = {"columns", "full", "shorter", "gap-compressed", "gap-free"};
 template <>

@@ -10,8 +10,6 @@ struct Costs {
   int gap_open;
   int gap_extend;
   std::string matrix;  ///< Empty for none.
-
-  bool operator==(const Costs&) const = default;
 };
 
 Costs default_costs(AlphabetKind kind) {
@@ -22,7 +20,8 @@ Costs costs_of(const ScoringOptions& options, AlphabetKind kind) {
   if (mode_of(options) == Mode::lcs) return {2, 2, 0, 0, ""};
   if (mode_of(options) == Mode::edit) return {0, 2, 0, 2, ""};
   Costs costs = default_costs(kind);
-  if (options.preset) costs = {costs.match, costs.mismatch, 19, 1, kind == AlphabetKind::dna ? "EDNAFULL" : "BLOSUM62"};
+  if (options.preset && options.preset != Preset::blast)
+    costs = {costs.match, costs.mismatch, 19, 1, kind == AlphabetKind::dna ? "EDNAFULL" : "BLOSUM62"};
   if (options.match || options.mismatch) costs.matrix.clear();
   return {options.match.value_or(costs.match), options.mismatch.value_or(costs.mismatch),
           options.gap_open.value_or(costs.gap_open), options.gap_extend.value_or(costs.gap_extend),
@@ -30,7 +29,9 @@ Costs costs_of(const ScoringOptions& options, AlphabetKind kind) {
 }
 
 /// It starts from a copy, so an option that has no default needs no line here.
-ScoringOptions with_defaults(const ScoringOptions& given, const Costs& costs) {
+ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind) {
+  const Costs costs = costs_of(given, kind);
+  const bool dna = kind == AlphabetKind::dna;
   const bool needle = given.preset == Preset::needle;
   ScoringOptions options = given;
   options.preset.reset();
@@ -42,8 +43,9 @@ ScoringOptions with_defaults(const ScoringOptions& given, const Costs& costs) {
   options.gap_open = costs.gap_open;
   options.gap_extend = costs.gap_extend;
   if (!costs.matrix.empty()) options.matrix = costs.matrix;
-  options.ambiguous = given.ambiguous.value_or(Ambiguous::literal);
-  options.strands = given.strands.value_or(Strands::forward);
+  options.mask = mask_of(given) != Mask::none ? std::optional(mask_of(given)) : std::nullopt;
+  options.ambiguous = given.ambiguous.value_or(dna && options.mask ? Ambiguous::never : Ambiguous::literal);
+  options.strands = given.strands.value_or(dna && given.preset == Preset::blast ? Strands::both : Strands::forward);
   options.identity = given.identity.value_or(needle ? Identity::full : Identity::columns);
   return options;
 }
@@ -97,8 +99,13 @@ Mode mode_of(const ScoringOptions& options) {
   return options.preset == Preset::needle ? Mode::global : Mode::local;
 }
 
+Mask mask_of(const ScoringOptions& options) {
+  const bool blast = options.preset == Preset::blast && mode_of(options) == Mode::local;
+  return options.mask.value_or(blast ? Mask::low_complexity : Mask::none);
+}
+
 Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const SubstitutionMatrix* matrix)
-    : options(with_defaults(given, costs_of(given, kind))),
+    : options(with_defaults(given, kind)),
       alphabet(kind),
       identity(options.identity.value()),
       both_strands(options.strands == Strands::both) {
@@ -110,9 +117,11 @@ Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const Substitut
   scheme.symbols = static_cast<int>(alphabet.letters().size());
   scheme.gap_open = costs.gap_open;
   scheme.gap_extend = costs.gap_extend;
+  // Two masked stretches must not match. A protein matrix sees to that by its low score for X.
+  const int masked = options.mask && (kind == AlphabetKind::dna || costs.matrix.empty()) ? alphabet.unknown() : -1;
   for (int a = 0; a < scheme.symbols; ++a) {
     for (int b = 0; b < scheme.symbols; ++b) {
-      const bool equal = equal_under(options.ambiguous.value(), a, b);
+      const bool equal = a != masked && b != masked && equal_under(options.ambiguous.value(), a, b);
       scheme.equal[a] |= (equal ? 1U : 0U) << b;
       scheme.score[a][b] = static_cast<int16_t>(equal ? costs.match : -costs.mismatch);
     }
@@ -124,9 +133,8 @@ Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const Substitut
   }
   unit = drop_needless_halves(scheme);
   scheme.summarise();
-  if (scheme.local() && costs == default_costs(kind)) {
-    significance = kind == AlphabetKind::dna ? Significance{0.625, 0.41} : Significance{0.267, 0.041};
-  }
+  system = {kind == AlphabetKind::dna, costs.matrix, costs.match, costs.mismatch, costs.gap_open, costs.gap_extend};
+  if (scheme.local()) significance = Significance::of(system);
 }
 
 }  // namespace pairwave

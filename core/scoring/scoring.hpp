@@ -1,25 +1,14 @@
 #pragma once
 
-#include <cmath>
-
 #include "core/scoring/alphabet.hpp"
 #include "core/scoring/matrix.hpp"
+#include "core/scoring/significance.hpp"
 
 namespace pairwave {
 
-/// Karlin and Altschul's statistics of local scores.
-struct Significance {
-  double lambda;
-  double k;
-
-  [[nodiscard]] double evalue(double score, double search_space) const {
-    return k * search_space * std::exp(-lambda * score);
-  }
-  [[nodiscard]] double bits(double score) const { return (lambda * score - std::log(k)) / std::log(2.0); }
-};
-
-/// The mode that the options, or their preset, choose.
+/// What the options, or their preset, choose.
 Mode mode_of(const ScoringOptions& options);
+Mask mask_of(const ScoringOptions& options);
 
 /// Scoring options in the form that the kernels take.
 struct Scoring {
@@ -34,7 +23,8 @@ struct Scoring {
   int unit = 1;  ///< The scheme's scores are this many times the user's: 2 if any has a half.
   Identity identity;
   bool both_strands;
-  std::optional<Significance> significance;
+  ScoringSystem system;
+  std::optional<Significance> significance;  ///< Only for local scores.
 };
 
 }  // namespace pairwave

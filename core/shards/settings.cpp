@@ -60,4 +60,10 @@ Fingerprint fingerprint_of_release_0_1(const Job& job, const Scoring& scoring) {
   return print;
 }
 
+bool was_wrong_in_release_0_1(const Job& job, const Scoring& scoring, const Format& format) {
+  const bool evalues = job.rows.max_evalue || format_of(job.output).name == "blast6" || job.output.value == "evalue" ||
+                       std::ranges::count(job.output.columns, "evalue") > 0;
+  return (evalues && scoring.scheme.local()) || (job.rows.top && format.writes_mapping_quality());
+}
+
 }  // namespace pairwave

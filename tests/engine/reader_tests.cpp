@@ -44,7 +44,7 @@ struct Reading {
 std::vector<Spelled> records_of(const std::string& text, const Reading& reading = {}) {
   ThreadPool pool(reading.threads);
   Alphabet alphabet(reading.kind);
-  RecordReader reader(bytes_of("text", text), alphabet, reading.options, pool, kSeam);
+  RecordReader reader(bytes_of("text", text), {}, alphabet, reading.options, pool, kSeam);
   std::vector<Spelled> records;
   while (const Block block = reader.next()) {
     for (uint32_t k = 0; k < block->size(); ++k) {

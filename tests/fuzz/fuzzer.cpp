@@ -33,17 +33,19 @@ std::string path_with(std::string_view bytes) {
   return "/proc/self/fd/" + std::to_string(descriptor);
 }
 
-void read_records(std::string_view bytes, bool tokens) {
+void read_records(std::string_view bytes, const ParserOptions& options) {
+  const bool tokens = options.tokens;
   static Context context({.threads = 1}, ignore);
-  Input input(path_with(bytes), tokens, ignore);
+  Input input(path_with(bytes), options);
   const AlphabetKind letters = input.survey().looks_like_protein() ? AlphabetKind::protein : AlphabetKind::dna;
   Alphabet alphabet(tokens ? AlphabetKind::tokens : letters);
-  input.start(alphabet, {.qualities = true, .fingerprint = true}, context);
+  input.start(alphabet, {.encoding = {.qualities = true, .headers = true, .tags = true}, .fingerprint = true}, context);
   const Records records = input.hold();
   for (uint32_t k = 0; k < records.size(); ++k) {
     const std::string_view name = records.names[k];
     const std::string_view qualities = records.qualities[k];
     require(!name.empty() && name.find_first_of(" \t\r\n") == std::string_view::npos, "a name fits in a column");
+    require(records.headers[k].find_first_of("\t\r\n") == std::string_view::npos, "a header fits in a column");
     require(qualities.empty() || std::ssize(qualities) == records.length(k), "each base has a quality");
     require(std::ranges::all_of(qualities, [](char c) { return c >= '!' && c <= '~'; }), "qualities are legible");
     for (int at = 0; at < records.length(k); ++at) {
@@ -53,8 +55,11 @@ void read_records(std::string_view bytes, bool tokens) {
   }
 }
 
-void sequences(std::string_view bytes) { read_records(bytes, false); }
-void tokens(std::string_view bytes) { read_records(bytes, true); }
+void sequences(std::string_view bytes) { read_records(bytes, {}); }
+void table(std::string_view bytes) {
+  read_records(bytes, {.lines = true, .sequence_column = "seq", .name_column = "id"});
+}
+void tokens(std::string_view bytes) { read_records(bytes, {.tokens = true}); }
 
 void name_list(std::string_view bytes) {
   Records records;
@@ -118,8 +123,9 @@ void (*target)(std::string_view) = nullptr;
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   using namespace pairwave::fuzz;
   const std::map<std::string, decltype(target)> targets = {
-      {"--target=sequences", sequences}, {"--target=tokens", tokens},       {"--target=name_list", name_list},
-      {"--target=matrix", matrix},       {"--target=part_file", part_file}, {"--target=options", options}};
+      {"--target=sequences", sequences}, {"--target=tokens", tokens}, {"--target=table", table},
+      {"--target=name_list", name_list}, {"--target=matrix", matrix}, {"--target=part_file", part_file},
+      {"--target=options", options}};
   for (const char* word : std::span(*argv, *argc)) {
     if (targets.contains(word)) target = targets.at(word);
   }

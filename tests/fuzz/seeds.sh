@@ -2,7 +2,7 @@
 # seeds.sh PROGRAM FOLDER: writes a few valid inputs for each fuzz target into a subfolder of its name.
 set -euo pipefail
 pairwave=$(realpath "$1")
-mkdir -p "$2"/{sequences,tokens,name_list,matrix,part_file,options}
+mkdir -p "$2"/{sequences,tokens,table,name_list,matrix,part_file,options}
 cd "$2"
 
 printf '; note\n>a one\nACGTN\n 6 ac-gu\n>b\nACCT\n' >sequences/dna
@@ -15,6 +15,10 @@ done
 gzip -dc <sequences/bam >sequences/raw_bam
 for compressor in gzip bzip2 xz zstd; do $compressor <sequences/dna >sequences/$compressor; done
 
+printf 'Order;;\nID;note;Seq\n"a b";"two\nlines ""x""";ACGT\n;;\nc;;NA\n' >table/sheet
+printf '# list\nACGT\n\nAC 10\n' >table/lines
+printf '@RG\tID:g\nr\t77\t*\t0\t0\t*\t*\t0\t0\tAC\tII\tRG:Z:g\tML:B:C,1,2\trq:f:0.5\n' >sequences/tagged_sam
+"$pairwave" cross sequences/tagged_sam sequences/dna -m edit -f bam -q 2>/dev/null | gzip -dc >sequences/tagged_bam
 printf '>a\ndnaA 17\n-3 recF\n>b\n\n' >tokens/genes
 printf 'query,target\n"a,b",a,note\n# note\nb\tc;d\n' >name_list/mixed
 printf '# note\n A C N\nA 1 -0.5 0\nC -0.5 2e1 0\nN 0 0 0\n' >matrix/dna

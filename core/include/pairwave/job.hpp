@@ -21,6 +21,10 @@ struct InputOptions {
   bool literal = false;            ///< `files` are the two sequences themselves.
   std::optional<std::string> list;
   std::optional<AlphabetKind> alphabet;
+  bool lines = false;  ///< This and the next two say how to read a file that is not FASTA, FASTQ, SAM or BAM.
+  std::optional<std::string> sequence_column;
+  std::optional<std::string> name_column;
+  bool full_names = false;
 };
 
 struct OutputOptions {

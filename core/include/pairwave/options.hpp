@@ -12,7 +12,8 @@ enum class AlphabetKind : uint8_t { dna, protein, tokens };
 enum class FreeEnds : uint8_t { none, target, query, both };
 enum class Ambiguous : uint8_t { literal, iupac, query, never };
 enum class Strands : uint8_t { forward, both };
-enum class Preset : uint8_t { needle, water };
+enum class Preset : uint8_t { needle, water, blast };
+enum class Mask : uint8_t { none, lowercase, low_complexity };
 enum class DeviceKind : uint8_t { automatic, cpu, gpu };
 
 /// Scores and penalties count in halves, so a reward of 2 is 4 here. None is negative.
@@ -28,6 +29,7 @@ struct ScoringOptions {
   std::optional<Ambiguous> ambiguous;
   std::optional<Strands> strands;
   std::optional<Identity> identity;
+  std::optional<Mask> mask;
 };
 
 /// None of these changes a result.

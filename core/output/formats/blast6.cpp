@@ -5,7 +5,7 @@ namespace pairwave::formats {
 
 class Blast6 final : public Format {
  public:
-  explicit Blast6(const FormatContext& context) : keep_unmatched_(context.job.rows.keep_unmatched) {
+  explicit Blast6(const FormatContext& context) {
     const Scoring& scoring = context.scoring;
     if (!scoring.scheme.local()) return;
     require_significance(scoring, "the E-value of -f blast6");
@@ -13,12 +13,14 @@ class Blast6 final : public Format {
   }
 
   [[nodiscard]] Detail detail() const override { return Detail::alignment; }
+  [[nodiscard]] HasRow* row_filter() const override {
+    return [](const Alignment& alignment) { return alignment.pairs_letters(); };
+  }
 
   void write_pairs(const QueryResults& query, Text& text) const override {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
-      if (!a.pairs_letters()) continue;
       const Fraction identity = result.identity();
       const int first = a.target_start + 1;
       tabbed(text, query.name(), result.target(), Fixed<3>{{100 * identity.top, identity.bottom}}, a.columns(),
@@ -27,12 +29,6 @@ class Blast6 final : public Format {
       for (const Column& column : statistics_) column.write(result, text << '\t');
       text << (statistics_.empty() ? "\t-1\t0\n" : "\n");
     }
-    const auto has_line = [&](const ScoredPair& pair) {
-      return Result(query.results, pair).alignment().pairs_letters();
-    };
-    if (keep_unmatched_ && query.has_last() && std::ranges::none_of(query.results.pairs_of(query.slot), has_line)) {
-      write_unmatched(query, text);
-    }
   }
 
   void write_unmatched(const QueryResults& query, Text& text) const override {
@@ -40,7 +36,6 @@ class Blast6 final : public Format {
   }
 
  private:
-  bool keep_unmatched_;
   std::vector<Column> statistics_;
 };
 

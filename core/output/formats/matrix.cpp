@@ -62,13 +62,13 @@ class Matrix final : public Square {
 class Phylip final : public Square {
  public:
   explicit Phylip(const FormatContext& context) : Square(context) {
-    constexpr std::array<std::string_view, 6> kDistances = {"similarity", "identity",  "distance",
-                                                            "mismatches", "gap_opens", "gap_columns"};
+    constexpr std::array<std::string_view, 7> kDistances = {"similarity", "identity",  "distance",   "mismatches",
+                                                            "snps",       "gap_opens", "gap_columns"};
     if (context.job.command != Command::all) throw UsageError("-f phylip is for all; with cross, use -f matrix");
     if (std::ranges::find(kDistances, column().name) != kDistances.end()) return;
     throw UsageError("--value " + std::string(column().name) +
                      " gives no distance for -f phylip; choose from similarity, identity, distance, mismatches, "
-                     "gap_opens and gap_columns");
+                     "snps, gap_opens and gap_columns");
   }
 
   [[nodiscard]] FinalStep final_step() const override { return FinalStep::mirror_with_spaces; }

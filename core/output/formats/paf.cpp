@@ -6,6 +6,8 @@ class Paf final : public Format {
  public:
   explicit Paf(const FormatContext& /*context*/) {}
 
+  [[nodiscard]] bool writes_mapping_quality() const override { return true; }
+
   void write_pairs(const QueryResults& query, Text& text) const override {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);

@@ -16,20 +16,28 @@ bool visible(char c) { return c >= '!' && c <= '~'; }
                    "; rename the record, or use -f paf");
 }
 
-void check_read_name(const QueryResults& query) {
+void warn_of_name(const Records& records, std::string_view name, const Warn& warn) {
+  warn(records.origin + ": SAM forbids names such as " + quote(name) +
+       "; they are written as they are, and samtools takes them, but stricter programs may not");
+}
+
+void check_read_name(const QueryResults& query, const Warn& warn) {
   constexpr size_t kLongest = 254;
   const std::string_view name = query.name();
-  if (name.size() > kLongest || name == "*" ||
-      !std::ranges::all_of(name, [](char c) { return visible(c) && c != '@'; })) {
-    refuse_name(*query.results.queries, name, "a read's name is up to 254 ASCII characters, without '@'");
+  if (name.size() > kLongest || name == "*" || name.starts_with('@')) {
+    refuse_name(*query.results.queries, name, "a read's name has up to 254 bytes, is not *, and does not start with @");
+  }
+  if (!std::ranges::all_of(name, [](char c) { return visible(c) && c != '@'; })) {
+    warn_of_name(*query.results.queries, name, warn);
   }
 }
 
-Reference reference_of(const Records& targets, uint32_t index) {
+Reference reference_of(const Records& targets, uint32_t index, const Warn& warn) {
   const std::string_view name = targets.names[index];
+  if (name == "*" || name == "=") refuse_name(targets, name, "it has a meaning of its own there");
   if (name[0] == '*' || name[0] == '=' || name.find_first_of("\\,\"'`()[]{}<>") != std::string_view::npos ||
       !std::ranges::all_of(name, visible)) {
-    refuse_name(targets, name, "a reference's name is ASCII without \\ , quotes or brackets, and not led by * or =");
+    warn_of_name(targets, name, warn);
   }
   const auto length = static_cast<size_t>(targets.length(index));
   return {name, length,
@@ -41,20 +49,24 @@ Reference reference_of(const Records& targets, uint32_t index) {
 class Sam final : public Format {
  public:
   explicit Sam(const FormatContext& context)
-      : command_line_(printable(context.job.command_line)),
+      : warn_(only_once(context.warn)),
+        read_groups_(context.read_groups),
+        command_line_(printable(context.job.command_line)),
         streams_targets_(context.job.command == Command::pairs && !context.job.input.list),
         announces_(streams_targets_ && context.job.shard),
-        binary_(format_of(context.job.output).has(FormatType::kBam) && !context.job.shard) {
+        binary_(format_of(context.job.output).has(FormatType::kBam) && !context.job.shard),
+        references_(context.full_names_differ && !context.job.input.full_names) {
     if (context.scoring.alphabet.kind() != AlphabetKind::dna) throw UsageError("SAM and BAM hold DNA only; use -f paf");
   }
 
+  [[nodiscard]] bool writes_mapping_quality() const override { return true; }
   [[nodiscard]] FinalStep final_step() const override {
     return streams_targets_ ? FinalStep::gather_references : FinalStep::none;
   }
 
   void write_header(const Records* targets, Text& text) override {
     if (targets != nullptr) add_references(*targets);
-    std::string header = "@HD\tVN:1.6\tSO:unsorted\tGO:query\n@PG\tID:pairwave\tPN:pairwave\tVN:";
+    std::string header = "@HD\tVN:1.6\tSO:unsorted\tGO:query\n" + read_groups_ + "@PG\tID:pairwave\tPN:pairwave\tVN:";
     header.append(version()).append(command_line_.empty() ? "" : "\tCL:").append(command_line_).append("\n");
     header = references_.inserted_into(header);
     if (binary_) {
@@ -92,16 +104,18 @@ class Sam final : public Format {
   void add_references(const Records& targets) {
     numbers_.resize(targets.size());
     for (uint32_t k = 0; k < targets.size(); ++k)
-      numbers_[k] = references_.add(reference_of(targets, k), targets.origin);
+      numbers_[k] = references_.add(reference_of(targets, k, warn_), targets.origin);
   }
 
   void begin_query(const QueryResults& query, Text& text) const {
-    if (announces_) reference_of(*query.results.targets, query.slot.target).announce(text);
-    check_read_name(query);
+    if (announces_) reference_of(*query.results.targets, query.slot.target, warn_).announce(text);
+    check_read_name(query, warn_);
   }
 
   void write(const SamRecord& record, Text& text) const { (binary_ ? write_as_bam : write_as_sam)(record, text); }
 
+  Warn warn_;
+  std::string read_groups_;
   std::string command_line_;
   bool streams_targets_;
   bool announces_;

@@ -32,6 +32,10 @@ class Tsv final : public Format {
 
   [[nodiscard]] Detail detail() const override { return detail_; }
 
+  [[nodiscard]] bool writes_headers() const override {
+    return std::ranges::any_of(columns_, [](const Column& column) { return column.name.ends_with("_header"); });
+  }
+
   void write_header(const Records* /*targets*/, Text& text) override {
     if (header_) write_line(text, [&](const Column& column) { text << column.name; });
   }

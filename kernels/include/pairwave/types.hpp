@@ -45,8 +45,9 @@ struct SelectionOptions {
   std::optional<double> max_evalue;
   std::optional<int64_t> top;  ///< Keeps only this many of each query's pairs, best first.
   std::optional<Rank> top_by;
-  bool keep_ties = false;       ///< Also keeps all that tie with the last of the top.
-  bool keep_unmatched = false;  ///< A file gets a line for each query that has no pair left.
+  bool keep_ties = false;             ///< Also keeps all that tie with the last of the top.
+  bool keep_unmatched = false;        ///< A file gets a line for each query that has no pair left.
+  std::optional<int64_t> min_length;  ///< Of the alignment, in columns.
 };
 
 }  // namespace pairwave
