@@ -85,7 +85,8 @@ class Backend {
   /// Sets each pair's score, or kRejected if it does not pass.
   virtual void score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) = 0;
 
-  /// Appends an alignment for each scored pair and, with `cigars`, the runs of those that are selected.
+  /// Appends an alignment for each scored pair and, with `cigars`, the runs of those that are selected. A pair that
+  /// fails Scheme::can_align() gets an empty one, which is not selected.
   virtual void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
                      Alignments& alignments) = 0;
 

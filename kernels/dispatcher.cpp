@@ -131,7 +131,9 @@ void Dispatcher::score(const Sides& sides, const Selection& selection, std::span
   for (Hit& hit : pairs) {
     const int floor = selection.score_floor(sides.queries->length(hit.query), sides.targets->length(hit.target));
     const Pair pair = orient(sides, addresses, hit, floor);
-    if (pair.m == 0 || pair.n == 0) {
+    if (!pair_scheme_.can_align(pair.m, pair.n)) {
+      hit.score = kRejected;
+    } else if (pair.m == 0 || pair.n == 0) {
       Outcome outcome;
       outcome.offer_borders(pair_scheme_, pair.m, pair.n);
       settle(hit, outcome.score, floor);
@@ -188,6 +190,10 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
   for (const Hit& hit : hits) {
     const Pair pair = orient(sides, addresses, hit, hit.score);
     Alignment& alignment = alignments.list.emplace_back();
+    if (!pair_scheme_.can_align(pair.m, pair.n)) {
+      alignment.selected = false;
+      continue;
+    }
     if (pair.m > 0 && pair.n > 0 && !(pair_scheme_.local() && hit.score == 0)) {
       work.push_back(pair);
       places.push_back(alignments.list.size() - 1);

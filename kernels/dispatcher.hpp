@@ -40,7 +40,7 @@ class Dispatcher : public Backend {
   bool score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) final;
   void score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) final;
   void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
-             Alignments& alignments) final;
+             Alignments& alignments) override;
 
  protected:
   struct Addresses {
@@ -58,7 +58,8 @@ class Dispatcher : public Backend {
   /// Where the device reads the sets' bytes, until the next call.
   virtual Addresses place(const Sides& sides) = 0;
   virtual bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) = 0;
-  /// The next two get only pairs of non-empty sequences that are long enough to reach their floor.
+  /// The next two get only pairs of non-empty sequences that can be aligned, and are long enough to reach their
+  /// floor.
   virtual void score_pairs(std::span<const Pair> pairs, std::span<int> scores) = 0;
   virtual void trace_pairs(const Traces& traces) = 0;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/errors.hpp"
+#include "kernels/hamming.hpp"
 #include "kernels/recurrence/walk.hpp"
 
 namespace pairwave::scalar {
@@ -83,10 +84,38 @@ Answer answer(const Scheme& scheme, const Pair& pair, const Selection& selection
   return answer;
 }
 
+/// Tries the shorter sequence in every place of the longer one, letter by letter.
+Answer answer_without_gaps(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace,
+                           const std::stop_token& stop) {
+  Answer answer{.score = kRejected};
+  if (!scheme.can_align(pair.m, pair.n)) return answer;
+  const int length = std::min(pair.m, pair.n);
+  int end_row = 0;
+  int end_column = 0;
+  for (int row = length; row <= pair.m; ++row) {
+    for (int column = length; column <= pair.n; ++column) {
+      throw_if_cancelled(stop);
+      int score = 0;
+      for (int back = 0; back < length; ++back) score -= pair.equal(scheme, row - back, column - back) ? 0 : 1;
+      if (score <= answer.score) continue;
+      answer.score = score;
+      end_row = row;
+      end_column = column;
+    }
+  }
+  if (!trace) return answer;
+
+  answer.cigar.resize(length);
+  answer.alignment = hamming::trace(scheme, pair, answer.score, end_row, end_column, selection, answer.cigar.data());
+  answer.cigar.resize(answer.alignment->run_count);
+  return answer;
+}
+
 }  // namespace
 
 Answer compare(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace,
                const std::stop_token& stop) {
+  if (scheme.mode == Mode::hamming) return answer_without_gaps(scheme, pair, selection, trace, stop);
   return scheme.local() ? answer<true>(scheme, pair, selection, trace, stop)
                         : answer<false>(scheme, pair, selection, trace, stop);
 }

@@ -13,6 +13,7 @@ inline constexpr int kNarrowCellMargin = 2048;
 
 /// How alignments are scored, in whole numbers. The query runs down the rows and the target along the columns.
 /// LCS and edit distance are described here too: as {match 1, gaps free} and {mismatch -1, extend 1}.
+/// Hamming distance has the numbers of edit distance, but allows no gap.
 struct Scheme {
   Mode mode = Mode::lcs;
   bool free_query = false;
@@ -39,7 +40,14 @@ struct Scheme {
   [[nodiscard]] bool fits_16_bits(int64_t m, int64_t n) const;
   [[nodiscard]] bool fits_32_bits(int64_t m, int64_t n) const;
 
-  [[nodiscard]] PAIRWAVE_PORTABLE bool bit_parallel() const { return mode == Mode::lcs || mode == Mode::edit; }
+  /// Whether sequences of these lengths have an alignment at all. Without gaps they must be equally long, unless the
+  /// longer one has free ends. A pair that has none is always rejected.
+  [[nodiscard]] PAIRWAVE_PORTABLE bool can_align(int64_t m, int64_t n) const {
+    return mode != Mode::hamming || m == n || (m < n ? free_target : free_query);
+  }
+
+  /// Whether the mode has unit costs, and so a distance and a similarity.
+  [[nodiscard]] PAIRWAVE_PORTABLE bool bit_parallel() const { return mode != Mode::global && mode != Mode::local; }
   [[nodiscard]] PAIRWAVE_PORTABLE bool local() const { return mode == Mode::local; }
   [[nodiscard]] PAIRWAVE_PORTABLE bool query_may_overhang() const { return free_query || local(); }
   [[nodiscard]] PAIRWAVE_PORTABLE bool target_may_overhang() const { return free_target || local(); }

@@ -39,6 +39,8 @@ Selection::Selection(const Scheme& scheme, const SelectionOptions& options, Iden
     add_lcs_floors();
   } else if (mode_ == Mode::edit) {
     add_edit_floors();
+  } else if (mode_ == Mode::hamming) {
+    add_hamming_floors();
   } else {
     add_affine_floors(scheme);
   }
@@ -62,6 +64,12 @@ void Selection::add_edit_floors() {
   }
   if (identity > 0 && counts_every_column(identity_)) add({.per_shorter = (identity - 1) / identity});
   if (identity > 0 && identity_ == Identity::shorter) add({0, -1, -1, 2 * identity});
+}
+
+void Selection::add_hamming_floors() {
+  add_edit_floors();
+  // The alignment has a column for each letter of the shorter sequence, and no kind of identity divides by less.
+  if (min_identity_.top > 0) add({.per_shorter = min_identity_.value() - 1});
 }
 
 void Selection::add_affine_floors(const Scheme& scheme) {

@@ -22,7 +22,7 @@ PAIRWAVE_PORTABLE Fraction identity_of(const Alignment& a, int m, int n, Identit
   return Fraction::of(a.matches, paired);
 }
 
-/// The distance that a score stands for. Only in the LCS and edit modes does the score determine it.
+/// The distance that a score stands for. Only in the modes with unit costs does the score determine it.
 PAIRWAVE_PORTABLE int64_t distance_of(Mode mode, int m, int n, int score) {
   return mode == Mode::lcs ? int64_t{m} + n - 2 * int64_t{score} : -int64_t{score};
 }
@@ -100,6 +100,7 @@ class Selection {
 
   void add_lcs_floors();
   void add_edit_floors();
+  void add_hamming_floors();
   void add_affine_floors(const Scheme& scheme);
   void add(const Floor& floor) { floors_[floor_count_++] = floor; }
 

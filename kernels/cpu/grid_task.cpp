@@ -117,6 +117,7 @@ unsigned run_grid(const GridTask& task, Workspace& workspace) {
       score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, false>>>(task, task.rows, workspace);
       break;
     case Mode::local: score_local(task, workspace); break;
+    case Mode::hamming: break;  // It has a backend of its own, and never comes here.
   }
   return kSharedLanes;
 }

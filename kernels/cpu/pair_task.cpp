@@ -244,6 +244,7 @@ unsigned run_pairs(const PairTask& task) {
     case Mode::lcs: return run_bits<Lcs>(task, std::move(indices));
     case Mode::edit: return run_bits<Myers>(task, std::move(indices));
     case Mode::global: return run_affine<false>(task, std::move(indices));
+    case Mode::hamming:  // It has a backend of its own, and never comes here.
     case Mode::local: break;
   }
   return run_affine<true>(task, std::move(indices));

@@ -17,6 +17,7 @@ auto with_strip(const Scheme& scheme, Run run) {
       return scheme.tokens ? run.template operator()<Myers<BitOps, 1>>()
                            : run.template operator()<Myers<BitOps, kPairWords>>();
     case Mode::global: return run.template operator()<Gotoh<WideCells, kPairRows, false>>();
+    case Mode::hamming:  // It has a backend of its own, and never comes here.
     case Mode::local: break;
   }
   return run.template operator()<Gotoh<WideCells, kPairRows, true>>();

@@ -30,7 +30,7 @@ class ScalarBackend : public Backend {
              Alignments& alignments) override {
     for (const Hit& hit : hits) {
       const scalar::Answer answer = scalar::compare(scheme_, pair_of(sides, hit), selection, true, stop_);
-      alignments.list.push_back(answer.alignment.value());
+      alignments.list.push_back(answer.score == kRejected ? Alignment{.selected = false} : answer.alignment.value());
       alignments.list.back().first_run = alignments.runs.size();
       if (cigars) alignments.runs.insert(alignments.runs.end(), answer.cigar.begin(), answer.cigar.end());
     }

@@ -12,7 +12,7 @@
 
 namespace pairwave {
 
-enum class Mode : uint8_t { lcs, edit, global, local };
+enum class Mode : uint8_t { lcs, edit, global, local, hamming };
 /// What an alignment's matches are divided by.
 enum class Identity : uint8_t { columns, full, shorter, gap_compressed, gap_free };
 /// What makes one pair better than another.
