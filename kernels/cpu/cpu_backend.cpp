@@ -4,19 +4,16 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
-#include <chrono>
 #include <list>
 #include <numeric>
 
+#include "kernels/cpu/hamming_backend.hpp"
+#include "kernels/cpu/task_runner.hpp"
 #include "kernels/cpu/tuning.hpp"
 #include "kernels/cpu/vector_kernels.hpp"
 
 namespace pairwave::cpu {
 namespace {
-
-double seconds_now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 int64_t cells(const Pair& pair) { return int64_t{pair.m} * pair.n; }
 
@@ -88,17 +85,16 @@ class WorkspacePool {
 class CpuBackend final : public Dispatcher {
  public:
   CpuBackend(const Scheme& scheme, Threads threads, size_t trace_bytes, std::stop_token token)
-      : Dispatcher(scheme, kGridPolicy, std::move(token)), threads_(std::move(threads)), trace_bytes_(trace_bytes) {}
+      : Dispatcher(scheme, kGridPolicy, std::move(token)),
+        runner_(std::move(threads), stop()),
+        trace_bytes_(trace_bytes) {}
 
   [[nodiscard]] Activity activity() const override {
-    const std::scoped_lock lock(mutex_);
-    Activity activity{{}, busy_};
-    for (const auto& [kernel, name] : {std::pair(kBitLanes, "bit-lanes"), std::pair(kSharedLanes, "shared-lanes"),
-                                       std::pair(kPairLanes, "pair-lanes"), std::pair(kWithinPair, "within-pair"),
-                                       std::pair(kFurthestPoints, "furthest-points")}) {
-      if ((kernels_ & kernel) != 0) activity.kernels.insert(name);
-    }
-    return activity;
+    return runner_.activity({{kBitLanes, "bit-lanes"},
+                             {kSharedLanes, "shared-lanes"},
+                             {kPairLanes, "pair-lanes"},
+                             {kWithinPair, "within-pair"},
+                             {kFurthestPoints, "furthest-points"}});
   }
 
  private:
@@ -112,7 +108,7 @@ class CpuBackend final : public Dispatcher {
     const size_t columns = grid.columns.size();
     const size_t rows_per_task = rows_per_grid_task(grid.scheme);
     const size_t row_parts = divide_up(rows, rows_per_task);
-    const size_t wanted = divide_up<size_t>(threads_.count, row_parts);
+    const size_t wanted = divide_up<size_t>(runner_.threads().count, row_parts);
     const size_t column_parts = clamped<size_t>(columns / kMinColumnsPerTask, 1, wanted);
     run(row_parts * column_parts, [&](size_t task, Workspace& workspace) {
       const size_t first_row = task / column_parts * rows_per_task;
@@ -163,37 +159,25 @@ class CpuBackend final : public Dispatcher {
                                    Workspace& workspace) const {
     const std::span<const uint32_t> indices = schedule.indices(index);
     // A pair that is more than one thread's share of the list would finish last, so other threads may help with it.
-    const bool dominates = cells(pairs[indices[0]]) > schedule.total_cells / threads_.count;
+    const bool dominates = cells(pairs[indices[0]]) > schedule.total_cells / runner_.threads().count;
     return {.scheme = &pair_scheme(),
             .workspace = &workspace,
             .pairs = pairs,
             .indices = indices,
-            .helpers = dominates ? &threads_ : nullptr,
+            .helpers = dominates ? &runner_.threads() : nullptr,
             .trace_bytes = trace_bytes_};
   }
 
   void run(size_t tasks, const std::function<unsigned(size_t, Workspace&)>& task) {
-    const double start = seconds_now();
-    threads_.for_each(tasks, [&](size_t index) {
-      if (stop().stop_requested()) return;
+    runner_.run(tasks, [&](size_t index) {
       WorkspacePool::Loan loan(workspaces_);
-      try {
-        kernels_ |= task(index, loan.workspace());
-      } catch (const Cancelled&) {
-        return;  // The caller's threads need not carry exceptions, so it is thrown again below.
-      }
+      return task(index, loan.workspace());
     });
-    throw_if_cancelled(stop());
-    const std::scoped_lock lock(mutex_);
-    busy_.push_back({start, seconds_now()});
   }
 
-  Threads threads_;
+  TaskRunner runner_;
   size_t trace_bytes_;
   WorkspacePool workspaces_{stop()};
-  std::atomic<unsigned> kernels_ = 0;
-  mutable std::mutex mutex_;
-  std::vector<Interval> busy_;
 };
 
 }  // namespace
@@ -214,6 +198,7 @@ std::vector<GridTask> wide_tasks(const Grid& grid, Collector& collector, std::ve
 }
 
 std::unique_ptr<Backend> make_backend(const Scheme& scheme, Threads threads, size_t trace_bytes, std::stop_token stop) {
+  if (scheme.mode == Mode::hamming) return make_hamming_backend(scheme, std::move(threads), std::move(stop));
   return std::make_unique<CpuBackend>(scheme, std::move(threads), trace_bytes, std::move(stop));
 }
 

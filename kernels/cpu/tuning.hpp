@@ -62,4 +62,14 @@ inline constexpr int kBitCellsPerPoint = 256;
 inline constexpr int kAffineCellsPerPoint = 8;
 inline constexpr int64_t kMaxPoints = int64_t{1} << 22;
 
+inline constexpr GridPolicy kHammingGridPolicy = {.min_parallel = 8, .max_length = 1 << 16};
+/// A Hamming task's column sequences stay in the cache while its row sequences pass. These bound them.
+inline constexpr size_t kHammingColumnsPerTask = 2048;
+inline constexpr size_t kHammingBytesPerTask = size_t{192} << 10;
+/// Sequences get a lane each if at least this many have one length.
+inline constexpr size_t kFewestHammingLanes = 6;
+/// The letters that one task of a Hamming list compares, and what a pair costs besides its letters.
+inline constexpr int64_t kHammingLettersPerTask = int64_t{1} << 21;
+inline constexpr int kHammingLettersPerPair = 128;
+
 }  // namespace pairwave::cpu
