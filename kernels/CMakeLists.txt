@@ -14,6 +14,8 @@ if(PAIRWAVE_CUDA)
     cuda/grid_bits.cu
     cuda/grid_cells.cu
     cuda/grid_best.cu
+    cuda/hamming_grid.cu
+    cuda/hamming_list.cu
     cuda/pair_fill.cu
     cuda/pair_finish.cu
     cuda/pair_layout.cu

@@ -7,7 +7,9 @@
 #include <mutex>
 #include <sstream>
 
+#include "kernels/cpu/hamming_backend.hpp"
 #include "kernels/cuda/grid_runner.hpp"
+#include "kernels/cuda/hamming_list.hpp"
 #include "kernels/cuda/pair_runner.hpp"
 #include "kernels/cuda/tuning.hpp"
 
@@ -128,22 +130,29 @@ class RecentSets {
   Copy older_;
 };
 
-GridPolicy grid_policy(const Options& options) {
+GridPolicy grid_policy(const Scheme& scheme, const Options& options) {
   GridPolicy policy = kGridPolicy;
   policy.enabled = !options.block_per_pair;
+  if (scheme.mode == Mode::hamming) {
+    policy.max_length = scheme.end_to_end() ? kLongestHammingGrid : kLongestHammingGridSearch;
+  }
   return policy;
 }
 
-class GpuBackend final : public Dispatcher {
+/// What every mode needs: a stream, the sequences on the GPU, and grids.
+class GpuBackend : public Dispatcher {
  public:
   GpuBackend(CudaDevice& device, const Scheme& scheme, const Options& options)
-      : Dispatcher(scheme, grid_policy(options), options.stop),
+      : Dispatcher(scheme, grid_policy(scheme, options), options.stop),
         device_(device),
-        stream_(device.make_stream(options.stop)),
-        pairs_(pair_scheme(), stream_, options) {}
-  ~GpuBackend() override { select_quietly(device_.number()); }
+        stream_(device.make_stream(options.stop)) {}
 
   [[nodiscard]] Activity activity() const override { return stream_.activity(); }
+
+ protected:
+  [[nodiscard]] Stream& stream() { return stream_; }
+  /// The final class's destructor must call this, so that it comes before any memory is freed.
+  void select_for_freeing() const noexcept { select_quietly(device_.number()); }
 
  private:
   Addresses place(const Sides& sides) override {
@@ -158,19 +167,54 @@ class GpuBackend final : public Dispatcher {
     const auto [rows, columns] = place({grid.row_set, grid.column_set});
     return grids_.score(grid, rows, columns, selection, limit, hits);
   }
-  void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override { pairs_.score(pairs, scores); }
-  void trace_pairs(const Traces& traces) override { pairs_.trace(traces); }
 
   CudaDevice& device_;
   Stream stream_;
   GridRunner grids_{stream_};
-  PairRunner pairs_;
   RecentSets recent_;
+};
+
+/// For the modes that fill a matrix.
+class MatrixBackend final : public GpuBackend {
+ public:
+  MatrixBackend(CudaDevice& device, const Scheme& scheme, const Options& options)
+      : GpuBackend(device, scheme, options), pairs_(pair_scheme(), stream(), options) {}
+  ~MatrixBackend() override { select_for_freeing(); }
+
+ private:
+  void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override { pairs_.score(pairs, scores); }
+  void trace_pairs(const Traces& traces) override { pairs_.trace(traces); }
+
+  PairRunner pairs_;
+};
+
+/// An alignment without gaps needs no records, so the calling thread makes it from the host's copy of the sequences.
+class HammingBackend final : public GpuBackend {
+ public:
+  HammingBackend(CudaDevice& device, const Scheme& scheme, const Options& options)
+      : GpuBackend(device, scheme, options),
+        pairs_(pair_scheme(), stream(), options.block_per_pair),
+        host_(cpu::make_hamming_backend(scheme, {}, options.stop)) {}
+  ~HammingBackend() override { select_for_freeing(); }
+
+  void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
+             Alignments& alignments) override {
+    host_->align(sides, selection, hits, cigars, alignments);
+  }
+
+ private:
+  void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override { pairs_.score(pairs, scores); }
+  /// Only Dispatcher::align() would call this.
+  void trace_pairs(const Traces& /*traces*/) override { fail_incomplete(); }
+
+  HammingList pairs_;
+  std::unique_ptr<Backend> host_;
 };
 
 std::unique_ptr<Backend> CudaDevice::make_backend(const Scheme& scheme, const Options& options) {
   select(number_);
-  return std::make_unique<GpuBackend>(*this, scheme, options);
+  if (scheme.mode == Mode::hamming) return std::make_unique<HammingBackend>(*this, scheme, options);
+  return std::make_unique<MatrixBackend>(*this, scheme, options);
 }
 
 }  // namespace

@@ -55,6 +55,7 @@ struct GridKernel {
 
 GridKernel bit_grid_kernel(const Scheme& scheme, int longest_row, int longest_column);
 GridKernel cell_grid_kernel(const Scheme& scheme, int longest_column);
+GridKernel hamming_grid_kernel(const Scheme& scheme, int longest_row, int longest_column);
 
 /// Turns `scores` into hits: each query's best, and all that tie with the last of those.
 void launch_best_hits(const GridWork& work, cudaStream_t stream);

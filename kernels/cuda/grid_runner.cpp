@@ -5,6 +5,15 @@
 #include "kernels/cuda/tuning.hpp"
 
 namespace pairwave::gpu {
+namespace {
+
+GridKernel kernel_for(const Scheme& scheme, int longest_row, int longest_column) {
+  if (scheme.mode == Mode::hamming) return hamming_grid_kernel(scheme, longest_row, longest_column);
+  return scheme.bit_parallel() ? bit_grid_kernel(scheme, longest_row, longest_column)
+                               : cell_grid_kernel(scheme, longest_column);
+}
+
+}  // namespace
 
 bool GridRunner::score(const Grid& grid, const uint8_t* rows, const uint8_t* columns, const Selection& selection,
                        size_t limit, Hits& hits) {
@@ -25,9 +34,7 @@ bool GridRunner::score(const Grid& grid, const uint8_t* rows, const uint8_t* col
                    .scores = selection.top() > 0 ? scores_.reserve(pairs) : nullptr};
   const int longest_row = grid.row_set->length(grid.rows[0]);
   const int longest_column = grid.column_set->length(grid.columns[0]);
-  launch(grid.scheme.bit_parallel() ? bit_grid_kernel(grid.scheme, longest_row, longest_column)
-                                    : cell_grid_kernel(grid.scheme, longest_column),
-         work);
+  launch(kernel_for(grid.scheme, longest_row, longest_column), work);
   if (work.scores != nullptr) stream_.run("best-hits", [&](cudaStream_t queue) { launch_best_hits(work, queue); });
 
   const GridCounters counters = stream_.fetch(work.counters);

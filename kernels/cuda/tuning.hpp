@@ -37,6 +37,16 @@ inline constexpr int kTilesPerReport = 32;
 inline constexpr int kFirstSlack = 128;
 inline constexpr int kBandGrowth = 4;
 
+/// A Hamming grid gives a thread all places of a pair, so with free ends it takes only short sequences.
+inline constexpr int kLongestHammingGrid = 1 << 16;
+inline constexpr int kLongestHammingGridSearch = 1024;
+/// A Hamming grid of longer sequences than this is done in tiles.
+inline constexpr int kLongestUntiledHamming = 64;
+/// A listed Hamming pair gets one thread if it compares at most this many letters, and otherwise a block. The blocks
+/// are large if some pair of the list compares more than the second number.
+inline constexpr int kHammingLettersPerThread = 512;
+inline constexpr int kHammingLettersPerSmallBlock = 1 << 18;
+
 /// A backend's memory for edges and records: this many bytes, or the free memory divided by the share if that is less.
 inline constexpr size_t kMaxScratchBytes = size_t{4} << 30;
 inline constexpr size_t kScratchShare = 8;
