@@ -22,6 +22,7 @@ struct Facts {
         m(std::ssize(workload.sequence(hit.query))),
         n(std::ssize(workload.sequence(hit.target))) {}
 
+  [[nodiscard]] bool aligned() const { return answer.score != oracle::kNoAlignment; }
   [[nodiscard]] int64_t count(char column) const { return std::ranges::count(answer.columns, column); }
   [[nodiscard]] int64_t distance() const { return std::ssize(answer.columns) - count('='); }
   [[nodiscard]] int64_t query_span() const { return answer.query_end - answer.query_start; }
@@ -59,14 +60,14 @@ struct Facts {
   }
 
   [[nodiscard]] bool passes_by_score(const Filter& filter) const {
-    if (!reaches({answer.score, 1}, filter.options.min_score)) return false;
+    if (!aligned() || !reaches({answer.score, 1}, filter.options.min_score)) return false;
     if (rules.kind == Kind::global || rules.kind == Kind::local) return true;
     return distance() <= filter.options.max_distance.value_or(INT64_MAX) &&
            reaches(similarity(), filter.options.min_similarity);
   }
 
   [[nodiscard]] bool passes_by_alignment(const Filter& filter) const {
-    return distance() <= filter.options.max_distance.value_or(INT64_MAX) &&
+    return aligned() && distance() <= filter.options.max_distance.value_or(INT64_MAX) &&
            reaches({count('='), identity_base(filter.identity)}, filter.options.min_identity) &&
            reaches({query_span(), m}, filter.options.min_query_coverage) &&
            reaches({target_span(), n}, filter.options.min_target_coverage);

@@ -83,6 +83,12 @@ bool suits_cancelling(const Case& test) {
   return name == "lcs" || name == "edit" || name == "global" || name == "local";
 }
 
+bool is_fast_hamming(const Case& test) { return is_fast(test) && test.rules->kind == oracle::Kind::hamming; }
+
+bool is_hamming_search(const Case& test) { return test.rules->name == "hamming_free_target"; }
+
+bool is_unaligned(const Hit& pair) { return pair.score == oracle::kNoAlignment; }
+
 class Kernels : public testing::TestWithParam<Case> {
  protected:
   static void TearDownTestSuite() { close_devices(); }
@@ -101,6 +107,7 @@ class Kernels : public testing::TestWithParam<Case> {
 
   /// Thresholds that some of these pairs meet exactly.
   static std::vector<Filter> filters(std::vector<Hit> pairs) {
+    std::erase_if(pairs, is_unaligned);
     std::ranges::sort(pairs, {}, &Hit::score);
     const Fraction most = {4, 5};
     std::vector<Filter> list = {
@@ -124,6 +131,7 @@ class Kernels : public testing::TestWithParam<Case> {
 class FastKernels : public Kernels {};
 class CrowdKernels : public Kernels {};
 class LongKernels : public Kernels {};
+class HammingKernels : public Kernels {};
 
 /// Each of these calls would take minutes or hours on a CPU, so a backend that misses the request shows as a hang.
 class CancelledKernels : public Kernels {
@@ -144,6 +152,19 @@ class CancelledKernels : public Kernels {
     return set;
   }
 };
+
+/// Without gaps, only the search for one long sequence in another takes that long.
+class CancelledSearches : public CancelledKernels {};
+
+TEST_P(CancelledSearches, InOnePair) {
+  static const SequenceSet half = random_set(1, 4'000'000, 2);
+  const Sides sides = {&half, &huge_pair()};
+  const Selection selection(scheme_of(rules()), {});
+  Hit pair = {0, 1, -half.length(0)};
+  Alignments alignments;
+  expect_cancelled(3, [&](Backend& backend) { backend.align(sides, selection, {&pair, 1}, true, alignments); });
+  expect_cancelled(1, [&](Backend& backend) { backend.score(sides, selection, {&pair, 1}); });
+}
 
 TEST_P(CancelledKernels, BeforeAnyCall) {
   std::stop_source source;
@@ -349,7 +370,8 @@ TEST_P(FastKernels, GivesUpPastTheHitLimit) {
   const Workload& set = families(rules());
   std::vector<uint32_t> queries(kAll);
   std::iota(queries.begin(), queries.end(), 0);
-  for (const size_t limit : {0U, 1000U, kAll * kAll - 1}) {
+  const size_t all = std::ranges::count_if(pairs_in(set, {0, kAll, 0, kAll}), std::not_fn(is_unaligned));
+  for (const size_t limit : {size_t{0}, size_t{1000}, all - 1}) {
     Hits hits;
     EXPECT_FALSE(backend->score({set.sides(), queries, 0, kAll}, Selection(scheme_of(rules()), {}), limit, hits));
   }
@@ -431,6 +453,29 @@ TEST_P(LongKernels, CheckpointsAroundEveryBoundary) {
   EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
 }
 
+TEST_P(HammingKernels, AlignedGenomes) {
+  const auto backend = start({.threads = 3});
+  const Workload& set = aligned_genomes(rules());
+  const uint32_t end = set.set().size();
+  for (const Filter& filter : {Filter{}, Filter{"max_distance 9", {.max_distance = 9}}, Filter{"top", {.top = 2}}}) {
+    EXPECT_EQ(check_rectangle(*backend, set, {0, end, 0, end, Shape::later}, filter), "");
+    EXPECT_EQ(check_rectangle(*backend, set, {0, end, 5, 40, Shape::others}, filter), "");
+  }
+  expect_right(*backend, set, pairs_in(set, {0, 10, 0, end}));
+}
+
+// Whichever side has more sequences goes in the lanes, so a query's best hits may bound a row or a lane.
+TEST_P(HammingKernels, BestBarcodesOfEitherSide) {
+  const auto backend = start();
+  const Workload& set = crowd(rules(), true);
+  const uint32_t end = set.set().size();
+  for (const Rank rank : {Rank::score, Rank::similarity}) {
+    const Filter filter = {"top 1", {.top = 1, .top_by = rank}};
+    EXPECT_EQ(check_rectangle(*backend, set, {end - 30, end, 0, end, Shape::others}, filter), "");
+    EXPECT_EQ(check_rectangle(*backend, set, {0, end, end - 30, end, Shape::others}, filter), "");
+  }
+}
+
 std::string name_of_case(const testing::TestParamInfo<Case>& info) { return info.param.name(); }
 
 INSTANTIATE_TEST_SUITE_P(Every, Kernels, testing::ValuesIn(cases(any)), name_of_case);
@@ -438,6 +483,8 @@ INSTANTIATE_TEST_SUITE_P(Every, FastKernels, testing::ValuesIn(cases(is_fast)), 
 INSTANTIATE_TEST_SUITE_P(Every, CrowdKernels, testing::ValuesIn(cases(suits_crowds)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, LongKernels, testing::ValuesIn(cases(suits_long_pairs)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, CancelledKernels, testing::ValuesIn(cases(suits_cancelling)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, HammingKernels, testing::ValuesIn(cases(is_fast_hamming)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, CancelledSearches, testing::ValuesIn(cases(is_hamming_search)), name_of_case);
 
 TEST(Selection, RoundsTheLowestScoreUp) {
   const Scheme scheme = scheme_named("global");

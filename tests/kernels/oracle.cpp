@@ -131,9 +131,28 @@ bool has_allowed_ends(const Rules& rules, int m, int n, const Answer& answer) {
   return allowed(answer.query_start, answer.target_start) && allowed(m - answer.query_end, n - answer.target_end);
 }
 
+/// Tries each start, earliest first, from which the two sequences run side by side as far as the rules demand.
+Answer align_without_gaps(const Rules& rules, const Sequence& query, const Sequence& target) {
+  const auto m = static_cast<int>(query.size());
+  const auto n = static_cast<int>(target.size());
+  const int length = rules.free_query ? n : m;
+  Answer best{.score = kNoAlignment};
+  if (!rules.free_query && !rules.free_target && m != n) return best;
+  for (int i = 0; i + length <= m; ++i) {
+    for (int j = 0; j + length <= n; ++j) {
+      Answer answer{0, i, i + length, j, j + length};
+      for (int k = 0; k < length; ++k) answer.columns += rules.equal(query[i + k], target[j + k]) ? '=' : 'X';
+      answer.score = -static_cast<int>(std::ranges::count(answer.columns, 'X'));
+      if (answer.score > best.score) best = answer;
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
 Answer align(const Rules& rules, const Sequence& query, const Sequence& target, int reach) {
+  if (rules.kind == Kind::hamming) return align_without_gaps(rules, query, target);
   Answer answer = Table(rules, query, target, reach).walk_back();
   if (rules.kind == Kind::edit && rules.free_target) prefer_mismatches(rules, query, target, answer);
   return answer;

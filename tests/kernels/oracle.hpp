@@ -10,7 +10,7 @@ namespace oracle {
 
 using Sequence = std::vector<uint32_t>;
 
-enum class Kind : uint8_t { lcs, edit, global, local };
+enum class Kind : uint8_t { lcs, edit, global, local, hamming };
 
 struct Rules {
   std::string name;
@@ -27,10 +27,13 @@ struct Rules {
   [[nodiscard]] bool equal(uint32_t a, uint32_t b) const { return tokens() ? a == b : equality[a][b] != 0; }
   [[nodiscard]] int score(uint32_t a, uint32_t b) const {
     if (kind == Kind::lcs) return equal(a, b) ? 1 : -1;
-    if (kind == Kind::edit) return equal(a, b) ? 0 : -1;
+    if (kind == Kind::edit || kind == Kind::hamming) return equal(a, b) ? 0 : -1;
     return scores[a][b];
   }
 };
+
+/// The score of a pair that the rules allow no alignment.
+inline constexpr int kNoAlignment = INT32_MIN;
 
 struct Answer {
   int score = 0;

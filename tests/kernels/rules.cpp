@@ -48,7 +48,7 @@ Rules cook(const Recipe& recipe) {
               .free_query = recipe.free == "query" || recipe.free == "both",
               .free_target = recipe.free == "target" || recipe.free == "both",
               .open = recipe.open,
-              .extend = recipe.kind == Kind::edit ? 1 : recipe.extend};
+              .extend = recipe.kind == Kind::edit || recipe.kind == Kind::hamming ? 1 : recipe.extend};
   if (recipe.letters == Letters::tokens) return rules;
   const size_t symbols = recipe.letters == Letters::protein ? kProteinSymbols : kBasesOfCode.size();
   rules.equality.resize(symbols);
@@ -68,6 +68,7 @@ Mode mode_of(Kind kind) {
     case Kind::lcs: return Mode::lcs;
     case Kind::edit: return Mode::edit;
     case Kind::global: return Mode::global;
+    case Kind::hamming: return Mode::hamming;
     case Kind::local: break;
   }
   return Mode::local;
@@ -99,6 +100,15 @@ const std::vector<Rules>& all_rules() {
       cook({"local_matrix", Kind::local, Letters::protein, "", 11, 4, 11, 1, true}),
       cook({"local_cheap_gaps", Kind::local, Letters::iupac, "", 90, 200, 20, 30}),
       cook({"local_huge", Kind::local, Letters::dna, "", 1999, 2000, 2000, 2000}),
+      cook({"hamming", Kind::hamming}),
+      cook({"hamming_primer", Kind::hamming, Letters::primer}),
+      cook({"hamming_never", Kind::hamming, Letters::never}),
+      cook({"hamming_protein", Kind::hamming, Letters::protein}),
+      cook({"hamming_free_target", Kind::hamming, Letters::dna, "target"}),
+      cook({"hamming_free_target_iupac", Kind::hamming, Letters::iupac, "target"}),
+      cook({"hamming_free_query_primer", Kind::hamming, Letters::primer, "query"}),
+      cook({"hamming_tokens", Kind::hamming, Letters::tokens}),
+      cook({"hamming_free_target_tokens", Kind::hamming, Letters::tokens, "target"}),
   };
   return rules;
 }

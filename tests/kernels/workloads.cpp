@@ -12,7 +12,8 @@ using oracle::Sequence;
 
 class Generator {
  public:
-  explicit Generator(const Rules& rules) : symbols_(rules.equality.size()) {}
+  explicit Generator(const Rules& rules)
+      : symbols_(rules.equality.size()), gaps_(rules.kind != oracle::Kind::hamming) {}
 
   int below(int limit) { return static_cast<int>(random_() % limit); }
 
@@ -29,11 +30,11 @@ class Generator {
     return sequence;
   }
 
-  /// A copy with about one edit in `spacing` letters.
+  /// A copy with about one edit in `spacing` letters. It has gaps only if the rules allow them.
   Sequence relative(const Sequence& parent, int spacing) {
     Sequence child;
     for (size_t k = 0; k < parent.size(); ++k) {
-      const int edit = below(4 * spacing);
+      const int edit = gaps_ ? below(4 * spacing) : 2 + below(2 * spacing);
       if (edit == 0) std::ranges::copy(fresh(1 + below(3)), std::back_inserter(child));
       if (edit == 1) {
         k += below(3);
@@ -66,6 +67,7 @@ class Generator {
  private:
   std::mt19937 random_{20};
   size_t symbols_;
+  bool gaps_;
 };
 
 void append(SequenceSet& set, const Sequence& sequence, bool tokens) {
@@ -207,6 +209,17 @@ const Workload& near_twins(const Rules& rules) {
         twin.erase(twin.begin() + (k % 4 == 1 ? far : near), twin.begin() + (k % 4 == 1 ? far : near) + 1 + k / 6);
       }
       workload.add(twin);
+    }
+    workload.hold();
+  });
+}
+
+const Workload& aligned_genomes(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    const Sequence genome = generator.fresh(1101);
+    for (int k = 0; k < 75; ++k) {
+      const size_t length = k % 9 == 8 ? 255 + k % 2 : genome.size() - (k % 10 == 3 ? 77 : 0);
+      workload.add(generator.relative_of_length(k % 7 == 6 ? generator.fresh(1101) : genome, 20 + 9 * k, length));
     }
     workload.hold();
   });

@@ -61,6 +61,9 @@ inline constexpr uint32_t kDetours = 48;
 const Workload& near_twins(const oracle::Rules& rules);
 inline constexpr uint32_t kFirstTwin = 3;
 
+/// Variants of a genome and some strangers. Most have one length, and the others are cut short.
+const Workload& aligned_genomes(const oracle::Rules& rules);
+
 /// Lists of pairs.
 const Workload& one_of_each_size(const oracle::Rules& rules);
 const Workload& repeats(const oracle::Rules& rules);
