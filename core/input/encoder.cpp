@@ -19,7 +19,8 @@ bool is_gap(char c) { return c == '-' || c == '.'; }
 }  // namespace
 
 std::string place_of_record(const std::string& origin, uint64_t line, std::string_view name) {
-  return origin + (line > 0 ? ": line " + std::to_string(line) : "") + ": record " + quote(name);
+  const std::string record = name.empty() ? ": a record without a name" : ": record " + quote(name);
+  return origin + (line > 0 ? ": line " + std::to_string(line) : "") + record;
 }
 
 void refuse_length(const std::string& place, int64_t limit) {

@@ -11,11 +11,29 @@
 namespace pairwave {
 namespace {
 
+/// Word processors and web pages write this for a minus.
+constexpr std::string_view kMinusSign = "\xe2\x88\x92";
+
+/// Spells a line's numbers as C does. A comma between digits is a decimal one where something else splits the cells.
+void normalise_numbers(std::string& line) {
+  for (size_t at = 0; (at = line.find(kMinusSign, at)) != std::string::npos;) line.replace(at, kMinusSign.size(), "-");
+  const bool split_otherwise = line.find_first_of(";\t") != std::string::npos;
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  bool quoted = false;
+  for (size_t at = 0; at + 1 < line.size(); ++at) {
+    quoted = quoted != (line[at] == '"');
+    const bool between_digits = at > 0 && is_digit(line[at - 1]) && is_digit(line[at + 1]);
+    if (line[at] == ',' && between_digits && (quoted || split_otherwise)) line[at] = '.';
+  }
+}
+
 /// The words of the next line that has any, and is no comment.
 std::vector<std::string> next_words(LineReader& lines) {
   for (std::string_view line; lines.next_whole(line, "line");) {
+    if (line.starts_with("sep=")) continue;
     std::string content(line.substr(0, line.find('#')));
-    // Spreadsheets, R and pandas add these. A decimal comma makes its row too long, and is refused for that.
+    normalise_numbers(content);
+    // Spreadsheets, R and pandas add these.
     std::ranges::replace_if(
         content, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
     std::istringstream text(content);

@@ -12,7 +12,7 @@ struct Signature {
   std::string_view format;
 };
 
-constexpr std::array<Signature, 23> kOtherFormats = {{
+constexpr std::array<Signature, 22> kOtherFormats = {{
     {"LOCUS ", "a GenBank file"},
     {"ID   ", "an EMBL or UniProt flat file"},
     {"CLUSTAL", "a Clustal alignment"},
@@ -25,7 +25,6 @@ constexpr std::array<Signature, 23> kOtherFormats = {{
     {"!!", "a GCG or MSF file"},
     {"##gff-version", "a GFF file"},
     {"##fileformat=VCF", "a VCF file"},
-    {"CRAM", "a CRAM file (samtools fastq converts it)"},
     {"PK\3\4", "a Word, Excel or ZIP file"},
     {"\xd0\xcf\x11\xe0", "a Word or Excel file"},
     {"{\\rtf", "an RTF document"},
@@ -56,6 +55,9 @@ void refuse_other_formats(std::string_view line, const LineReader& lines) {
   const bool tar =
       line.size() > kTarMagicAt && line.substr(kTarMagicAt).starts_with("ustar") && line[kTarMagicAt - 1] == 0;
   if (tar) refuse_format("a tar archive", lines);
+  // Its version follows as a small number, which tells it from a peptide.
+  const bool cram = line.size() > 4 && line.starts_with("CRAM") && line[4] > 0 && line[4] < '\t';
+  if (cram) refuse_format("a CRAM file (samtools fastq converts it)", lines);
   if (other != kOtherFormats.end()) refuse_format(other->format, lines);
 }
 
@@ -84,6 +86,11 @@ bool has_table_header(std::string_view text, std::string_view column) {
 const FileFormat& lines_or_table(std::string_view first, LineReader& lines, const ParserOptions& options) {
   const std::optional<std::string>& column = options.sequence_column;
   if (options.lines && !(column && has_table_header(lines.ahead(), *column))) {
+    if (!options.tokens && first.find('\t') != std::string_view::npos) {
+      options.warn(lines.name() + ": line " + std::to_string(lines.number()) +
+                   " has several columns, which --lines joins into one sequence; a table needs a header and "
+                   "--sequence-column NAME");
+    }
     lines.put_back();
     return kLines;
   }
@@ -104,9 +111,14 @@ const FileFormat& lines_or_table(std::string_view first, LineReader& lines, cons
 }  // namespace
 
 void Comments::skip(std::string_view line, LineReader& lines) {
-  if (warn_ != nullptr) {
-    (*std::exchange(warn_, nullptr))(lines.name() + ": line " + std::to_string(lines.number()) +
-                                     " starts with '#' or ';', so its tokens are skipped as a comment: " + quote(line));
+  constexpr auto kCellErrors = std::to_array<std::string_view>({"#N/A", "#VALUE!", "#REF!", "#NAME?"});
+  if (options_.lines && std::ranges::find(kCellErrors, trimmed(line)) != kCellErrors.end()) {
+    // A parser that works ahead does not know the line's number.
+    options_.warn(lines.name() + ": each line that reads " + quote(trimmed(line)) +
+                  " is skipped as a comment, and is no record");
+  } else if (std::exchange(warns_of_tokens_, false)) {
+    options_.warn(lines.name() + ": line " + std::to_string(lines.number()) +
+                  " starts with '#' or ';', so its tokens are skipped as a comment: " + quote(line));
   }
   lines.finish_line(line, [](std::string_view /*piece*/) {});
 }
@@ -127,7 +139,9 @@ const FileFormat& recognise_format(LineReader& lines, const ParserOptions& optio
   Comments comments(options);
   for (std::string_view line; lines.next(line);) {
     const std::string_view content = trimmed(line);
-    const bool sam = is_sam_header(line) || (!content.starts_with('@') && is_sam_record(line, lines.unfinished()));
+    const bool table = options.sequence_column && is_table_header(line, *options.sequence_column);
+    const bool sam =
+        is_sam_header(line) || (!table && !content.starts_with('@') && is_sam_record(line, lines.unfinished()));
     if (content.starts_with('>')) {
       if (is_pir_header(content)) refuse_format("a PIR file", lines);
       lines.put_back();
@@ -137,7 +151,7 @@ const FileFormat& recognise_format(LineReader& lines, const ParserOptions& optio
       lines.put_back();
       return sam ? kSam : kFastq;
     }
-    if (options.sequence_column && is_table_header(line, *options.sequence_column)) {
+    if (table) {
       lines.put_back();
       return kTable;
     }

@@ -95,15 +95,17 @@ std::string_view find_interior(std::string_view chunk, const FileFormat& format)
 
 constexpr bool is_comment(std::string_view line) { return line.starts_with(';') || line.starts_with('#'); }
 
-/// Skips comment lines. Among tokens such a line could be data, so the first gets a warning.
+/// Skips comment lines. Among tokens such a line could be data, so the first gets a warning. With --lines, so does
+/// a spreadsheet's error value, whose loss moves every later record up.
 class Comments {
  public:
-  explicit Comments(const ParserOptions& options) : warn_(options.tokens ? &options.warn : nullptr) {}
+  explicit Comments(const ParserOptions& options) : options_(options), warns_of_tokens_(options.tokens) {}
 
   void skip(std::string_view line, LineReader& lines);
 
  private:
-  const Warn* warn_;
+  const ParserOptions& options_;
+  bool warns_of_tokens_;
 };
 
 /// The first word of a header.

@@ -12,6 +12,9 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
+/// It comes with text that was pasted from a web page, and shows as a space.
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
 /// Splits a row, which may have several lines. A quote counts only at the start of a cell, and inside quotes a doubled
 /// one stands for itself.
 class RowSplitter {
@@ -31,6 +34,9 @@ class RowSplitter {
         stray_quote_ = stray_quote_ || (!quoted_ && !rest.empty());
       } else if (c == separator_ && !quoted_) {
         cells_.emplace_back();
+      } else if (c == kNoBreakSpace[0] && line.substr(at).starts_with(kNoBreakSpace)) {
+        cells_.back() += ' ';
+        ++at;
       } else {
         cells_.back() += c;
       }
@@ -79,7 +85,8 @@ Header header_in(std::string_view line, std::string_view column) {
 
 /// What programs write for a missing value. Several of these would pass for short sequences, all equal.
 bool is_missing(std::string_view cell) {
-  constexpr auto kMissing = std::to_array<std::string_view>({"", "NA", "N/A", "#N/A", "None", "NULL", "NaN", "nan"});
+  constexpr auto kMissing = std::to_array<std::string_view>(
+      {"", "NA", "<NA>", "N/A", "n/a", "#N/A", "None", "none", "NULL", "null", "NaN", "nan"});
   return std::ranges::find(kMissing, trimmed(cell)) != kMissing.end();
 }
 
@@ -97,7 +104,7 @@ class TableParser final : public Parser {
 
   bool seek() override {
     while (!waiting_ && next_row()) {
-      if (is_filler()) continue;
+      if (is_filler() || skips_comment()) continue;
       const Cells& cells = splitter_.cells();
       if (std::any_of(cells.begin() + std::min(width_, cells.size()), cells.end(), has_text)) {
         lines_.fail("the row has " + std::to_string(cells.size()) + " fields, but the header has " +
@@ -149,12 +156,21 @@ class TableParser final : public Parser {
     return index < splitter_.cells().size() ? std::string_view(splitter_.cells()[index]) : "";
   }
 
-  /// A blank row, a comment, or the header again, as in tables that were joined.
+  /// A blank row, or the header again, as in tables that were joined.
   [[nodiscard]] bool is_filler() const {
+    return std::ranges::none_of(splitter_.cells(), has_text) || is_named(cell(sequence_at_), *options_.sequence_column);
+  }
+
+  /// A name may start with '#', so only a row that is too short is a comment. One that could be data gets a warning.
+  bool skips_comment() {
     const Cells& cells = splitter_.cells();
-    const bool comment = trimmed(cells[0]).starts_with('#') && (cells.size() < width_ || width_ == 1);
-    return std::ranges::none_of(cells, has_text) || (comment && !is_missing(cells[0])) ||
-           is_named(cell(sequence_at_), *options_.sequence_column);
+    if (!trimmed(cells[0]).starts_with('#') || is_missing(cells[0]) || (cells.size() >= width_ && width_ > 1))
+      return false;
+    if (sequence_at_ > 0 && !is_missing(cell(sequence_at_)) && !std::exchange(warned_of_comment_, true)) {
+      options_.warn(lines_.name() + ": line " + std::to_string(first_line_) +
+                    " starts with '#' and has fewer fields than the header, so it is skipped as a comment");
+    }
+    return true;
   }
 
   bool next_row() {
@@ -181,6 +197,7 @@ class TableParser final : public Parser {
   size_t name_at_ = SIZE_MAX;
   uint64_t first_line_ = 0;  ///< Of the current row.
   bool waiting_ = false;     ///< seek() has found a row that has not been read.
+  bool warned_of_comment_ = false;
   uint64_t rows_ = 0;
   uint64_t skipped_ = 0;
   uint64_t first_skipped_ = 0;
