@@ -15,7 +15,7 @@ ASAN_OPTIONS+=:max_allocation_size_mb=64
 tests/fuzz/seeds.sh "$SANITIZED/pairwave" "$corpus"
 
 # Each target's share of the time, in tenths. Leaks are looked for once, at its end.
-for share in sequences:4 tokens:1 name_list:1 matrix:1 part_file:2 options:1; do
+for share in sequences:3 tokens:1 table:1 name_list:1 matrix:1 part_file:2 options:1; do
   target=${share%:*}
   length=-max_total_time=$((seconds * ${share#*:} / 10 + 1))
   [ "$seconds" != 0 ] || length=-runs=0
