@@ -49,3 +49,11 @@ def test_damage_in_a_large_file(pairwave: Tool, compressor: str) -> None:
     flipped = packed[:middle] + bytes([packed[middle] ^ 16]) + packed[middle + 1 :]
     for damaged in (packed[:middle], packed[:-1], packed[:-8], packed[:-28], flipped):
         assert "bad: " in pairwave.refusal(f"pairs {pairwave.write('bad', damaged)} -o out.tsv", INPUT_ERROR)
+
+
+@pytest.mark.parametrize("compressor", ["gzip", "bgzip"])
+@pytest.mark.parametrize("zeros", [1, 100_000])
+def test_gzip_padded_with_zeros(pairwave: Tool, compressor: str, zeros: int) -> None:
+    padded = compress(pairwave, compressor, ">a\nAC\n>b\nAG\n") + bytes(zeros)
+    assert pairwave.rows(f"pairs {pairwave.write('s.gz', padded * 2)}", "query,target,score") == ["a b 1"] * 2
+    assert "corrupt" in pairwave.refusal(f"pairs {pairwave.write('s.gz', padded + b'more text')}", INPUT_ERROR)

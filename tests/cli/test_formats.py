@@ -64,10 +64,54 @@ def test_bam_holds_a_cigar_of_over_65535_runs(pairwave: Tool) -> None:
     assert result.stdout == b"1=1X" * 33000 + b"\n"
 
 
-@pytest.mark.parametrize(("query", "target"), [("a@b", "t"), ("x" * 255, "t"), ("q", "t(1)"), ("q", "*t"), ("q", "é")])
+@pytest.mark.parametrize(("query", "target"), [("@a", "t"), ("x" * 255, "t"), ("*", "t"), ("q", "*"), ("q", "=")])
 def test_a_name_that_sam_cannot_hold(pairwave: Tool, query: str, target: str) -> None:
     pairwave.write("s.fa", fasta([(query, "AC"), (target, "AC")]))
     assert "SAM cannot hold the name" in pairwave.refusal("pairs s.fa -o out.bam", INPUT_ERROR)
+
+
+@pytest.mark.parametrize("output", ["out.sam", "out.bam"])
+@pytest.mark.parametrize(("query", "target"), [("a@b", "t"), ("q", "aac(6')-Ib"), ("q", "*t"), ("q", "é")])
+def test_a_name_that_sam_forbids_but_samtools_takes(pairwave: Tool, query: str, target: str, output: str) -> None:
+    pairwave.write("s.fa", fasta([(query, "AC"), (target, "AC")]))
+    [warning] = pairwave.warnings(f"pairs s.fa -m edit -o {output}")
+    assert "SAM forbids" in warning
+    assert pairwave.shell(f"samtools view {output} | cut -f 1,3").stdout.decode() == f"{query}\t{target}\n"
+
+
+@pytest.mark.parametrize(("output", "field"), [("sam", 4), ("paf", 11)])
+@pytest.mark.parametrize("rows", ["--top 1", "--top 1 --top-by identity", "--top 1 --min-identity 0.9 --min-length 4"])
+def test_a_tie_that_top_hides_has_mapping_quality_0(pairwave: Tool, output: str, field: int, rows: str) -> None:
+    pairwave.write("q.fa", ">torn\nGGGG\n>clear\nGGGGTTTT\n")
+    pairwave.write("t.fa", ">long\nGGGGTTTT\n>short\nGGGGT\n")
+    lines = pairwave.run(f"cross q.fa t.fa -m local {rows} -f {output}").splitlines()
+    assert [line.split("\t")[field] for line in lines if line[0] != "@"] == ["0", "255"]
+
+
+@pytest.mark.parametrize("output", ["sam", "bam"])
+@pytest.mark.parametrize("conversion", ["-h", "-b"])
+def test_mates_keep_their_flags_and_tags(pairwave: Tool, conversion: str, output: str) -> None:
+    tags = "RG:Z:lane\tCB:Z:ACGT-1\tMM:Z:C+m,0;\tML:B:C,200"
+    old = "NM:i:7\tAS:i:1\tMC:Z:6M\tSA:Z:old,9,+,6M,0,0;"
+    pairwave.write(
+        "mates.sam",
+        "@SQ\tSN:old\tLN:99\n@RG\tID:lane\tSM:mouse\n"
+        f"r\t1123\told\t1\t9\t6M\t=\t20\t25\tGATCAC\tABCDEF\t{tags}\t{old}\n"
+        f"r\t1171\told\t20\t9\t6M\t=\t1\t-25\tAGGCAA\tGHIJKL\t{old}\t{tags}\n"
+        "lost\t516\t*\t0\t0\t*\t*\t0\t0\tNNNN\tIIII\tRG:Z:lane\n",
+    )
+    pairwave.write("t.fa", ">t\nAAGATCACAGGCAA\n")
+    pairwave.shell(f"""
+        samtools view {conversion} mates.sam | pairwave cross - t.fa -m local --strand both -f {output} -o out
+        samtools fastq -T RG,CB,MM,ML -1 first.fq -2 second.fq -0 single.fq out""")
+    assert pairwave.read("first.fq").decode() == f"@r\t{tags}\nGATCAC\n+\nABCDEF\n"
+    assert pairwave.read("second.fq").decode() == f"@r\t{tags}\nTTGCCT\n+\nLKJIHG\n"
+    assert b"@RG\tID:lane\tSM:mouse\n" in pairwave.shell("samtools view -H out").stdout
+    assert pairwave.shell("samtools view out | cut -f 2,12-").stdout.decode().splitlines() == [
+        f"1089\tAS:i:12\tMD:Z:6\tNM:i:0\t{tags}",
+        f"1169\tAS:i:12\tMD:Z:6\tNM:i:0\t{tags}",
+        "516\tRG:Z:lane",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +119,7 @@ def test_a_name_that_sam_cannot_hold(pairwave: Tool, query: str, target: str) ->
     [
         ("--no-header -a", "q t 19 22 20 2 19 3 22 0.842105 8=2D3=1X5=\n"),
         ("-f paf", "q 19 2 19 + t 22 3 22 16 19 255 NM:i:3 AS:i:20 cg:Z:8=2D3=1X5=\n"),
-        ("-f blast6", "q t 84.211 19 1 1 3 19 4 22 0.000639 19.3\n"),
+        ("-f blast6", "q t 84.211 19 1 1 3 19 4 22 0.000413 19.3\n"),
         ("-f fasta", ">q\nGACTGCAG--TCCATGAGC\n>t\nGACTGCAGAATCCTTGAGC\n"),
         (
             "-f pretty",

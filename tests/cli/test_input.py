@@ -114,6 +114,45 @@ def test_few_codes_or_a_chosen_rule_need_no_warning(pairwave: Tool) -> None:
     assert pairwave.warnings("pairs --literal NNNN ACGT --ambiguous literal") == []
 
 
+def test_runs_of_n_on_both_sides_get_a_warning(pairwave: Tool) -> None:
+    scaffold = "ACGT" * 600 + "N" * 20
+    [warning] = pairwave.warnings(f"pairs --literal {scaffold} {scaffold}")
+    assert "run of 20 N" in warning
+    assert pairwave.warnings(f"pairs --literal {scaffold} {scaffold[:-1]}") == []
+
+
+@pytest.mark.parametrize("files", ["dna.fa proteins.fa", "proteins.fa dna.fa"])
+def test_dna_against_proteins_is_refused(pairwave: Tool, files: str) -> None:
+    pairwave.write("dna.fa", CLEAN)
+    pairwave.write("proteins.fa", ">p\nMKVLEFW\n")
+    assert "proteins.fa: line 1: record 'p' has 'L'" in pairwave.refusal(f"cross {files} -m local", INPUT_ERROR)
+
+
+def test_a_dot_in_a_read_keeps_its_place(pairwave: Tool) -> None:
+    pairwave.write("s.fq", fastq([("q", "ACGT.CGTAC"), ("t", "ACGTACGTAC")]))
+    assert pairwave.rows("pairs s.fq -m edit", "query_sequence,cigar") == ["ACGTNCGTAC 4=1X5="]
+
+
+@pytest.mark.parametrize("content", [">a\tACGT\n>b\tACGA\n", ">a\n#N/A\n>b\n#N/A\n"])
+def test_empty_records_get_one_warning(pairwave: Tool, content: str) -> None:
+    [warning] = pairwave.warnings(f"all {pairwave.write('s.fa', content)}")
+    assert "2 records, of which the first is 'a', have no sequence" in warning
+
+
+def test_inosine_is_n_in_dna(pairwave: Tool) -> None:
+    job = f"pairs --literal ACGTIACGT {'ACGTAACGT' * 3} -m edit --free-ends target --ambiguous query"
+    assert "--alphabet dna reads it as inosine" in pairwave.refusal(job, INPUT_ERROR)
+    assert pairwave.rows(f"{job} --alphabet dna", "query_sequence,cigar") == ["ACGTNACGT 9="]
+
+
+def test_a_comment_that_could_be_tokens_gets_a_warning(pairwave: Tool) -> None:
+    pairwave.write("s.fa", ">a\nx # y\n# z\n>b\nx y\n")
+    job = "pairs s.fa --alphabet tokens"
+    assert pairwave.rows(job, "query_sequence,target_sequence") == ["x # y x y"]
+    [warning] = pairwave.warnings(job)
+    assert "line 3 starts with '#'" in warning
+
+
 def test_the_first_hundred_records_choose_the_alphabet(pairwave: Tool) -> None:
     pairwave.write("early.fa", ">a\nACGT\n" * 99 + ">p\nACGTE\n")
     assert b"protein" in pairwave.call("pairs early.fa").stderr
@@ -127,6 +166,9 @@ def test_the_first_hundred_records_choose_the_alphabet(pairwave: Tool) -> None:
         (">a\nACGT\n>b\nAC\nG%T\n", ["line 3", "'b'", "'%'", "position 4"]),
         (">a\nACGT>b\nACGT\n", ["line break"]),
         (">a\nACGT\n>b\nAC\0\0", ["'b'", r"\x00"]),
+        (">a\nT0120312\n>b\nACGT\n", ["'a'", "digit '0'", "colour space"]),
+        (">a\nACGT\n>b\nACG7T\n", ["'b'", "digit '7'"]),
+        (CLEAN + ">gone\nSequence unavailable\n>z\nACGT\n", ["'gone'", "not DNA"]),
         (">a\n1 2 3\n>b\n3 2\n", ["'a'", "--alphabet tokens"]),
         (">a\nA\n>b\nC\n>c\nG\n", ["record 3", "even"]),
         ("ACGT\n", ["line 1", "before the first header"]),

@@ -50,3 +50,11 @@ def test_a_name_that_must_identify_a_sequence_cannot_repeat(pairwave: Tool, comm
     pairwave.write("list", "a a\n")
     pairwave.write("s.fa", ">a\nAC\n>a\nAG\n")
     assert "'a'" in pairwave.refusal(f"{command} s.fa", INPUT_ERROR)
+
+
+def test_a_comment_that_is_a_known_name_gets_a_warning(pairwave: Tool) -> None:
+    pairwave.write("s.fa", ">#1\nACGT\n>b\nACG\n")
+    pairwave.write("list", '#1 b\n"#1" #1\n')
+    assert pairwave.rows("pairs --list list s.fa", "query,target") == ["#1 #1"]
+    [warning] = pairwave.warnings("pairs --list list s.fa")
+    assert "line 1 is skipped as a comment" in warning

@@ -112,7 +112,7 @@ def test_a_matrix_file_may_lack_letters_if_it_has_an_n(pairwave: Tool) -> None:
         ("A C\nA 1 0\n", "no row for C"),
         ("A C\nA 1\nC 0 1\n", "line 2"),
         ("A C\nA 1 0.3\nC 0.3 1\n", "multiple of 0.5"),
-        (";A;C\nA;1,5;0\nC;0;1\n", "line 2"),
+        (",A,C\nA,1,5,0\nC,0,1\n", "line 2"),
         ("A A\nA 1 1\n", "repeated"),
     ],
 )
@@ -131,3 +131,16 @@ def test_a_matrix_from_a_spreadsheet(pairwave: Tool, content: str) -> None:
 def test_built_in_matrices_take_any_letter_case(pairwave: Tool) -> None:
     assert pairwave.rows("pairs --literal WE WE -m local --matrix pam250", "score") == ["21"]
     assert "BLOSUM62" in pairwave.refusal("pairs --literal WE WE -m local --matrix blosum", USAGE_ERROR)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "sep=;\n;A;C\nA;2,5;-1\nC;-1;1,0\n",
+        "\tA\tC\nA\t2,5\t\u22121\nC\t\u22121\t1\n",
+        'sep=,\n,A,C\nA,"2,5",-1\nC,-1,1\n',
+    ],
+)
+def test_a_matrix_with_decimal_commas_or_typeset_minus_signs(pairwave: Tool, content: str) -> None:
+    pairwave.write("matrix", content)
+    assert pairwave.rows("pairs --literal ACA ACC -m global --matrix matrix", "score") == ["2.5"]

@@ -78,7 +78,7 @@ def test_binary_output_is_kept_off_a_terminal(pairwave: Tool, terminal: tuple[in
         ("pairs {}", f">a-{ESCAPES}\nA-C\n>b\nA{ESCAPES}\n"),
         ("pairs {}", f"{ESCAPES}\n"),
         ("pairs {}", f"@a\nA\n+{ESCAPES}\nI\n"),
-        ("pairs {} -f sam", f">{ESCAPES}\nA\n>b\nA\n"),
+        ("pairs {} -f sam", f">@{ESCAPES}\nA\n>{ESCAPES}\nA\n"),
         ("pairs s.fa --list {}", f"{ESCAPES} x\na {ESCAPES}\n"),
         ("pairs s.fa -m local --matrix {}", f"{ESCAPES}\n"),
         ("merge {}", ESCAPES),

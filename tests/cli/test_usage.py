@@ -54,7 +54,7 @@ NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
         ("all s.fa --min-identity 97", "0.97"),
         ("all s.fa --min-identity 97%", "0.97"),
         ("all s.fa -m global --min-similarity 0.9", "--min-identity"),
-        ("all s.fa -m local --match 1 --max-evalue 1", "default scores"),
+        ("all s.fa -m local --match 7 --max-evalue 1", "statistics are known"),
         ("all s.fa --keep-ties", "--top"),
         ("all s.fa --keep-unmatched", "--top"),
         ("pairs s.fa --top 1", "cross"),
@@ -86,7 +86,7 @@ def test_a_usage_error_says_what_would_work(pairwave: Tool, arguments: str, advi
         ("all s.fa -o out.bam", "-m lcs", "all s.fa -o out.bam --preset water"),
         ("all s.fa --min-identity 0.9", "-m lcs", "all s.fa --min-similarity 0.9"),
         ("all s.fa -m edit --min-score 5", "--max-distance", "all s.fa -m edit --min-score -5"),
-        ("cross protein.fa s.fa", "s.fa looks like DNA", "cross protein.fa s.fa --alphabet protein"),
+        ("cross protein.fa p.fa", "p.fa looks like DNA", "cross protein.fa p.fa --alphabet protein"),
         ("cross s.fa p.fa -m edit --free-ends target", "swapped", "cross s.fa p.fa -m edit --free-ends query"),
         ("cross p.fa s.fa -m edit --free-ends query", "swapped", "cross p.fa s.fa -m edit --free-ends target"),
         ("pairs --literal reads ACGT", "not that file", "pairs --literal READS ACGT"),
@@ -99,7 +99,7 @@ def test_a_usage_error_says_what_would_work(pairwave: Tool, arguments: str, advi
 )
 def test_a_likely_mistake_runs_with_a_warning(pairwave: Tool, mistake: str, advice: str, meant: str) -> None:
     pairwave.write("s.fa", fasta(family(4, 60)))
-    pairwave.write("p.fa", ">p\nACGTACGT\n")
+    pairwave.write("p.fa", ">p\nACGTACGTAC\n")
     pairwave.write("protein.fa", ">p\nMKVLEFW\n")
     pairwave.write("reads", "")
     (warning,) = pairwave.warnings(mistake)

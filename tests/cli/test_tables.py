@@ -1,0 +1,114 @@
+"""Tables and plain lines, as spreadsheets save them."""
+
+import pytest
+from sequences import family, fasta
+from tool import INPUT_ERROR, Tool
+
+COLUMNS = "--sequence-column sequence --name-column Name"
+SHEET = 'Name,Sequence,Note\nfwd,ACGTAC,"V4, forward"\nrev,ACGTTC,\n'
+
+SHEETS: dict[str, str | bytes] = {
+    "commas": SHEET,
+    "utf-8 from excel": "\ufeff" + SHEET.replace("\n", "\r\n"),
+    "unicode text from excel": "Name\tSequence\r\nfwd\tACGTAC\r\nrev\tACGTTC\r\n".encode("utf-16"),
+    "old mac": SHEET.replace("\n", "\r")[:-1],
+    "semicolons": "sep=;\nName;Tm, °C;Sequence\nfwd;62,5;ACGTAC\nrev;58,1;ACGTTC\n".encode("cp1252"),
+    "all quoted": '"","Name","Sequence"\n"1","fwd","ACGTAC"\n"2","rev","ACGTTC"\n',
+    "title and empty rows": "Order 17,,\n,,\n" + SHEET.replace("\nrev", "\n,,\n\nrev") + ",,\n",
+    "cells of several lines": 'Note,Name,Sequence\n"a ""new""\nbatch",fwd,"ACG\nTAC"\n5" tube,rev,ACGTTC\n',
+    "spaces and triplets": " NAME , SEQUENCE\u00a0\nfwd\u00a0, acg tac \nrev primer,ACG TTC\n",
+    "comments": "# exported\n#Name\tSequence\nfwd\tACGTAC\n# checked\nrev\tACGTTC\n",
+    "two tables joined": "Name,Sequence\nfwd,ACGTAC\nName,Sequence\nrev,ACGTTC\n",
+    "a header like a line of sam": "Name\t5' end\tSequence" + "\tx" * 9 + "\nfwd\t\tACGTAC\nrev\t\tACGTTC\n",
+}
+
+
+@pytest.mark.parametrize("sheet", SHEETS)
+def test_ways_to_save_a_table(pairwave: Tool, sheet: str) -> None:
+    job = f"all {pairwave.write('sheet', SHEETS[sheet])} {COLUMNS}"
+    assert pairwave.rows(job, "query,query_sequence,target,target_sequence,target_index") == ["fwd ACGTAC rev ACGTTC 1"]
+    assert pairwave.warnings(job) == []
+
+
+@pytest.mark.parametrize("missing", ["", "NA", "<NA>", "n/a", "#N/A", "None", "null", "NaN"])
+def test_rows_without_a_sequence_are_skipped_but_counted(pairwave: Tool, missing: str) -> None:
+    pairwave.write("airr.tsv", f"id\tjunction_aa\na\tCASSF\nb\t{missing}\n\t\nc\t{missing}\nd\tCASF\n")
+    job = "all airr.tsv --sequence-column junction_aa -m edit"
+    assert pairwave.rows(job, "query,target,target_index,distance") == ["record_1 record_4 3 1"]
+    [warning] = pairwave.warnings(job)
+    assert "2 rows have no sequence" in warning and "line 3" in warning
+
+
+def test_a_name_may_start_like_a_comment(pairwave: Tool) -> None:
+    pairwave.write("sheet", "Name,Sequence,Note\n#1,ACGT,\n#2,ACGA\n#3,ACG,x\n")
+    assert pairwave.rows(f"all sheet {COLUMNS}", "query,target") == ["#1 #3"]
+    [warning] = pairwave.warnings(f"all sheet {COLUMNS}")
+    assert "line 3" in warning and "comment" in warning
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Name,Oligo\na,ACGT\n", "no line has a field 'sequence'"),
+        ("ID,Sequence\na,ACGT\n", "no column 'Name'; it has 'ID' 'Sequence'"),
+        ("Name,Sequence,sequence\na,AC,GT\n", "more than one column"),
+        ("Name,Sequence\nV4, forward,ACGT\n", "line 2: the row has 3 fields"),
+        ('Name,Sequence\n"a,ACGT\nb,ACGT\n', "in line 2 is not closed"),
+        ("Name,Sequence\na,/5Phos/ACGT\n", "line 2: record 'a' has '/'"),
+        ("PK\3\4xl/workbook.xml", "Excel"),
+    ],
+)
+def test_broken_tables(pairwave: Tool, content: str, cause: str) -> None:
+    assert cause in pairwave.refusal(f"all {pairwave.write('sheet', content)} {COLUMNS}", INPUT_ERROR)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "CRAMF\nCASSF\n",
+        "\ufeffCRAMF\r\n\r\ncassf",
+        "CRAMF\r\nCASSF\r\n".encode("utf-16"),
+        "# loops\r  CRAMF \r; checked\rCASSF\t\r",
+    ],
+)
+def test_ways_to_save_lines(pairwave: Tool, content: str | bytes) -> None:
+    job = f"all {pairwave.write('loops', content)} --lines"
+    assert pairwave.rows(job, "query,query_sequence,target,target_sequence") == ["record_1 CRAMF record_2 CASSF"]
+    assert pairwave.warnings(job) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "topic"),
+    [("#N/A\nAC\nAG\n", "'#N/A'"), ("AC\n#REF!\n#REF!\nAG\n", "'#REF!'"), ("fwd\tAC\nrev\tAG\n", "--sequence-column")],
+)
+def test_lines_that_are_probably_not_meant(pairwave: Tool, content: str, topic: str) -> None:
+    [warning] = pairwave.warnings(f"all {pairwave.write('lines', content)} --lines")
+    assert topic in warning
+
+
+def test_a_fault_in_lines_names_its_line(pairwave: Tool) -> None:
+    message = pairwave.refusal(f"all {pairwave.write('lines', 'ACGT,ACGA')} --lines", INPUT_ERROR)
+    assert "line 1: a record without a name has ','" in message
+
+
+def test_the_options_apply_only_to_what_is_not_a_sequence_file(pairwave: Tool) -> None:
+    pairwave.write("sheet", SHEET)
+    pairwave.write("s.fa", ">gene\nACGTAC\n")
+    pairwave.write("lines", "ACGTTC\n")
+    assert pairwave.rows(f"cross sheet s.fa {COLUMNS}", "query,target,score") == ["fwd gene 6", "rev gene 5"]
+    both = pairwave.rows(f"cross sheet lines {COLUMNS} --lines", "query,target,score")
+    assert both == ["fwd record_1 5", "rev record_1 6"]
+    message = pairwave.refusal("all sheet", INPUT_ERROR)
+    assert "--lines" in message and "--sequence-column" in message
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_large_files_give_what_fasta_gives(pairwave: Tool, threads: int) -> None:
+    sequences = [sequence for _, sequence in family(200, 100)] * 80
+    pairwave.write("s.fa", fasta(("", sequence) for sequence in sequences))
+    pairwave.write("lines", "\n\n".join(sequences))
+    pairwave.write("sheet", "note,seq\n" + "".join(f'"two\nlines",{sequence}\n' for sequence in sequences))
+    expected = pairwave.run("pairs s.fa")
+    assert expected.splitlines()[-1].startswith("record_15999\trecord_16000\t")
+    assert pairwave.run(f"pairs lines --lines -t {threads}") == expected
+    assert pairwave.run(f"pairs sheet --sequence-column seq -t {threads}") == expected
