@@ -131,9 +131,9 @@ void Dispatcher::score(const Sides& sides, const Selection& selection, std::span
   for (Hit& hit : pairs) {
     const int floor = selection.score_floor(sides.queries->length(hit.query), sides.targets->length(hit.target));
     const Pair pair = orient(sides, addresses, hit, floor);
-    if (!pair_scheme_.can_align(pair.m, pair.n)) {
-      hit.score = kRejected;
-    } else if (pair.m == 0 || pair.n == 0) {
+    hit.score = kRejected;
+    if (!pair_scheme_.can_align(pair.m, pair.n)) continue;
+    if (pair.m == 0 || pair.n == 0) {
       Outcome outcome;
       outcome.offer_borders(pair_scheme_, pair.m, pair.n);
       settle(hit, outcome.score, floor);
@@ -141,8 +141,6 @@ void Dispatcher::score(const Sides& sides, const Selection& selection, std::span
       const bool cut = Windows(pair_scheme_, pair).count() > 1;
       (cut ? searches : work).push_back(pair);
       (cut ? searchers : owners).push_back(&hit);
-    } else {
-      hit.score = kRejected;
     }
   }
   std::vector<int> scores(work.size(), kRejected);

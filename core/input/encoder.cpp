@@ -9,8 +9,6 @@
 namespace pairwave {
 namespace {
 
-/// Web pages and word processors put this where a space shows.
-constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 constexpr auto kStopSymbol = static_cast<uint8_t>(Alphabet::kProtein.find('*'));
 
 bool is_lowercase(char c) { return c >= 'a' && c <= 'z'; }
@@ -95,7 +93,8 @@ void Encoder::add_untidy(std::string_view piece) {
   Oddities& odd = oddities_ ? *oddities_ : oddities_.emplace(Oddities());
   uint8_t* symbols = records_.sequences.open(length_ + piece.size());
   for (size_t at = 0; at < piece.size() && odd.fault.empty(); ++at) {
-    const uint8_t code = alphabet_.codes()[static_cast<uint8_t>(read_ && is_gap(piece[at]) ? '?' : piece[at])];
+    const uint8_t code =
+        alphabet_.codes()[static_cast<uint8_t>((read_ || options_.keep_gaps) && is_gap(piece[at]) ? '?' : piece[at])];
     const Last kind = code == Alphabet::kDigit ? Last::digit : code < Alphabet::kSpecial ? Last::letter : Last::other;
     const Last before = std::exchange(last_, kind);
     if (kind == Last::digit) odd.last_digit = piece[at];

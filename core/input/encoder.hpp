@@ -21,6 +21,7 @@ class Encoder final : public RecordSink {
     bool tags = false;
     bool full_names = false;
     Mask mask = Mask::none;
+    bool keep_gaps = false;  ///< They are read as unknown letters, as they always are in reads.
     /// Gets the warning about each record from which gaps are dropped.
     Warn warn_of_gaps = [](const std::string& /*message*/) {};
     /// Is called when a record passes `large` residues. It may look ahead in the file, and throw.

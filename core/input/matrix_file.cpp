@@ -16,7 +16,8 @@ constexpr std::string_view kMinusSign = "\xe2\x88\x92";
 
 /// Spells a line's numbers as C does. A comma between digits is a decimal one where something else splits the cells.
 void normalise_numbers(std::string& line) {
-  for (size_t at = 0; (at = line.find(kMinusSign, at)) != std::string::npos;) line.replace(at, kMinusSign.size(), "-");
+  for (size_t at = 0; (at = line.find(kMinusSign, at)) != std::string::npos;)
+    line.replace(at, kMinusSign.size(), 1, '-');
   const bool split_otherwise = line.find_first_of(";\t") != std::string::npos;
   const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
   bool quoted = false;

@@ -5,6 +5,9 @@
 
 namespace pairwave {
 
+/// In UTF-8. Web pages and spreadsheets leave it where a space was meant.
+inline constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
 /// Gets records as their file spells them. They come in pieces, so that a parser never holds a whole one.
 class RecordSink {
  public:

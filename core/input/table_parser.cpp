@@ -12,9 +12,6 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-/// It comes with text that was pasted from a web page, and shows as a space.
-constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
-
 /// Splits a row, which may have several lines. A quote counts only at the start of a cell, and inside quotes a doubled
 /// one stands for itself.
 class RowSplitter {

@@ -528,7 +528,7 @@ TEST(SequenceSet, HoldMovesWithTheContentAndEndsWithIt) {
   set.hold();
   const SequenceSet::Version version = set.version();
   {
-    const SequenceSet copy = set;
+    const SequenceSet copy = set;  // NOLINT(performance-unnecessary-copy-initialization): the copy is under test.
     EXPECT_TRUE(copy.held());
     EXPECT_NE(copy.version(), version);
   }
