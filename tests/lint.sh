@@ -38,7 +38,7 @@ stage_shell() {
 tidy_units() {
   echo tests/ tests/engine/*.cpp
   echo tests/ tests/kernels/*.cpp
-  echo core/ core/{engine,scoring}/*.cpp
+  echo core/ core/{engine,filters,scoring}/*.cpp
   echo core/ core/{api,job,options,report,shards}/*.cpp
   echo core/ core/output/*.cpp core/output/formats/*.cpp
   echo core/ core/{input,system}/*.cpp

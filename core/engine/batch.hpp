@@ -27,6 +27,7 @@ struct Batch {
   Results results;
   std::array<Hits, 2> hits;  ///< By strand.
   size_t hits_found = 0;
+  uint64_t candidates = 0;  ///< The pairs in hand that reached a kernel of the chosen mode.
 
   [[nodiscard]] bool first_round() const { return results.slots.data() == slots.data(); }
   /// Takes the next slots in hand, or returns false if there are none.

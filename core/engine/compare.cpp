@@ -11,6 +11,7 @@
 
 #include "core/engine/steps.hpp"
 #include "core/engine/verifier.hpp"
+#include "core/filters/plan.hpp"
 
 namespace pairwave {
 namespace {
@@ -19,13 +20,15 @@ namespace flow = tbb::flow;
 
 class Pipeline {
  public:
-  Pipeline(Context& context, Planner& planner, Devices& devices, const Request& request, const Consumer& consumer)
+  Pipeline(Context& context, Planner& planner, Devices& devices, const Selector& selector, FilterPlan* filters,
+           const Request& request, const Consumer& consumer)
       : context_(context),
         planner_(planner),
         devices_(devices),
         consumer_(consumer),
         stop_(request.stop),
-        selector_(request.selection, planner.scoring(), request.detail, request.ties),
+        selector_(selector),
+        filters_(filters),
         verifier_(context.options().verify, selector_, request.stop),
         limits_(devices.description().limits) {
     limits_.detail = selector_.detail();
@@ -51,7 +54,7 @@ class Pipeline {
  private:
   using HostNode = flow::function_node<Batch*>;
   using DeviceNode = flow::async_node<Batch*, Batch*>;
-  using DeviceStep = void (*)(Batch&, const Selector&, Backend&);
+  using DeviceStep = void (Pipeline::*)(Batch&, Backend&) const;
 
   /// After an error no step runs, so the batches in flight drain away.
   template <class Step>
@@ -72,7 +75,7 @@ class Pipeline {
   DeviceNode on_device(DeviceStep step, HostNode Pipeline::*next) {
     return {graph_, flow::unlimited, [this, step, next](Batch* batch, DeviceNode::gateway_type& gateway) {
               const auto work = [this, step, batch](Backend& backend) {
-                attempt([&] { step(*batch, selector_, backend); });
+                attempt([&] { (this->*step)(*batch, backend); });
               };
               if (Backend* shared = devices_.shared_backend()) {
                 work(*shared);
@@ -116,6 +119,9 @@ class Pipeline {
     score_.try_put(batch);
   }
 
+  void score(Batch& batch, Backend& backend) const { pairwave::score(batch, selector_, filters_, backend); }
+  void align(Batch& batch, Backend& backend) const { pairwave::align(batch, selector_, backend); }
+
   void rank(Batch* batch) {
     // Listed pairs have been ranked and aligned already.
     if (batch->shape) {
@@ -142,6 +148,8 @@ class Pipeline {
         figures_.pairs += batch.pairs;
         figures_.cells += batch.cells;
       }
+      if (selector_.keeps_all()) require_every_pair(batch);
+      figures_.candidates += batch.candidates;
       batch.results.pairs_compared = figures_.pairs;
       throw_if_cancelled(stop_);
       consumer_(batch.results);
@@ -160,7 +168,8 @@ class Pipeline {
   Devices& devices_;
   const Consumer& consumer_;
   std::stop_token stop_;
-  Selector selector_;
+  const Selector& selector_;
+  FilterPlan* filters_;
   Verifier verifier_;
   BatchLimits limits_;
   std::atomic<bool> failed_ = false;
@@ -180,9 +189,9 @@ class Pipeline {
   flow::graph graph_;
   HostNode plan_ = on_host(flow::serial, &Pipeline::plan);
   HostNode complete_ = on_host(flow::unlimited, &Pipeline::complete);
-  DeviceNode score_ = on_device(score, &Pipeline::rank_);
+  DeviceNode score_ = on_device(&Pipeline::score, &Pipeline::rank_);
   HostNode rank_ = on_host(flow::unlimited, &Pipeline::rank);
-  DeviceNode align_ = on_device(align, &Pipeline::sift_);
+  DeviceNode align_ = on_device(&Pipeline::align, &Pipeline::sift_);
   HostNode sift_ = on_host(flow::unlimited, &Pipeline::sift);
   HostNode deliver_ = on_host(flow::serial, &Pipeline::deliver);
 };
@@ -190,9 +199,26 @@ class Pipeline {
 }  // namespace
 
 Figures compare(Context& context, Planner& planner, const Request& request, const Consumer& consumer) {
+  const Scoring& scoring = planner.scoring();
+  Selector selector(request.selection, scoring, request.detail, request.ties);
+  std::optional<FilterPlan> filters;
+  context.pool().execute([&] {
+    const std::optional<Overview> overview = context.options().exhaustive ? std::nullopt : planner.overview();
+    if (overview) filters.emplace(context, scoring, selector, *overview, request.expected_cells, request.stop);
+  });
+  const double cells = request.expected_cells * (filters ? filters->share() : 1);
   const std::unique_ptr<Devices> devices =
-      context.open_devices({planner.scoring().scheme, request.expected_cells, planner.lists_pairs(), request.stop});
-  return context.pool().execute([&] { return Pipeline(context, planner, *devices, request, consumer).run(); });
+      context.open_devices({scoring.scheme, cells, planner.lists_pairs(), request.stop});
+  if (filters) filters->adapt(devices->description());
+  if (filters && filters->drops_pairs()) selector.expect_few_hits();
+  return context.pool().execute([&] {
+    return Pipeline(context, planner, *devices, selector, filters ? &*filters : nullptr, request, consumer).run();
+  });
+}
+
+bool may_need_no_gpu(const Scoring& scoring, const Request& request, const RunOptions& options) {
+  return !options.exhaustive && scoring.scheme.bit_parallel() &&
+         Selector(request.selection, scoring, request.detail).sparse();
 }
 
 double expected_cells(const Scoring& scoring, const Request& request, double pairs, double query_length,

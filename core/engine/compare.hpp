@@ -22,6 +22,7 @@ struct Request {
 struct Figures {
   DeviceReport device;
   uint64_t pairs = 0;
+  uint64_t candidates = 0;
   uint64_t cells = 0;
   uint64_t verified = 0;
 };
@@ -29,6 +30,9 @@ struct Figures {
 /// Compares all of the planner's pairs. If a step or the consumer throws, or a stop is requested, this throws the first
 /// error once nothing is running any more.
 Figures compare(Context& context, Planner& planner, const Request& request, const Consumer& consumer);
+
+/// Whether an index could leave so little work that it is too early to start a GPU.
+bool may_need_no_gpu(const Scoring& scoring, const Request& request, const RunOptions& options);
 
 /// The cells that comparing `pairs` pairs of these mean lengths takes, for Request::expected_cells.
 double expected_cells(const Scoring& scoring, const Request& request, double pairs, double query_length,

@@ -55,6 +55,10 @@ Context::Context(RunOptions options, Warn warn, Hardware hardware)
       resources_(Resources::of(options_)),
       pool_(resources_.threads) {}
 
+void Context::for_each(size_t count, const std::function<void(size_t)>& task) {
+  pool_.execute([&] { run_isolated(pool_.size(), count, task); });
+}
+
 bool Context::prepare_for(const Workload& workload) {
   if (hardware_.open_devices || (options_.device == DeviceKind::cpu && !insists_on_gpu())) return false;
   const std::scoped_lock lock(gpus_mutex_);

@@ -36,6 +36,9 @@ class Context {
   [[nodiscard]] const Warn& warn() const { return warn_; }
   [[nodiscard]] ThreadPool& pool() { return pool_; }
   [[nodiscard]] size_t memory() const { return resources_.memory; }
+  [[nodiscard]] size_t index_budget() const { return resources_.index_memory; }
+  /// Runs task(0) to task(count - 1) in the pool. Any thread may call it.
+  void for_each(size_t count, const std::function<void(size_t)>& task);
 
   /// A GPU takes as long to start as a large file takes to read. If the workload is going to need the GPUs, this starts
   /// them in the background, and returns true.

@@ -1,6 +1,7 @@
 #include "core/engine/devices.hpp"
 
 #include <algorithm>
+#include <future>
 
 namespace pairwave {
 
@@ -25,6 +26,14 @@ Devices::Devices(Description description, std::vector<std::unique_ptr<gpu::Devic
 
 Devices::~Devices() {
   for (size_t k = 0; k < threads_.size(); ++k) submit(nullptr);
+}
+
+void Devices::call(const Task& task) {
+  if (Backend* shared = shared_backend()) return task(*shared);
+  const auto packaged = std::make_shared<std::packaged_task<void(Backend&)>>(std::cref(task));
+  std::future<void> done = packaged->get_future();
+  submit([packaged](Backend& backend) { (*packaged)(backend); });
+  done.get();
 }
 
 void Devices::serve(Backend& backend) {

@@ -43,9 +43,12 @@ class Devices {
   ~Devices();
 
   [[nodiscard]] const Description& description() const { return description_; }
+  [[nodiscard]] Description& description() { return description_; }
   /// Null if the backends have threads of their own, and take their work through submit().
   [[nodiscard]] Backend* shared_backend() const { return threads_.empty() ? backends_[0].get() : nullptr; }
   void submit(Task task) { queue_.push(std::move(task)); }
+  /// Runs a task on some backend, and waits for it. This one may throw.
+  void call(const Task& task);
 
   [[nodiscard]] DeviceReport report() const;
 

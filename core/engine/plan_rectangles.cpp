@@ -34,6 +34,9 @@ class RectanglePlanner final : public Planner {
   }
 
   [[nodiscard]] bool lists_pairs() const override { return false; }
+  std::optional<Overview> overview() override {
+    return Overview{streamed_ ? streamed_->peek() : &targets_, &targets_, shape_};
+  }
 
  private:
   /// The targets from some index on.
@@ -70,7 +73,8 @@ class RectanglePlanner final : public Planner {
   [[nodiscard]] bool large_enough(const Batch& batch, const BatchLimits& limits, double rate) const {
     const auto pairs = static_cast<double>(batch.pairs);
     if (batch.slots.size() < kMinQueries) return false;
-    if (shape_ == Shape::later || shape_ == Shape::later_and_self) {
+    if (batch.slots.size() >= limits.queries) return true;
+    if (limits.wastes_corner && (shape_ == Shape::later || shape_ == Shape::later_and_self)) {
       const size_t corner = batch.slots.back().query - batch.slots.front().query;
       if (corner * kTargetsPerQuery >= batch.target_count(batch.slots.front().query)) return true;
     }

@@ -17,6 +17,15 @@ struct BatchLimits {
   double sparse_share = 1;  ///< Of `rows`, for a sparse batch, whose few hits stand for much work.
   Detail detail = Detail::score;
   bool sparse = false;  ///< Most pairs may be rejected.
+  size_t queries = SIZE_MAX;
+  bool wastes_corner = true;  ///< In `all`, the kernels also work on the part of a batch that is below the diagonal.
+};
+
+/// What is known of a comparison's rectangles before the first one is planned.
+struct Overview {
+  const Records* queries;  ///< All of them, or the first that have been read. Null if there are none.
+  const Records* targets;
+  Shape shape;
 };
 
 /// Cuts pairs into batches, in the order of their results. Queries are dealt to the shards in turn, like cards.
@@ -40,6 +49,8 @@ class Planner {
   [[nodiscard]] uint64_t queries() const { return dealt_; }
   /// Whether each pair stands alone, rather than in a rectangle of queries and targets.
   [[nodiscard]] virtual bool lists_pairs() const { return true; }
+  /// Nothing if the pairs are listed. It lasts until the first batch is planned.
+  virtual std::optional<Overview> overview() { return std::nullopt; }
 
  protected:
   Planner(const Scoring& scoring, const Shard& shard) : scoring_(scoring), shard_(shard) {}

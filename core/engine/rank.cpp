@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/engine/messages.hpp"
 #include "core/engine/steps.hpp"
 #include "kernels/errors.hpp"
 
@@ -113,20 +114,40 @@ void list_for_tracing(Batch& batch) {
   }
 }
 
+[[noreturn]] void throw_lost_pair() {
+  throw DeviceError("the device lost or repeated a pair", DeviceError::Remedy::run_doctor);
+}
+
 /// Without a threshold every pair has a score, so a device that skipped some work gives itself away.
-void require_every_pair(const Batch& batch) {
+void require_every_hit(const Batch& batch) {
   for (const Hits& hits : std::span(batch.hits).first(batch.results.scoring->strands())) {
     const bool unscored = !batch.shape && std::ranges::count(hits, kRejected, &Hit::score) > 0;
-    if (unscored || hits.size() != batch.pairs_in_hand()) {
-      throw DeviceError("the device lost or repeated a pair", DeviceError::Remedy::run_doctor);
-    }
+    if (unscored || hits.size() != batch.pairs_in_hand()) throw_lost_pair();
   }
 }
 
 }  // namespace
 
+void require_every_pair(const Batch& batch) {
+  const Results& results = batch.results;
+  for (const QuerySlot& slot : results.slots) {
+    const uint32_t count = batch.target_count(slot.query);
+    if (slot.end - slot.begin == count) continue;
+    for (uint32_t place = 0; place < count; ++place) {
+      const ScoredPair pair = {slot.query, batch.target_at(slot, place)};
+      const Result result(results, pair);
+      if (results.scoring->scheme.can_align(result.query_length(), result.target_length())) continue;
+      throw InputError(results.queries->origin + ": record " + quote(result.query()) + " has length " +
+                       std::to_string(result.query_length()) + " and " + quote(result.target()) + " has " +
+                       std::to_string(result.target_length()) +
+                       ", so they have no Hamming distance; a threshold would skip such pairs");
+    }
+    throw_lost_pair();
+  }
+}
+
 void rank(Batch& batch, const Selector& selector) {
-  if (!selector.sparse()) require_every_pair(batch);
+  if (!selector.sparse() && batch.results.scoring->scheme.mode != Mode::hamming) require_every_hit(batch);
   batch.hits_found = std::max(batch.hits[0].size(), batch.hits[1].size());
   if (!batch.shape) {
     place_listed(batch);

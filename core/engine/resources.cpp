@@ -79,7 +79,8 @@ Resources Resources::of(const RunOptions& options) {
   if (addresses) threads = static_cast<int>(std::clamp<size_t>(*addresses / 2 / kAddressesPerThread, 1, threads));
   const auto installed = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   const size_t available = std::min({installed, limits.memory.value_or(installed), addresses.value_or(installed)});
-  return {threads, options.memory.value_or(std::min(kBaseMemory + threads * kMemoryPerThread, available / 3))};
+  const size_t memory = options.memory.value_or(std::min(kBaseMemory + threads * kMemoryPerThread, available / 3));
+  return {threads, memory, options.memory ? memory / 2 : available / 4};
 }
 
 }  // namespace pairwave

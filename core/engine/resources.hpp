@@ -11,7 +11,8 @@ namespace pairwave {
 
 struct Resources {
   int threads = 1;
-  size_t memory = 0;  ///< For batches and tracebacks.
+  size_t memory = 0;        ///< For batches and tracebacks.
+  size_t index_memory = 0;  ///< A part of `memory` if the options set that, and otherwise on top of it.
 
   /// What the options say, or else what affinity and cgroups allow. A limit on the address space lowers the threads
   /// in either case.

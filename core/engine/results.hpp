@@ -61,6 +61,7 @@ struct Results {
   uint64_t pairs_compared = 0;     ///< Since the comparison began.
   std::optional<double> progress;  ///< The share of the comparison that is done.
 
+  [[nodiscard]] Sides sides(uint32_t strand) const { return {&queries->strand(strand == 1), &targets->sequences}; }
   [[nodiscard]] std::span<ScoredPair> pairs_of(const QuerySlot& slot) {
     return {pairs.data() + slot.begin, pairs.data() + slot.end};
   }

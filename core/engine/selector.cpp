@@ -13,7 +13,7 @@ size_t keep_if(std::span<ScoredPair> pairs, Keeps keeps) {
 }  // namespace
 
 Selector::Selector(const SelectionOptions& options, const Scoring& scoring, Detail wanted, bool ties)
-    : scoring_(scoring), options_(options), rank_(options.top_by.value_or(Rank::score)), detail_(wanted) {
+    : scoring_(scoring), options_(options), rank_(options.top_by.value_or(Rank::score)), detail_(wanted), ties_(ties) {
   if (options_.min_score) options_.min_score->top *= scoring.unit;
   const auto reads = [&](bool given, Fact fact) {
     reads_alignments_ = reads_alignments_ || given;
@@ -32,6 +32,8 @@ Selector::Selector(const SelectionOptions& options, const Scoring& scoring, Deta
   if (!ranks_by_score() || could_hide_tie || best_may_fail) on_device_.top.reset();
   selection_ = {scoring.scheme, on_device_, scoring.identity};
   sparse_ = selection_.bounds_scores() || selection_.top() > 0 || options.max_evalue;
+  keeps_all_ = !sparse_ && !reads_alignments_ && top() == 0 && !options.min_similarity;
+  top_has_bar_ = top() > 0 && rank_ != Rank::identity && !could_hide_tie && !options.max_evalue;
 }
 
 Selection Selector::selection(const Results& results, int shortest_query) const {
@@ -57,9 +59,7 @@ Selector::Kept Selector::sift_by_alignment(const Results& results, std::span<Sco
   if (reads_alignments_) {
     pairs = pairs.first(keep_if(pairs, [&](const ScoredPair& pair) {
       const Result result(results, pair);
-      const Alignment alignment = result.alignment();
-      return alignment.columns() >= options_.min_length.value_or(0) &&
-             selection_.keeps(result.query_length(), result.target_length(), alignment);
+      return keeps(result.query_length(), result.target_length(), result.alignment());
     }));
   }
   return top() > 0 && !ranks_by_score() ? keep_best(results, pairs) : Kept{pairs.size()};

@@ -21,6 +21,16 @@ class Selector {
   [[nodiscard]] Detail detail() const { return detail_; }
   /// Whether a device's hits may be far fewer than its pairs.
   [[nodiscard]] bool sparse() const { return sparse_; }
+  /// Tells that a filter comes before the devices.
+  void expect_few_hits() { sparse_ = true; }
+  /// Whether there is neither a threshold nor a top.
+  [[nodiscard]] bool keeps_all() const { return keeps_all_; }
+  /// Whether a threshold needs the alignment.
+  [[nodiscard]] bool reads_alignments() const { return reads_alignments_; }
+  /// Whether a query's top so far rules out every pair with a lower score, or a lower similarity.
+  [[nodiscard]] bool top_has_bar() const { return top_has_bar_; }
+  /// Whether the pairs that tie with the last of the top matter.
+  [[nodiscard]] bool needs_ties() const { return ties_ || keeps_ties(); }
   /// Whether the best hits are known before any traceback.
   [[nodiscard]] bool ranks_by_score() const { return top() > 0 && rank_ != Rank::identity && !reads_alignments_; }
   /// Whether sift_by_score() and sift_by_alignment() have anything to do.
@@ -35,6 +45,12 @@ class Selector {
   [[nodiscard]] Kept sift_by_score(const Results& results, std::span<ScoredPair> pairs) const;
   [[nodiscard]] Kept sift_by_alignment(const Results& results, std::span<ScoredPair> pairs) const;
 
+  /// The test of the thresholds that need the alignment.
+  [[nodiscard]] bool keeps(int m, int n, const Alignment& alignment) const {
+    return alignment.columns() >= options_.min_length.value_or(0) && selection_.keeps(m, n, alignment);
+  }
+
+  [[nodiscard]] const SelectionOptions& options() const { return options_; }
   [[nodiscard]] Fraction rank(const Result& result) const;
   /// Zero if all passing pairs are kept.
   [[nodiscard]] size_t top() const { return options_.top.value_or(0); }
@@ -50,6 +66,9 @@ class Selector {
   Detail detail_;
   bool reads_alignments_ = false;
   bool sparse_ = false;
+  bool keeps_all_ = false;
+  bool top_has_bar_ = false;
+  bool ties_;
   Selection selection_;
 };
 

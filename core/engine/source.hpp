@@ -49,6 +49,8 @@ class Cursor {
 
   /// How many of the next records lie in one block and fit in `bytes`. It is at least one, except at the end.
   uint32_t available(size_t bytes);
+  /// The block of the next record, or null at the end.
+  const Records* peek() { return available(SIZE_MAX) > 0 ? block_.get() : nullptr; }
   /// Takes up to `count` records, all from one block. The slice has no block at the end.
   Slice take(uint64_t count);
 

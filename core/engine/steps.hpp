@@ -6,9 +6,11 @@
 
 namespace pairwave {
 
+class FilterPlan;
+
 /// Finds the hits of the slots in hand, or of fewer of them if memory is short. Listed pairs are ranked and aligned
-/// here too, because their sequences are then still on the device.
-void score(Batch& batch, const Selector& selector, Backend& backend);
+/// here too, because their sequences are then still on the device. Without filters, every pair is scored.
+void score(Batch& batch, const Selector& selector, FilterPlan* filters, Backend& backend);
 
 /// Puts the hits in order as the batch's pairs, drops those that scores rule out, and lists the rest for align().
 void rank(Batch& batch, const Selector& selector);
@@ -17,5 +19,9 @@ void align(Batch& batch, const Selector& selector, Backend& backend);
 
 /// Drops the pairs that alignments rule out, and finds each query's best.
 void sift(Batch& batch, const Selector& selector);
+
+/// Without a threshold every pair has a result. Throws if one has none, because no alignment fits it or the device lost
+/// it.
+void require_every_pair(const Batch& batch);
 
 }  // namespace pairwave

@@ -101,7 +101,7 @@ bool Verifier::judge(const Claim& claim) const {
   const int m = claim.query.length(0);
   const int n = claim.target.length(0);
   scalar::Answer answer{.score = kRejected};
-  ScoredPair scored = {};
+  ScoredPair scored = {0, 0, kRejected};
   for (uint32_t strand = 0; strand < scoring.strands(); ++strand) {
     const Pair pair = {claim.query.strand(strand == 1).symbols(0), claim.target.sequences.symbols(0), m, n, kRejected};
     scalar::Answer found = scalar::compare(scoring.scheme, pair, selection, claim.results.traced, stop_);

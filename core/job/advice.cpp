@@ -2,13 +2,17 @@
 
 #include <filesystem>
 
+#include "core/scoring/names.hpp"
+
 namespace pairwave {
 namespace {
 
 void advise_on_mode(const Job& job, const Warn& warn) {
   const ScoringOptions& scoring = job.scoring;
-  if (mode_of(scoring) == Mode::edit && job.rows.min_score && job.rows.min_score->top > 0) {
-    warn("no pair can pass --min-score, because -m edit scores minus the distance; use --max-distance");
+  const Mode mode = mode_of(scoring);
+  if ((mode == Mode::edit || mode == Mode::hamming) && job.rows.min_score && job.rows.min_score->top > 0) {
+    warn("no pair can pass --min-score, because -m " + name_of(mode) +
+         " scores minus the distance; use --max-distance");
   }
   if (scoring.mode || scoring.preset) return;
   const FormatType& format = format_of(job.output);

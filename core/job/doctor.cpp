@@ -13,7 +13,7 @@ namespace {
 using MakeBackend = std::function<std::unique_ptr<Backend>(const Scheme&)>;
 
 /// The scores of GATTACA with GCATGCT, by mode.
-constexpr std::array kKnownScores = {4, -4, -6, 4};
+constexpr std::array kKnownScores = {4, -4, -6, 4, -4};
 
 /// That pair, then relatives of many lengths: enough of them to reach the kernels for collections.
 SequenceSet test_sequences() {
@@ -40,7 +40,12 @@ void test(Backend& backend, const Scheme& scheme, const SequenceSet& set) {
   std::iota(queries.begin(), queries.end(), 0);
   Hits hits;
   backend.score({{&set, &set}, queries, 0, set.size(), Shape::later}, everything, SIZE_MAX, hits);
-  expect(hits.size() == set.size() * (set.size() - 1) / 2, "too few results");
+  size_t pairs = 0;
+  for (uint32_t target = 0; target < set.size(); ++target) {
+    for (uint32_t query = 0; query < target; ++query)
+      pairs += scheme.can_align(set.length(query), set.length(target)) ? 1 : 0;
+  }
+  expect(hits.size() == pairs, "too few results");
   Hits listed = hits;
   backend.score({&set, &set}, everything, listed);
 
@@ -62,7 +67,7 @@ void test(Backend& backend, const Scheme& scheme, const SequenceSet& set) {
 
 void test_every_mode(const MakeBackend& make_backend) {
   const SequenceSet set = test_sequences();
-  for (const Mode mode : {Mode::lcs, Mode::edit, Mode::global, Mode::local}) {
+  for (const Mode mode : {Mode::lcs, Mode::edit, Mode::global, Mode::local, Mode::hamming}) {
     const Scoring scoring({.mode = mode}, AlphabetKind::dna);
     test(*make_backend(scoring.scheme), scoring.scheme, set);
   }

@@ -53,6 +53,7 @@ std::unique_ptr<Planner> JobInputs::plan(Scoring& scoring, bool headers, Context
                                              .tags = format.has(FormatType::kReads),
                                              .full_names = job_.input.full_names,
                                              .mask = mask_of(job_.scoring),
+                                             .keep_gaps = scoring.scheme.mode == Mode::hamming,
                                              .warn_of_gaps = only_once(hooks_.warn)},
                                 .fingerprint = job_.shard.has_value(),
                                 .unique_for = job_.input.list ? "--list" : ""};

@@ -47,7 +47,8 @@ Summary run_checked(const Job& job, const Hooks& hooks) {
   request.expected_cells =
       expected_cells(scoring, request, inputs.expected_pairs(), inputs.files().front().survey().mean_length(),
                      inputs.files().back().survey().mean_length());
-  const bool gpus_are_starting = context.prepare_for({scoring.scheme, request.expected_cells});
+  const bool undecided = job.command != Command::pairs && may_need_no_gpu(scoring, request, job.run);
+  const bool gpus_are_starting = context.prepare_for({scoring.scheme, undecided ? 0 : request.expected_cells});
   const std::unique_ptr<Planner> planner = inputs.plan(scoring, format->writes_headers(), context);
   if (gpus_are_starting) {
     inputs.hurry(true);
@@ -84,7 +85,8 @@ Summary run_checked(const Job& job, const Hooks& hooks) {
                      .verified = figures.verified,
                      .seconds = std::chrono::duration<double>(Clock::now() - start).count(),
                      .kernel_seconds = figures.device.kernel_seconds,
-                     .distribution = recorder.distribution()};
+                     .distribution = recorder.distribution(),
+                     .candidates = figures.candidates};
   recorder.finish({job.shard ? fingerprint() : 0, planner->queries(), summary});
   throw_if_cancelled(hooks.stop);
   outputs.commit(summary);

@@ -51,7 +51,7 @@ OptionGroup scoring_options() {
   using O = ScoringOptions;
   constexpr auto kIn = &Job::scoring;
   return {"Scoring", {
-    choice("mode", 'm', "longest common subsequence (default), edit distance, Needleman-Wunsch or Smith-Waterman",
+    choice("mode", 'm', "longest common subsequence (default), edit distance, Needleman-Wunsch, Smith-Waterman or Hamming distance",
            kIn, &O::mode),
     choice("free-ends", 0, "whose overhangs cost nothing; target finds the query inside the target",
            kIn, &O::free_ends, {free_ends}),
@@ -107,7 +107,7 @@ OptionGroup selection_options() {
      field(kIn, &O::min_score, parse_number), {not_for_matrix}},
     {"max-distance", 0, "N", "the most mismatch and gap columns",
      field(kIn, &O::max_distance, parse_count), {not_for_matrix}},
-    {"min-similarity", 0, "RATIO", "from 0 to 1; for lcs and edit",
+    {"min-similarity", 0, "RATIO", "from 0 to 1; for lcs, edit and hamming",
      field(kIn, &O::min_similarity, parse_ratio),
      {min_similarity, not_for_matrix, ratio_in_range<&O::min_similarity>}},
     {"min-identity", 0, "RATIO", "from 0 to 1",
@@ -145,10 +145,12 @@ OptionGroup run_options() {
      field(kIn, &O::block_per_pair, parse_kernel), {kernel}, Effect::run},
     {"threads", 't', "N", "default: the CPUs that this process may use",
      field(kIn, &O::threads, parse_threads), {}, Effect::files},
-    {"memory", 0, "SIZE", "the budget for batches and tracebacks, such as 512M or 4G",
+    {"memory", 0, "SIZE", "the budget for batches, indexes and tracebacks, such as 512M or 4G",
      field(kIn, &O::memory, parse_size), {}, Effect::run},
     {"shard", 0, "I/N", "do part I of N, and write a part file for merge",
      part, {shard}, Effect::run},
+    {"exhaustive", 0, "", "score every pair, with no filter; the output is the same",
+     toggle(kIn, &O::exhaustive), {}, Effect::run},
     {"verify", 0, "N", "recompute about N pairs with plain scalar code",
      field(kIn, &O::verify, parse_count), {}, Effect::run},
     {"stats", 0, "FILE", "write the run's figures as JSON",

@@ -42,7 +42,8 @@ std::string not_for_matrix(const Job& job) {
 }
 
 std::string alphabet(const Job& job) {
-  return when(job.input.alphabet == AlphabetKind::tokens && affine(job), "tokens works with -m lcs and -m edit only");
+  return when(job.input.alphabet == AlphabetKind::tokens && affine(job),
+              "tokens works with -m lcs, -m edit and -m hamming only");
 }
 
 std::string literal(const Job& job) { return when(job.input.list.has_value(), "and --list exclude each other"); }
@@ -65,7 +66,7 @@ std::string free_ends(const Job& job) {
   const FreeEnds ends = job.scoring.free_ends.value();
   if (ends == FreeEnds::query || ends == FreeEnds::target) return one_sided(job, name_of(ends));
   return when(ends == FreeEnds::both && !affine(job),
-              "both needs -m global; with -m edit the empty overlap would always win");
+              "both needs -m global; with -m " + name_of(mode(job)) + " the empty overlap would always win");
 }
 
 std::string matrix(const Job& job) {
@@ -98,7 +99,9 @@ std::string value(const Job& job) {
   return when(!square(job), "is for -f matrix and -f phylip, not for " + format(job));
 }
 
-std::string min_similarity(const Job& job) { return when(affine(job), "needs -m lcs or -m edit; use --min-identity"); }
+std::string min_similarity(const Job& job) {
+  return when(affine(job), "needs -m lcs, -m edit or -m hamming; use --min-identity");
+}
 
 std::string top(const Job& job) {
   if (job.rows.top < 1) return "takes a whole number from 1";
@@ -107,7 +110,7 @@ std::string top(const Job& job) {
 
 std::string top_by(const Job& job) {
   return when(job.rows.top_by == Rank::similarity && affine(job),
-              "similarity needs -m lcs or -m edit; use --top-by identity");
+              "similarity needs -m lcs, -m edit or -m hamming; use --top-by identity");
 }
 
 std::string keep_unmatched(const Job& job) {

@@ -51,7 +51,7 @@ constexpr auto kColumns = std::to_array<Column>({
     {"score", Kind::number, Fact::score, write_score},
     {"distance", Kind::count, Fact::distance, [](const Result& r, Text& t) { t << r.distance(); }},
     {"similarity", Kind::ratio, Fact::score, [](const Result& r, Text& t) { t << Fixed<6>{r.similarity()}; },
-     Modes::lcs_and_edit},
+     Modes::unit_costs},
     {"query_start", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.query_start(); }},
     {"query_end", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.query_end(); }},
     {"target_start", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.alignment().target_start; }},
@@ -132,8 +132,8 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
     throw UsageError(wanted + " is for DNA; use mismatches");
   }
   if (column->modes == Modes::lcs && scoring.scheme.mode != Mode::lcs) throw UsageError(wanted + " needs -m lcs");
-  if (column->modes == Modes::lcs_and_edit && !scoring.scheme.bit_parallel()) {
-    throw UsageError(wanted + " needs -m lcs or -m edit; for global and local, use identity");
+  if (column->modes == Modes::unit_costs && !scoring.scheme.bit_parallel()) {
+    throw UsageError(wanted + " needs -m lcs, -m edit or -m hamming; for global and local, use identity");
   }
   return *column;
 }

@@ -6,7 +6,7 @@ namespace pairwave {
 
 struct Column {
   enum class Kind : uint8_t { text, count, ratio, number };
-  enum class Modes : uint8_t { any, lcs, lcs_and_edit, significant, dna };
+  enum class Modes : uint8_t { any, lcs, unit_costs, significant, dna };
 
   std::string_view name;
   Kind kind;

@@ -18,6 +18,20 @@ size_t mean_name(const Records& records) {
   return records.names.bytes_of(0, records.size()) / std::max<size_t>(1, records.size());
 }
 
+/// Among very many targets, each row would wait for its target's name to come from memory.
+void prefetch_targets(const Results& results, std::span<const QuerySlot> slots) {
+  constexpr size_t kTargetsInCache = size_t{1} << 16;
+  constexpr size_t kMaxScatteredPairs = 1024;
+  if (!results.database || results.targets->size() <= kTargetsInCache) return;
+  for (const QuerySlot& slot : slots) {
+    if (slot.end - slot.begin > kMaxScatteredPairs) continue;
+    for (const ScoredPair& pair : results.pairs_of(slot)) {
+      __builtin_prefetch(results.targets->names[pair.target].data());
+      __builtin_prefetch(&results.targets->sequences.lengths()[pair.target]);
+    }
+  }
+}
+
 }  // namespace
 
 Renderer::Renderer(Format& format, const Rendering& rendering, int threads)
@@ -33,6 +47,7 @@ void Renderer::render(const Results& results, const Write& write) {
     return Stretch{start, next, &passages_[taken++ % passages_.size()]};
   };
   const auto print = [&](Stretch stretch) {
+    prefetch_targets(results, results.slots.subspan(stretch.next.slot, stretch.end.slot - stretch.next.slot));
     fill(results, stretch);
     return stretch;
   };

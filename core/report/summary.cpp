@@ -19,6 +19,7 @@ void Summary::add(const Summary& other) {
   kernels.insert(other.kernels.begin(), other.kernels.end());
   threads = std::max(threads, other.threads);
   pairs += other.pairs;
+  candidates += other.candidates;
   rows += other.rows;
   cells += other.cells;
   verified += other.verified;
@@ -44,19 +45,40 @@ std::string summary_line(const Summary& summary) {
 }
 
 Json figures_of(const Summary& s) {
-  return {{"version", version()}, {"command", s.command},
-          {"mode", s.mode},       {"alphabet", s.alphabet},
-          {"device", s.device},   {"hardware", s.hardware},
-          {"kernels", s.kernels}, {"threads", s.threads},
-          {"pairs", s.pairs},     {"rows", s.rows},
-          {"cells", s.cells},     {"verified", s.verified},
-          {"seconds", s.seconds}, {"kernel_seconds", s.kernel_seconds}};
+  return {{"version", version()},
+          {"command", s.command},
+          {"mode", s.mode},
+          {"alphabet", s.alphabet},
+          {"device", s.device},
+          {"hardware", s.hardware},
+          {"kernels", s.kernels},
+          {"threads", s.threads},
+          {"pairs", s.pairs},
+          {"rows", s.rows},
+          {"cells", s.cells},
+          {"verified", s.verified},
+          {"seconds", s.seconds},
+          {"kernel_seconds", s.kernel_seconds},
+          {"candidates", s.candidates}};
 }
 
 Summary summary_from(const Json& f) {
-  return {f.at("command"),  f.at("mode"),    f.at("alphabet"),      f.at("device"), f.at("hardware"),
-          f.at("kernels"),  f.at("threads"), f.at("pairs"),         f.at("rows"),   f.at("cells"),
-          f.at("verified"), f.at("seconds"), f.at("kernel_seconds")};
+  return {f.at("command"),
+          f.at("mode"),
+          f.at("alphabet"),
+          f.at("device"),
+          f.at("hardware"),
+          f.at("kernels"),
+          f.at("threads"),
+          f.at("pairs"),
+          f.at("rows"),
+          f.at("cells"),
+          f.at("verified"),
+          f.at("seconds"),
+          f.at("kernel_seconds"),
+          {},
+          // Release 0.1 scored every pair.
+          f.value("candidates", f.at("pairs"))};
 }
 
 std::string stats_json(const Summary& summary) { return dump(figures_of(summary), 2) + '\n'; }

@@ -11,7 +11,7 @@ namespace pairwave {
 template <class Enum>
 inline constexpr std::array<const char*, 0> kNames = {};
 template <>
-inline constexpr std::array kNames<Mode> = {"lcs", "edit", "global", "local"};
+inline constexpr std::array kNames<Mode> = {"lcs", "edit", "global", "local", "hamming"};
 template <>
 inline constexpr std::array kNames<AlphabetKind> = {"dna", "protein", "tokens"};
 template <>

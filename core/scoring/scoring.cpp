@@ -18,7 +18,7 @@ Costs default_costs(AlphabetKind kind) {
 
 Costs costs_of(const ScoringOptions& options, AlphabetKind kind) {
   if (mode_of(options) == Mode::lcs) return {2, 2, 0, 0, ""};
-  if (mode_of(options) == Mode::edit) return {0, 2, 0, 2, ""};
+  if (mode_of(options) == Mode::edit || mode_of(options) == Mode::hamming) return {0, 2, 0, 2, ""};
   Costs costs = default_costs(kind);
   if (options.preset && options.preset != Preset::blast)
     costs = {costs.match, costs.mismatch, 19, 1, kind == AlphabetKind::dna ? "EDNAFULL" : "BLOSUM62"};

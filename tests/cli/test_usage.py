@@ -39,7 +39,7 @@ NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
         ("all s.fa --preset water -f blast6", "tsv or paf"),
         ("all s.fa -t 0", "from 1"),
         ("all s.fa -m edit -m lcs", "twice"),
-        ("all s.fa -m hamming", "lcs, edit, global"),
+        ("all s.fa -m jaro", "lcs, edit, global"),
         ("all s.fa --output --quiet", "--output"),
         ("all s.fa --gap-open 3", "-m global"),
         ("all s.fa -m global --matrix EDNAFULL --match 1", "either"),

@@ -23,8 +23,8 @@ Settings settings_for(const Job& job) {
 }
 
 TEST(Options, AShardRecordsExactlyThoseThatChangeResults) {
-  const std::set<std::string> harmless = {"output", "device", "kernel", "threads", "memory",
-                                          "shard",  "verify", "stats",  "multiqc"};
+  const std::set<std::string> harmless = {"output", "device",     "kernel", "threads", "memory",
+                                          "shard",  "exhaustive", "verify", "stats",   "multiqc"};
   const Job plain = {.scoring = {.mode = Mode::local}};
   for (const OptionGroup& group : job_options()) {
     for (const Option& option : group.options) {

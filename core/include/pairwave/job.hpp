@@ -103,6 +103,7 @@ struct Summary {
   double seconds = 0;
   double kernel_seconds = 0;
   Distribution distribution;
+  uint64_t candidates = 0;  ///< The pairs that reached a kernel of the chosen mode.
 
   /// Adds the figures of another shard of the same job.
   void add(const Summary& other);

@@ -39,7 +39,8 @@ struct RunOptions {
   bool block_per_pair = false;
   std::optional<int> threads;
   std::optional<size_t> memory;
-  size_t verify = 0;  ///< About this many pairs are recomputed with plain scalar code.
+  size_t verify = 0;        ///< About this many pairs are recomputed with plain scalar code.
+  bool exhaustive = false;  ///< Every pair is scored, with no index or filter before it.
 };
 
 /// Part `index`, from 0, of `count`.

@@ -9,7 +9,7 @@ std::vector<std::string> column_names(const OutputOptions& options, const Scorin
   if (names.empty()) {
     names = {"query", "target", "query_length", "target_length"};
     if (scoring.both_strands) names.emplace_back("strand");
-    names.emplace_back(scoring.scheme.mode == Mode::edit ? "distance" : "score");
+    names.emplace_back(scoring.scheme.bit_parallel() && scoring.scheme.mode != Mode::lcs ? "distance" : "score");
     if (scoring.scheme.bit_parallel()) names.emplace_back("similarity");
   }
   for (const char* name : {"query_start", "query_end", "target_start", "target_end", "identity", "cigar"}) {

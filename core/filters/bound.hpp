@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/scoring/scoring.hpp"
+#include "kernels/selection.hpp"
+
+namespace pairwave {
+
+/// A test in a bit-parallel mode that every pair passes whose affine alignment meets the thresholds. It costs a small
+/// part of the affine score, and far less than the traceback that the thresholds themselves need.
+struct Bound {
+  Scheme scheme;
+  Selection selection;
+
+  /// Nothing if the mode is bit-parallel itself, or if the thresholds imply no such test.
+  static std::optional<Bound> of(const Scoring& scoring, const SelectionOptions& options);
+
+  [[nodiscard]] bool passes(int m, int n, int score) const {
+    return score != kRejected && score >= selection.score_floor(m, n);
+  }
+};
+
+}  // namespace pairwave

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/engine/batch.hpp"
+#include "core/filters/plan.hpp"
+
+namespace pairwave {
+
+/// Finds the hits of a rectangle's slots in hand. Each query takes the cheapest way that works for it:
+///
+///   twins ─► index ─► candidates ─► bound ─► scores of listed pairs
+///              └─ too many ─► bound on the rectangle ─┘
+///                               └─ too many ─► scores of the rectangle
+///
+/// Without a plan, every pair is scored. Returns false if the hits do not fit in the batch.
+bool find_hits(Batch& batch, const Selector& selector, FilterPlan* plan, Backend& backend);
+
+}  // namespace pairwave

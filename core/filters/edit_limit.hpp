@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "core/filters/bound.hpp"
+#include "kernels/sequence_set.hpp"
+
+namespace pairwave {
+
+/// Stands for any number of edits.
+inline constexpr int kAnyEdits = INT32_MAX - 1;
+
+/// Converts between scores and the edits that an index can prove. In an affine mode these are the pieces of the query
+/// that the alignment breaks, so one long gap in the query is a single edit.
+class EditLimit {
+ public:
+  /// It keeps references to the first three.
+  EditLimit(const Scheme& scheme, const Selection& selection, const std::optional<Bound>& bound,
+            const SequenceSet& targets);
+
+  /// Whether an edit in the query costs anything. It does not where the query's ends are free under unit costs.
+  [[nodiscard]] bool applies() const { return !scheme_.tokens && (loss_ > 0 || bound_ != nullptr); }
+
+  /// The most edits with which a pair meets the thresholds, and reaches the rank. Negative if it never does.
+  [[nodiscard]] int of_pair(int m, int n, std::optional<float> rank = std::nullopt) const;
+  /// The same, for a query and any of the targets.
+  [[nodiscard]] int of_query(int m, std::optional<float> rank = std::nullopt) const;
+  /// The highest score of a pair with at least this many edits.
+  [[nodiscard]] int ceiling(int m, int n, int edits) const;
+
+ private:
+  const Scheme& scheme_;
+  const Selection& selection_;
+  const Bound* bound_;
+  int loss_;                  ///< The least that an edit takes from the score.
+  std::vector<int> lengths_;  ///< Each length that a target has.
+};
+
+}  // namespace pairwave

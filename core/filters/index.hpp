@@ -1,0 +1,88 @@
+// An index finds the targets that could be within some edits of a query. It may find too many, but never too few.
+#pragma once
+
+#include <memory>
+
+#include "core/filters/postings.hpp"
+#include "kernels/scheme.hpp"
+#include "kernels/sequence_set.hpp"
+
+namespace pairwave {
+
+struct Candidate {
+  int edits;  ///< The pair has at least this many.
+  uint32_t target;
+
+  auto operator<=>(const Candidate&) const = default;
+};
+
+/// The targets [first, last).
+struct TargetRange {
+  uint32_t first = 0;
+  uint32_t last = 0;
+
+  [[nodiscard]] uint32_t size() const { return last > first ? last - first : 0; }
+};
+
+class Index {
+ public:
+  struct Query {
+    std::span<const uint8_t> symbols;
+    uint32_t first_target;  ///< Earlier ones are not wanted.
+    int edits;
+    size_t budget;  ///< The look-up gives up rather than read more postings than this.
+  };
+  /// One thread's working memory.
+  struct Workspace {
+    Buffer<uint64_t> keys;
+    Buffer<uint64_t> expected_keys;
+    std::vector<std::span<const Postings::Entry>> buckets;
+    Scratch records;
+    std::vector<bool> seen;
+    Buffer<uint16_t> counts;
+  };
+
+  Index() = default;
+  Index(const Index&) = delete;
+  Index& operator=(const Index&) = delete;
+  virtual ~Index() = default;
+
+  /// Appends each target once, and returns the reach: every target that it leaves out is more edits away than that.
+  /// The reach is less than the query's edits, down to -1, if the index cannot see so far.
+  virtual int find(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const = 0;
+  /// Tells of a query that comes soon. A short one spends most of its look-up waiting for memory, unless that is
+  /// fetched for several queries at once.
+  virtual void expect(std::span<const uint8_t> /*symbols*/, Workspace& /*workspace*/) const {}
+  /// Whether a candidate's edits are its exact edit distance.
+  [[nodiscard]] virtual bool gives_edit_distances() const { return false; }
+};
+
+/// A kind of index, with its settings.
+struct IndexType {
+  std::function<size_t(int length)> keys_of_target;  ///< At most.
+  std::function<std::unique_ptr<Index>(const SequenceSet&, TargetRange, size_t keys, const ForEach&)> build;
+};
+
+inline constexpr int kMaxDeletions = 3;
+inline constexpr int kMaxDeletionLength = 64;
+/// A piece must fit in a word.
+inline constexpr int kMaxPieceLength = 12;
+
+/// For short sequences that are compared from end to end under unit costs. The scheme must outlive the index.
+IndexType deletion_index(const Scheme& scheme, int deletions);
+/// For any mode.
+IndexType piece_index(const Scheme& scheme, int piece_length);
+
+/// The ambiguity codes that equal other symbols, as a set of bits. Any two other symbols are equal only if they are the
+/// same, so only those can be hashed.
+inline uint32_t wildcards_of(const Scheme& scheme) {
+  constexpr uint32_t kPlainBases = 0b1111;
+  uint32_t wildcards = 0;
+  for (int a = 0; a < scheme.symbols; ++a) {
+    const uint32_t others = scheme.equal[a] & ~(1U << a);
+    if (others != 0) wildcards |= others | 1U << a;
+  }
+  return wildcards & ~kPlainBases;
+}
+
+}  // namespace pairwave

@@ -1,0 +1,124 @@
+// Counts of exact pieces. Cut the query into pieces that do not overlap. An edit breaks at most one of them, and a
+// piece that no edit breaks occurs in the target. So each piece that a target lacks proves an edit. The index holds the
+// hash of every window of the targets that is as long as a piece.
+#include <algorithm>
+
+#include "core/filters/index.hpp"
+
+namespace pairwave {
+namespace {
+
+/// Counts have 16 bits, and must hold the pieces that were found and the pieces that wildcards could match.
+constexpr int kMaxPieces = INT16_MAX;
+constexpr int kSymbolBits = 5;
+
+class PieceIndex final : public Index {
+ public:
+  PieceIndex(uint32_t wildcards, int piece_length, const SequenceSet& targets, TargetRange range, size_t keys,
+             const ForEach& for_each)
+      : wildcards_(wildcards),
+        length_(piece_length),
+        range_(range),
+        wild_windows_(range.size()),
+        postings_(
+            range.size(), keys, false,
+            [&](uint32_t record, Buffer<uint64_t>& out) {
+              const std::span symbols(targets.symbols(range.first + record), targets.length(range.first + record));
+              hash_windows(symbols, 1, out);
+              wild_windows_[record] = count_wild_windows(symbols);
+            },
+            for_each) {}
+
+  int find(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
+    hash_windows(query.symbols, length_, workspace.keys);
+    workspace.keys.resize(std::min<size_t>(workspace.keys.size(), kMaxPieces));
+    const auto pieces = static_cast<int>(workspace.keys.size());
+    const uint32_t first = std::max(query.first_target, range_.first) - range_.first;
+    postings_.prefetch_buckets(workspace.keys);
+    postings_.find(workspace.keys, workspace.buckets);
+    size_t postings = 0;
+    for (auto& bucket : workspace.buckets) {
+      if (first > 0) bucket = {std::ranges::lower_bound(bucket, first), bucket.end()};
+      postings += bucket.size();
+    }
+    if (pieces == 0 || postings > query.budget) return -1;
+
+    workspace.counts.resize(range_.size());
+    uint16_t* counts = workspace.counts.data();
+    std::copy(wild_windows_.begin() + first, wild_windows_.end(), counts + first);
+    for (const auto& bucket : workspace.buckets) {
+      uint32_t previous = UINT32_MAX;
+      for (const uint32_t record : bucket) {
+        counts[record] += record != previous ? 1 : 0;
+        previous = record;
+      }
+    }
+
+    const int reach = std::min(query.edits, pieces - 1);
+    const auto needed = static_cast<uint16_t>(pieces - reach);
+    // Most blocks have no candidate, and the test for that runs on the vector units.
+    constexpr uint32_t kBlock = 32;
+    for (uint32_t start = first; start < range_.size(); start += kBlock) {
+      const uint32_t end = std::min(start + kBlock, range_.size());
+      uint16_t any = end - start < kBlock ? 1 : 0;
+      if (any == 0) {
+        for (const uint16_t count : std::span<uint16_t, kBlock>(counts + start, kBlock)) any |= count >= needed ? 1 : 0;
+      }
+      for (uint32_t record = start; any != 0 && record < end; ++record) {
+        if (counts[record] >= needed) found.push_back({std::max(0, pieces - counts[record]), range_.first + record});
+      }
+    }
+    return reach;
+  }
+
+ private:
+  [[nodiscard]] bool is_wild(uint8_t symbol) const { return (wildcards_ >> symbol & 1) != 0; }
+
+  /// Hashes windows without a wildcard, whose starts are at least `step` apart.
+  void hash_windows(std::span<const uint8_t> symbols, int step, Buffer<uint64_t>& keys) const {
+    keys.resize(symbols.size() / step);
+    const uint64_t mask = (uint64_t{1} << kSymbolBits * length_) - 1;
+    uint64_t* out = keys.data();
+    uint64_t window = 0;
+    int missing = length_;
+    for (const uint8_t symbol : symbols) {
+      window = (window << kSymbolBits | symbol) & mask;
+      missing = is_wild(symbol) ? length_ : missing - 1;
+      if (missing > 0) continue;
+      *out++ = mixed(window);
+      missing = step;
+    }
+    keys.resize(out - keys.data());
+  }
+
+  /// A window with a wildcard may match any piece. Unbroken pieces lie side by side in the target, so at most as many
+  /// of them are matched in that way as there are such windows that do not overlap. Ending each as early as possible
+  /// finds the most.
+  [[nodiscard]] uint16_t count_wild_windows(std::span<const uint8_t> symbols) const {
+    int count = 0;
+    for (size_t k = 0, end = 0; wildcards_ != 0 && k < symbols.size(); ++k) {
+      if (k < end || !is_wild(symbols[k])) continue;
+      end = std::max(k + 1, end + length_);
+      ++count;
+    }
+    return static_cast<uint16_t>(std::min(count, kMaxPieces));
+  }
+
+  uint32_t wildcards_;
+  int length_;
+  TargetRange range_;
+  std::vector<uint16_t> wild_windows_;
+  Postings postings_;
+};
+
+}  // namespace
+
+IndexType piece_index(const Scheme& scheme, int piece_length) {
+  return {[](int length) { return static_cast<size_t>(length) + 1; },
+          [wildcards = wildcards_of(scheme), piece_length](const SequenceSet& targets, TargetRange range, size_t keys,
+                                                           const ForEach& for_each) {
+            return std::make_unique<PieceIndex>(wildcards, piece_length, targets, range, keys, for_each);
+          }};
+}
+
+}  // namespace pairwave

@@ -1,0 +1,51 @@
+#include "core/filters/twins.hpp"
+
+#include <bit>
+#include <string_view>
+#include <utility>
+
+namespace pairwave {
+
+std::vector<uint32_t> first_twins(const Scheme& scheme, const SequenceSet& set, std::span<const uint32_t> indices) {
+  const auto bytes_at = [&](size_t place) {
+    return std::string_view(reinterpret_cast<const char*>(set.symbols(indices[place])),
+                            set.length(indices[place]) * (scheme.tokens ? sizeof(uint32_t) : 1));
+  };
+  std::vector<uint32_t> table(std::bit_ceil(2 * indices.size()), UINT32_MAX);
+  std::vector<uint32_t> firsts(indices.size());
+  for (uint32_t place = 0; place < indices.size(); ++place) {
+    size_t slot = std::hash<std::string_view>()(bytes_at(place)) & (table.size() - 1);
+    while (table[slot] != UINT32_MAX && bytes_at(table[slot]) != bytes_at(place))
+      slot = (slot + 1) & (table.size() - 1);
+    firsts[place] = table[slot] = std::min(table[slot], place);
+  }
+  return firsts;
+}
+
+TwinQueries::TwinQueries(const Scheme& scheme, const SequenceSet& set, std::vector<uint32_t> queries, bool merge) {
+  if (!merge) {
+    distinct_ = std::move(queries);
+    return;
+  }
+  const std::vector<uint32_t> firsts = first_twins(scheme, set, queries);
+  for (size_t place = 0; place < queries.size(); ++place) {
+    if (firsts[place] == place) {
+      distinct_.push_back(queries[place]);
+    } else {
+      next_.resize(queries.back() - queries[0] + 1);
+      next_[queries[place] - queries[0]] = std::exchange(next_[queries[firsts[place]] - queries[0]], queries[place]);
+    }
+  }
+}
+
+bool TwinQueries::copy_hits(Shape shape, size_t limit, Hits& hits) const {
+  for (size_t k = 0, count = next_.empty() ? 0 : hits.size(); k < count; ++k) {
+    for (Hit hit = hits[k]; (hit.query = next_[hit.query - distinct_[0]]) != 0;) {
+      if (in_shape(shape, hit.query, hit.target)) hits.push_back(hit);
+    }
+    if (hits.size() > limit) return false;
+  }
+  return true;
+}
+
+}  // namespace pairwave
