@@ -1,15 +1,17 @@
 """Measures pairwave's speed and memory, and stores the results.
 
 groups:
-  peers      one core, beside the fastest exact routine of each peer (needs the installs of `./dev bench`)
-  whole      one core, beside a peer's whole process (needs the installs of `./dev bench`)
-  scale      rate and peak memory on large inputs, shards and --top (needs GNU time, and 14 GB in TMPDIR)
-  gpu        whole-process seconds and kernel TCUPS; skipped without a GPU
-  gpu-whole  jobs that are mostly reading and writing; skipped without a GPU (needs NumPy, and 5 GB in TMPDIR)
-  cores      one core against all cores
+  peers        one core, beside the fastest exact routine of each peer (needs the installs of `./dev bench`)
+  whole        one core, beside a peer's whole process (needs the installs of `./dev bench`)
+  filters      one core, thresholds on large sets, beside SymScan and vsearch (needs the installs of `./dev bench`)
+  scale        rate and peak memory on large inputs, shards and --top (needs GNU time, and 14 GB in TMPDIR)
+  gpu          whole-process seconds and kernel TCUPS; skipped without a GPU
+  gpu-whole    jobs that are mostly reading and writing; skipped without a GPU (needs NumPy, and 5 GB in TMPDIR)
+  gpu-filters  thresholds on large sets, on the device that pairwave picks; skipped without a GPU
+  cores        one core against all cores
 
-`gpu` and `cores` need only Python's standard library. `./dev bench` also rewrites the tables and the chart in docs/
-from the stored results, and `./dev bench report` does that alone.
+`gpu`, `gpu-filters` and `cores` need only Python's standard library. `./dev bench` also rewrites the tables and the
+chart in docs/ from the stored results, and `./dev bench report` does that alone.
 
 Exit status: 0, even if a target is missed; 1 if a job failed, was stopped or gave other results than a peer.
 """
@@ -135,7 +137,7 @@ def main() -> int:
     if not plan:
         raise SetupError("-k matches no job; --list shows the names")
     if options.list:
-        print("\n".join(f"{group.name:9} {job.name:30} {job.description}" for group, jobs in plan for job in jobs))
+        print("\n".join(f"{group.name:11} {job.name:32} {job.description}" for group, jobs in plan for job in jobs))
         return 0
     if not (options.program.is_file() and os.access(options.program, os.X_OK)):
         raise SetupError(f"no program at {options.program}; run `./dev build`, or name one with --program")

@@ -24,10 +24,14 @@ def describe(group: Group, job: Job, results: Results) -> str:
         elif name in targets:
             reason = f": needs '{job.baseline}' from this machine" if job.baseline else ""
             parts.append(f"{HEADINGS[name]} unknown{reason}")
+    if job.option("--device") == "auto":
+        parts.append(f"device {result.device}")
     lines = [f"{job.name}: {'; '.join(parts)}"]
     for peer in result.peers:
         speedup, bound = result.speedup_over(peer), job.speedups[peer.name]
         line = f"    {rounded(speedup)}× {peer.name} ({peer.routine}; {rounded(peer.seconds)} s)"
         lines.append(line if bound is None else f"{line} {verdict(Target('speedup', 'at least', bound), speedup)}")
         lines += [f"        passed over as inexact: {routine}" for routine in peer.inexact_routines]
+        if peer.misses:
+            lines.append(f"        {peer.misses}")
     return "\n".join(lines)

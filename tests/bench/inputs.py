@@ -29,6 +29,12 @@ def parse_fasta(text: bytes) -> list[Record]:
     return [(header.split()[0], lines.replace(b"\n", b"")) for header, _, lines in records]
 
 
+def unpacked(source: Path) -> bytes:
+    if not source.is_file():
+        raise JobError(f"{source} is missing")
+    return gzip.decompress(source.read_bytes())
+
+
 def random_letters(generator: random.Random, alphabet: bytes, count: int) -> bytes:
     return generator.randbytes(count).translate(bytes(alphabet[byte % len(alphabet)] for byte in range(256)))
 
@@ -66,10 +72,7 @@ class DataSet(Recipe):
         return part if self.copies == 1 else f"{part}×{self.copies}"
 
     def blocks(self, data: Path) -> Iterator[bytes]:
-        source = data / f"{self.name}.fa.gz"
-        if not source.is_file():
-            raise JobError(f"{source} is missing")
-        text = gzip.decompress(source.read_bytes())
+        text = unpacked(data / f"{self.name}.fa.gz")
         if self.count is not None:
             records = parse_fasta(text)
             step = 1 if self.pick == "first" else max(1, len(records) / self.count)

@@ -21,7 +21,7 @@ class Target:
 
 @dataclass(frozen=True)
 class PeerCommand:
-    """A peer that is a program. It runs in the temporary folder, with its standard output going to /dev/null."""
+    """A peer that is a program. It runs in the temporary folder, and its standard output is thrown away."""
 
     program: str
     # {0}, {1} and so on stand for the input files.
@@ -31,6 +31,10 @@ class PeerCommand:
     # Takes the place of the job's inputs, for a peer that reads another format.
     inputs: tuple[Recipe, ...] = ()
     version_option: str = "--version"
+    # What its standard output holds, if the first run is to write that to a file for comparing. "every row": as many
+    # lines as pairwave has rows. "best hits": lines that start with a query's and a target's name, which may fall short
+    # of pairwave's by edit distance.
+    writes: Literal["every row", "best hits"] | None = None
 
     @property
     def options(self) -> str:

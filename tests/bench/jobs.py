@@ -1,10 +1,14 @@
 """Every benchmark, as a table.
 
-The slices of the `peers` group give a job's slowest peer a few seconds of work.
+The slices of the `peers` group give a job's slowest peer a few seconds of work. In `peers` and `gpu`, a job with a
+threshold is `--exhaustive`, so that it measures the kernels; the filters have groups of their own.
 """
+
+from dataclasses import replace
 
 from inputs import DataSet, Peptides, Reads, Recipe
 from job_types import Group, Job, PeerCommand, Target
+from neighbours import Barcodes, Generated, Receptors, Repeats, V4Reads, Whitelist
 from read_pairs import ReadPairs
 
 Inputs = tuple[Recipe, ...]
@@ -42,10 +46,24 @@ def at_most(**bounds: float) -> tuple[Target, ...]:
     return tuple(Target(figure, "at most", bound) for figure, bound in bounds.items())
 
 
+def symscan(options: str, inputs: tuple[Generated, ...], speedup: float | None = None) -> tuple[PeerCommand]:
+    files = " ".join(f"{{{place}}}" for place in range(len(inputs)))
+    lines = tuple(replace(recipe, lines=True) for recipe in inputs)
+    return (PeerCommand("symscan", f"{options} -n 1 {files}", speedup, lines, writes="every row"),)
+
+
 MILLION = 1_000_000
 GZIPPED_READS = (ReadPairs("query", MILLION, "fq.gz"), ReadPairs("target", MILLION, "fq.gz"))
 PLAIN_READS = (ReadPairs("query", 10 * MILLION, "fa"), ReadPairs("target", 10 * MILLION, "fa"))
 FIRST_16S = (DataSet("16s", 1000, "first"),)
+FEWER_RECEPTORS, RECEPTORS = (Receptors(100_000),), (Receptors(MILLION),)
+BARCODES = (Barcodes(MILLION), Whitelist(MILLION))
+V4_READS, MORE_V4_READS = (V4Reads(20_000), DataSet("16s")), (V4Reads(200_000), DataSet("16s"))
+SOME_AMPLICONS, REPEATS = (DataSet("amplicons", 4000),), (Repeats(5000),)
+BEST_BY_EDIT = "-m edit --free-ends target --min-similarity 0.97 --top 1"
+BEST_BY_GLOBAL = "-m global --free-ends target --min-identity 0.97 --top 1"
+VSEARCH = "--usearch_global {0} --db={1} --id 0.97 --threads 1 --blast6out -"
+GIGABYTE_IN_MIB = 10**9 // 2**20
 SHORT_EDIT = {"RapidFuzz": 8, "edlib": 8}
 SHORT_GLOBAL = {"parasail": 4, "pyopal": None}
 SHORT_ALIGN = {"edlib": 2, "RapidFuzz": None}
@@ -61,7 +79,7 @@ PEERS = Group("peers", "cpu", cores=1, figures=("seconds", "gcups"), jobs=(
     Job("lcs 16s", "cross", grid("16s", 40, 2500), peers={"RapidFuzz": 10}, skips_cells=BAND),
     Job("edit amplicons", "cross", grid("amplicons", 100, 5000), "-m edit", peers=SHORT_EDIT, skips_cells=BAND),
     Job("edit 16s", "cross", grid("16s", 40, 2500), "-m edit", peers=SHORT_EDIT, skips_cells=BAND),
-    Job("edit amplicons within 3", "all", (DataSet("amplicons", 10_000),), "-m edit --max-distance 3",
+    Job("edit amplicons within 3", "all", (DataSet("amplicons", 10_000),), "-m edit --max-distance 3 --exhaustive",
         peers={"RapidFuzz": 3}, skips_cells=THRESHOLD),
     Job("global amplicons", "cross", grid("amplicons", 100, 500), "-m global", peers=SHORT_GLOBAL, skips_cells=BAND),
     Job("global 16s", "cross", grid("16s", 20, 250), "-m global", peers=SHORT_GLOBAL, skips_cells=BAND),
@@ -96,6 +114,28 @@ WHOLE = Group("whole", "cpu", cores=1, figures=("seconds", "peak_mib"), jobs=(
         beside=(PeerCommand("igzip", "-dc {0} {1}", speedup=1 / 1.6),)),
 ))
 
+FILTERS = Group("filters", "cpu", cores=1, figures=("rows", "seconds", "peak_mib", "time_over_row_above"), jobs=(
+    Job("a tenth of the receptors", "all", FEWER_RECEPTORS, "-m edit --max-distance 1",
+        beside=symscan("-d 1", FEWER_RECEPTORS)),
+    Job("receptors within 1", "all", RECEPTORS, "-m edit --max-distance 1", baseline="a tenth of the receptors",
+        beside=symscan("-d 1", RECEPTORS, speedup=1.5)),
+    Job("receptors within 2", "all", RECEPTORS, "-m edit --max-distance 2", at_most(peak_mib=GIGABYTE_IN_MIB),
+        beside=symscan("-d 2", RECEPTORS, speedup=2)),
+    Job("edit barcodes", "cross", BARCODES, "-m edit --max-distance 1", beside=symscan("-d 1", BARCODES, speedup=1.5)),
+    Job("hamming barcodes", "cross", BARCODES, "-m hamming --max-distance 1",
+        beside=symscan("-d 1 --hamming", BARCODES)),
+    Job("edit best gene", "cross", V4_READS, BEST_BY_EDIT,
+        beside=(PeerCommand("vsearch", VSEARCH, speedup=20, writes="best hits"),)),
+    Job("global best gene", "cross", V4_READS, BEST_BY_GLOBAL, beside=(PeerCommand("vsearch", VSEARCH, speedup=5),)),
+    # Most pairs pass in these, so a filter can only cost time.
+    Job("loose amplicons, exhaustive", "all", SOME_AMPLICONS, "-m edit --min-similarity 0.5 --exhaustive"),
+    Job("loose amplicons", "all", SOME_AMPLICONS, "-m edit --min-similarity 0.5", at_most(time_over_row_above=1.2),
+        baseline="loose amplicons, exhaustive"),
+    Job("repeats, exhaustive", "all", REPEATS, "-m edit --max-distance 2 --exhaustive", rows=5000 * 4999 // 2),
+    Job("repeats", "all", REPEATS, "-m edit --max-distance 2", at_most(time_over_row_above=1.2),
+        baseline="repeats, exhaustive", rows=5000 * 4999 // 2),
+))
+
 SCALE = Group("scale", "cpu", cores=2, figures=(
     "seconds", "million_pairs_per_second", "peak_mib", "memory_ratio", "time_per_pair_ratio", "slowest_over_mean",
 ), jobs=(
@@ -115,25 +155,25 @@ SCALE = Group("scale", "cpu", cores=2, figures=(
 GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_seconds", "tcups", "time_ratio"), jobs=(
     Job("lcs 16s", "all", whole("16s"), "", at_least(tcups=80) + at_most(seconds=2)),
     Job("lcs 16s, block kernel", "all", whole("16s"), "--kernel block"),
-    Job("lcs amplicons from 97%", "all", whole("amplicons"), "--min-similarity 0.97",
+    Job("lcs amplicons from 97%", "all", whole("amplicons"), "--min-similarity 0.97 --exhaustive",
         at_least(tcups=60) + at_most(seconds=1.5), skips_cells=THRESHOLD),
     Job("edit 16s", "all", whole("16s"), "-m edit", at_least(tcups=25) + at_most(seconds=3)),
     Job("global 16s", "all", whole("16s"), "-m global", at_least(tcups=6) + at_most(seconds=6.5)),
     Job("local 16s", "all", whole("16s"), "-m local"),
     Job("local proteins", "cross", proteins(), "-m local", at_least(tcups=3)),
-    Job("local proteins, top 10", "cross", proteins(), "-m local --top 10", at_least(tcups=4) + at_most(seconds=1.5),
-        skips_cells=TOP),
+    Job("local proteins, top 10", "cross", proteins(), "-m local --top 10 --exhaustive",
+        at_least(tcups=4) + at_most(seconds=1.5), skips_cells=TOP),
     Job("edit align 16s", "all", FIRST_16S, "-m edit --align", at_most(seconds=1.5)),
     Job("global align 16s", "all", FIRST_16S, "-m global --align", at_most(seconds=2.5)),
     Job("edit hpylori", "pairs", paired("hpylori"), "-m edit", at_most(seconds=1.5), distance=279997, skips_cells=BAND),
-    Job("edit 16s, identity from 97%", "all", whole("16s"), "-m edit --min-identity 0.97", at_most(time_ratio=3),
-        baseline="edit 16s", skips_cells=THRESHOLD),
-    Job("global 16s, identity from 97%", "all", whole("16s"), "-m global --min-identity 0.97", at_most(time_ratio=3),
-        baseline="global 16s", skips_cells=THRESHOLD),
-    Job("local 16s, coverage from 90%", "all", whole("16s"), "-m local --min-query-coverage 0.9",
+    Job("edit 16s, identity from 97%", "all", whole("16s"), "-m edit --min-identity 0.97 --exhaustive",
+        at_most(time_ratio=3), baseline="edit 16s", skips_cells=THRESHOLD),
+    Job("global 16s, identity from 97%", "all", whole("16s"), "-m global --min-identity 0.97 --exhaustive",
+        at_most(time_ratio=3), baseline="global 16s", skips_cells=THRESHOLD),
+    Job("local 16s, coverage from 90%", "all", whole("16s"), "-m local --min-query-coverage 0.9 --exhaustive",
         at_most(time_ratio=3), baseline="local 16s", skips_cells=THRESHOLD),
-    Job("edit peptides within 2", "all", (Peptides(1_000_000),), "-m edit --max-distance 2", at_most(seconds=30),
-        skips_cells=THRESHOLD),
+    Job("edit peptides within 2", "all", (Peptides(1_000_000),), "-m edit --max-distance 2 --exhaustive",
+        at_most(seconds=30), skips_cells=THRESHOLD),
 ))
 
 GPU_WHOLE = Group("gpu-whole", "gpu", cores=None, timeout=60, figures=(
@@ -146,6 +186,25 @@ GPU_WHOLE = Group("gpu-whole", "gpu", cores=None, timeout=60, figures=(
     Job("local gzipped reads to BAM", "pairs", GZIPPED_READS, "-m local -f bam", at_most(seconds=2.8), rows=MILLION),
 ))
 
+# The numbers of rows are SymScan's.
+GPU_FILTERS = Group("gpu-filters", "gpu", cores=None, timeout=60, figures=(
+    "rows", "seconds", "kernel_seconds",
+), jobs=(
+    Job("receptors within 1", "all", RECEPTORS, "-m edit --max-distance 1 --device auto", at_most(seconds=0.8),
+        rows=1_191_658),
+    Job("receptors within 2", "all", RECEPTORS, "-m edit --max-distance 2 --device auto", at_most(seconds=3.5)),
+    Job("edit barcodes", "cross", BARCODES, "-m edit --max-distance 1 --device auto", at_most(seconds=0.8),
+        rows=995_048),
+    Job("edit best gene", "cross", MORE_V4_READS, f"{BEST_BY_EDIT} --device auto", at_most(seconds=1.5)),
+    Job("global best gene", "cross", MORE_V4_READS, f"{BEST_BY_GLOBAL} --device auto", at_most(seconds=3)),
+    Job("amplicon overlaps from 97%", "all", whole("amplicons"),
+        "-m global --free-ends both --identity shorter --min-identity 0.97 --device auto", at_most(seconds=2.5)),
+    Job("global 16s from 97%", "all", whole("16s"), "-m global --min-identity 0.97 --device auto",
+        at_most(seconds=1.2)),
+    Job("hamming barcodes, exhaustive", "cross", (Barcodes(200_000), Whitelist(MILLION)),
+        "-m hamming --max-distance 1 --exhaustive", rows=193_492),
+))
+
 CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups", "speedup"), jobs=(
     Job("one core", "all", whole("16s"), cores=1, skips_cells=BAND),
     Job("all cores", "all", whole("16s"), baseline="one core", targets=at_least(speedup=12), skips_cells=BAND),
@@ -153,4 +212,4 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 ))
 # fmt: on
 
-GROUPS = {group.name: group for group in (PEERS, WHOLE, SCALE, GPU, GPU_WHOLE, CORES)}
+GROUPS = {group.name: group for group in (PEERS, WHOLE, FILTERS, SCALE, GPU, GPU_WHOLE, GPU_FILTERS, CORES)}

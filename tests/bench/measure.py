@@ -18,7 +18,8 @@ def arguments_of(group: Group, job: Job, workspace: Workspace) -> list[str]:
     files = [str(workspace.path(recipe)) for recipe in job.inputs]
     cores = job.cores or group.cores
     threads = ["--threads", str(cores)] if cores else []
-    return [job.command, *files, *job.options.split(), "--device", group.device, *threads]
+    device = [] if job.option("--device") else ["--device", group.device]
+    return [job.command, *files, *job.options.split(), *device, *threads]
 
 
 def record(result: Result, shards: list[list[Run]]) -> None:
@@ -42,6 +43,7 @@ def record(result: Result, shards: list[list[Run]]) -> None:
     if len(shards) > 1:
         figures["slowest_over_mean"] = max(shard_seconds) / mean(shard_seconds)
     result.each_seconds = [round(run.seconds, 4) for run in every_run]
+    result.device = every_run[0].stats["device"]
     result.kernels = sorted({kernel for run in every_run for kernel in run.stats["kernels"]})
 
 

@@ -3,12 +3,14 @@
 import re
 import shutil
 import subprocess
+from pathlib import Path
 from statistics import median
 
 from errors import JobError
 from inputs import Workspace
 from job_types import Group, Job, PeerCommand
 from measure import arguments_of, record
+from peer_output import best_hits_missed, require_rows
 from program import NOWHERE, Program, time_process
 from results import PeerResult, Result
 
@@ -17,15 +19,16 @@ def version_of(peer: PeerCommand) -> str:
     if shutil.which(peer.program) is None:
         raise JobError(f"the peer {peer.program} is not on the PATH; `./dev bench` installs the peers")
     answer = subprocess.run([peer.program, peer.version_option], capture_output=True, text=True, check=False)
-    number = re.search(r"\d+(\.\d+)+", answer.stdout + answer.stderr)
+    # Standard error comes first: vsearch gives its version there, and a DOI on standard output.
+    number = re.search(r"\d+(\.\d+)+", answer.stderr + answer.stdout)
     return number[0] if number else "(version unknown)"
 
 
-def time_peer(peer: PeerCommand, job: Job, workspace: Workspace, timeout: float) -> float:
+def time_peer(peer: PeerCommand, job: Job, workspace: Workspace, output: Path, timeout: float) -> float:
     files = [workspace.path(recipe) for recipe in peer.inputs or job.inputs]
     command = [peer.program, *(word.format(*files) for word in peer.arguments.split())]
     try:
-        return time_process(command, NOWHERE, workspace.folder, timeout)
+        return time_process(command, output, workspace.folder, timeout)
     except JobError as error:
         raise JobError(f"{peer.program}: {error}") from error
 
@@ -34,10 +37,19 @@ def measure_with_commands(group: Group, job: Job, program: Program, workspace: W
     peers = [PeerResult(peer.program, version_of(peer), peer.options, 0, [], []) for peer in job.beside]
     arguments = arguments_of(group, job, workspace)
     runs = []
-    for _ in range(result.repetitions):
-        for peer, measured in zip(job.beside, peers, strict=True):
-            measured.each_seconds.append(time_peer(peer, job, workspace, program.timeout))
+    for repetition in range(result.repetitions):
         runs.append(program.run(arguments, watch_memory="peak_mib" in group.figures))
+        for peer, measured in zip(job.beside, peers, strict=True):
+            # A peer may take minutes, so the run that shows its results is also its first repetition.
+            output = workspace.folder / "peer.txt" if peer.writes and repetition == 0 else NOWHERE
+            measured.each_seconds.append(time_peer(peer, job, workspace, output, program.timeout))
+            if output == NOWHERE:
+                continue
+            if peer.writes == "every row":
+                require_rows(peer.program, output, runs[0].stats["rows"])
+            else:
+                measured.misses = best_hits_missed(peer.program, output, job, arguments, program, workspace)
+            output.unlink()
     for measured in peers:
         measured.seconds = median(measured.each_seconds)
     record(result, [runs])

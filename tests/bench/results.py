@@ -17,8 +17,10 @@ HEADINGS = {
     "million_pairs_per_second": "million pairs/s",
     "peak_mib": "peak MiB",
     "threads": "threads",
+    "rows": "rows",
     "slowest_over_mean": "slowest shard / mean",
     "time_ratio": "time / scores alone",
+    "time_over_row_above": "time / row above",
     "time_per_pair_ratio": "time per pair / smaller job",
     "memory_ratio": "memory / smaller job",
     "speedup": "speed-up",
@@ -34,6 +36,8 @@ class PeerResult:
     each_seconds: list[float]
     # Routines that seemed faster, but gave other results than pairwave and `routine`.
     inexact_routines: list[str]
+    # For a heuristic peer, how far its results fall short of pairwave's.
+    misses: str = ""
 
 
 @dataclass
@@ -50,6 +54,7 @@ class Result:
     error: str | None = None
     figures: dict[str, float] = field(default_factory=dict)
     each_seconds: list[float] = field(default_factory=list)
+    device: str = ""
     kernels: list[str] = field(default_factory=list)
     peers: list[PeerResult] = field(default_factory=list)
 
@@ -94,6 +99,7 @@ def figures_of(job: Job, results: Results) -> dict[str, float]:
     base = baseline.figures
     ratios = {
         "time_ratio": own["seconds"] / base["seconds"],
+        "time_over_row_above": own["seconds"] / base["seconds"],
         "speedup": own["gcups"] / base["gcups"],
         "time_per_pair_ratio": (own["seconds"] / own["pairs"]) / (base["seconds"] / base["pairs"]),
     }

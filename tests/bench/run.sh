@@ -24,9 +24,31 @@ build_native_peers() {
     "$here/native_peers.cpp" -lwfa2cpp -lwfa2 -o "$library"
 }
 
+# SymScan's dependencies need Rust 1.85, which Debian 12 has under another name.
+need_cargo() {
+  if cargo --version 2>/dev/null | grep -Eq '^cargo 1\.(8[5-9]|9[0-9]|[0-9]{3})\.'; then return 0; fi
+  if grep -qs bookworm /etc/os-release; then need_packages cargo-web; else need_packages cargo; fi
+  need_packages ca-certificates
+  hash -r
+}
+
+need_filter_peers() {
+  local version=0.8.3
+  local root=$PAIRWAVE_TOOLS/symscan-$version
+  need_packages vsearch
+  if [ ! -x "$root/bin/symscan" ]; then
+    need_cargo
+    echo "Building SymScan into $root" >&2
+    RUSTFLAGS='-C target-cpu=native' cargo install --quiet --locked --root "$root" --version "$version" symscan-cli
+  fi
+  PATH=$root/bin:$PATH
+}
+
 if [ "${1:-}" = report ]; then
   exec "$venv/bin/python" "$here/report.py" "${@:2}"
 fi
 build_native_peers
+plan=$("$venv/bin/python" "$here/bench.py" --list "$@")
+if grep -q '^filters ' <<<"$plan"; then need_filter_peers; fi
 "$venv/bin/python" "$here/bench.py" "$@"
 "$venv/bin/python" "$here/report.py"

@@ -56,6 +56,8 @@ def conditions(group: Group, jobs: list[Job], results: Results) -> str:
     ]
     if group.cores:
         sentences.append("Pinned to one core." if group.cores == 1 else f"Pinned to {group.cores} cores.")
+    if group.device == "gpu" and (on_cpu := [job.name for job in jobs if results[job.name].device == "cpu"]):
+        sentences.append(f"`--device auto` chose the CPUs for: {'; '.join(on_cpu)}.")
     if peers := distinct(f"{peer.name} {peer.version}" for entry in entries for peer in entry.peers):
         sentences.append(f"Peers: {', '.join(peers)}.")
     return " ".join(sentences)
@@ -72,6 +74,7 @@ def table_of(group: Group, results: Results) -> str:
         markdown(headings, text_columns, [row_of(group, job, results) for job in jobs]),
         conditions(group, jobs, results),
     ]
+    paragraphs += [peer.misses for job in jobs for peer in results[job.name].peers if peer.misses]
     if reasons := distinct(job.skips_cells for job in jobs if job.skips_cells):
         paragraphs.append(f"† An effective rate, which counts cells that were never computed: {'; or '.join(reasons)}.")
     return "\n\n".join(paragraphs)
