@@ -192,7 +192,8 @@ GPU_FILTERS = Group("gpu-filters", "gpu", cores=None, timeout=60, figures=(
 ), jobs=(
     Job("receptors within 1", "all", RECEPTORS, "-m edit --max-distance 1 --device auto", at_most(seconds=0.8),
         rows=1_191_658),
-    Job("receptors within 2", "all", RECEPTORS, "-m edit --max-distance 2 --device auto", at_most(seconds=3.5)),
+    Job("receptors within 2", "all", RECEPTORS, "-m edit --max-distance 2 --device auto", at_most(seconds=3.5),
+        rows=27_401_411),
     Job("edit barcodes", "cross", BARCODES, "-m edit --max-distance 1 --device auto", at_most(seconds=0.8),
         rows=995_048),
     Job("edit best gene", "cross", MORE_V4_READS, f"{BEST_BY_EDIT} --device auto", at_most(seconds=1.5)),
