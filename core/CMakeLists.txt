@@ -4,6 +4,8 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB 2021.5 REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(HTSLIB REQUIRED IMPORTED_TARGET GLOBAL htslib>=1.13)
+# htslib's inline readers otherwise use misaligned loads, which C++ leaves undefined.
+target_compile_definitions(PkgConfig::HTSLIB INTERFACE HTS_ALLOW_UNALIGNED=0)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash>=0.8)
 pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET GLOBAL libisal libdeflate liblzma libzstd)
 

@@ -85,8 +85,19 @@ std::vector<uint32_t> SequenceSet::longest_first(uint32_t first, uint32_t last) 
 }
 
 std::vector<uint32_t> SequenceSet::longest_first(std::vector<uint32_t> indices) const {
-  std::ranges::stable_sort(indices, std::greater(), [&](uint32_t index) { return lengths_[index]; });
-  return indices;
+  size_t longest = 0;
+  for (const uint32_t index : indices) longest = std::max<size_t>(longest, lengths_[index]);
+  if (longest >= indices.size()) {
+    std::ranges::stable_sort(indices, std::greater(), [&](uint32_t index) { return lengths_[index]; });
+    return indices;
+  }
+  // Many short sequences are sorted faster by counting.
+  std::vector<uint32_t> places(longest + 1);
+  for (const uint32_t index : indices) ++places[longest - lengths_[index]];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), uint32_t{0});
+  std::vector<uint32_t> sorted(indices.size());
+  for (const uint32_t index : indices) sorted[places[longest - lengths_[index]]++] = index;
+  return sorted;
 }
 
 }  // namespace pairwave

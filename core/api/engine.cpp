@@ -75,10 +75,6 @@ PairResult plain(const Result& result, Detail detail) {
   return pair;
 }
 
-double mean_length(const Records& records) {
-  return static_cast<double>(records.residues) / std::max(1U, records.size());
-}
-
 /// A file's letters are checked as they are read. These were encoded before the matrix was known.
 void require_scored_letters(const Records& records, const Alphabet& alphabet) {
   if (!alphabet.forbids_any()) return;
@@ -144,7 +140,7 @@ class Engine::State {
 
     Request request = {.selection = comparison.selection, .detail = comparison.detail, .stop = std::move(stop)};
     request.expected_cells =
-        expected_cells(scoring, request, pairs, mean_length(queries.records), mean_length(targets.records));
+        expected_cells(scoring, request, pairs, queries.records.mean_length(), targets.records.mean_length());
     pairwave::compare(context_, *planner, request,
                       [&](const Results& results) { pass_on(results, comparison.detail, on_results); });
   }

@@ -51,7 +51,7 @@ class RectanglePlanner final : public Planner {
     if (!streamed_) batch.results.queries = &targets_;
     // A guess that is too low makes the batch go round again, so it errs on the high side.
     const double rate = limits.sparse ? std::min(1.0, 2 * hit_rate()) : 1;
-    const double mean_target = static_cast<double>(targets_.residues) / std::max(1U, targets_.size());
+    const double mean_target = targets_.mean_length();
     double result_total = 0;
     while (const std::optional<uint32_t> query = next_query(batch)) {
       const uint32_t pairs = batch.target_count(*query);

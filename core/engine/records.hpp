@@ -62,6 +62,7 @@ struct Records {
 
   [[nodiscard]] uint32_t size() const { return sequences.size(); }
   [[nodiscard]] int length(size_t index) const { return sequences.length(index); }
+  [[nodiscard]] double mean_length() const { return static_cast<double>(residues) / std::max(1U, size()); }
   [[nodiscard]] const SequenceSet& strand(bool reverse) const { return reverse ? reversed : sequences; }
   /// What the records [first, last) take, without their reverse complements.
   [[nodiscard]] size_t bytes_of(size_t first, size_t last) const {

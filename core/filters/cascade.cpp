@@ -13,6 +13,9 @@ namespace {
 using Queries = std::vector<uint32_t>;
 using Field = Contest::Field;
 
+/// A first look-up lists this many candidates, and a few for each place in the top.
+constexpr size_t kShortlist = 64;
+
 /// Thrown when the batch has more hits than it has room for.
 struct Overflow {};
 
@@ -39,6 +42,10 @@ class Cascade {
     for (size_t k = 0, first = plan_.resident_part(); k < plan_.parts().size(); ++k) {
       const FilterPlan::Part& part = plan_.parts()[(first + k) % plan_.parts().size()];
       if (targets_of(queries[0], shape_, part.range).size() == 0) continue;
+      if (k > 0 && !repays_building(part, queries)) {
+        scan(queries, part.range);
+        continue;
+      }
       const Index& index = plan_.index_of(part);
       Queries rest =
           selector_.top_has_bar() ? look_up_best(index, part.range, queries) : look_up(index, part.range, queries);
@@ -58,6 +65,14 @@ class Cascade {
     Queries failed;
     uint64_t scored = 0;
   };
+
+  /// A batch whose hits overflow comes round again with few queries.
+  [[nodiscard]] bool repays_building(const FilterPlan::Part& part, std::span<const uint32_t> queries) const {
+    const double pair_cost =
+        cost::in_rectangle(batch_.results.queries->mean_length(), batch_.results.targets->mean_length());
+    return static_cast<double>(part.keys) * cost::kKey <
+           static_cast<double>(rectangles_.pairs(queries, part.range)) * pair_cost / 2;
+  }
 
   /// Calls find(place, haul), which returns how many candidates it has kept, on all threads for each place up to
   /// `count`. Whenever the candidates fill their room, it calls drain(first, last, hauls) for the places that are done.
@@ -123,12 +138,16 @@ class Cascade {
   /// The same for a top. A first look-up lists only the most promising candidates. Mostly they set a bar that no other
   /// target can reach. If not, a second look-up lists the rest of those that can.
   Queries look_up_best(const Index& index, TargetRange range, std::span<const uint32_t> queries) {
-    const size_t shortlist = 64 + 4 * selector_.top();
+    const size_t shortlist = kShortlist + 4 * selector_.top();
     std::vector<Field> fields(queries.size());
     // For each query whose list was cut short: every candidate before this one has been entered.
     std::vector<std::optional<Candidate>> cuts(queries.size());
     const auto list_first = [&](size_t k, Haul& haul) {
       const Finder::Found found = haul.finder.find(index, range, {*batch_.results.queries, queries[k], shape_});
+      if (!found.affords_top(selector_.top())) {
+        haul.failed.push_back(queries[k]);
+        return size_t{0};
+      }
       const auto end = found.candidates.begin() + static_cast<ptrdiff_t>(std::min(shortlist, found.candidates.size()));
       std::ranges::nth_element(found.candidates, end);
       fields[k] = {queries[k], {found.candidates.begin(), end}};
@@ -158,8 +177,8 @@ class Cascade {
       contest_.run(std::span(fields).subspan(first, last - first));
       for (size_t k = first; k < last; ++k) fields[k].waiting.shrink_to_fit();
     };
-    in_waves(queries.size(), list_first, decide);
-    Queries failed = in_waves(queries.size(), list_rest, decide);
+    Queries failed = in_waves(queries.size(), list_first, decide);
+    std::ranges::copy(in_waves(queries.size(), list_rest, decide), std::back_inserter(failed));
     keep(fields);
     return failed;
   }

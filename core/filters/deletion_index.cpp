@@ -107,7 +107,8 @@ class DeletionIndex final : public Index {
     }
     for (const Candidate& candidate : std::span(found).subspan(before)) seen[candidate.target - range_.first] = false;
     for (const uint32_t target : unhashed_) {
-      if (target >= query.first_target) found.push_back({0, target});
+      const bool near = std::abs(targets_.length(target) - std::ssize(query.symbols)) <= reach;
+      if (near && target >= query.first_target) found.push_back({0, target});
     }
     measure(query.symbols, std::span(found).subspan(before));
     return reach;
@@ -164,7 +165,7 @@ class DeletionIndex final : public Index {
   int deletions_;
   TargetRange range_;
   Postings postings_;
-  std::vector<uint32_t> unhashed_;  ///< These are candidates for every query.
+  std::vector<uint32_t> unhashed_;  ///< These are candidates for every query of about their length.
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ Finder::Found Finder::find(const Index& index, TargetRange range, const Query& q
   candidates_.clear();
   if (row.size() == 0 || edits < 0) return {candidates_, std::nullopt, 0};
 
-  const double n = static_cast<double>(targets_.residues) / targets_.size();
+  const double n = targets_.mean_length();
   // A short row costs little either way, and its look-up reads postings of earlier targets too.
   const double row_cost = std::max(row.size(), range.size() / 8) * cost::in_rectangle(m, n);
   int reach = edits;

@@ -40,6 +40,10 @@ class Finder {
     size_t examined = 0;  ///< The index gave this many, before those with too many edits were dropped.
 
     [[nodiscard]] bool pays() const { return !unlisted_edits && candidates.size() <= affordable; }
+    /// A contest scores several candidates for each place in the top.
+    [[nodiscard]] bool affords_top(size_t top) const {
+      return std::min(4 * top, candidates.size()) <= std::max<size_t>(affordable, 16);
+    }
   };
 
   /// `range` is that of the index.

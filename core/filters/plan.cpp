@@ -14,8 +14,9 @@ constexpr size_t kSampleSize = 64;
 /// An index is tried if building it takes no more than this share of scoring every pair.
 constexpr double kMaxIndexShare = 0.15;
 constexpr double kShareAfterBound = 0.1;
-/// Small batches keep all threads busy to the end, and with an index they lose nothing.
-constexpr size_t kQueriesPerBatch = 4096;
+/// Small batches keep many threads busy to the end, and large ones have more twins.
+constexpr size_t kMinQueriesPerBatch = 4096;
+constexpr size_t kQueriesInFlight = 65536;
 constexpr size_t kBytesPerCandidate = 128;
 constexpr size_t kMaxRoom = size_t{1} << 18;
 /// What a query takes in a batch, with a hit or two.
@@ -34,7 +35,7 @@ std::optional<IndexType> index_for(const Scoring& scoring, const Records& target
   const Scheme& scheme = scoring.scheme;
   const bool dna = scoring.alphabet.kind() == AlphabetKind::dna;
   const double bits_per_letter = dna ? 2 : 4;
-  const double n = static_cast<double>(targets.residues) / targets.size();
+  const double n = targets.mean_length();
   // A piece should be rare among all targets, and yet a query needs about twice as many pieces as edits.
   const double rare = std::log2(std::max(256 * n, static_cast<double>(targets.residues) / 4)) / bits_per_letter;
   const int pieces = edits == kAnyEdits ? 8 : 2 * std::min(edits, m) + 2;
@@ -109,7 +110,7 @@ void FilterPlan::choose_index(const Overview& overview, double cells) {
 
   const size_t max_keys = std::min(context_.index_budget() / Postings::kBytesPerKey, Postings::kMaxKeys);
   std::vector<Part> parts = parts_of(targets_, *type, max_keys);
-  const double n = static_cast<double>(targets_.residues) / targets_.size();
+  const double n = targets_.mean_length();
   const double pairs = cells / std::max(1.0, m * n);
   const double batches = 2 + pairs / targets_.size() * kBytesPerQuery / static_cast<double>(context_.index_budget());
   double keys = 0;
@@ -141,6 +142,7 @@ void FilterPlan::try_sample(const Overview& overview, std::span<const uint32_t> 
       const auto is_close = [&](const Candidate& c) { return 2 * c.edits < found.unlisted_edits.value_or(kAnyEdits); };
       const size_t itself = overview.shape == Shape::others ? 1 : 0;
       pays = pays || static_cast<size_t>(std::ranges::count_if(found.candidates, is_close)) >= selector_.top() + itself;
+      pays = pays && found.affords_top(selector_.top());
       candidates = std::min(candidates, 4 * selector_.top());
     }
     failures += pays ? 0 : 1;
@@ -149,8 +151,8 @@ void FilterPlan::try_sample(const Overview& overview, std::span<const uint32_t> 
   constexpr double kListOverRectangle = 4;
   const double listed_share = listed / part.range.size() / queries.size();
   const double share = std::min(1.0, share_ * failures / queries.size() + kListOverRectangle * listed_share);
-  const double m = static_cast<double>(queries.residues) / queries.size();
-  const double n = static_cast<double>(targets_.residues) / targets_.size();
+  const double m = queries.mean_length();
+  const double n = targets_.mean_length();
   const bool gpu_is_faster = (bound_ || scoring_.scheme.bit_parallel()) &&
                              listed_share * cost::kListedForGpu > cost::in_gpu_rectangle(m, n) &&
                              context_.prepare_for({scoring_.scheme, cells * share}) && gpu_is_present();
@@ -185,7 +187,7 @@ void FilterPlan::adapt(Devices::Description& devices) {
   BatchLimits& limits = devices.limits;
   limits.pairs /= share_;
   limits.cells /= share_;
-  if (parts_.size() == 1) limits.queries = kQueriesPerBatch;
+  if (parts_.size() == 1) limits.queries = std::max(kMinQueriesPerBatch, kQueriesInFlight / threads());
   if (parts_.size() > 1) {
     // Each batch builds every part's index again, so there is one at a time, as large as memory allows.
     limits = {.bytes = limits.bytes * devices.batches / 2, .rows = SIZE_MAX, .pairs = INFINITY, .cells = INFINITY};
