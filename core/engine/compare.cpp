@@ -47,7 +47,7 @@ class Pipeline {
     graph_.wait_for_all();
     if (error_) std::rethrow_exception(error_);
     figures_.verified = verifier_.check(context_.warn());
-    figures_.device = devices_.report();
+    figures_.device = devices_.report(filters_ != nullptr ? filters_->bound_devices() : nullptr);
     return figures_;
   }
 

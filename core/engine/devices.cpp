@@ -40,14 +40,16 @@ void Devices::serve(Backend& backend) {
   for (Task task; queue_.pop(task), task;) task(backend);
 }
 
-DeviceReport Devices::report() const {
+DeviceReport Devices::report(const Devices* helpers) const {
   DeviceReport report = {description_.kind, description_.hardware};
   std::vector<Interval> busy;
-  for (const auto& backend : backends_) {
+  const auto count = [&](const std::unique_ptr<Backend>& backend) {
     const Activity activity = backend->activity();
     report.kernels.insert(activity.kernels.begin(), activity.kernels.end());
     busy.insert(busy.end(), activity.busy.begin(), activity.busy.end());
-  }
+  };
+  std::ranges::for_each(backends_, count);
+  if (helpers != nullptr) std::ranges::for_each(helpers->backends_, count);
   std::ranges::sort(busy, {}, &Interval::start);
   double counted_to = -INFINITY;
   for (const Interval& interval : busy) {

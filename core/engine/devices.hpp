@@ -50,7 +50,8 @@ class Devices {
   /// Runs a task on some backend, and waits for it. This one may throw.
   void call(const Task& task);
 
-  [[nodiscard]] DeviceReport report() const;
+  /// It also counts the kernels of `helpers`, which are of the same kind, unless that is null.
+  [[nodiscard]] DeviceReport report(const Devices* helpers = nullptr) const;
 
  private:
   void serve(Backend& backend);
