@@ -20,6 +20,7 @@ if(PAIRWAVE_CUDA)
     cuda/pair_finish.cu
     cuda/pair_layout.cu
     cuda/probe.cu
+    cuda/scanner.cu
     cuda/gpu_backend.cpp
     cuda/grid_runner.cpp
     cuda/pair_plan.cpp

@@ -62,7 +62,8 @@ void Context::for_each(size_t count, const std::function<void(size_t)>& task) {
 bool Context::prepare_for(const Workload& workload) {
   if (hardware_.open_devices || (options_.device == DeviceKind::cpu && !insists_on_gpu())) return false;
   const std::scoped_lock lock(gpus_mutex_);
-  const double cpu_seconds = workload.cells / cpu_cells_per_second(workload.scheme) / pool_.size();
+  const double cpu_seconds =
+      (workload.cells / cpu_cells_per_second(workload.scheme) + workload.core_seconds) / pool_.size();
   if (!insists_on_gpu() && !(cpu_seconds > (gpus_.valid() ? kGpuCallSeconds : kGpuStartSeconds))) return false;
   // With both policies, the work is done by whoever waits for it if no thread can be started.
   if (!gpus_.valid()) gpus_ = std::async(std::launch::async | std::launch::deferred, [this] { return start_gpus(); });
@@ -99,15 +100,22 @@ Context::Gpus Context::start_gpus() const {
   return gpus;
 }
 
-std::unique_ptr<Devices> Context::open_devices(const Workload& workload) {
-  if (hardware_.open_devices) return hardware_.open_devices(workload.scheme);
-  if (!prepare_for(workload)) return open_cpu(workload);
+bool Context::try_gpus(const Workload& workload, const std::function<void(const Gpus&)>& use) {
+  if (!prepare_for(workload)) return false;
   try {
-    return open_gpus(workload);
+    use(starting_gpus().get());
+    return true;
   } catch (const DeviceError& error) {
     if (insists_on_gpu()) throw;
     if (gpu_is_present()) warn_(std::string("using the CPU, because ") + error.what());
   }
+  return false;
+}
+
+std::unique_ptr<Devices> Context::open_devices(const Workload& workload) {
+  if (hardware_.open_devices) return hardware_.open_devices(workload.scheme);
+  std::unique_ptr<Devices> devices;
+  if (try_gpus(workload, [&](const Gpus& gpus) { devices = open_gpus(workload, gpus); })) return devices;
   return open_cpu(workload);
 }
 
@@ -126,8 +134,7 @@ std::unique_ptr<Devices> Context::open_cpu(const Workload& workload) {
                                                      trace_bytes, workload.stop));
 }
 
-std::unique_ptr<Devices> Context::open_gpus(const Workload& workload) {
-  const Gpus& gpus = starting_gpus().get();
+std::unique_ptr<Devices> Context::open_gpus(const Workload& workload, const Gpus& gpus) {
   const size_t per_gpu = workload.listed
                              ? std::clamp(pool_.size() / 2 / gpus.devices.size(), kBackendsPerGpu, kMaxBackendsPerGpu)
                              : kBackendsPerGpu;

@@ -15,6 +15,7 @@ struct Workload {
   double cells = 0;
   bool listed = false;  ///< The pairs stand alone, so the host has work for each of them.
   std::stop_token stop;
+  double core_seconds = 0;  ///< What a GPU would spare the CPU, for work that is not measured in cells.
 };
 
 /// Where a context gets its devices from. Tests put fakes here.
@@ -30,6 +31,11 @@ struct Hardware {
 /// any number of comparisons may run in one at once.
 class Context {
  public:
+  struct Gpus {
+    std::vector<std::unique_ptr<gpu::Device>> devices;
+    std::string names;
+  };
+
   Context(RunOptions options, Warn warn, Hardware hardware = {});
 
   [[nodiscard]] const RunOptions& options() const { return options_; }
@@ -40,11 +46,15 @@ class Context {
   /// Runs task(0) to task(count - 1) in the pool. Any thread may call it.
   void for_each(size_t count, const std::function<void(size_t)>& task);
 
+  [[nodiscard]] bool insists_on_gpu() const { return options_.device == DeviceKind::gpu || options_.block_per_pair; }
   /// A GPU takes as long to start as a large file takes to read. If the workload is going to need the GPUs, this starts
   /// them in the background, and returns true.
   bool prepare_for(const Workload& workload);
   /// Waits until the GPUs that are starting, if any, are ready or have failed.
   void wait_for_gpus();
+  /// Calls use(gpus) if the workload is to run on the GPUs. Returns false if it is not, or if they fail and the CPU may
+  /// take their place.
+  bool try_gpus(const Workload& workload, const std::function<void(const Gpus&)>& use);
   /// The backends for one comparison. They must not outlive the context.
   std::unique_ptr<Devices> open_devices(const Workload& workload);
 
@@ -54,15 +64,9 @@ class Context {
   void release_bytes(size_t bytes) { reserved_bytes_ -= bytes; }
 
  private:
-  struct Gpus {
-    std::vector<std::unique_ptr<gpu::Device>> devices;
-    std::string names;
-  };
-
-  [[nodiscard]] bool insists_on_gpu() const { return options_.device == DeviceKind::gpu || options_.block_per_pair; }
   [[nodiscard]] std::shared_future<Gpus> starting_gpus();
   [[nodiscard]] Gpus start_gpus() const;
-  [[nodiscard]] std::unique_ptr<Devices> open_gpus(const Workload& workload);
+  [[nodiscard]] std::unique_ptr<Devices> open_gpus(const Workload& workload, const Gpus& gpus);
   [[nodiscard]] std::unique_ptr<Devices> open_cpu(const Workload& workload);
 
   RunOptions options_;

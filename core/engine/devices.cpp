@@ -41,22 +41,35 @@ void Devices::serve(Backend& backend) {
 }
 
 DeviceReport Devices::report(const Devices* helpers) const {
+  std::vector<Activity> activities;
+  for (const Devices* devices : {this, helpers}) {
+    if (devices != nullptr)
+      std::ranges::transform(devices->backends_, std::back_inserter(activities), &Backend::activity);
+  }
   DeviceReport report = {description_.kind, description_.hardware};
+  report.add(activities);
+  return report;
+}
+
+void DeviceReport::add(std::span<const Activity> activities) {
   std::vector<Interval> busy;
-  const auto count = [&](const std::unique_ptr<Backend>& backend) {
-    const Activity activity = backend->activity();
-    report.kernels.insert(activity.kernels.begin(), activity.kernels.end());
+  for (const Activity& activity : activities) {
+    kernels.insert(activity.kernels.begin(), activity.kernels.end());
     busy.insert(busy.end(), activity.busy.begin(), activity.busy.end());
-  };
-  std::ranges::for_each(backends_, count);
-  if (helpers != nullptr) std::ranges::for_each(helpers->backends_, count);
+  }
   std::ranges::sort(busy, {}, &Interval::start);
   double counted_to = -INFINITY;
   for (const Interval& interval : busy) {
-    report.kernel_seconds += std::max(0.0, interval.end - std::max(counted_to, interval.start));
+    kernel_seconds += std::max(0.0, interval.end - std::max(counted_to, interval.start));
     counted_to = std::max(counted_to, interval.end);
   }
-  return report;
+}
+
+void DeviceReport::add(const DeviceReport& later) {
+  // A job that used a GPU for any of its steps ran on the GPU.
+  if (kind != "gpu") std::tie(kind, hardware) = std::tie(later.kind, later.hardware);
+  kernels.insert(later.kernels.begin(), later.kernels.end());
+  kernel_seconds += later.kernel_seconds;
 }
 
 }  // namespace pairwave

@@ -16,6 +16,11 @@ struct DeviceReport {
   std::string hardware;
   std::set<std::string> kernels;
   double kernel_seconds = 0;  ///< The time during which any kernel ran.
+
+  /// Adds work that ran side by side, after all that has been added so far.
+  void add(std::span<const Activity> activities);
+  /// The same, for the work of another report.
+  void add(const DeviceReport& later);
 };
 
 /// The backends on which one comparison's batches are computed.

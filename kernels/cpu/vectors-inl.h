@@ -28,43 +28,18 @@ struct Vectors {
   }
 };
 
-/// The Ops of the bit-parallel recurrences. A strip's words act as one long integer, so Adder, Subtractor and Shifter
-/// pass a carry from each word to the next. Vector units have no carry flag, so the top bit of each lane is kept free
-/// to catch the carry.
+#include "kernels/recurrence/spare_bit_ops-inl.h"
+
 template <class T>
-struct BitOps : Vectors<T> {
+struct BitVectors : Vectors<T> {
   using Word = typename Vectors<T>::Word;
-  static constexpr int kBits = 8 * sizeof(T) - 1;
 
-  static constexpr T bits_from(int first) {
-    constexpr T kAll = std::numeric_limits<T>::max() >> 1;
-    return static_cast<T>(kAll << clamped(first, 0, kBits)) & kAll;
-  }
   PAIRWAVE_STEP static Word and_not(Word inverted, Word other) { return hn::AndNot(inverted, other); }
-  PAIRWAVE_STEP static Word trim(Word word) { return word & Vectors<T>::all(bits_from(0)); }
-
-  struct Chain {
-    PAIRWAVE_STEP explicit Chain(Word carry_in) : carry(carry_in) {}
-    PAIRWAVE_STEP void finish(Word& carry_out) const { carry_out = carry; }
-    PAIRWAVE_STEP Word pass_on(Word result) {
-      carry = hn::ShiftRight<kBits>(result);
-      return result;
-    }
-    Word carry;
-  };
-  struct Adder : Chain {
-    PAIRWAVE_STEP explicit Adder(Word carry_in) : Chain(carry_in) {}
-    PAIRWAVE_STEP Word operator()(Word a, Word b) { return this->pass_on(a + b + this->carry); }
-  };
-  struct Subtractor : Chain {
-    PAIRWAVE_STEP explicit Subtractor(Word carry_in) : Chain(carry_in) {}
-    PAIRWAVE_STEP Word operator()(Word a, Word b) { return this->pass_on(a - b - this->carry); }
-  };
-  struct Shifter : Chain {
-    PAIRWAVE_STEP explicit Shifter(Word carry_in) : Chain(carry_in) {}
-    PAIRWAVE_STEP Word operator()(Word a) { return this->pass_on((a + a) | this->carry); }
-  };
+  PAIRWAVE_STEP static Word top_bit(Word word) { return hn::ShiftRight<8 * sizeof(T) - 1>(word); }
 };
+
+template <class T>
+using BitOps = SpareBitOps<BitVectors<T>>;
 
 /// The Ops of Gotoh's recurrence. Cells of 8 bits are for local scores only, and saturate. Their lowest value stands
 /// for zero, which gives the local recurrence its lower bound for free. A score that reaches their highest value must

@@ -11,6 +11,7 @@
 #include "kernels/cuda/grid_runner.hpp"
 #include "kernels/cuda/hamming_list.hpp"
 #include "kernels/cuda/pair_runner.hpp"
+#include "kernels/cuda/scanner.hpp"
 #include "kernels/cuda/tuning.hpp"
 
 namespace pairwave::gpu {
@@ -72,6 +73,8 @@ class CudaDevice final : public Device {
   ~CudaDevice() override { select_quietly(number_); }
 
   std::unique_ptr<Backend> make_backend(const Scheme& scheme, const Options& options) override;
+  std::unique_ptr<Scanner> make_scanner(const Scheme& scheme, std::span<const Probe> probes,
+                                        std::stop_token stop) override;
 
   [[nodiscard]] size_t resident_bytes() const override {
     const std::scoped_lock lock(mutex_);
@@ -210,6 +213,30 @@ class HammingBackend final : public GpuBackend {
   HammingList pairs_;
   std::unique_ptr<Backend> host_;
 };
+
+class GpuScanner final : public Scanner {
+ public:
+  GpuScanner(const CudaDevice& device, const Scheme& scheme, std::span<const Probe> probes, const std::stop_token& stop)
+      : device_(device.number()), stream_(device.make_stream(stop)), runner_(scheme, probes, stream_) {}
+  ~GpuScanner() override { select_quietly(device_); }
+
+  bool scan(const uint8_t* text, std::span<const Window> windows, size_t limit, Buffer<Mark>& marks) override {
+    select(device_);
+    return runner_.scan(text, windows, limit, marks);
+  }
+  [[nodiscard]] Activity activity() const override { return stream_.activity(); }
+
+ private:
+  int device_;
+  Stream stream_;
+  ScanRunner runner_;
+};
+
+std::unique_ptr<Scanner> CudaDevice::make_scanner(const Scheme& scheme, std::span<const Probe> probes,
+                                                  std::stop_token stop) {
+  select(number_);
+  return std::make_unique<GpuScanner>(*this, scheme, probes, stop);
+}
 
 std::unique_ptr<Backend> CudaDevice::make_backend(const Scheme& scheme, const Options& options) {
   select(number_);

@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "kernels/backend.hpp"
 #include "kernels/errors.hpp"
+#include "kernels/scanner.hpp"
 
 namespace pairwave::gpu {
 
@@ -14,6 +14,10 @@ int count_devices();
 /// Such as "NVIDIA H100", and "sm_90, 79.2 GiB".
 std::string name_of(int device);
 std::string describe(int device);
+
+/// What a GPU's scanner takes, and how many probes it runs side by side.
+inline constexpr int kLongestProbe = 31;
+inline constexpr int kProbesPerWarp = 64;
 
 struct Options {
   bool block_per_pair = false;  ///< Every pair gets a thread block of its own.
@@ -32,6 +36,9 @@ class Device {
 
   /// A backend with a stream of its own, for one thread at a time. It must not outlive the device.
   virtual std::unique_ptr<Backend> make_backend(const Scheme& scheme, const Options& options) = 0;
+  /// The same holds for a scanner.
+  virtual std::unique_ptr<Scanner> make_scanner(const Scheme& scheme, std::span<const Probe> probes,
+                                                std::stop_token stop) = 0;
 
   /// The GPU memory that the copies of held sets take now.
   [[nodiscard]] virtual size_t resident_bytes() const = 0;

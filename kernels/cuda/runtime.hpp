@@ -93,6 +93,10 @@ class Stream {
     copy_in(buffer.reserve(values.size()), values.data(), values.size_bytes());
     return buffer.data();
   }
+  template <class T>
+  void upload(std::span<const T> values, T* destination) {
+    copy_in(destination, values.data(), values.size_bytes());
+  }
   /// Calls wait(), unless there are no values.
   template <class T>
   void download(const T* source, std::span<T> values) {

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/engine/records.hpp"
+#include "core/scoring/scoring.hpp"
+#include "kernels/cpu/long_sweep.hpp"
+
+namespace pairwave::search {
+
+/// What is sought. A needle is a pattern on one strand, spelled as it would stand in the forward target. Needles are
+/// numbered by pattern, and then by strand.
+class Patterns {
+ public:
+  /// Throws an InputError for a pattern that is too short for the distance or for the exact end.
+  Patterns(const Scoring& scoring, const Records& records, int64_t max_distance, int64_t exact_end);
+
+  [[nodiscard]] const Scoring& scoring() const { return scoring_; }
+  [[nodiscard]] const Records& records() const { return records_; }
+  [[nodiscard]] int max_distance() const { return max_distance_; }
+  [[nodiscard]] int exact_end() const { return exact_end_; }
+  /// The most gap columns that a site can have.
+  [[nodiscard]] int max_gaps() const { return scoring_.scheme.mode == Mode::hamming ? 0 : max_distance_; }
+  /// The most letters of a target that a site can cover.
+  [[nodiscard]] int longest_site() const { return longest_ + max_gaps(); }
+
+  [[nodiscard]] uint32_t needles() const { return records_.size() << strand_bits_; }
+  [[nodiscard]] uint32_t pattern_of(uint32_t needle) const { return needle >> strand_bits_; }
+  [[nodiscard]] bool is_reverse(uint32_t needle) const { return (needle & strand_bits_) != 0; }
+  [[nodiscard]] std::span<const uint8_t> needle(uint32_t number) const {
+    return letters(records_.strand(is_reverse(number)), pattern_of(number));
+  }
+  [[nodiscard]] std::span<const uint8_t> pattern(uint32_t number) const { return letters(records_.sequences, number); }
+  /// For a pattern without its exact end. There is none for Hamming distance.
+  [[nodiscard]] const cpu::LongSweep& sweep(uint32_t pattern) const { return sweeps_[pattern]; }
+
+ private:
+  static std::span<const uint8_t> letters(const SequenceSet& set, uint32_t index) {
+    return {set.symbols(index), static_cast<size_t>(set.length(index))};
+  }
+
+  const Scoring& scoring_;
+  const Records& records_;
+  uint32_t strand_bits_;
+  int max_distance_;
+  int exact_end_;
+  int longest_ = 0;
+  std::vector<cpu::LongSweep> sweeps_;
+};
+
+/// Says that a needle may occur in a text. If it were laid there without gaps, it would start at one of the positions
+/// from `first` to `last`. They may lie outside the text.
+struct Candidate {
+  uint32_t needle;
+  int first;
+  int last;
+};
+
+}  // namespace pairwave::search

@@ -1,0 +1,47 @@
+// Cut a needle into probes that do not overlap, and give each a number of edits. If those numbers, each raised by one,
+// add up to more than the distance, then every site holds some probe with at most its edits: otherwise the site's
+// edits would add up to more than the distance too. Any part of that probe then occurs with no more edits.
+#pragma once
+
+#include "core/search/patterns.hpp"
+#include "kernels/scanner.hpp"
+
+namespace pairwave::search {
+
+/// Probes, each with its place in a needle.
+struct ProbeList {
+  struct Origin {
+    uint32_t needle;
+    int offset;
+  };
+
+  std::vector<Probe> probes;
+  std::vector<Origin> origins;
+
+  /// Cuts the needle into `parts`, and takes up to `longest` letters from the start of each.
+  void add(const Patterns& patterns, uint32_t needle, int parts, int longest);
+};
+
+/// Where the probe number `part` of `parts` lies in a needle, and its edits.
+struct ProbeCut {
+  ProbeCut(int needle_length, int distance, int part, int parts, int longest);
+
+  int offset;
+  int length;
+  int edits;
+};
+
+/// How an index reads letters. DNA has four classes, and an ambiguity code counts as one of its bases. In protein, each
+/// letter is a class.
+struct LetterClasses {
+  explicit LetterClasses(const Scoring& scoring);
+
+  int count;
+  int bits;
+  std::array<uint8_t, kMaxSymbols> of_target = {};
+  std::array<uint32_t, kMaxSymbols> of_pattern = {};  ///< The set of classes in which it equals some letter.
+  /// The target's symbols that equal several bases, as a set of bits. No class can stand for those.
+  uint32_t wildcards = 0;
+};
+
+}  // namespace pairwave::search

@@ -1,0 +1,139 @@
+#include "core/search/site_finder.hpp"
+
+#include "kernels/errors.hpp"
+
+namespace pairwave::search {
+
+SiteFinder::SiteFinder(const Patterns& patterns, const Strategy& strategy, const SeedIndex* index, Scanner* scanner,
+                       const std::stop_token& stop)
+    : patterns_(patterns),
+      strategy_(strategy),
+      index_(index),
+      scanner_(scanner),
+      results_{.scoring = &patterns.scoring(), .queries = &patterns.records(), .traced = true, .lists_sites = true},
+      workspace_{.sweep = {.stop = stop}} {}
+
+bool SiteFinder::find(const Stretches& batch, size_t limit) {
+  batch_ = &batch;
+  limit_ = limit;
+  marks_.clear();
+  leads_.clear();
+  slots_.clear();
+  results_.pairs.clear();
+  results_.alignments.list.clear();
+  results_.alignments.runs.clear();
+  if (!scan() || !look_up() || !list_everywhere()) return false;
+
+  std::ranges::sort(leads_, {},
+                    [](const Lead& lead) { return std::tuple(lead.stretch, lead.needle, lead.ends.first); });
+  auto next = leads_.begin();
+  for (const Stretch& stretch : batch.list) {
+    const size_t begin = results_.pairs.size();
+    while (next != leads_.end() && next->stretch == slots_.size()) {
+      // Leads that overlap become one, so that no end is looked at twice.
+      Lead lead = *next;
+      for (++next; next != leads_.end() && next->stretch == lead.stretch && next->needle == lead.needle &&
+                   next->ends.first <= lead.ends.last + 1;
+           ++next) {
+        lead.ends.last = std::max(lead.ends.last, next->ends.last);
+      }
+      if (!add_sites(lead)) return false;
+    }
+    slots_.push_back(
+        {.target = stretch.target, .begin = begin, .end = results_.pairs.size(), .continued = stretch.continued});
+    sort_sites(results_.pairs_of(slots_.back()));
+  }
+  results_.slots = slots_;
+  results_.targets = batch.block.get();
+  results_.target_numbering = {batch.first_target};
+  results_.progress = batch.progress;
+  return true;
+}
+
+int SiteFinder::reach(const Stretch& stretch) const {
+  return std::min(static_cast<int>(stretch.text.size()), stretch.last - 1 + patterns_.longest_site());
+}
+
+/// With `check`, it drops a candidate that has no end within the limit. Most seeds are such, and are not worth sorting.
+void SiteFinder::add_lead(uint32_t stretch, const Candidate& candidate, bool check) {
+  Strand strand(patterns_, candidate.needle, batch_->list[stretch].text, workspace_);
+  const Strand::Ends ends = strand.ends_of(candidate);
+  if (ends.first > ends.last) return;
+  ++examined_;
+  if (check && std::ranges::min(strand.distances(ends)) > patterns_.max_distance()) return;
+  leads_.push_back({stretch, candidate.needle, ends});
+}
+
+bool SiteFinder::scan() {
+  if (scanner_ == nullptr) return true;
+  const uint8_t* text = batch_->block->sequences.bytes().data();
+  windows_.clear();
+  for (const Stretch& stretch : batch_->list) {
+    windows_.push_back(
+        {static_cast<size_t>(stretch.text.data() + stretch.first - text), reach(stretch) - stretch.first});
+  }
+  if (!scanner_->scan(text, windows_, limit_, marks_)) return false;
+  for (const Mark& mark : marks_) {
+    const ProbeList::Origin origin = strategy_.scanned.origins[mark.probe];
+    const int probe_end = origin.offset + static_cast<int>(strategy_.scanned.probes[mark.probe].symbols.size());
+    const int last = batch_->list[mark.window].first + mark.end - probe_end;
+    add_lead(mark.window, {origin.needle, last - Mark::kLetters + 1, last}, false);
+  }
+  return true;
+}
+
+bool SiteFinder::look_up() {
+  if (index_ == nullptr) return true;
+  uint32_t number = 0;
+  const SeedIndex::Visit visit = [&](const Candidate& candidate) {
+    throw_if_cancelled(workspace_.sweep.stop);
+    add_lead(number, candidate, true);
+    return leads_.size() <= limit_;
+  };
+  for (const Stretch& stretch : batch_->list) {
+    if (!index_->find(stretch.text, stretch.first, reach(stretch), index_workspace_, visit)) return false;
+    ++number;
+  }
+  return true;
+}
+
+bool SiteFinder::list_everywhere() {
+  for (uint32_t number = 0; !strategy_.everywhere.empty() && number < batch_->list.size(); ++number) {
+    const Stretch& stretch = batch_->list[number];
+    for (const uint32_t needle : strategy_.everywhere)
+      add_lead(number, {needle, stretch.first, stretch.last - 1}, false);
+    if (leads_.size() > limit_) return false;
+  }
+  return true;
+}
+
+bool SiteFinder::add_sites(const Lead& lead) {
+  throw_if_cancelled(workspace_.sweep.stop);
+  const Stretch& stretch = batch_->list[lead.stretch];
+  Strand strand(patterns_, lead.needle, stretch.text, workspace_);
+  const auto add = [&](int end, int distance) {
+    auto [alignment, cigar] = strand.align(end, distance);
+    if (alignment.target_start < stretch.first || alignment.target_start >= stretch.last) return true;
+    const auto region_start = static_cast<int>(stretch.text.data() - batch_->block->sequences.symbols(stretch.target));
+    alignment.target_start += region_start;
+    alignment.target_end += region_start;
+    Alignments& alignments = results_.alignments;
+    alignment.first_run = alignments.runs.size();
+    alignments.runs.insert(alignments.runs.end(), cigar.begin(), cigar.end());
+    results_.pairs.push_back({patterns_.pattern_of(lead.needle), stretch.target, -distance,
+                              static_cast<uint32_t>(alignments.list.size()), patterns_.is_reverse(lead.needle)});
+    alignments.list.push_back(alignment);
+    return results_.pairs.size() <= limit_;
+  };
+  return Valleys(patterns_, lead.needle, strand, stretch.plateaus.get())
+      .for_each_site(lead.ends, distances_, std::cref(add));
+}
+
+void SiteFinder::sort_sites(std::span<ScoredPair> sites) const {
+  std::ranges::sort(sites, {}, [&](const ScoredPair& site) {
+    const Alignment& alignment = results_.alignments.list[site.alignment];
+    return std::tuple(alignment.target_start, alignment.target_end, site.query, site.reverse != 0);
+  });
+}
+
+}  // namespace pairwave::search

@@ -1,0 +1,66 @@
+// How targets are dealt to shards, and cut into batches.
+#pragma once
+
+#include <deque>
+
+#include "core/search/search.hpp"
+#include "core/search/valleys.hpp"
+
+namespace pairwave::search {
+
+/// Some positions of a target. A site belongs to the stretch in which it starts, so each is found once, and the
+/// stretches' sites follow each other in order.
+struct Stretch {
+  /// To find the top of a target that fills several batches without keeping its sites, they are found twice: first
+  /// they are counted, and then they are listed.
+  enum class Pass : uint8_t { only, counting, listing };
+
+  uint32_t target = 0;            ///< In its block.
+  std::span<const uint8_t> text;  ///< The region of the target that is searched.
+  int first = 0;                  ///< The stretch is [first, last) of that.
+  int last = 0;
+  Pass pass = Pass::only;
+  bool continued = false;  ///< As in QuerySlot.
+  std::shared_ptr<LongPlateaus> plateaus;
+};
+
+/// Stretches of one block of targets, in order.
+struct Stretches {
+  Block block;
+  uint64_t first_target = 0;  ///< The block's place in its source.
+  std::deque<Stretch> list;
+  std::optional<double> progress;
+
+  /// Stands for the work on them.
+  [[nodiscard]] size_t letters() const;
+  /// Moves up to `letters` from the start into a batch. With `top`, a target that is cut is given two passes.
+  Stretches take(size_t letters, bool top);
+};
+
+/// Reads the targets, and deals them to the shards in turn.
+class Dealer {
+ public:
+  Dealer(Source& targets, const Request& request) : targets_(targets), request_(request) {}
+
+  /// This shard's next batch, which is empty at the end.
+  Stretches next(size_t letters);
+
+  [[nodiscard]] uint64_t dealt() const { return dealt_; }
+  /// The targets that start in this shard, and the letters that it searches.
+  [[nodiscard]] uint64_t own_targets() const { return own_targets_; }
+  [[nodiscard]] uint64_t own_letters() const { return own_letters_; }
+
+ private:
+  bool read_block();
+
+  Source& targets_;
+  const Request& request_;
+  Stretches waiting_;
+  uint64_t targets_read_ = 0;
+  uint64_t dealt_ = 0;
+  uint64_t own_targets_ = 0;
+  uint64_t own_letters_ = 0;
+  double progress_ = 0;
+};
+
+}  // namespace pairwave::search
