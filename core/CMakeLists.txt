@@ -10,7 +10,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash>=0.8)
 pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET GLOBAL libisal libdeflate liblzma libzstd)
 
 # The engine takes sequences and gives results. It knows no path, format or option name.
-add_layer(pairwave_engine FOLDERS engine filters scoring)
+add_layer(pairwave_engine FOLDERS cluster engine filters scoring search)
 target_include_directories(pairwave_engine PUBLIC include)
 target_link_libraries(pairwave_engine PUBLIC pairwave_kernels TBB::tbb Threads::Threads)
 

@@ -39,6 +39,7 @@ tidy_units() {
   echo tests/ tests/engine/*.cpp
   echo tests/ tests/kernels/*.cpp
   echo core/ core/{engine,filters,scoring}/*.cpp
+  echo core/ core/{cluster,search}/*.cpp
   echo core/ core/{api,job,options,report,shards}/*.cpp
   echo core/ core/output/*.cpp core/output/formats/*.cpp
   echo core/ core/{input,system}/*.cpp

@@ -27,7 +27,8 @@ stage_conformance() {
     return 77
   fi
   need_packages python3
-  python3 $checker "$build/pairwave" lcs scores alignments formats input selection released details significance filters
+  python3 $checker "$build/pairwave" lcs scores alignments formats input selection released details significance \
+    filters search cluster
 }
 
 stage_sanitizers() {

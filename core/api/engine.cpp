@@ -49,21 +49,6 @@ size_t Sequences::size() const { return data_->records.size(); }
 
 namespace {
 
-/// Records that are in memory already, as one block.
-class HeldSource final : public Source {
- public:
-  explicit HeldSource(const Records& records)
-      : name_(records.origin), block_(std::shared_ptr<void>(), records.size() > 0 ? &records : nullptr) {}
-
-  [[nodiscard]] const std::string& name() const override { return name_; }
-  Block next() override { return std::exchange(block_, nullptr); }
-  [[nodiscard]] std::optional<double> progress() const override { return block_ ? 0 : 1; }
-
- private:
-  const std::string& name_;
-  Block block_;
-};
-
 PairResult plain(const Result& result, Detail detail) {
   PairResult pair = {result.query_index(), result.target_index(), result.score().value(), result.reverse()};
   if (detail == Detail::score) return pair;

@@ -27,9 +27,12 @@ class Pipeline {
         devices_(devices),
         consumer_(consumer),
         stop_(request.stop),
+        database_(request.database),
         selector_(selector),
         filters_(filters),
-        verifier_(context.options().verify, selector_, request.stop),
+        verifier_(
+            static_cast<size_t>(std::ceil(request.verified_share * static_cast<double>(context.options().verify))),
+            selector_, request.stop),
         limits_(devices.description().limits) {
     limits_.detail = selector_.detail();
     limits_.sparse = selector_.sparse();
@@ -116,6 +119,7 @@ class Pipeline {
 
   void complete(Batch* batch) {
     planner_.complete(*batch);
+    if (database_) batch->results.database = database_;
     score_.try_put(batch);
   }
 
@@ -168,6 +172,7 @@ class Pipeline {
   Devices& devices_;
   const Consumer& consumer_;
   std::stop_token stop_;
+  std::optional<Database> database_;
   const Selector& selector_;
   FilterPlan* filters_;
   Verifier verifier_;
@@ -201,6 +206,8 @@ class Pipeline {
 Figures compare(Context& context, Planner& planner, const Request& request, const Consumer& consumer) {
   const Scoring& scoring = planner.scoring();
   Selector selector(request.selection, scoring, request.detail, request.ties);
+  // The verifier would take a skipped pair for a lost one.
+  if (!context.options().exhaustive && context.options().verify == 0) selector.skip(request.needless);
   std::optional<FilterPlan> filters;
   context.pool().execute([&] {
     const std::optional<Overview> overview = context.options().exhaustive ? std::nullopt : planner.overview();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engine/context.hpp"
+#include "core/engine/selector.hpp"
 
 namespace pairwave {
 
@@ -16,6 +17,10 @@ struct Request {
   bool ties = false;              ///< QuerySlot::tied must also count the pairs that are not among the top.
   double expected_cells = 0;      ///< Decides whether a GPU repays its start-up.
   std::stop_token stop;
+  /// These three serve a job that is made of several comparisons.
+  std::optional<Database> database;  ///< What E-values count, in place of this comparison's targets.
+  double verified_share = 1;         ///< Of the pairs that the context verifies for a job.
+  Needless needless;
 };
 
 /// What a comparison did.

@@ -29,6 +29,20 @@ void Records::append(const Records& other, size_t first, size_t last) {
   largest = std::max(largest, other.largest);
 }
 
+Records Records::subset(std::span<const uint32_t> indices) const {
+  Records chosen{.origin = origin, .largest = largest};
+  size_t bytes = 0;
+  for (const uint32_t index : indices) bytes += sequences.bytes_of(index, index + 1);
+  chosen.sequences.reserve(bytes);
+  for (const uint32_t index : indices) {
+    chosen.names.add(names[index]);
+    chosen.sequences.add({sequences.symbols(index), sequences.bytes_of(index, index + 1)}, length(index));
+    chosen.residues += length(index);
+  }
+  chosen.sequences.hold();
+  return chosen;
+}
+
 void Records::add_reverse_complements() {
   for (uint32_t index = reversed.size(); index < size(); ++index) {
     const int count = length(index);
@@ -47,6 +61,7 @@ void Records::clear() {
   headers.clear();
   tags.clear();
   places.clear();
+  memberships.clear();
   residues = 0;
   largest = 0;
 }

@@ -46,6 +46,12 @@ class StringList {
   std::vector<size_t> ends_ = {0};
 };
 
+/// What a record is in its cluster.
+struct Membership {
+  uint64_t cluster_size = 0;
+  bool represents = false;
+};
+
 /// Named sequences, encoded for the kernels.
 struct Records {
   std::string origin;  ///< What messages call the place that they came from.
@@ -55,13 +61,18 @@ struct Records {
   // The engine only carries these along. Each is in use only if the source has it, and a consumer wants it.
   StringList qualities;
   StringList headers;
-  StringList tags;               ///< A SAM record's flag, and then its optional fields with a tab before each.
-  std::vector<uint64_t> places;  ///< In the source, if that counts more than its records, as a table does.
+  StringList tags;                      ///< A SAM record's flag, and then its optional fields with a tab before each.
+  std::vector<uint64_t> places;         ///< In the source, if that counts more than its records, as a table does.
+  std::vector<Membership> memberships;  ///< Only for the records that describe finished clusters.
   int64_t residues = 0;
   size_t largest = 0;  ///< No record has more bytes of symbols and text than this.
 
   [[nodiscard]] uint32_t size() const { return sequences.size(); }
   [[nodiscard]] int length(size_t index) const { return sequences.length(index); }
+  /// The encoded sequence, whose symbols take `symbol_bytes` each.
+  [[nodiscard]] std::span<const uint8_t> symbols(size_t index, size_t symbol_bytes) const {
+    return {sequences.symbols(index), length(index) * symbol_bytes};
+  }
   [[nodiscard]] double mean_length() const { return static_cast<double>(residues) / std::max(1U, size()); }
   [[nodiscard]] const SequenceSet& strand(bool reverse) const { return reverse ? reversed : sequences; }
   /// What the records [first, last) take, without their reverse complements.
@@ -74,6 +85,8 @@ struct Records {
 
   /// Adds the records [first, last) of `other`.
   void append(const Records& other, size_t first, size_t last);
+  /// The names and sequences at these indices, as held records.
+  [[nodiscard]] Records subset(std::span<const uint32_t> indices) const;
   /// Gives a reverse complement to each record that lacks one.
   void add_reverse_complements();
   /// The same, for held records, so that devices keep the reverse complements too.

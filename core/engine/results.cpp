@@ -6,6 +6,7 @@ Detail detail_for(Fact fact, const Scoring& scoring) {
   const Scheme& scheme = scoring.scheme;
   const auto unless = [](bool implied) { return implied ? Detail::score : Detail::alignment; };
   switch (fact) {
+    case Fact::records:
     case Fact::score: return Detail::score;
     case Fact::distance: return unless(scheme.bit_parallel());
     case Fact::extent: return unless(scheme.end_to_end());

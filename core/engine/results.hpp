@@ -8,8 +8,8 @@
 
 namespace pairwave {
 
-/// Something that a consumer or a threshold reads about a pair.
-enum class Fact : uint8_t { score, distance, extent, counts, identity, gap_opens, positives, cigar };
+/// Something that a consumer or a threshold reads about a pair. A fact of its records needs no comparison at all.
+enum class Fact : uint8_t { records, score, distance, extent, counts, identity, gap_opens, positives, cigar };
 
 /// The least work that gives the fact. In some modes, the score alone implies a few of them.
 Detail detail_for(Fact fact, const Scoring& scoring);
@@ -32,6 +32,9 @@ struct QuerySlot {
   // These two are set with Detail::cigar.
   uint32_t best = 0;  ///< The first of its pairs with the highest score, counted from `begin`.
   bool tied = false;  ///< Another of its pairs that passes has that score too. See Request::ties.
+  // In a search, a slot is for a stretch of `target` instead, and holds its sites. A long target has several.
+  bool continued = false;      ///< The next slot goes on where this one ends, in the same shard.
+  bool follows_sites = false;  ///< A slot that this one continues had sites.
 };
 
 /// Turns an index in a batch's records into the place of that record in its source.
@@ -53,6 +56,7 @@ struct Results {
   Numbering target_numbering;
   std::optional<Database> database;  ///< What an E-value counts. Without it, that is only the pair's own target.
   bool traced = false;
+  bool lists_sites = false;  ///< The slots are for targets, not for queries.
   Alignments alignments;
 
   std::span<QuerySlot> slots;  ///< In order. A query has its slot even if none of its pairs is selected.
@@ -85,6 +89,9 @@ class Result {
   [[nodiscard]] std::string_view target_header() const { return results_.targets->headers[pair_.target]; }
   [[nodiscard]] int query_length() const { return results_.queries->length(pair_.query); }
   [[nodiscard]] int target_length() const { return results_.targets->length(pair_.target); }
+  /// These two are for a record and its representative. Clusters are numbered from zero.
+  [[nodiscard]] uint32_t cluster() const { return pair_.target; }
+  [[nodiscard]] const Membership& membership() const { return results_.queries->memberships[pair_.query]; }
   [[nodiscard]] bool reverse() const { return pair_.reverse != 0; }
   [[nodiscard]] char strand() const { return reverse() ? '-' : '+'; }
   [[nodiscard]] const uint8_t* forward_query_symbols() const {

@@ -47,7 +47,12 @@ Selection Selector::selection(const Results& results, int shortest_query) const 
   return {scoring_.scheme, options, scoring_.identity};
 }
 
+size_t Selector::drop_needless(std::span<ScoredPair> pairs) const {
+  return needless_ ? keep_if(pairs, std::not_fn(std::cref(needless_))) : pairs.size();
+}
+
 Selector::Kept Selector::sift_by_score(const Results& results, std::span<ScoredPair> pairs) const {
+  pairs = pairs.first(drop_needless(pairs));
   if (options_.max_evalue) {
     pairs = pairs.first(
         keep_if(pairs, [&](const ScoredPair& pair) { return Result(results, pair).evalue() <= *options_.max_evalue; }));

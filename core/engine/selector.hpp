@@ -1,8 +1,13 @@
 #pragma once
 
+#include <functional>
+
 #include "core/engine/results.hpp"
 
 namespace pairwave {
+
+/// Says that a consumer no longer cares whether a pair of held records passes. Any thread may call it.
+using Needless = std::function<bool(const ScoredPair&)>;
 
 /// Applies the SelectionOptions in two stages: first what scores decide, and then what only alignments can. Devices do
 /// most of the first stage, through a Selection, so that a rejected pair costs no traceback and no transfer.
@@ -23,8 +28,12 @@ class Selector {
   [[nodiscard]] bool sparse() const { return sparse_; }
   /// Tells that a filter comes before the devices.
   void expect_few_hits() { sparse_ = true; }
+  /// Lets such pairs be dropped wherever that spares a kernel's work.
+  void skip(Needless needless) { needless_ = std::move(needless); }
+  /// Drops them, and returns how many pairs stay.
+  [[nodiscard]] size_t drop_needless(std::span<ScoredPair> pairs) const;
   /// Whether there is neither a threshold nor a top.
-  [[nodiscard]] bool keeps_all() const { return keeps_all_; }
+  [[nodiscard]] bool keeps_all() const { return keeps_all_ && !needless_; }
   /// Whether a threshold needs the alignment.
   [[nodiscard]] bool reads_alignments() const { return reads_alignments_; }
   /// Whether a query's top so far rules out every pair with a lower score, or a lower similarity.
@@ -34,7 +43,9 @@ class Selector {
   /// Whether the best hits are known before any traceback.
   [[nodiscard]] bool ranks_by_score() const { return top() > 0 && rank_ != Rank::identity && !reads_alignments_; }
   /// Whether sift_by_score() and sift_by_alignment() have anything to do.
-  [[nodiscard]] bool sifts_scores() const { return ranks_by_score() || options_.max_evalue; }
+  [[nodiscard]] bool sifts_scores() const {
+    return ranks_by_score() || options_.max_evalue || (needless_ && detail_ != Detail::score);
+  }
   [[nodiscard]] bool sifts_alignments() const { return reads_alignments_ || (top() > 0 && !ranks_by_score()); }
 
   /// What a device applies.
@@ -70,6 +81,7 @@ class Selector {
   bool top_has_bar_ = false;
   bool ties_;
   Selection selection_;
+  Needless needless_;
 };
 
 }  // namespace pairwave

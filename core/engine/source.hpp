@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "core/engine/records.hpp"
 
@@ -25,6 +26,21 @@ class Source {
   virtual Block next() = 0;
   /// The share of the records that next() has given, if that is known.
   [[nodiscard]] virtual std::optional<double> progress() const = 0;
+};
+
+/// Records that are in memory already, as one block.
+class HeldSource final : public Source {
+ public:
+  explicit HeldSource(const Records& records)
+      : name_(records.origin), block_(std::shared_ptr<void>(), records.size() > 0 ? &records : nullptr) {}
+
+  [[nodiscard]] const std::string& name() const override { return name_; }
+  Block next() override { return std::exchange(block_, nullptr); }
+  [[nodiscard]] std::optional<double> progress() const override { return block_ ? 0 : 1; }
+
+ private:
+  const std::string& name_;
+  Block block_;
 };
 
 /// Reads all of a source into one collection, which devices may then keep for any number of comparisons.

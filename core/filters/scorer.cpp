@@ -33,7 +33,9 @@ size_t Scorer::score_on(Backend& backend, const Selection& selection, std::span<
 }
 
 void Scorer::apply_bound(Buffer<ScoredPair>& pairs) const {
-  if (!parts_.bound || pairs.empty()) return;
+  if (!parts_.bound) return;
+  pairs.resize(parts_.selector.drop_needless(pairs));
+  if (pairs.empty()) return;
   const Bound& bound = *parts_.bound;
   parts_.bound_devices->call([&](Backend& backend) { score_on(backend, bound.selection, pairs); });
   std::erase_if(pairs, [&](const ScoredPair& pair) {
@@ -43,6 +45,7 @@ void Scorer::apply_bound(Buffer<ScoredPair>& pairs) const {
 }
 
 void Scorer::score(Buffer<ScoredPair>& pairs) {
+  pairs.resize(parts_.selector.drop_needless(pairs));
   scored_ += score_on(parts_.backend, parts_.selector.selection(), pairs);
   std::erase_if(pairs, [](const ScoredPair& pair) { return pair.score == kRejected; });
 }

@@ -4,7 +4,7 @@
 
 namespace pairwave {
 
-Input::Input(const std::string& path, ParserOptions options, const std::stop_token& stop)
+Input::Input(const std::string& path, ParserOptions options, const std::stop_token& stop, bool glance)
     : file_(std::make_shared<InputFile>(path, stop)),
       path_(path),
       name_(file_->name()),
@@ -14,20 +14,20 @@ Input::Input(const std::string& path, ParserOptions options, const std::stop_tok
   if (options_.tokens && (&file.format == &kFastq || &file.format == &kSam || &file.format == &kBam)) {
     throw InputError(name_ + ": --alphabet tokens needs FASTA, with the words under each '>' line");
   }
-  while (survey_.records() < Survey::kRecords && file.parser->seek()) file.parser->read(survey_);
+  constexpr uint64_t kLettersOfGlance = uint64_t{1} << 22;
+  const bool whole = survey_.take(*file.parser, glance ? kLettersOfGlance : UINT64_MAX);
   if (survey_.records() == 0) options_.warn(name_ + " holds no records");
   read_groups_ = file.parser->read_groups();
 
   const double size = file.chunks.source().expected_size().value_or(INFINITY);
-  const bool whole = survey_.records() < Survey::kRecords;
   expected_records_ = whole ? static_cast<double>(survey_.records()) : size / survey_.mean_bytes();
   const bool small_and_plain = size == file_->size() && size <= kMaxResidues;
-  lengths_checked_ = whole || small_and_plain || !file_->size() || path == "-";
+  lengths_checked_ = whole || glance || small_and_plain || !file_->size() || path == "-";
 }
 
-Input::Input(std::string name, std::string sequence, bool tokens)
-    : typed_{std::move(name), std::move(sequence)}, name_("--literal"), options_{.tokens = tokens} {
-  read_text(typed_.name, typed_.sequence, survey_);
+Input::Input(std::string option, std::vector<Typed> typed, bool tokens)
+    : typed_(std::move(typed)), name_(std::move(option)), options_{.tokens = tokens} {
+  for (const auto& [name, sequence] : typed_) read_text(name, sequence, survey_);
 }
 
 /// Warnings come from the pass that reads the records.
@@ -59,7 +59,7 @@ void Input::start(Alphabet& alphabet, Treatment treatment, Context& context) {
   } else {
     typed_records_ = std::make_shared<Records>(name_);
     Encoder encoder(alphabet, options, *typed_records_);
-    read_text(typed_.name, typed_.sequence, encoder);
+    for (const auto& [name, sequence] : typed_) read_text(name, sequence, encoder);
   }
 }
 
@@ -140,9 +140,13 @@ Records Input::hold() {
   constexpr double kMostReserved = 64e6;
   const double bytes = expected_records_ * (survey_.mean_length() + SequenceSet::kAlignment);
   Records records = pairwave::hold(*this, bytes < kMostReserved ? static_cast<size_t>(bytes) : 0);
+  close();
+  return records;
+}
+
+void Input::close() {
   reader_.reset();
   names_ = {};
-  return records;
 }
 
 std::optional<double> Input::progress() const {

@@ -20,9 +20,16 @@ class Input final : public Source {
     std::string unique_for;  ///< If set, a repeated name is an error that gives this as the reason.
   };
 
-  Input(const std::string& path, ParserOptions options, const std::stop_token& stop = {});
   /// A sequence that was typed on the command line.
-  Input(std::string name, std::string sequence, bool tokens);
+  struct Typed {
+    std::string name;
+    std::string sequence;
+  };
+
+  /// A genome's first records are all of it. With `glance`, the survey takes only their first few million letters.
+  Input(const std::string& path, ParserOptions options, const std::stop_token& stop = {}, bool glance = false);
+  /// Messages call them by the `option` that gave them.
+  Input(std::string option, std::vector<Typed> typed, bool tokens);
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
   [[nodiscard]] const std::string& read_groups() const { return read_groups_; }
@@ -34,6 +41,8 @@ class Input final : public Source {
   void hurry(bool ahead);
   /// Reads every record, for the whole job.
   Records hold();
+  /// Frees what reading took.
+  void close();
 
   [[nodiscard]] const std::string& name() const override { return name_; }
   Block next() override;
@@ -43,11 +52,6 @@ class Input final : public Source {
   [[nodiscard]] uint64_t fingerprint() const { return fingerprint_.value(); }
 
  private:
-  struct Typed {
-    std::string name;
-    std::string sequence;
-  };
-
   void check_lengths();
   [[nodiscard]] ParserOptions without_warnings() const;
   void count_empty(const Records& records);
@@ -57,7 +61,7 @@ class Input final : public Source {
   void add_to_fingerprint(const Records& records);
 
   std::shared_ptr<InputFile> file_;  ///< Null for a typed sequence.
-  Typed typed_;
+  std::vector<Typed> typed_;
   std::string path_;
   std::string name_;
   ParserOptions options_;

@@ -8,6 +8,9 @@ namespace {
 /// A stretch of this length is no accident.
 constexpr size_t kTelling = 20;
 
+/// Leaves the parser in the middle of a record.
+struct Enough {};
+
 /// The compiler vectorises this, which makes it far faster than counting each character.
 bool only_plain_bases(std::string_view piece) {
   uint8_t others = 0;
@@ -19,6 +22,17 @@ bool only_plain_bases(std::string_view piece) {
 }
 
 }  // namespace
+
+bool Survey::take(Parser& parser, uint64_t letters) {
+  enough_ = letters;
+  try {
+    while (records_ < kRecords && parser.seek()) parser.read(*this);
+  } catch (const Enough&) {
+    end(false);
+    return false;
+  }
+  return records_ < kRecords;
+}
 
 void Survey::begin(const Start& start) {
   constexpr size_t kUsualPunctuation = 8;
@@ -47,6 +61,7 @@ void Survey::add_sequence(std::string_view piece) {
   if (std::cmp_greater(residues_ - residues_before_, max_residues_)) {
     refuse_length(place_of_record(origin_, line_, name_), max_residues_);
   }
+  if (residues_ > enough_) throw Enough();
 }
 
 void Survey::count_each(std::string_view piece) {

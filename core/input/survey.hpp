@@ -15,6 +15,10 @@ class Survey final : public RecordSink {
   Survey(std::string origin, bool tokens, int64_t max_residues = kMaxResidues)
       : origin_(std::move(origin)), tokens_(tokens), max_residues_(max_residues) {}
 
+  /// Reads the first records, but stops after about `letters`, even within one. Returns whether that was the whole
+  /// input.
+  bool take(Parser& parser, uint64_t letters);
+
   void begin(const Start& start) override;
   void add_sequence(std::string_view piece) override;
   void end_line() override { in_token_ = false; }
@@ -49,6 +53,7 @@ class Survey final : public RecordSink {
   std::string origin_;
   bool tokens_;
   int64_t max_residues_;
+  uint64_t enough_ = UINT64_MAX;
 
   std::string name_;
   uint64_t line_ = 0;

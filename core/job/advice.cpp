@@ -1,6 +1,7 @@
 #include "core/job/advice.hpp"
 
 #include <filesystem>
+#include <numeric>
 
 #include "core/scoring/names.hpp"
 
@@ -43,19 +44,22 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
   const double sought = (scoring.scheme.free_target ? inputs.front() : inputs.back()).survey().mean_length();
   const double searched = (scoring.scheme.free_target ? inputs.back() : inputs.front()).survey().mean_length();
   if (scoring.scheme.free_query != scoring.scheme.free_target && searched > 0 && sought > kFarLonger * searched) {
-    warn("--free-ends " + name_of(job.scoring.free_ends.value_or(FreeEnds::none)) +
+    warn((job.scoring.free_ends ? "--free-ends " + name_of(*job.scoring.free_ends) : "search") +
          " looks for long sequences inside short ones; the two files may be swapped");
   }
 }
 
 void advise_on_codes(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
   if (scoring.alphabet.kind() != AlphabetKind::dna || job.scoring.ambiguous || scoring.options.mask) return;
+  if (job.command == Command::search) return;  // Its default rule is made for codes.
   const std::string rules = "; choose a rule with --ambiguous literal, iupac, query or never";
   const auto runs = [](const Input& input) { return input.survey().records_with_run_of_n(); };
   if (const auto input = std::ranges::find_if(inputs, &Survey::has_many_codes, &Input::survey); input != inputs.end()) {
     warn(input->name() + ": over 1% of the first letters are ambiguity codes such as N, and each equals only itself" +
          rules + ", or give --alphabet protein");
-  } else if (inputs.size() == 1 ? runs(inputs[0]) > 1 : runs(inputs[0]) > 0 && runs(inputs[1]) > 0) {
+  } else if (inputs.size() == 1 || job.command == Command::cluster
+                 ? std::transform_reduce(inputs.begin(), inputs.end(), uint64_t{0}, std::plus(), runs) > 1
+                 : runs(inputs[0]) > 0 && runs(inputs[1]) > 0) {
     warn("a query and a target each hold a run of 20 N, and such runs match each other" + rules);
   }
 }
@@ -82,14 +86,15 @@ std::string lower_extension(std::string_view path) {
   return extension;
 }
 
-void advise_on_output_name(const OutputOptions& output, const Warn& warn) {
+void advise_on_output_name(const Job& job, const Warn& warn) {
+  const OutputOptions& output = job.output;
   constexpr auto kForeign =
       std::to_array<std::string_view>({".aln", ".cram", ".csv", ".json", ".nwk", ".vcf", ".xlsx"});
   const FormatType& format = format_of(output);
   const std::string extension = lower_extension(output.path);
   const FormatType* promised = format_by_extension(extension);
   for (const FormatType& other : all_formats()) {
-    if (!output.format && extension == '.' + std::string(other.name)) promised = &other;
+    if (!output.format && other.suits(job.command) && extension == '.' + std::string(other.name)) promised = &other;
   }
   const std::string start = quote(output.path) + " gets " + std::string(format.name);
   if (misleads(promised, format)) {
@@ -107,7 +112,7 @@ void warn_of_likely_mistakes(const Job& job, const JobInputs& inputs, const Scor
   advise_on_mask(inputs.files(), scoring, warn);
   advise_on_thresholds(job.rows, scoring, warn);
   advise_on_inputs(job, inputs.files(), scoring, warn);
-  if (!job.shard) advise_on_output_name(job.output, warn);
+  if (!job.shard) advise_on_output_name(job, warn);
 }
 
 std::string with_remedy(const DeviceError& error) {

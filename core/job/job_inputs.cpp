@@ -11,6 +11,17 @@ bool is_typed_sequence(const std::string& word) {
          !std::filesystem::exists(word, error);
 }
 
+/// A pattern is named by its text, and a name has no blanks.
+std::vector<Input::Typed> named_by_text(const std::vector<std::string>& patterns) {
+  std::vector<Input::Typed> typed;
+  for (const std::string& pattern : patterns) {
+    typed.push_back({std::string(trimmed(pattern)), pattern});
+    std::ranges::replace_if(
+        typed.back().name, [](char c) { return is_blank(c) || c == '\n'; }, '_');
+  }
+  return typed;
+}
+
 }  // namespace
 
 JobInputs::JobInputs(const Job& job, const Hooks& hooks) : job_(job), hooks_(hooks) {
@@ -20,13 +31,18 @@ JobInputs::JobInputs(const Job& job, const Hooks& hooks) : job_(job), hooks_(hoo
                                  .sequence_column = job.input.sequence_column,
                                  .name_column = job.input.name_column,
                                  .warn = without_repeats(hooks.warn)};
+  const bool search = job.command == Command::search;
+  if (!job.search.patterns.empty()) files_.emplace_back("--pattern", named_by_text(job.search.patterns), tokens);
+  if (job.command == Command::cluster) allow_many_files();
   for (const std::string& file : job.input.files) {
     if (job.input.literal) {
-      files_.emplace_back(files_.empty() ? "query" : "target", file, tokens);
+      files_.emplace_back("--literal", std::vector<Input::Typed>{{files_.empty() ? "query" : "target", file}}, tokens);
     } else if (is_typed_sequence(file)) {
-      throw InputError(file + ": cannot open: there is no such file; to compare typed sequences, use pairs --literal");
+      throw InputError(
+          file + ": cannot open: there is no such file; " +
+          (search ? "to seek a typed sequence, use --pattern" : "to compare typed sequences, use pairs --literal"));
     } else {
-      files_.emplace_back(file, options, hooks.stop);
+      files_.emplace_back(file, options, hooks.stop, search && !files_.empty());
     }
   }
 }
@@ -45,24 +61,29 @@ double JobInputs::expected_pairs() const {
   return pairs / (files_.size() == 1 ? 2 : 1) / job_.shard.value_or(Shard()).count;
 }
 
-std::unique_ptr<Planner> JobInputs::plan(Scoring& scoring, bool headers, Context& context) {
-  if (job_.input.alphabet == AlphabetKind::dna) scoring.alphabet.read_inosine();
+Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& context) {
+  if (file == 0 && job_.input.alphabet == AlphabetKind::dna) scoring.alphabet.read_inosine();
   const FormatType& format = format_of(job_.output);
-  Input::Treatment treatment = {.encoding = {.qualities = format.has(FormatType::kReads),
+  const bool reads = file == 0 && format.has(FormatType::kReads);  // Only the queries' qualities are written.
+  // The columns of aligned sequences must stay in step. A site's position counts letters only.
+  const bool keep_gaps = scoring.scheme.mode == Mode::hamming && job_.command != Command::search;
+  Input::Treatment treatment = {.encoding = {.qualities = reads,
                                              .headers = headers,
-                                             .tags = format.has(FormatType::kReads),
+                                             .tags = reads,
                                              .full_names = job_.input.full_names,
                                              .mask = mask_of(job_.scoring),
-                                             .keep_gaps = scoring.scheme.mode == Mode::hamming,
-                                             .warn_of_gaps = only_once(hooks_.warn)},
+                                             .keep_gaps = keep_gaps,
+                                             .warn_of_gaps = warn_of_gaps_},
                                 .fingerprint = job_.shard.has_value(),
                                 .unique_for = job_.input.list ? "--list" : ""};
   if (format.has(FormatType::kSquare)) treatment.unique_for = "-f " + std::string(format.name);
-  for (Input& file : files_) {
-    file.start(scoring.alphabet, treatment, context);
-    treatment.encoding.qualities = treatment.encoding.tags = false;  // Only the queries' are written.
-  }
+  files_[file].start(scoring.alphabet, treatment, context);
+  return files_[file];
+}
 
+std::unique_ptr<Planner> JobInputs::plan(Scoring& scoring, bool headers, Context& context) {
+  for (size_t file = 0; file < files_.size(); ++file) start(file, scoring, headers, context);
+  const FormatType& format = format_of(job_.output);
   const Shard shard = job_.shard.value_or(Shard());
   if (job_.command == Command::cross) return plan_cross(scoring, files_[0], hold(files_[1], false), shard);
   if (job_.command == Command::pairs && !job_.input.list) {

@@ -20,22 +20,26 @@ class JobInputs {
   /// In this shard.
   [[nodiscard]] double expected_pairs() const;
 
-  /// Starts to read the files, and reads those that the command holds to their end. The records keep their
-  /// whole headers only if `headers` is set.
+  /// Starts to read one of the files. Its records keep their whole headers only if `headers` is set.
+  Input& start(size_t file, Scoring& scoring, bool headers, Context& context);
+  /// Reads a file that has been started to its end. With `reverse`, its records get their reverse complements.
+  Records& hold(Input& input, bool reverse);
+  /// Starts all files, and holds those that the command does not stream.
   std::unique_ptr<Planner> plan(Scoring& scoring, bool headers, Context& context);
   /// Lets the streamed files be read much further ahead than usual, or stops that.
   void hurry(bool ahead);
 
   /// Null if the targets are streamed.
-  [[nodiscard]] const Records* held_targets() const { return held_.empty() ? nullptr : &held_.back(); }
+  [[nodiscard]] const Records* held_targets() const {
+    return held_.empty() || job_.command == Command::search ? nullptr : &held_.back();
+  }
   /// Adds all that has been read so far.
   void add_to(Fingerprint& print, const Alphabet& alphabet) const;
 
  private:
-  Records& hold(Input& input, bool reverse);
-
   const Job& job_;
   const Hooks& hooks_;
+  Warn warn_of_gaps_ = only_once(hooks_.warn);
   std::deque<Input> files_;
   std::deque<Records> held_;
   std::optional<NameList> list_;

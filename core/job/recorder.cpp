@@ -17,7 +17,8 @@ struct MainColumn {
 
 MainColumn main_column(const Job& job, const Scoring& scoring) {
   const bool square = format_of(job.output).has(FormatType::kSquare);
-  const std::string column = value_column(job.output, scoring);
+  if (job.command == Command::cluster) return {{"cluster_size", 1}, nullptr};  // It counts clusters, not rows.
+  const std::string column = job.command == Command::search ? "distance" : value_column(job.output, scoring);
   if (square && column == "identity")
     return {{column, kRatioScale}, [](const Result& r) { return key_of(r.identity()); }};
   if (column == "distance") return {{column, 1}, [](const Result& r) { return r.distance(); }};
@@ -68,6 +69,14 @@ void Recorder::record(const Results& results) {
     rows_ += passage.rows;
     for (const auto& [key, count] : passage.counts) distribution_.counts[key] += count;
   });
+}
+
+void Recorder::record_clusters(const Records& representatives) {
+  Text text;
+  format_.write_clusters(representatives, text);
+  sink_->write(text.view());
+  for (const Membership& cluster : representatives.memberships)
+    ++distribution_.counts[static_cast<int64_t>(cluster.cluster_size)];
 }
 
 void Recorder::finish(const PartTail& tail) {

@@ -14,6 +14,8 @@ class Recorder {
            const std::optional<PartHead>& head, OutputFile& file, ThreadPool& pool);
 
   void record(const Results& results);
+  /// Follows the rows of all of their records.
+  void record_clusters(const Records& representatives);
   [[nodiscard]] uint64_t rows() const { return rows_; }
   [[nodiscard]] const Distribution& distribution() const { return distribution_; }
   /// Only a shard uses the tail.

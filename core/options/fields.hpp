@@ -17,6 +17,8 @@ std::string spelled(const Value& value) {
   } else if constexpr (std::is_same_v<Value, Fraction>) {
     const int64_t common = std::max<int64_t>(1, std::gcd(value.top, value.bottom));
     return std::to_string(value.top / common) + '/' + std::to_string(value.bottom / common);
+  } else if constexpr (std::is_same_v<Value, Region>) {
+    return spelled(value.start.value_or(0)) + ':' + (value.end ? spelled(*value.end) : "");
   } else if constexpr (std::is_enum_v<Value>) {
     return name_of(value);
   } else if constexpr (std::is_floating_point_v<Value>) {

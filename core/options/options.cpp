@@ -51,8 +51,8 @@ OptionGroup scoring_options() {
   using O = ScoringOptions;
   constexpr auto kIn = &Job::scoring;
   return {"Scoring", {
-    choice("mode", 'm', "longest common subsequence (default), edit distance, Needleman-Wunsch, Smith-Waterman or Hamming distance",
-           kIn, &O::mode),
+    choice("mode", 'm', "longest common subsequence (default), edit distance (default of search and cluster), Needleman-Wunsch, Smith-Waterman or Hamming distance",
+           kIn, &O::mode, {rules::mode}),
     choice("free-ends", 0, "whose overhangs cost nothing; target finds the query inside the target",
            kIn, &O::free_ends, {free_ends}),
     {"match", 0, "N", "reward (DNA: 2)",
@@ -67,7 +67,7 @@ OptionGroup scoring_options() {
     {"gap-extend", 0, "N", "(DNA: 2, protein: 1)",
      field(kIn, &O::gap_extend, parse_penalty), {needs_affine_mode, cost_in_range<&O::gap_extend>}},
     choice("preset", 0, "the defaults of that EMBOSS program, or a homology search like BLAST's",
-           kIn, &O::preset, {needs_affine_mode, preset}),
+           kIn, &O::preset, {not_for_search, needs_affine_mode, preset}),
     choice("mask", 0, "for local: read these letters as X, or as an N that equals nothing",
            kIn, &O::mask, {needs_local_mode, mask}),
     choice("ambiguous", 0,
@@ -104,31 +104,64 @@ OptionGroup selection_options() {
   constexpr auto kIn = &Job::rows;
   return {"Choosing rows (bounds are inclusive)", {
     {"min-score", 0, "N", "the lowest score",
-     field(kIn, &O::min_score, parse_number), {not_for_matrix}},
+     field(kIn, &O::min_score, parse_number), {not_for_search, not_for_matrix}},
     {"max-distance", 0, "N", "the most mismatch and gap columns",
      field(kIn, &O::max_distance, parse_count), {not_for_matrix}},
     {"min-similarity", 0, "RATIO", "from 0 to 1; for lcs, edit and hamming",
      field(kIn, &O::min_similarity, parse_ratio),
-     {min_similarity, not_for_matrix, ratio_in_range<&O::min_similarity>}},
+     {not_for_search, min_similarity, not_for_matrix, ratio_in_range<&O::min_similarity>}},
     {"min-identity", 0, "RATIO", "from 0 to 1",
-     field(kIn, &O::min_identity, parse_ratio), {not_for_matrix, ratio_in_range<&O::min_identity>}},
+     field(kIn, &O::min_identity, parse_ratio),
+     {not_for_search, not_for_matrix, ratio_in_range<&O::min_identity>}},
     {"min-query-coverage", 0, "RATIO", "from 0 to 1",
-     field(kIn, &O::min_query_coverage, parse_ratio), {not_for_matrix, ratio_in_range<&O::min_query_coverage>}},
+     field(kIn, &O::min_query_coverage, parse_ratio),
+     {not_for_search, not_for_matrix, ratio_in_range<&O::min_query_coverage>}},
     {"min-target-coverage", 0, "RATIO", "from 0 to 1",
-     field(kIn, &O::min_target_coverage, parse_ratio), {not_for_matrix, ratio_in_range<&O::min_target_coverage>}},
+     field(kIn, &O::min_target_coverage, parse_ratio),
+     {not_for_search, not_for_matrix, ratio_in_range<&O::min_target_coverage>}},
     {"min-length", 0, "N", "the fewest columns of the alignment",
-     field(kIn, &O::min_length, parse_count), {not_for_matrix}},
+     field(kIn, &O::min_length, parse_count), {not_for_search, not_for_matrix}},
     {"max-evalue", 0, "E", "for local, with a scoring that BLAST has statistics for",
-     field(kIn, &O::max_evalue, parse_evalue), {needs_local_mode, not_for_matrix}},
-    {"top", 0, "K", "each query's K best, best first",
-     field(kIn, &O::top, parse_positive), {top, not_for_matrix}},
-    choice("top-by", 0, "what best means (default: score)",
-           kIn, &O::top_by, {top_by, needs_top}),
+     field(kIn, &O::max_evalue, parse_evalue), {not_for_search, needs_local_mode, not_for_matrix}},
+    {"top", 0, "K", "each query's K best, best first; in search, each target's",
+     field(kIn, &O::top, parse_positive), {not_for_cluster, top, not_for_matrix}},
+    choice("top-by", 0, "what best means, also for a greedy cluster (default: score)",
+           kIn, &O::top_by, {not_for_search, top_by}),
     {"keep-ties", 0, "", "also all that tie with the Kth",
-     toggle(kIn, &O::keep_ties), {needs_top}},
-    {"keep-unmatched", 0, "", "a row of * for each query that has none",
-     toggle(kIn, &O::keep_unmatched), {keep_unmatched, not_for_matrix}},
+     toggle(kIn, &O::keep_ties), {not_for_cluster, needs_top}},
+    {"keep-unmatched", 0, "", "a row of * for each query that has none; in search, for each target",
+     toggle(kIn, &O::keep_unmatched), {not_for_cluster, keep_unmatched, not_for_matrix}},
   }};
+}
+
+OptionGroup search_options() {
+  using O = SearchOptions;
+  constexpr auto kIn = &Job::search;
+  const Field patterns = {[](Job& job, const std::string& text) { job.search.patterns.push_back(parse_letters(text)); },
+                          [](const Job& job) { return spelled_if_given(job.search.patterns, {}); }};
+  return {"Search (for DNA, the defaults are --strand both --ambiguous query)", {
+    {"pattern", 0, "TEXT", "a pattern, in place of their file; give it once for each",
+     patterns, {}, Effect::results, true},
+    {"exact-end", 0, "N", "the pattern's last N letters must match, as a PAM or a primer's 3' end must",
+     field(kIn, &O::exact_end, parse_count), {exact_end}},
+    {"region", 0, "A:B", "search only this slice of each target, such as :30, -30: or 16:28",
+     field(kIn, &O::region, parse_region)},
+  }, Command::search};
+}
+
+OptionGroup cluster_options() {
+  using O = ClusterOptions;
+  constexpr auto kIn = &Job::cluster;
+  return {"Cluster (it needs a threshold, such as --min-similarity)", {
+    choice("method", 0, "join the best representative that passes (default), or connect all pairs that pass",
+           kIn, &O::method),
+    choice("order", 0, "which sequences become representatives first (default: abundance, from ;size=N)",
+           kIn, &O::order),
+    {"representatives", 0, "FILE", "write them as FASTA, with their clusters' sizes",
+     field(kIn, &O::representatives, parse_text), {representatives}, Effect::run},
+    {"counts", 0, "FILE", "write each cluster's abundance in each sample",
+     field(kIn, &O::counts, parse_text), {counts}, Effect::run},
+  }, Command::cluster};
 }
 
 OptionGroup run_options() {
@@ -142,13 +175,13 @@ OptionGroup run_options() {
     {"device", 0, "auto|cpu|gpu|gpu:0,2", "auto (default) takes the GPUs unless the job is small",
      device, {}, Effect::run},
     {"kernel", 0, "auto|block", "block gives every pair a GPU thread block of its own",
-     field(kIn, &O::block_per_pair, parse_kernel), {kernel}, Effect::run},
+     field(kIn, &O::block_per_pair, parse_kernel), {not_for_search, kernel}, Effect::run},
     {"threads", 't', "N", "default: the CPUs that this process may use",
      field(kIn, &O::threads, parse_threads), {}, Effect::files},
     {"memory", 0, "SIZE", "the budget for batches, indexes and tracebacks, such as 512M or 4G",
      field(kIn, &O::memory, parse_size), {}, Effect::run},
     {"shard", 0, "I/N", "do part I of N, and write a part file for merge",
-     part, {shard}, Effect::run},
+     part, {not_for_cluster, shard}, Effect::run},
     {"exhaustive", 0, "", "score every pair, with no filter; the output is the same",
      toggle(kIn, &O::exhaustive), {}, Effect::run},
     {"verify", 0, "N", "recompute about N pairs with plain scalar code",
@@ -164,8 +197,8 @@ OptionGroup run_options() {
 }  // namespace
 
 const std::vector<OptionGroup>& job_options() {
-  static const std::vector groups = {input_options(), scoring_options(), output_options(), selection_options(),
-                                     run_options()};
+  static const std::vector groups = {input_options(),  scoring_options(), output_options(), selection_options(),
+                                     search_options(), cluster_options(), run_options()};
   return groups;
 }
 

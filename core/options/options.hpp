@@ -36,14 +36,19 @@ struct Option {
   Field field;
   std::vector<Rule> rules;
   Effect effect = Effect::results;
+  bool repeats = false;  ///< It may be given more than once.
 };
 
 struct OptionGroup {
   std::string title;
   std::vector<Option> options;
+  std::optional<Command> command;  ///< If it is set, no other command takes them.
 };
 
 const std::vector<OptionGroup>& job_options();
+
+/// Fills in the mode, the format and the columns, where the command has defaults of its own.
+Job with_command_defaults(Job job);
 
 /// Throws a UsageError for options that make no sense together, or with the alphabet if that is known.
 void check_options(const Job& job);

@@ -7,8 +7,7 @@ namespace {
 
 std::string when(bool wrong, const std::string& complaint) { return wrong ? complaint : ""; }
 
-Mode mode(const Job& job) { return mode_of(job.scoring); }
-bool affine(const Job& job) { return mode(job) == Mode::global || mode(job) == Mode::local; }
+bool affine(const Job& job) { return mode_of(job.scoring) == Mode::global || mode_of(job.scoring) == Mode::local; }
 std::string format(const Job& job) { return std::string(format_of(job.output).name); }
 bool square(const Job& job) { return format_of(job.output).has(FormatType::kSquare); }
 
@@ -16,6 +15,18 @@ std::string one_sided(const Job& job, const std::string& value) {
   return when(job.command == Command::all,
               value + " treats query and target differently, and all compares each pair once; use cross with the " +
                   "file twice");
+}
+
+std::string unwritable(const std::string& path) {
+  for (const std::string extension : {".bz2", ".xz", ".zst"}) {
+    if (path.ends_with(extension)) return "cannot write " + extension + "; use .gz, or a pipe";
+  }
+  return "";
+}
+
+std::string needs_clusters(const Job& job, const std::string& column) {
+  return when(job.command != Command::cluster && (column == "cluster" || column == "cluster_size"),
+              column + " is for the command cluster");
 }
 
 }  // namespace
@@ -31,17 +42,27 @@ std::string only_for_dna(const Job& job) {
 }
 
 std::string needs_affine_mode(const Job& job) {
-  return when(!affine(job), "needs -m global or -m local; -m " + name_of(mode(job)) + " has fixed costs");
+  return when(!affine(job), "needs -m global or -m local; -m " + name_of(mode_of(job.scoring)) + " has fixed costs");
 }
 
-std::string needs_local_mode(const Job& job) { return when(mode(job) != Mode::local, "needs -m local"); }
+std::string needs_local_mode(const Job& job) { return when(mode_of(job.scoring) != Mode::local, "needs -m local"); }
 std::string needs_top(const Job& job) { return when(!job.rows.top, "needs --top"); }
 
 std::string not_for_matrix(const Job& job) {
   return when(square(job), "chooses rows, and a matrix has a value for every pair; use -f tsv");
 }
 
+std::string not_for_search(const Job& job) {
+  return when(job.command == Command::search, "is not for search, which finds the sites within --max-distance");
+}
+
+std::string not_for_cluster(const Job& job) {
+  return when(job.command == Command::cluster,
+              "is not for cluster, which takes all records together and writes a row for each");
+}
+
 std::string alphabet(const Job& job) {
+  if (job.input.alphabet == AlphabetKind::tokens && job.command == Command::search) return "tokens is not for search";
   return when(job.input.alphabet == AlphabetKind::tokens && affine(job),
               "tokens works with -m lcs, -m edit and -m hamming only");
 }
@@ -49,6 +70,13 @@ std::string alphabet(const Job& job) {
 std::string literal(const Job& job) { return when(job.input.list.has_value(), "and --list exclude each other"); }
 
 std::string name_column(const Job& job) { return when(!job.input.sequence_column, "needs --sequence-column"); }
+
+std::string mode(const Job& job) {
+  const Mode chosen = job.scoring.mode.value();
+  return when(
+      job.command == Command::search && chosen != Mode::edit && chosen != Mode::hamming,
+      name_of(chosen) + " is not for search, which takes edit and hamming; cross gives each pair's best alignment");
+}
 
 std::string preset(const Job& job) {
   return when(!job.scoring.mask && !mask(job).empty(),
@@ -61,12 +89,17 @@ std::string mask(const Job& job) {
 }
 
 std::string free_ends(const Job& job) {
-  if (mode(job) == Mode::lcs) return "needs -m edit or -m global";
-  if (mode(job) == Mode::local) return "needs -m edit or -m global; with -m local all ends are free";
+  if (job.command == Command::search) {
+    return when(job.scoring.free_ends != FreeEnds::target, "is always target in search; --region anchors a pattern");
+  }
+  if (mode_of(job.scoring) == Mode::lcs) return "needs -m edit or -m global";
+  if (mode_of(job.scoring) == Mode::local) return "needs -m edit or -m global; with -m local all ends are free";
   const FreeEnds ends = job.scoring.free_ends.value();
-  if (ends == FreeEnds::query || ends == FreeEnds::target) return one_sided(job, name_of(ends));
+  if (ends == FreeEnds::query || ends == FreeEnds::target) {
+    return job.command == Command::cluster ? "takes none or both in cluster" : one_sided(job, name_of(ends));
+  }
   return when(ends == FreeEnds::both && !affine(job),
-              "both needs -m global; with -m " + name_of(mode(job)) + " the empty overlap would always win");
+              "both needs -m global; with -m " + name_of(mode_of(job.scoring)) + " the empty overlap would always win");
 }
 
 std::string matrix(const Job& job) {
@@ -78,25 +111,26 @@ std::string ambiguous(const Job& job) {
   return job.scoring.ambiguous == Ambiguous::query ? one_sided(job, "query") : "";
 }
 
-std::string output(const Job& job) {
-  for (const std::string extension : {".bz2", ".xz", ".zst"}) {
-    if (job.output.path.ends_with(extension)) return "cannot write " + extension + "; use .gz, or a pipe";
-  }
-  return "";
-}
+std::string output(const Job& job) { return unwritable(job.output.path); }
 
 std::string align(const Job& job) {
   return when(square(job), "adds columns, and a matrix has one value for each pair; choose it with --value");
 }
 
-std::string columns(const Job& job) { return when(format(job) != "tsv", "is for -f tsv, not for " + format(job)); }
+std::string columns(const Job& job) {
+  for (const std::string& column : job.output.columns) {
+    if (std::string complaint = needs_clusters(job, column); !complaint.empty()) return complaint;
+  }
+  return when(format(job) != "tsv", "is for -f tsv, not for " + format(job));
+}
 
 std::string no_header(const Job& job) {
   return when(format(job) != "tsv" && format(job) != "matrix", "is for -f tsv and -f matrix, not for " + format(job));
 }
 
 std::string value(const Job& job) {
-  return when(!square(job), "is for -f matrix and -f phylip, not for " + format(job));
+  if (!square(job)) return "is for -f matrix and -f phylip, not for " + format(job);
+  return needs_clusters(job, job.output.value.value());
 }
 
 std::string min_similarity(const Job& job) {
@@ -109,13 +143,27 @@ std::string top(const Job& job) {
 }
 
 std::string top_by(const Job& job) {
-  return when(job.rows.top_by == Rank::similarity && affine(job),
-              "similarity needs -m lcs, -m edit or -m hamming; use --top-by identity");
+  if (job.rows.top_by == Rank::similarity && affine(job)) {
+    return "similarity needs -m lcs, -m edit or -m hamming; use --top-by identity";
+  }
+  if (job.command != Command::cluster) return needs_top(job);
+  return when(job.cluster.method == ClusterMethod::single,
+              "is for --method greedy; single uses every pair that passes");
 }
 
 std::string keep_unmatched(const Job& job) {
   return when(job.command == Command::all && !job.rows.top, "with all needs --top");
 }
+
+std::string exact_end(const Job& job) { return when(job.search.exact_end < 0, "takes a whole number from 0"); }
+
+std::string representatives(const Job& job) {
+  if (mask_of(job.scoring) != Mask::none)
+    return "would hold masked letters; add --mask none, or take the names from the rows";
+  return unwritable(job.cluster.representatives.value());
+}
+
+std::string counts(const Job& job) { return unwritable(job.cluster.counts.value()); }
 
 std::string kernel(const Job& job) {
   return when(job.run.device == DeviceKind::cpu, "block is a GPU kernel; drop --device cpu");

@@ -12,6 +12,8 @@ std::string needs_affine_mode(const Job& job);
 std::string needs_local_mode(const Job& job);
 std::string needs_top(const Job& job);
 std::string not_for_matrix(const Job& job);
+std::string not_for_search(const Job& job);
+std::string not_for_cluster(const Job& job);
 
 // A command line cannot give a value outside these ranges, but a program can.
 template <std::optional<int> ScoringOptions::*Cost>
@@ -30,6 +32,7 @@ std::string ratio_in_range(const Job& job) {
 std::string alphabet(const Job& job);
 std::string literal(const Job& job);
 std::string name_column(const Job& job);
+std::string mode(const Job& job);
 std::string preset(const Job& job);
 std::string mask(const Job& job);
 std::string free_ends(const Job& job);
@@ -44,6 +47,9 @@ std::string min_similarity(const Job& job);
 std::string top(const Job& job);
 std::string top_by(const Job& job);
 std::string keep_unmatched(const Job& job);
+std::string exact_end(const Job& job);
+std::string representatives(const Job& job);
+std::string counts(const Job& job);
 std::string kernel(const Job& job);
 std::string shard(const Job& job);
 

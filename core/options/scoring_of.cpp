@@ -25,6 +25,11 @@ Scoring scoring_of(const Job& job) {
   ScoringOptions options = job.scoring;
   // In a matrix, a short perfect overlap must not look like a twin.
   if (!options.identity && format_of(job.output).has(FormatType::kSquare)) options.identity = Identity::full;
+  if (job.command == Command::search) options.free_ends = FreeEnds::target;
+  if (job.command == Command::search && kind == AlphabetKind::dna) {
+    options.strands = options.strands.value_or(Strands::both);
+    options.ambiguous = options.ambiguous.value_or(Ambiguous::query);
+  }
   std::optional<SubstitutionMatrix> matrix;
   if (options.matrix) require_fitting_matrix(matrix.emplace(load_matrix(*options.matrix)), kind);
   Scoring scoring(options, kind, matrix ? &*matrix : nullptr);

@@ -46,6 +46,11 @@ std::string parse_text(const std::string& text) {
   return text;
 }
 
+std::string parse_letters(const std::string& text) {
+  if (trimmed(text).empty()) refuse(text, "a sequence");
+  return text;
+}
+
 std::vector<std::string> parse_words(const std::string& text) {
   std::vector<std::string> words;
   std::istringstream stream(text + ',');
@@ -135,6 +140,17 @@ size_t parse_size(const std::string& text) {
   }
   if (bytes < kSmallest || bytes > kLargest) refuse(text, "a size from 1M, such as 512M or 4G");
   return static_cast<size_t>(bytes);
+}
+
+Region parse_region(const std::string& text) {
+  const std::string expected = "a slice such as :30, -30: or 16:28";
+  const size_t colon = text.find(':');
+  if (colon == std::string::npos) refuse(text, expected);
+  const auto position = [&](const std::string& word) -> std::optional<int64_t> {
+    if (word.empty()) return std::nullopt;
+    return required(whole_number(word, -INT64_MAX, INT64_MAX), text, expected);
+  };
+  return {position(text.substr(0, colon)), position(text.substr(colon + 1))};
 }
 
 Shard parse_shard(const std::string& text) {

@@ -9,7 +9,7 @@
 namespace pairwave {
 
 template <>
-inline constexpr std::array kNames<Command> = {"pairs", "cross", "all"};
+inline constexpr std::array kNames<Command> = {"pairs", "cross", "all", "search", "cluster"};
 
 size_t parse_index(const std::string& text, std::span<const char* const> choices);
 
@@ -19,6 +19,7 @@ Enum parse_choice(const std::string& text) {
 }
 
 std::string parse_text(const std::string& text);
+std::string parse_letters(const std::string& text);
 std::vector<std::string> parse_words(const std::string& text);
 std::optional<AlphabetKind> parse_alphabet(const std::string& text);
 bool parse_kernel(const std::string& text);
@@ -33,6 +34,7 @@ int64_t parse_count(const std::string& text);
 int64_t parse_positive(const std::string& text);
 int parse_threads(const std::string& text);
 size_t parse_size(const std::string& text);
+Region parse_region(const std::string& text);
 Shard parse_shard(const std::string& text);
 
 }  // namespace pairwave

@@ -37,16 +37,16 @@ void write_target_sequence(const Result& result, Text& text) {
 Fixed<6> coverage(int start, int end, int length) { return {Fraction::of(end - start, length)}; }
 
 constexpr auto kColumns = std::to_array<Column>({
-    {"query", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.query(); }},
-    {"target", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.target(); }},
-    {"query_index", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.query_index(); }},
-    {"target_index", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.target_index(); }},
-    {"query_header", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.query_header(); }},
-    {"target_header", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.target_header(); }},
-    {"query_sequence", Kind::text, Fact::score, write_query_sequence},
-    {"target_sequence", Kind::text, Fact::score, write_target_sequence},
-    {"query_length", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.query_length(); }},
-    {"target_length", Kind::count, Fact::score, [](const Result& r, Text& t) { t << r.target_length(); }},
+    {"query", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.query(); }},
+    {"target", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.target(); }},
+    {"query_index", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.query_index(); }},
+    {"target_index", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.target_index(); }},
+    {"query_header", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.query_header(); }},
+    {"target_header", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.target_header(); }},
+    {"query_sequence", Kind::text, Fact::records, write_query_sequence},
+    {"target_sequence", Kind::text, Fact::records, write_target_sequence},
+    {"query_length", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.query_length(); }},
+    {"target_length", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.target_length(); }},
     {"strand", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.strand(); }},
     {"score", Kind::number, Fact::score, write_score},
     {"distance", Kind::count, Fact::distance, [](const Result& r, Text& t) { t << r.distance(); }},
@@ -78,6 +78,8 @@ constexpr auto kColumns = std::to_array<Column>({
     {"bit_score", Kind::number, Fact::score,
      [](const Result& r, Text& t) { t << Real{r.bit_score(), std::chars_format::fixed, 1}; }, Modes::significant},
     {"lcs", Kind::text, Fact::cigar, write_common_subsequence, Modes::lcs},
+    {"cluster", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.cluster() + 1; }},
+    {"cluster_size", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.membership().cluster_size; }},
 });
 
 consteval const Column& named(std::string_view name) { return *std::ranges::find(kColumns, name, &Column::name); }

@@ -4,17 +4,18 @@ namespace pairwave {
 namespace formats {
 
 constexpr auto kAll = std::to_array<FormatType>({
-    {"tsv", {".tsv"}, make<class Tsv>},
-    {"paf", {".paf"}, make<class Paf>},
+    {"tsv", {".tsv"}, make<class Tsv>, FormatType::kSites | FormatType::kClusters},
+    {"paf", {".paf"}, make<class Paf>, FormatType::kSites},
     {"sam", {".sam"}, make<class Sam>, FormatType::kReads},
     {"bam", {".bam"}, make<class Sam>, FormatType::kReads | FormatType::kBam},
     {"blast6", {".m8"}, make<class Blast6>},
     {"matrix", {}, make<class Matrix>, FormatType::kSquare | FormatType::kDiagonal},
     {"phylip", {".phy"}, make<class Phylip>, FormatType::kSquare},
-    {"pretty", {}, make<class Pretty>},
-    {"fasta", {".fa", ".fasta"}, make<class Fasta>},
+    {"pretty", {}, make<class Pretty>, FormatType::kSites},
+    {"fasta", {".fa", ".fasta"}, make<class Fasta>, FormatType::kSites},
     {"msa", {}, make<class Msa>},
-    {"bed", {}, make<class Bed>},
+    {"bed", {}, make<class Bed>, FormatType::kSites},
+    {"uc", {}, make<class Uc>, FormatType::kClusters | FormatType::kNoPairs},
 });
 
 }  // namespace formats

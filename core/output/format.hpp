@@ -22,15 +22,21 @@ struct FormatContext {
   bool full_names_differ = false;  ///< The targets' headers have more words than their names.
 };
 
-/// Some consecutive pairs of one query. A query with many is written in several such pieces.
+/// Some consecutive pairs of one query, or sites of one target. If there are many, they are written in several such
+/// pieces.
 struct QueryResults {
   const Results& results;
   const QuerySlot& slot;
   std::span<const ScoredPair> pairs;
 
   [[nodiscard]] uint32_t index() const { return slot.query; }
-  [[nodiscard]] std::string_view name() const { return results.queries->names[slot.query]; }
-  [[nodiscard]] int length() const { return results.queries->length(slot.query); }
+  /// What all of the pairs have in common. The other side has the name "*" and the length 0.
+  [[nodiscard]] std::string_view name() const { return results.lists_sites ? "*" : results.queries->names[slot.query]; }
+  [[nodiscard]] int length() const { return results.lists_sites ? 0 : results.queries->length(slot.query); }
+  [[nodiscard]] std::string_view target() const {
+    return results.lists_sites ? results.targets->names[slot.target] : "*";
+  }
+  [[nodiscard]] int target_length() const { return results.lists_sites ? results.targets->length(slot.target) : 0; }
   /// Whether the piece holds the query's first pair, and its last.
   [[nodiscard]] bool has_first() const { return pairs.data() == results.pairs.data() + slot.begin; }
   [[nodiscard]] bool has_last() const { return pairs.data() + pairs.size() == results.pairs.data() + slot.end; }
@@ -39,7 +45,7 @@ struct QueryResults {
   [[nodiscard]] bool is_best(const ScoredPair& pair) const { return &pair == &results.pairs[slot.begin + slot.best]; }
   [[nodiscard]] int mapping_quality(const ScoredPair& pair) const {
     constexpr int kNotComputed = 255;
-    return is_best(pair) && !slot.tied ? kNotComputed : 0;
+    return results.lists_sites || (is_best(pair) && !slot.tied) ? kNotComputed : 0;
   }
 };
 
@@ -52,6 +58,8 @@ class Format {
   virtual ~Format() = default;
 
   [[nodiscard]] virtual Detail detail() const { return Detail::cigar; }
+  /// Whether it says more of a pair than its records do.
+  [[nodiscard]] virtual bool writes_scores() const { return true; }
   /// Whether it reads the records' headers, and QueryResults::mapping_quality().
   [[nodiscard]] virtual bool writes_headers() const { return false; }
   [[nodiscard]] virtual bool writes_mapping_quality() const { return false; }
@@ -64,8 +72,10 @@ class Format {
   /// Sees each batch before any of its pairs is written.
   virtual void prepare(const Results& /*results*/) {}
   virtual void write_pairs(const QueryResults& query, Text& text) const = 0;
-  /// The line for a query without pairs.
+  /// The line for a query without pairs, or a target without sites.
   virtual void write_unmatched(const QueryResults& query, Text& text) const = 0;
+  /// What follows the rows of clusters.
+  virtual void write_clusters(const Records& /*representatives*/, Text& /*text*/) const {}
 };
 
 /// Throws a UsageError if the job does not suit the format.
@@ -82,7 +92,10 @@ struct FormatType {
     kSquare = 1,  ///< Every pair has a cell, and names identify sequences.
     kReads = 2,   ///< Qualities are kept, and no query is lost.
     kBam = 4,
-    kDiagonal = 8,  ///< In `all`, each record is also compared with itself.
+    kDiagonal = 8,   ///< In `all`, each record is also compared with itself.
+    kSites = 16,     ///< It also suits `search`.
+    kClusters = 32,  ///< It also suits `cluster`.
+    kNoPairs = 64,   ///< It suits only the commands that its traits name.
   };
 
   std::string_view name;
@@ -91,6 +104,10 @@ struct FormatType {
   unsigned traits = 0;
 
   [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
+  [[nodiscard]] bool suits(Command command) const {
+    if (command == Command::search) return has(kSites);
+    return command == Command::cluster ? has(kClusters) : !has(kNoPairs);
+  }
 };
 
 std::span<const FormatType> all_formats();

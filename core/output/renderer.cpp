@@ -65,7 +65,7 @@ void Renderer::render(const Results& results, const Write& write) {
 
 Renderer::Place Renderer::end_of_passage(const Results& results, Place start) const {
   const size_t names = rendering_.square ? 0 : mean_name(*results.queries) + mean_name(*results.targets);
-  const bool spells = format_.detail() == Detail::cigar;
+  const bool spells = format_.detail() == Detail::cigar && !results.lists_sites;
   size_t room = kUsualPassage;
   for (Place place = start; place.slot < results.slots.size(); place = {place.slot + 1}) {
     const QuerySlot& slot = results.slots[place.slot];
@@ -110,11 +110,11 @@ void Renderer::add(const QueryResults& query, Passage& passage) const {
     }
     has_rows = !query.has_last() || std::ranges::any_of(query.results.pairs_of(query.slot), has_row);
   }
-  if (!has_rows && rendering_.keep_unmatched) {
+  if (!has_rows && rendering_.keep_unmatched && !query.slot.continued && !query.slot.follows_sites) {
     format_.write_unmatched(query, passage.text);
     passage.rows += rendering_.square ? 0 : 1;
   }
-  if (rendering_.mark_queries && query.has_last()) passage.ends.push_back(passage.text.size());
+  if (rendering_.mark_queries && query.has_last() && !query.slot.continued) passage.ends.push_back(passage.text.size());
 }
 
 void Renderer::add_rows(const QueryResults& query, Passage& passage) const {

@@ -36,6 +36,14 @@ std::unique_ptr<Sink> with_mirror(FinalStep step, std::unique_ptr<Sink> next);
 /// Takes the SAM text that shards wrote. It gathers the references if that is the final step, and may write BAM.
 std::unique_ptr<Sink> make_sam_merger(OutputFile& file, ThreadPool& pool, FinalStep step, bool bam);
 
+/// Moves the text to the sink, once there is enough of it to be worth a call.
+inline void write_when_full(Text& text, Sink& sink) {
+  constexpr size_t kFull = size_t{1} << 17;
+  if (text.size() < kFull) return;
+  sink.write(text.view());
+  text.clear();
+}
+
 /// Calls use(line) for each line, without its end.
 template <class Use>
 void for_each_line(std::string_view lines, Use use) {

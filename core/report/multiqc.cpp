@@ -1,6 +1,7 @@
 // A MultiQC section for the run: its figures, and how its rows are spread over the main column.
 // Runs do not share a section, because MultiQC would keep only one run's description, which holds the figures.
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <filesystem>
 
@@ -45,6 +46,18 @@ Json bins_of(const Distribution& distribution) {
   return points;
 }
 
+/// [lower edge, clusters] for bins that double in width, because most clusters are small and a few are huge.
+Json doubling_bins_of(const Distribution& distribution) {
+  std::vector<uint64_t> bins;
+  for (const auto& [size, count] : distribution.counts) {
+    bins.resize(std::bit_width(static_cast<uint64_t>(size) | 1));
+    bins.back() += count;
+  }
+  Json points = Json::array();
+  for (size_t k = 0; k < bins.size(); ++k) points.push_back({uint64_t{1} << k, bins[k]});
+  return points;
+}
+
 }  // namespace
 
 std::string multiqc_json(const Summary& summary, const std::string& path) {
@@ -65,6 +78,10 @@ std::string multiqc_json(const Summary& summary, const std::string& path) {
       {"data", {{sample, bins_of(summary.distribution)}}},
       {"figures", figures_of(summary)},
   };
+  if (summary.clusters) {
+    section["pconfig"].update({{"ylab", "clusters"}, {"xlog", true}});
+    section["data"][sample] = doubling_bins_of(summary.distribution);
+  }
   if (summary.distribution.counts.empty()) {  // A line without points would crash MultiQC.
     section["plot_type"] = "html";
     section["data"] = "<p>No row has a value to draw.</p>";

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <filesystem>
 
 #include "core/engine/messages.hpp"
@@ -19,10 +18,11 @@ bool overwrites(const fs::path& a, const fs::path& b) {
   return fs::weakly_canonical(fs::absolute(a, error), error) == fs::weakly_canonical(fs::absolute(b, error), error);
 }
 
-const std::string& checked(const std::string& path, const ReportOptions& reports,
+const std::string& checked(const std::string& path, const ReportOptions& reports, const ClusterOptions& clusters,
                            const std::vector<std::string>& inputs) {
   std::vector<std::string> outputs;
-  for (const std::optional<std::string>& given : {std::optional(path), reports.stats, reports.multiqc}) {
+  for (const std::optional<std::string>& given :
+       {std::optional(path), clusters.representatives, clusters.counts, reports.stats, reports.multiqc}) {
     if (!given) continue;
     const std::string output = *given == "-" ? "/dev/stdout" : *given;
     for (const std::string& input : inputs) {
@@ -31,7 +31,7 @@ const std::string& checked(const std::string& path, const ReportOptions& reports
     }
     for (const std::string& earlier : outputs) {
       if (!overwrites(output, earlier) && !(output == earlier && output == "/dev/stdout")) continue;
-      throw UsageError("two outputs would go to " + quote(output) + "; give -o, --stats and --multiqc a file each");
+      throw UsageError("two outputs would go to " + quote(output) + "; give each a file of its own");
     }
     outputs.push_back(output);
   }
@@ -40,8 +40,11 @@ const std::string& checked(const std::string& path, const ReportOptions& reports
 
 }  // namespace
 
-Outputs::Outputs(const std::string& path, const ReportOptions& reports, const std::vector<std::string>& inputs)
-    : results_(checked(path, reports, inputs)) {
+Outputs::Outputs(const std::string& path, const ReportOptions& reports, const std::vector<std::string>& inputs,
+                 const ClusterOptions& clusters)
+    : results_(checked(path, reports, clusters, inputs)) {
+  if (clusters.representatives) representatives_.emplace(*clusters.representatives);
+  if (clusters.counts) counts_.emplace(*clusters.counts);
   if (reports.stats) stats_.emplace(*reports.stats);
   if (reports.multiqc) multiqc_.emplace(*reports.multiqc);
 }
@@ -55,10 +58,10 @@ void Outputs::commit(const Summary& summary) {
   if (stats_) stats_->write(stats_json(summary));
   if (multiqc_) multiqc_->write(multiqc_json(summary, multiqc_->name()));
   // The results come first, so that no report is ever left to describe results that failed to appear.
-  const std::array files = {&results_, stats_ ? &*stats_ : nullptr, multiqc_ ? &*multiqc_ : nullptr};
   for (const auto step : {&OutputFile::close, &OutputFile::commit}) {
-    for (OutputFile* file : files) {
-      if (file != nullptr) (file->*step)();
+    (results_.*step)();
+    for (std::optional<OutputFile>* file : {&representatives_, &counts_, &stats_, &multiqc_}) {
+      if (*file) (**file.*step)();
     }
   }
 }

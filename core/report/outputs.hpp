@@ -11,15 +11,21 @@ namespace pairwave {
 class Outputs {
  public:
   /// Throws a UsageError if two of them, or one and an input, are the same file.
-  Outputs(const std::string& path, const ReportOptions& reports, const std::vector<std::string>& inputs);
+  Outputs(const std::string& path, const ReportOptions& reports, const std::vector<std::string>& inputs,
+          const ClusterOptions& clusters = {});
 
   OutputFile& results() { return results_; }
+  /// These are there if the options name them.
+  std::optional<OutputFile>& representatives() { return representatives_; }
+  std::optional<OutputFile>& counts() { return counts_; }
   /// Throws a UsageError if the results, which are `what`, would go to a terminal.
   void require_no_terminal(const std::string& what) const;
   void commit(const Summary& summary);
 
  private:
   OutputFile results_;
+  std::optional<OutputFile> representatives_;
+  std::optional<OutputFile> counts_;
   std::optional<OutputFile> stats_;
   std::optional<OutputFile> multiqc_;
 };

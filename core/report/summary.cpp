@@ -38,6 +38,8 @@ std::string summary_line(const Summary& summary) {
   std::ostringstream line;
   line << grouped(summary.pairs) << (summary.pairs == 1 ? " pair, " : " pairs, ") << grouped(summary.rows)
        << (summary.rows == 1 ? " row" : " rows");
+  if (summary.clusters)
+    line << ", " << grouped(*summary.clusters) << (summary.clusters == 1 ? " cluster" : " clusters");
   if (summary.verified > 0) line << ", " << grouped(summary.verified) << " verified";
   line << " in " << std::fixed << std::setprecision(2) << summary.seconds << " s (" << summary.mode << ", "
        << summary.alphabet << ", " << summary.device << ": " << summary.hardware << ')';
@@ -45,21 +47,23 @@ std::string summary_line(const Summary& summary) {
 }
 
 Json figures_of(const Summary& s) {
-  return {{"version", version()},
-          {"command", s.command},
-          {"mode", s.mode},
-          {"alphabet", s.alphabet},
-          {"device", s.device},
-          {"hardware", s.hardware},
-          {"kernels", s.kernels},
-          {"threads", s.threads},
-          {"pairs", s.pairs},
-          {"rows", s.rows},
-          {"cells", s.cells},
-          {"verified", s.verified},
-          {"seconds", s.seconds},
-          {"kernel_seconds", s.kernel_seconds},
-          {"candidates", s.candidates}};
+  Json figures = {{"version", version()},
+                  {"command", s.command},
+                  {"mode", s.mode},
+                  {"alphabet", s.alphabet},
+                  {"device", s.device},
+                  {"hardware", s.hardware},
+                  {"kernels", s.kernels},
+                  {"threads", s.threads},
+                  {"pairs", s.pairs},
+                  {"rows", s.rows},
+                  {"cells", s.cells},
+                  {"verified", s.verified},
+                  {"seconds", s.seconds},
+                  {"kernel_seconds", s.kernel_seconds},
+                  {"candidates", s.candidates}};
+  if (s.clusters) figures["clusters"] = *s.clusters;
+  return figures;
 }
 
 Summary summary_from(const Json& f) {

@@ -28,6 +28,10 @@ template <>
 inline constexpr std::array kNames<Identity> = {"columns", "full", "shorter", "gap-compressed", "gap-free"};
 template <>
 inline constexpr std::array kNames<Rank> = {"score", "similarity", "identity"};
+template <>
+inline constexpr std::array kNames<ClusterMethod> = {"greedy", "single"};
+template <>
+inline constexpr std::array kNames<ClusterOrder> = {"abundance", "length", "input"};
 
 template <class Enum>
 std::string name_of(Enum value) {

@@ -1,5 +1,3 @@
-#include <sys/resource.h>
-
 #include "core/engine/resources.hpp"
 #include "core/report/outputs.hpp"
 #include "core/shards/part_file.hpp"
@@ -13,14 +11,6 @@ using Parts = std::vector<std::unique_ptr<PartReader>>;
   throw InputError(a.name() + " and " + b.name() + " are parts of different jobs: the input or the options differ");
 }
 
-/// All parts are read side by side.
-void allow_many_files() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 void require_same_settings(const PartReader& a, const PartReader& b) {
   Settings differing;
   std::ranges::set_symmetric_difference(*a.head().settings, *b.head().settings,
@@ -31,7 +21,7 @@ void require_same_settings(const PartReader& a, const PartReader& b) {
 }
 
 Parts open_in_order(const std::vector<std::string>& paths, std::string& header) {
-  allow_many_files();
+  allow_many_files();  // All parts are read side by side.
   Parts parts;
   const PartReader* with_settings = nullptr;
   for (const std::string& path : paths) {

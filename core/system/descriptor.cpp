@@ -1,6 +1,7 @@
 #include "core/system/descriptor.hpp"
 
 #include <poll.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -13,6 +14,13 @@ namespace pairwave {
 void throw_system_error(const std::string& path, std::string_view action) {
   const std::string reason = std::generic_category().message(errno != 0 ? errno : EIO);
   throw InputError(path + ": cannot " + std::string(action) + ": " + reason);
+}
+
+void allow_many_files() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 Descriptor::Descriptor(int number, std::string name, std::string_view action)

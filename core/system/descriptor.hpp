@@ -9,6 +9,9 @@ namespace pairwave {
 /// Throws an InputError that names the path, what was tried, and errno.
 [[noreturn]] void throw_system_error(const std::string& path, std::string_view action);
 
+/// Raises the limit on open files as far as the system allows.
+void allow_many_files();
+
 /// An open file, with the name that messages give it. A failure is an InputError.
 class Descriptor {
  public:

@@ -60,7 +60,7 @@ Status dispatch(const std::vector<std::string>& words, Console& console) {
   if (name == "--version" || name == "-V") return print("pairwave " + std::string(version()) + '\n');
   if (name == "--help" || name == "-h" || name == "help") return print(help_text());
   if (std::ranges::find(commands(), name, &CommandHelp::name) == commands().end()) {
-    throw UsageError(quote(name) + " is not a command; start with pairs, cross, all, merge or doctor");
+    throw UsageError(quote(name) + " is not a command; start with pairs, cross, all, search, cluster, merge or doctor");
   }
   const Arguments arguments = parse_arguments({words.begin() + 1, words.end()}, name == "merge", warnings_on(console));
   if (arguments.help) return print(help_text(name));

@@ -3,6 +3,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "core/options/values.hpp"
+
 namespace pairwave::cli {
 
 namespace po = boost::program_options;
@@ -39,6 +41,7 @@ std::string help_text(std::string_view command) {
     for (const char* example : kExamples) text << "  " << example << '\n';
   }
   for (OptionGroup group : option_groups()) {
+    if (group.command && !command.empty() && command != name_of(*group.command)) continue;
     std::erase_if(group.options, [&](const Option& option) { return !compares && option.effect != Effect::files; });
     if (!group.options.empty() && command != "doctor") text << '\n' << describe(group);
   }

@@ -10,6 +10,9 @@ constexpr auto kCommands = std::to_array<CommandHelp>({
     {"pairs", "--list LIST QUERIES [TARGETS]", "the records named on each line of LIST"},
     {"cross", "QUERIES TARGETS", "each query with each target"},
     {"all", "FILE", "each record with each later one"},
+    {"search", "PATTERNS TARGETS", "every site of each pattern in each target"},
+    {"search", "--pattern TEXT TARGETS", "every site of a pattern typed here"},
+    {"cluster", "FILE...", "group the records into clusters"},
     {"merge", "PART...", "join the parts that --shard wrote"},
     {"doctor", "", "list and test the CPU and the GPUs"},
 });

@@ -26,6 +26,8 @@ inline constexpr std::array kExamples = {
     "pairwave pairs --literal GATTACA GCATGCT -m global -f pretty",
     "pairwave cross reads.fq.gz genes.fa -m local --strand both --top 1 --max-evalue 1e-5 -o hits.bam",
     "pairwave all amplicons.fa -m edit --min-similarity 0.97 -o close.tsv",
+    "pairwave search guides.fa genome.fa.gz --max-distance 3 --exact-end 3 -o sites.bed",
+    "pairwave cluster gut.fa soil.fa --min-similarity 0.97 --representatives otus.fa --counts counts.tsv",
 };
 inline constexpr std::string_view kExitStatuses = "0 done; 1 input or I/O error; 2 usage error; 3 device error.";
 

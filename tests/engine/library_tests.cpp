@@ -5,6 +5,7 @@
 #include <latch>
 
 #include "core/engine/compare.hpp"
+#include "kernels/cpu/lane_scanner.hpp"
 #include "pairwave/pairwave.hpp"
 #include "tests/engine/engine_fixture.hpp"
 
@@ -161,6 +162,10 @@ class GpuChoiceTest : public testing::Test {
    public:
     std::unique_ptr<Backend> make_backend(const Scheme& scheme, const gpu::Options& /*options*/) override {
       return std::make_unique<ScalarBackend>(scheme);
+    }
+    std::unique_ptr<Scanner> make_scanner(const Scheme& scheme, std::span<const Probe> probes,
+                                          std::stop_token stop) override {
+      return cpu::make_scanner(scheme, probes, stop);
     }
     [[nodiscard]] size_t resident_bytes() const override { return 0; }
   };

@@ -14,7 +14,7 @@ namespace pairwave {
 class Devices;
 struct Scheme;
 
-enum class Command : uint8_t { pairs, cross, all };
+enum class Command : uint8_t { pairs, cross, all, search, cluster };
 
 struct InputOptions {
   std::vector<std::string> files;  ///< "-" is standard input.
@@ -55,6 +55,8 @@ struct Job {
   RunOptions run;
   std::optional<Shard> shard;
   std::string command_line;  ///< For SAM's @PG line.
+  SearchOptions search;
+  ClusterOptions cluster;
 };
 
 struct MergeJob {
@@ -104,6 +106,7 @@ struct Summary {
   double kernel_seconds = 0;
   Distribution distribution;
   uint64_t candidates = 0;  ///< The pairs that reached a kernel of the chosen mode.
+  std::optional<uint64_t> clusters;
 
   /// Adds the figures of another shard of the same job.
   void add(const Summary& other);

@@ -32,6 +32,29 @@ struct ScoringOptions {
   std::optional<Mask> mask;
 };
 
+/// A slice of a sequence, as Python writes one: a negative position counts from the end.
+struct Region {
+  std::optional<int64_t> start;
+  std::optional<int64_t> end;
+};
+
+struct SearchOptions {
+  std::vector<std::string> patterns;  ///< They take the place of a file of patterns.
+  std::optional<int64_t> exact_end;   ///< So many of a pattern's last letters must match.
+  std::optional<Region> region;       ///< The part of each target that is searched.
+};
+
+enum class ClusterMethod : uint8_t { greedy, single };
+/// The order in which sequences get the chance to represent a cluster.
+enum class ClusterOrder : uint8_t { abundance, length, input };
+
+struct ClusterOptions {
+  std::optional<ClusterMethod> method;
+  std::optional<ClusterOrder> order;
+  std::optional<std::string> representatives;  ///< This and the next are files to write.
+  std::optional<std::string> counts;
+};
+
 /// None of these changes a result.
 struct RunOptions {
   DeviceKind device = DeviceKind::automatic;

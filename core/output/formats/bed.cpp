@@ -15,12 +15,13 @@ class Bed final : public Format {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
-      tabbed(text, result.target(), a.target_start, a.target_end, query.name(), a.distance(), result.strand()) << '\n';
+      tabbed(text, result.target(), a.target_start, a.target_end, result.query(), a.distance(), result.strand())
+          << '\n';
     }
   }
 
   void write_unmatched(const QueryResults& query, Text& text) const override {
-    text << "*\t*\t*\t" << query.name() << "\t*\t*\n";
+    tabbed(text, query.target(), "*\t*", query.name(), "*\t*\n");
   }
 };
 

@@ -21,7 +21,7 @@ class Fasta final : public Format {
   }
 
   void write_unmatched(const QueryResults& query, Text& text) const override {
-    text << '>' << query.name() << (lcs_ ? "|*\n\n" : "\n\n>*\n\n");
+    text << '>' << query.name() << (lcs_ ? "|" : "\n\n>") << query.target() << "\n\n";
   }
 
  private:

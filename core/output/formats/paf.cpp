@@ -12,11 +12,11 @@ class Paf final : public Format {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
-      if (!a.pairs_letters()) {
+      if (!a.pairs_letters() && !query.results.lists_sites) {
         write_unmatched(query, text);
         continue;
       }
-      tabbed(text, query.name(), query.length(), result.query_start(), result.query_end(), result.strand(),
+      tabbed(text, result.query(), result.query_length(), result.query_start(), result.query_end(), result.strand(),
              result.target(), result.target_length(), a.target_start, a.target_end, a.matches, a.columns(),
              query.mapping_quality(pair));
       text << "\tNM:i:" << a.distance() << "\tAS:i:" << result.score_rounded_down() << "\tcg:Z:" << result.cigar()
@@ -25,7 +25,7 @@ class Paf final : public Format {
   }
 
   void write_unmatched(const QueryResults& query, Text& text) const override {
-    tabbed(text, query.name(), query.length(), "0\t0\t*\t*\t0\t0\t0\t0\t0\t0\n");
+    tabbed(text, query.name(), query.length(), "0\t0\t*", query.target(), query.target_length(), "0\t0\t0\t0\t0\n");
   }
 };
 

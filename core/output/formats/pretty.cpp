@@ -86,7 +86,7 @@ class Pretty final : public Format {
   }
 
   void write_unmatched(const QueryResults& query, Text& text) const override {
-    text << "# query=" << query.name() << " target=*\n(no alignment)\n\n";
+    text << "# query=" << query.name() << " target=" << query.target() << "\n(no alignment)\n\n";
   }
 
  private:

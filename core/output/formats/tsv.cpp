@@ -32,6 +32,10 @@ class Tsv final : public Format {
 
   [[nodiscard]] Detail detail() const override { return detail_; }
 
+  [[nodiscard]] bool writes_scores() const override {
+    return std::ranges::any_of(columns_, [](const Column& column) { return column.fact != Fact::records; });
+  }
+
   [[nodiscard]] bool writes_headers() const override {
     return std::ranges::any_of(columns_, [](const Column& column) { return column.name.ends_with("_header"); });
   }
@@ -50,10 +54,12 @@ class Tsv final : public Format {
 
   void write_unmatched(const QueryResults& query, Text& text) const override {
     write_line(text, [&](const Column& column) {
-      if (column.name == "query_length") {
-        text << query.length();
+      if (column.name == (query.results.lists_sites ? "target_length" : "query_length")) {
+        text << (query.results.lists_sites ? query.target_length() : query.length());
+      } else if (column.name == "query" || column.name == "target") {
+        text << (column.name == "query" ? query.name() : query.target());
       } else {
-        text << (column.name == "query" ? query.name() : "*");
+        text << '*';
       }
     });
   }

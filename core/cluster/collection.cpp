@@ -1,0 +1,77 @@
+#include "core/cluster/collection.hpp"
+
+#include <bit>
+#include <utility>
+
+#include "core/engine/results.hpp"
+
+namespace pairwave::cluster {
+namespace {
+
+uint32_t hash_of(std::span<const uint8_t> symbols) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(symbols.data()), symbols.size()});
+}
+
+}  // namespace
+
+void Collection::add(const Records& block, std::span<const uint64_t> abundances, uint64_t first_place) {
+  if (block.size() > INT32_MAX - sequences_.size()) throw InputError(block.origin + ": too many distinct sequences");
+  if (sequences_.size() == 0) sequences_.origin = block.origin;
+  make_room(sequences_.size() + block.size());
+  // The table is far larger than the cache, so all of the block's slots are asked for before the first is read.
+  std::vector<uint32_t> hashes(block.size());
+  for (uint32_t k = 0; k < block.size(); ++k) {
+    hashes[k] = hash_of(block.symbols(k, symbol_bytes_));
+    __builtin_prefetch(&table_[hashes[k] & (table_.size() - 1)]);
+  }
+  for (uint32_t k = 0; k < block.size(); ++k) {
+    const std::span<const uint8_t> symbols = block.symbols(k, symbol_bytes_);
+    Slot& slot = slot_for(hashes[k], symbols);
+    if (slot.sequence == Slot::kFree) {
+      slot = {hashes[k], sequences_.size()};
+      sequences_.names.add(block.names[k]);
+      sequences_.sequences.add(symbols, block.length(k));
+      sequences_.residues += block.length(k);
+      abundances_.push_back(0);
+      first_records_.push_back(records());
+    }
+    abundances_[slot.sequence] += abundances[k];
+    sequence_of_.push_back(slot.sequence);
+    places_.push_back(Numbering{first_place}(block, k));
+  }
+  names_.append(block.names, 0, block.size());
+  if (keeps_headers_) headers_.append(block.headers, 0, block.size());
+  residues_ += block.residues;
+  sequences_.largest = std::max(sequences_.largest, block.largest);
+}
+
+void Collection::make_room(size_t sequences) {
+  if (2 * sequences <= table_.size()) return;
+  const std::vector<Slot> old = std::exchange(table_, std::vector<Slot>(std::bit_ceil(2 * sequences)));
+  for (const Slot& slot : old) {
+    if (slot.sequence == Slot::kFree) continue;
+    size_t place = slot.hash & (table_.size() - 1);
+    while (table_[place].sequence != Slot::kFree) place = (place + 1) & (table_.size() - 1);
+    table_[place] = slot;
+  }
+}
+
+Collection::Slot& Collection::slot_for(uint32_t hash, std::span<const uint8_t> symbols) {
+  for (size_t place = hash;; ++place) {
+    Slot& slot = table_[place & (table_.size() - 1)];
+    if (slot.sequence == Slot::kFree) return slot;
+    if (slot.hash == hash && std::ranges::equal(sequences_.symbols(slot.sequence, symbol_bytes_), symbols)) return slot;
+  }
+}
+
+void Collection::restore(size_t record, Records& records) const {
+  const uint32_t sequence = sequence_of_[record];
+  records.names.add(names_[record]);
+  if (keeps_headers_) records.headers.add(headers_[record]);
+  records.places.push_back(places_[record]);
+  records.sequences.add(sequences_.symbols(sequence, symbol_bytes_), sequences_.length(sequence));
+  records.residues += sequences_.length(sequence);
+  records.largest = sequences_.largest;
+}
+
+}  // namespace pairwave::cluster

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/engine/records.hpp"
+#include "core/scoring/significance.hpp"
+
+namespace pairwave::cluster {
+
+/// The records that are to be clustered, dereplicated as they come: those with the same letters share one sequence.
+class Collection {
+ public:
+  Collection(size_t symbol_bytes, bool keep_headers) : symbol_bytes_(symbol_bytes), keeps_headers_(keep_headers) {}
+
+  /// Adds records with their abundances. `first_place` is that of the first one in its source.
+  void add(const Records& block, std::span<const uint64_t> abundances, uint64_t first_place);
+
+  /// The distinct sequences in order of appearance, each under the name of its first record.
+  [[nodiscard]] const Records& sequences() const { return sequences_; }
+  /// For each of them, the sum of its records' abundances.
+  [[nodiscard]] std::span<const uint64_t> abundances() const { return abundances_; }
+  [[nodiscard]] size_t first_record(uint32_t sequence) const { return first_records_[sequence]; }
+
+  [[nodiscard]] size_t records() const { return sequence_of_.size(); }
+  [[nodiscard]] uint32_t sequence_of(size_t record) const { return sequence_of_[record]; }
+  /// Puts a record together again, at the end of `records`.
+  void restore(size_t record, Records& records) const;
+  /// All records, for E-values.
+  [[nodiscard]] Database database() const { return {residues_, static_cast<int64_t>(records())}; }
+
+ private:
+  /// A place in the hash table.
+  struct Slot {
+    static constexpr uint32_t kFree = UINT32_MAX;
+    uint32_t hash = 0;
+    uint32_t sequence = kFree;
+  };
+
+  void make_room(size_t sequences);
+  Slot& slot_for(uint32_t hash, std::span<const uint8_t> symbols);
+
+  size_t symbol_bytes_;
+  bool keeps_headers_;
+  Records sequences_;
+  std::vector<uint64_t> abundances_;
+  std::vector<size_t> first_records_;
+  std::vector<Slot> table_;
+
+  StringList names_;
+  StringList headers_;
+  std::vector<uint64_t> places_;
+  std::vector<uint32_t> sequence_of_;
+  int64_t residues_ = 0;
+};
+
+}  // namespace pairwave::cluster

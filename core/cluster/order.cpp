@@ -1,0 +1,56 @@
+#include "core/cluster/order.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
+
+#include <numeric>
+
+namespace pairwave::cluster {
+namespace {
+
+/// Most comparisons are decided here, without a look at the sequences. Lower values come first.
+struct Key {
+  std::array<uint64_t, 3> ranks;
+  uint32_t sequence;
+};
+
+/// The first letters, as a number that sorts as they do.
+uint64_t prefix_of(const Alphabet& alphabet, const uint8_t* symbols, int length) {
+  constexpr int kBits = 5;
+  uint64_t prefix = 0;
+  for (int k = 0; !alphabet.tokens() && k < std::min(length, 64 / kBits); ++k) {
+    prefix = prefix << kBits | std::max(0, alphabet.spell(symbols, k)[0] - 'A' + 1);
+  }
+  return prefix;
+}
+
+}  // namespace
+
+std::vector<uint32_t> in_order(const Collection& collection, const Alphabet& alphabet, ClusterOrder order) {
+  const Records& records = collection.sequences();
+  std::vector<uint32_t> sequences(records.size());
+  std::iota(sequences.begin(), sequences.end(), 0);
+  if (order == ClusterOrder::input) return sequences;
+
+  Buffer<Key> keys(records.size());
+  tbb::parallel_for(0U, records.size(), [&](uint32_t k) {
+    const int length = records.length(k);
+    keys[k] = {{~collection.abundances()[k], ~static_cast<uint64_t>(length),
+                prefix_of(alphabet, records.sequences.symbols(k), length)},
+               k};
+    if (order == ClusterOrder::length) std::swap(keys[k].ranks[0], keys[k].ranks[1]);
+  });
+  const size_t width = alphabet.symbol_bytes();
+  tbb::parallel_sort(keys.begin(), keys.end(), [&](const Key& a, const Key& b) {
+    if (a.ranks != b.ranks || a.sequence == b.sequence) return a.ranks < b.ranks;
+    // Distinct sequences of one length differ somewhere.
+    const std::span<const uint8_t> first = records.symbols(a.sequence, width);
+    const std::span<const uint8_t> second = records.symbols(b.sequence, width);
+    const auto at = static_cast<int>((std::ranges::mismatch(first, second).in1 - first.begin()) / width);
+    return alphabet.spell(first.data(), at) < alphabet.spell(second.data(), at);
+  });
+  std::ranges::transform(keys, sequences.begin(), &Key::sequence);
+  return sequences;
+}
+
+}  // namespace pairwave::cluster

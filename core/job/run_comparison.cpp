@@ -1,0 +1,32 @@
+#include "core/job/job_run.hpp"
+
+namespace pairwave {
+
+Summary run_comparison(JobRun& run) {
+  const Job& job = run.job();
+  JobInputs& inputs = run.inputs();
+  Scoring& scoring = run.scoring();
+  Context& context = run.context();
+
+  Request request = {.selection = job.rows,
+                     .detail = run.format().detail(),
+                     .ties = run.format().writes_mapping_quality(),
+                     .stop = run.hooks().stop};
+  request.expected_cells =
+      expected_cells(scoring, request, inputs.expected_pairs(), inputs.files().front().survey().mean_length(),
+                     inputs.files().back().survey().mean_length());
+  const bool undecided = job.command != Command::pairs && may_need_no_gpu(scoring, request, job.run);
+  const bool gpus_are_starting = context.prepare_for({scoring.scheme, undecided ? 0 : request.expected_cells});
+  const std::unique_ptr<Planner> planner = inputs.plan(scoring, run.format().writes_headers(), context);
+  if (gpus_are_starting) {
+    inputs.hurry(true);
+    context.wait_for_gpus();
+    inputs.hurry(false);
+  }
+
+  run.start_output();
+  const Figures figures = compare(context, *planner, request, [&](const Results& results) { run.record(results); });
+  return run.finish(figures, planner->queries());
+}
+
+}  // namespace pairwave

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "core/cluster/clusters.hpp"
+#include "core/output/sink.hpp"
+
+namespace pairwave {
+
+/// Reads each record's abundance and sample from its header, and writes the table of their counts.
+class Samples {
+ public:
+  /// Only with `counting` does it keep anything of the records.
+  Samples(bool counting, Warn warn) : counting_(counting), warn_(std::move(warn)) {}
+
+  /// The next records come from this path. Those that name no sample get theirs from it.
+  void begin_file(const std::string& path);
+  /// Returns the abundances of the records, which last until the next call.
+  std::span<const uint64_t> add(const Records& block);
+
+  /// A row for each cluster, and a column for each sample.
+  void write_counts(const cluster::Collection& collection, const cluster::Clusters& clusters, Sink& sink) const;
+
+ private:
+  /// A record's part in the table.
+  struct Count {
+    uint32_t sample;
+    uint64_t abundance;
+  };
+
+  uint64_t abundance_of(const Records& block, uint32_t record);
+  uint32_t number_of(std::string_view sample);
+  uint32_t file_sample();
+
+  bool counting_;
+  Warn warn_;
+  Warn warn_of_size_ = only_once(warn_);
+  std::string path_;
+  std::optional<uint32_t> file_sample_;
+  std::unordered_map<uint32_t, std::string> paths_;  ///< Of the samples that are named after a file.
+  std::vector<std::string> names_;
+  std::unordered_map<std::string, uint32_t> numbers_;
+  std::vector<Count> counts_;
+  std::vector<uint64_t> abundances_;
+  uint64_t total_ = 0;
+};
+
+}  // namespace pairwave

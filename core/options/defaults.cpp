@@ -1,0 +1,26 @@
+#include "core/options/options.hpp"
+#include "core/output/format.hpp"
+
+namespace pairwave {
+
+Job with_command_defaults(Job job) {
+  if (job.command != Command::search && job.command != Command::cluster) return job;
+  const bool search = job.command == Command::search;
+  if (!job.scoring.mode && !job.scoring.preset) job.scoring.mode = Mode::edit;
+
+  // The other commands have always written a table to a file with such a name.
+  OutputOptions& output = job.output;
+  const std::string own_format = search ? "bed" : "uc";
+  const bool named_so = output.path.ends_with('.' + own_format) || output.path.ends_with('.' + own_format + ".gz");
+  if (!output.format && named_so) output.format = own_format;
+
+  if (!output.columns.empty() || format_of(output).name != "tsv") return job;
+  if (search) {
+    output.columns = {"query", "target", "strand", "target_start", "target_end", "distance", "cigar"};
+  } else {
+    output.columns = {"query", "target", "cluster", "cluster_size"};
+  }
+  return job;
+}
+
+}  // namespace pairwave
