@@ -4,14 +4,18 @@ groups:
   peers        one core, beside the fastest exact routine of each peer (needs the installs of `./dev bench`)
   whole        one core, beside a peer's whole process (needs the installs of `./dev bench`)
   filters      one core, thresholds on large sets, beside SymScan and vsearch (needs the installs of `./dev bench`)
+  search       one core, every site of guides and barcodes, beside Sassy and SeqKit (needs the same installs)
+  cluster      one core, beside CD-HIT, vsearch and swarm (needs the same installs)
   scale        rate and peak memory on large inputs, shards and --top (needs GNU time, and 14 GB in TMPDIR)
   gpu          whole-process seconds and kernel TCUPS; skipped without a GPU
   gpu-whole    jobs that are mostly reading and writing; skipped without a GPU (needs NumPy, and 5 GB in TMPDIR)
   gpu-filters  thresholds on large sets, on the device that pairwave picks; skipped without a GPU
+  gpu-search   guides in large genomes, likewise (needs 5 GB in TMPDIR)
+  gpu-cluster  amplicons, reads and receptors, likewise
   cores        one core against all cores
 
-`gpu`, `gpu-filters` and `cores` need only Python's standard library. `./dev bench` also rewrites the tables and the
-chart in docs/ from the stored results, and `./dev bench report` does that alone.
+`gpu`, `gpu-filters`, `gpu-search`, `gpu-cluster` and `cores` need only Python's standard library. `./dev bench` also
+rewrites the tables and the chart in docs/ from the stored results, and `./dev bench report` does that alone.
 
 Exit status: 0, even if a target is missed; 1 if a job failed, was stopped or gave other results than a peer.
 """
@@ -33,7 +37,7 @@ from inputs import Workspace
 from job_types import Group, Job
 from jobs import GROUPS
 from machine import cpu_name, pinned
-from measure import measure_alone
+from measure import count_clusters, measure_alone
 from measure_commands import measure_with_commands
 from program import DEVICE_ERROR, Program, ProgramError
 from results import Result
@@ -121,8 +125,11 @@ def run_group(group: Group, jobs: list[Job], options: argparse.Namespace, worksp
         try:
             with pinned(job.cores or group.cores):
                 measure(group, job, program, workspace, result)
-            if job.rows not in (None, result.figures["rows"]):
-                raise JobError(f"there are {job.rows} rows, but pairwave gave {result.figures['rows']}")
+                if job.command == "cluster":
+                    result.figures["clusters"] = count_clusters(group, job, program, workspace)
+            for name, count in (("rows", job.rows), ("clusters", job.clusters)):
+                if count not in (None, result.figures.get(name)):
+                    raise JobError(f"there are {count} {name}, but pairwave gave {result.figures[name]}")
         except JobError as error:
             result.error = str(error)
         workspace.delete_large_files(keep=following.inputs if following else ())
@@ -137,7 +144,7 @@ def main() -> int:
     if not plan:
         raise SetupError("-k matches no job; --list shows the names")
     if options.list:
-        print("\n".join(f"{group.name:11} {job.name:32} {job.description}" for group, jobs in plan for job in jobs))
+        print("\n".join(f"{group.name:11} {job.name:34} {job.description}" for group, jobs in plan for job in jobs))
         return 0
     if not (options.program.is_file() and os.access(options.program, os.X_OK)):
         raise SetupError(f"no program at {options.program}; run `./dev build`, or name one with --program")

@@ -1,5 +1,6 @@
 """What a row of the table in jobs.py can say."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -24,21 +25,30 @@ class PeerCommand:
     """A peer that is a program. It runs in the temporary folder, and its standard output is thrown away."""
 
     program: str
-    # {0}, {1} and so on stand for the input files.
+    # {0}, {1} and so on stand for the input files, and {output} for the file of a peer that must write one.
     arguments: str
     # The speed-up to reach, or None for a peer that is only shown.
     speedup: float | None = None
     # Takes the place of the job's inputs, for a peer that reads another format.
     inputs: tuple[Recipe, ...] = ()
     version_option: str = "--version"
-    # What its standard output holds, if the first run is to write that to a file for comparing. "every row": as many
-    # lines as pairwave has rows. "best hits": lines that start with a query's and a target's name, which may fall short
-    # of pairwave's by edit distance.
-    writes: Literal["every row", "best hits"] | None = None
+    # What its output holds, if the first run is to keep that for comparing.
+    # "every row": as many lines as pairwave has rows.
+    # "best hits": lines that start with a query's and a target's name, which may fall short of pairwave's by distance.
+    # "sassy sites", "seqkit sites": that program's table.
+    # "swarms", "uc": the same clusters as pairwave's, as a line of names each or in USEARCH's format.
+    # "representatives": FASTA, in which pairwave looks for pairs that pass `threshold`.
+    writes: (
+        Literal["every row", "best hits", "sassy sites", "seqkit sites", "swarms", "uc", "representatives"] | None
+    ) = None
+    # The peer's own scores and threshold, as pairwave's options. Each threshold sees the pairs that passed the last.
+    scoring: str = ""
+    threshold: tuple[str, ...] = ()
 
     @property
     def options(self) -> str:
-        return " ".join(word for word in self.arguments.split() if "{" not in word)
+        """The arguments without the files, and without the one-letter options that name them."""
+        return re.sub(r"( -[a-z])? \S*\{\S*", "", f" {self.arguments}").strip()
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,7 @@ class Job:
     """`pairwave COMMAND INPUTS OPTIONS`, with the rows going to /dev/null."""
 
     name: str
-    command: Literal["pairs", "cross", "all"]
+    command: Literal["pairs", "cross", "all", "search", "cluster"]
     inputs: tuple[Recipe, ...]
     options: str = ""
     targets: tuple[Target, ...] = ()
@@ -66,6 +76,8 @@ class Job:
     distance: int | None = None
     # The number of rows that it must write.
     rows: int | None = None
+    # The number of clusters that it must make.
+    clusters: int | None = None
     # Why the cells per second are an effective rate: some cells are counted but never computed.
     skips_cells: str = ""
 

@@ -6,6 +6,7 @@ threshold is `--exhaustive`, so that it measures the kernels; the filters have g
 
 from dataclasses import replace
 
+from genomes import SAMPLES, BarcodedReads, Guides, SampleBarcodes, Strains
 from inputs import DataSet, Peptides, Reads, Recipe
 from job_types import Group, Job, PeerCommand, Target
 from neighbours import Barcodes, Generated, Receptors, Repeats, V4Reads, Whitelist
@@ -52,6 +53,10 @@ def symscan(options: str, inputs: tuple[Generated, ...], speedup: float | None =
     return (PeerCommand("symscan", f"{options} -n 1 {files}", speedup, lines, writes="every row"),)
 
 
+def sassy(command: str, speedup: float) -> tuple[PeerCommand]:
+    return (PeerCommand("sassy", f"{command} -k 3 -j 1 -f {{0}} {{1}}", speedup, writes="sassy sites"),)
+
+
 MILLION = 1_000_000
 GZIPPED_READS = (ReadPairs("query", MILLION, "fq.gz"), ReadPairs("target", MILLION, "fq.gz"))
 PLAIN_READS = (ReadPairs("query", 10 * MILLION, "fa"), ReadPairs("target", 10 * MILLION, "fa"))
@@ -63,6 +68,31 @@ SOME_AMPLICONS, REPEATS = (DataSet("amplicons", 4000),), (Repeats(5000),)
 BEST_BY_EDIT = "-m edit --free-ends target --min-similarity 0.97 --top 1"
 BEST_BY_GLOBAL = "-m global --free-ends target --min-identity 0.97 --top 1"
 VSEARCH = "--usearch_global {0} --db={1} --id 0.97 --threads 1 --blast6out -"
+GUIDES, MANY_GUIDES, GENOMES, LARGE_GENOMES = Guides(96), Guides(10_000), Strains(38), Strains(38, copies=30)
+SEQKIT = PeerCommand("seqkit", "locate -m 4 -j 1 -f {0} {1}", version_option="version", writes="seqkit sites")
+# These two count a gap's first column in its opening. CD-HIT tries both strands.
+CD_HIT = PeerCommand(
+    "cd-hit-est",
+    "-i {0} -o {output} -c 0.97 -T 1",
+    speedup=5,
+    version_option="-h",
+    writes="representatives",
+    scoring="-m global --free-ends both --match 2 --mismatch 2 --gap-open 5 --gap-extend 1 --strand both",
+    threshold=("--identity shorter --min-identity 0.97",),
+)
+# vsearch leaves end gaps out of its identity. They cost it a little, so it never aligns just a few bases at the ends.
+# The first threshold stands in for that cost, and spares most tracebacks.
+VSEARCH_OTUS = PeerCommand(
+    "vsearch",
+    "--cluster_size {0} --id 0.97 --threads 1 --centroids={output}",
+    speedup=4,
+    writes="representatives",
+    scoring="-m global --free-ends both --match 2 --mismatch 4 --gap-open 18 --gap-extend 2",
+    threshold=("--identity shorter --min-identity 0.9", "--min-identity 0.97"),
+)
+VSEARCH_DISTINCT = PeerCommand("vsearch", "--derep_fulllength {0} --uc={output}", writes="uc")
+SWARM = PeerCommand("swarm", "-d 1 -n -z -t 1 {0}", speedup=1, writes="swarms")
+OTUS, SWARMS = "--min-similarity 0.97", "--method single --max-distance 1"
 GIGABYTE_IN_MIB = 10**9 // 2**20
 SHORT_EDIT = {"RapidFuzz": 8, "edlib": 8}
 SHORT_GLOBAL = {"parasail": 4, "pyopal": None}
@@ -136,6 +166,33 @@ FILTERS = Group("filters", "cpu", cores=1, figures=("rows", "seconds", "peak_mib
         baseline="repeats, exhaustive", rows=5000 * 4999 // 2),
 ))
 
+# Sassy's `--v2` gives each pattern a vector lane. It is the faster mode for many patterns, and the slower for one.
+SEARCH = Group("search", "cpu", cores=1, figures=("rows", "seconds", "peak_mib"), jobs=(
+    Job("96 guides in 100 million bases", "search", (GUIDES, GENOMES), "--max-distance 3",
+        beside=sassy("search --v2", speedup=2)),
+    Job("one guide in 100 million bases", "search", (Guides(1), GENOMES), "--max-distance 3",
+        beside=sassy("search -a dna", speedup=1)),
+    # Sassy would need several minutes for all the strains.
+    Job("10,000 guides in 5 million bases", "search", (MANY_GUIDES, Strains(2)), "--max-distance 3",
+        beside=sassy("search --v2", speedup=1)),
+    Job("96 barcodes in a million reads", "search", (SampleBarcodes(SAMPLES), BarcodedReads(MILLION)),
+        "--max-distance 3", beside=sassy("search --v2", speedup=1)),
+    Job("hamming guides in 5 million bases", "search", (GUIDES, Strains(2)), "-m hamming --max-distance 4",
+        beside=(SEQKIT,)),
+))
+
+CLUSTER = Group("cluster", "cpu", cores=1, figures=(
+    "clusters", "seconds", "peak_mib", "time_over_row_above", "memory_ratio",
+), jobs=(
+    Job("edit OTUs", "cluster", whole("amplicons"), OTUS, beside=(CD_HIT,)),
+    Job("global OTUs", "cluster", whole("amplicons"), "-m global --min-identity 0.97", beside=(VSEARCH_OTUS,)),
+    Job("swarms", "cluster", whole("amplicons"), SWARMS, beside=(SWARM,)),
+    # The amplicons are all distinct already, so they would prove nothing here.
+    Job("distinct reads", "cluster", (V4Reads(200_000),), "--max-distance 0", beside=(VSEARCH_DISTINCT,)),
+    Job("OTUs of 20,000 reads", "cluster", (V4Reads(20_000),), OTUS),
+    Job("OTUs of 200,000 reads", "cluster", (V4Reads(200_000),), OTUS, baseline="OTUs of 20,000 reads"),
+))
+
 SCALE = Group("scale", "cpu", cores=2, figures=(
     "seconds", "million_pairs_per_second", "peak_mib", "memory_ratio", "time_per_pair_ratio", "slowest_over_mean",
 ), jobs=(
@@ -206,6 +263,23 @@ GPU_FILTERS = Group("gpu-filters", "gpu", cores=None, timeout=60, figures=(
         "-m hamming --max-distance 1 --exhaustive", rows=193_492),
 ))
 
+GPU_SEARCH = Group("gpu-search", "gpu", cores=None, timeout=60, figures=("rows", "seconds", "kernel_seconds"), jobs=(
+    Job("96 guides in 3 billion bases", "search", (GUIDES, LARGE_GENOMES), "--max-distance 3 --device auto",
+        at_most(seconds=2)),
+    Job("hamming guides in 3 billion bases", "search", (GUIDES, LARGE_GENOMES),
+        "-m hamming --max-distance 4 --device auto", at_most(seconds=2)),
+    Job("10,000 guides in 100 million bases", "search", (MANY_GUIDES, GENOMES), "--max-distance 3 --device auto",
+        at_most(seconds=3)),
+))
+
+GPU_CLUSTER = Group("gpu-cluster", "gpu", cores=None, timeout=60, figures=(
+    "clusters", "seconds", "kernel_seconds",
+), jobs=(
+    Job("edit OTUs", "cluster", whole("amplicons"), f"{OTUS} --device auto", at_most(seconds=0.7)),
+    Job("OTUs of 200,000 reads", "cluster", (V4Reads(200_000),), f"{OTUS} --device auto", at_most(seconds=3)),
+    Job("receptor families", "cluster", RECEPTORS, f"{SWARMS} --device auto", at_most(seconds=1.2)),
+))
+
 CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups", "speedup"), jobs=(
     Job("one core", "all", whole("16s"), cores=1, skips_cells=BAND),
     Job("all cores", "all", whole("16s"), baseline="one core", targets=at_least(speedup=12), skips_cells=BAND),
@@ -213,4 +287,5 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 ))
 # fmt: on
 
-GROUPS = {group.name: group for group in (PEERS, WHOLE, FILTERS, SCALE, GPU, GPU_WHOLE, GPU_FILTERS, CORES)}
+ON_CPU, ON_GPU = (PEERS, WHOLE, FILTERS, SEARCH, CLUSTER, SCALE), (GPU, GPU_WHOLE, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
+GROUPS = {group.name: group for group in (*ON_CPU, *ON_GPU, CORES)}

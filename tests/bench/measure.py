@@ -22,6 +22,18 @@ def arguments_of(group: Group, job: Job, workspace: Workspace) -> list[str]:
     return [job.command, *files, *job.options.split(), *device, *threads]
 
 
+def rows_of(program: Program, arguments: list[str]) -> Path:
+    """A run of its own, so that the timed ones write to no disk."""
+    rows = program.folder / "rows.tsv"
+    program.run(arguments, rows)
+    return rows
+
+
+def count_clusters(group: Group, job: Job, program: Program, workspace: Workspace) -> int:
+    (numbers,) = read_columns(rows_of(program, arguments_of(group, job, workspace)), "cluster")
+    return len(set(numbers))
+
+
 def record(result: Result, shards: list[list[Run]]) -> None:
     """Fills in the figures from the repetitions of each shard. Times are medians; the memory is the highest seen."""
     shard_seconds = [median(run.seconds for run in runs) for runs in shards]

@@ -9,10 +9,14 @@ from statistics import median
 from errors import JobError
 from inputs import Workspace
 from job_types import Group, Job, PeerCommand
-from measure import arguments_of, record
+from measure import arguments_of, record, rows_of
+from peer_clusters import representatives_that_pass, require_partition
 from peer_output import best_hits_missed, require_rows
-from program import NOWHERE, Program, time_process
+from peer_sites import require_sassy_sites, require_seqkit_sites
+from program import NOWHERE, Program, Run, time_process
 from results import PeerResult, Result
+
+PEER_OUTPUT = "peer.txt"
 
 
 def version_of(peer: PeerCommand) -> str:
@@ -26,11 +30,34 @@ def version_of(peer: PeerCommand) -> str:
 
 def time_peer(peer: PeerCommand, job: Job, workspace: Workspace, output: Path, timeout: float) -> float:
     files = [workspace.path(recipe) for recipe in peer.inputs or job.inputs]
-    command = [peer.program, *(word.format(*files) for word in peer.arguments.split())]
+    command = [
+        peer.program,
+        *(word.format(*files, output=workspace.folder / PEER_OUTPUT) for word in peer.arguments.split()),
+    ]
     try:
-        return time_process(command, output, workspace.folder, timeout)
+        return time_process(command, NOWHERE if "{output}" in peer.arguments else output, workspace.folder, timeout)
     except JobError as error:
         raise JobError(f"{peer.program}: {error}") from error
+
+
+def compare(
+    peer: PeerCommand, output: Path, job: Job, arguments: list[str], run: Run, program: Program, workspace: Workspace
+) -> str:
+    """Fails if pairwave's results cannot be right by the peer's. Returns what there is to say about the two."""
+    match peer.writes:
+        case "every row":
+            require_rows(peer.program, output, run.stats["rows"])
+        case "best hits":
+            return best_hits_missed(peer.program, output, job, arguments, program, workspace)
+        case "sassy sites":
+            return require_sassy_sites(output, rows_of(program, arguments), job.name)
+        case "seqkit sites":
+            return require_seqkit_sites(output, rows_of(program, arguments), job.name)
+        case "swarms" | "uc":
+            return require_partition(peer, output, rows_of(program, arguments), job.name)
+        case "representatives":
+            return representatives_that_pass(peer, output, program, job.name)
+    return ""
 
 
 def measure_with_commands(group: Group, job: Job, program: Program, workspace: Workspace, result: Result) -> None:
@@ -41,15 +68,11 @@ def measure_with_commands(group: Group, job: Job, program: Program, workspace: W
         runs.append(program.run(arguments, watch_memory="peak_mib" in group.figures))
         for peer, measured in zip(job.beside, peers, strict=True):
             # A peer may take minutes, so the run that shows its results is also its first repetition.
-            output = workspace.folder / "peer.txt" if peer.writes and repetition == 0 else NOWHERE
+            output = workspace.folder / PEER_OUTPUT if peer.writes and repetition == 0 else NOWHERE
             measured.each_seconds.append(time_peer(peer, job, workspace, output, program.timeout))
-            if output == NOWHERE:
-                continue
-            if peer.writes == "every row":
-                require_rows(peer.program, output, runs[0].stats["rows"])
-            else:
-                measured.misses = best_hits_missed(peer.program, output, job, arguments, program, workspace)
-            output.unlink()
+            if output != NOWHERE:
+                measured.misses = compare(peer, output, job, arguments, runs[0], program, workspace)
+                output.unlink()
     for measured in peers:
         measured.seconds = median(measured.each_seconds)
     record(result, [runs])

@@ -5,6 +5,7 @@ from pathlib import Path
 from errors import JobError
 from inputs import Workspace
 from job_types import Job
+from measure import rows_of
 from program import Program, read_columns
 
 
@@ -16,9 +17,7 @@ def require_rows(peer: str, output: Path, rows: int) -> None:
 
 
 def distance_of_each_query(program: Program, arguments: list[str]) -> dict[bytes, int]:
-    rows = program.folder / "rows.tsv"
-    program.run(arguments, rows)
-    queries, distances = read_columns(rows, "query", "distance")
+    queries, distances = read_columns(rows_of(program, arguments), "query", "distance")
     return dict(zip(queries, map(int, distances), strict=True))
 
 

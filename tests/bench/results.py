@@ -18,6 +18,7 @@ HEADINGS = {
     "peak_mib": "peak MiB",
     "threads": "threads",
     "rows": "rows",
+    "clusters": "clusters",
     "slowest_over_mean": "slowest shard / mean",
     "time_ratio": "time / scores alone",
     "time_over_row_above": "time / row above",
@@ -36,7 +37,7 @@ class PeerResult:
     each_seconds: list[float]
     # Routines that seemed faster, but gave other results than pairwave and `routine`.
     inexact_routines: list[str]
-    # For a heuristic peer, how far its results fall short of pairwave's.
+    # How its results compare with pairwave's: for a heuristic peer, how far they fall short.
     misses: str = ""
 
 
@@ -100,9 +101,10 @@ def figures_of(job: Job, results: Results) -> dict[str, float]:
     ratios = {
         "time_ratio": own["seconds"] / base["seconds"],
         "time_over_row_above": own["seconds"] / base["seconds"],
-        "speedup": own["gcups"] / base["gcups"],
-        "time_per_pair_ratio": (own["seconds"] / own["pairs"]) / (base["seconds"] / base["pairs"]),
     }
+    if own["pairs"] and base["gcups"]:
+        ratios["speedup"] = own["gcups"] / base["gcups"]
+        ratios["time_per_pair_ratio"] = (own["seconds"] / own["pairs"]) / (base["seconds"] / base["pairs"])
     if "peak_mib" in own:
         ratios["memory_ratio"] = own["peak_mib"] / base["peak_mib"]
     return own | ratios

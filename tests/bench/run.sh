@@ -24,22 +24,21 @@ build_native_peers() {
     "$here/native_peers.cpp" -lwfa2cpp -lwfa2 -o "$library"
 }
 
-# SymScan's dependencies need Rust 1.85, which Debian 12 has under another name.
+# Sassy needs Rust 1.91, which Debian 12 has under another name.
 need_cargo() {
-  if cargo --version 2>/dev/null | grep -Eq '^cargo 1\.(8[5-9]|9[0-9]|[0-9]{3})\.'; then return 0; fi
+  if cargo --version 2>/dev/null | grep -Eq '^cargo 1\.(9[1-9]|[0-9]{3})\.'; then return 0; fi
   if grep -qs bookworm /etc/os-release; then need_packages cargo-web; else need_packages cargo; fi
   need_packages ca-certificates
   hash -r
 }
 
-need_filter_peers() {
-  local version=0.8.3
-  local root=$PAIRWAVE_TOOLS/symscan-$version
-  need_packages vsearch
-  if [ ! -x "$root/bin/symscan" ]; then
+# need_crate PROGRAM CRATE VERSION: builds it for this machine's vector units, and puts it on the PATH.
+need_crate() {
+  local root=$PAIRWAVE_TOOLS/$1-$3
+  if [ ! -x "$root/bin/$1" ]; then
     need_cargo
-    echo "Building SymScan into $root" >&2
-    RUSTFLAGS='-C target-cpu=native' cargo install --quiet --locked --root "$root" --version "$version" symscan-cli
+    echo "Building $1 into $root" >&2
+    RUSTFLAGS='-C target-cpu=native' cargo install --quiet --locked --root "$root" --version "$3" "$2"
   fi
   PATH=$root/bin:$PATH
 }
@@ -49,6 +48,14 @@ if [ "${1:-}" = report ]; then
 fi
 build_native_peers
 plan=$("$venv/bin/python" "$here/bench.py" --list "$@")
-if grep -q '^filters ' <<<"$plan"; then need_filter_peers; fi
+if grep -q '^filters ' <<<"$plan"; then
+  need_packages vsearch
+  need_crate symscan symscan-cli 0.8.3
+fi
+if grep -q '^search ' <<<"$plan"; then
+  need_packages seqkit
+  need_crate sassy sassy 0.3.0
+fi
+if grep -q '^cluster ' <<<"$plan"; then need_packages cd-hit swarm vsearch; fi
 "$venv/bin/python" "$here/bench.py" "$@"
 "$venv/bin/python" "$here/report.py"
