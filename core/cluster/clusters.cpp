@@ -11,21 +11,24 @@ Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder or
       comparer.context().pool().execute([&] { return in_order(collection, comparer.scoring().alphabet, order); });
   const std::vector<uint32_t> chosen = (method == ClusterMethod::greedy ? greedy : single_linkage)(comparer, sequences);
 
-  Clusters clusters = {.of_sequence = std::vector<uint32_t>(sequences.size())};
-  std::vector<Membership>& memberships = clusters.representatives.memberships;
+  Clusters clusters = {.of_sequence = std::vector<uint32_t>(sequences.size()),
+                       .represents = std::vector<bool>(sequences.size())};
+  std::vector<uint32_t> representatives;
   for (uint32_t place = 0; place < sequences.size(); ++place) {
-    const uint32_t sequence = sequences[place];
-    if (chosen[place] == place) {
-      clusters.of_sequence[sequence] = memberships.size();
-      clusters.first_records.push_back(collection.first_record(sequence));
-      memberships.push_back({.represents = true});
-    }
-    // A representative is never later than its members.
-    const uint32_t cluster = clusters.of_sequence[sequence] = clusters.of_sequence[sequences[chosen[place]]];
-    memberships[cluster].cluster_size += collection.abundances()[sequence];
+    if (chosen[place] != place) continue;
+    clusters.of_sequence[sequences[place]] = representatives.size();
+    clusters.represents[sequences[place]] = true;
+    representatives.push_back(sequences[place]);
   }
-  for (const size_t record : clusters.first_records) collection.restore(record, clusters.representatives);
-  clusters.representatives.sequences.hold();
+  for (uint32_t place = 0; place < sequences.size(); ++place) {
+    if (chosen[place] != place) clusters.of_sequence[sequences[place]] = clusters.of_sequence[sequences[chosen[place]]];
+  }
+  clusters.representatives = collection.first_records(representatives);
+  std::vector<Membership>& memberships = clusters.representatives.memberships;
+  memberships.assign(representatives.size(), {.represents = true});
+  for (uint32_t sequence = 0; sequence < sequences.size(); ++sequence) {
+    memberships[clusters.of_sequence[sequence]].cluster_size += collection.abundances()[sequence];
+  }
   return clusters;
 }
 
@@ -33,17 +36,22 @@ void describe_records(Comparer& comparer, const Clusters& clusters, std::optiona
                       const Consumer& consumer) {
   const Collection& collection = comparer.collection();
   // A block that is compared must keep a device busy, and one that is only printed should stay in the cache.
-  constexpr size_t kPrintedBytes = size_t{1} << 21;
+  constexpr size_t kPrintedBytes = size_t{1} << 22;
+  constexpr size_t kBytesPerPair = 64;
   const size_t most_bytes = detail ? comparer.context().memory() / 16 : kPrintedBytes;
-  Records block{.origin = collection.sequences().origin};
+  Records block;
   std::vector<PairList::Entry> pairs;
-  for (size_t record = 0; record < collection.records(); block.clear(), pairs.clear()) {
-    for (; record < collection.records() && block.bytes() < most_bytes; ++record) {
-      const uint32_t cluster = clusters.of_sequence[collection.sequence_of(record)];
-      pairs.push_back({block.size(), cluster});
-      collection.restore(record, block);
-      block.memberships.push_back(
-          {clusters.representatives.memberships[cluster].cluster_size, clusters.first_records[cluster] == record});
+  for (size_t first = 0, last = 0; first < collection.records(); first = last) {
+    for (size_t bytes = 0; last < collection.records() && bytes < most_bytes; ++last)
+      bytes += collection.bytes_of(last) + kBytesPerPair;
+    collection.restore(first, last, block);
+    pairs.resize(block.size());
+    block.memberships.resize(block.size());
+    for (uint32_t k = 0; k < block.size(); ++k) {
+      const uint32_t sequence = collection.sequence_of(first + k);
+      pairs[k] = {k, clusters.of_sequence[sequence]};
+      block.memberships[k] = {clusters.representatives.memberships[pairs[k].target].cluster_size,
+                              clusters.represents[sequence] && collection.is_first_of_its_sequence(first + k)};
     }
     comparer.expect((1 - kShareOfMethod) * block.size() / static_cast<double>(collection.records()));
     comparer.list(block, clusters.representatives, pairs, detail, consumer);

@@ -7,8 +7,8 @@ namespace pairwave::cluster {
 
 struct Clusters {
   Records representatives;            ///< The first record of each cluster's first sequence, with its membership.
-  std::vector<size_t> first_records;  ///< Which records these are.
   std::vector<uint32_t> of_sequence;  ///< The cluster of each of the collection's sequences.
+  std::vector<bool> represents;       ///< Whether each of them is its cluster's first.
 };
 
 Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder order);

@@ -64,14 +64,26 @@ Collection::Slot& Collection::slot_for(uint32_t hash, std::span<const uint8_t> s
   }
 }
 
-void Collection::restore(size_t record, Records& records) const {
-  const uint32_t sequence = sequence_of_[record];
-  records.names.add(names_[record]);
-  if (keeps_headers_) records.headers.add(headers_[record]);
-  records.places.push_back(places_[record]);
-  records.sequences.add(sequences_.symbols(sequence, symbol_bytes_), sequences_.length(sequence));
-  records.residues += sequences_.length(sequence);
+Records Collection::first_records(std::span<const uint32_t> sequences) const {
+  Records records = sequences_.subset(sequences);
+  records.places.resize(sequences.size());
+  std::ranges::transform(sequences, records.places.begin(), [&](uint32_t k) { return places_[first_records_[k]]; });
+  for (size_t k = 0; keeps_headers_ && k < sequences.size(); ++k)
+    records.headers.add(headers_[first_records_[sequences[k]]]);
+  return records;
+}
+
+void Collection::restore(size_t first, size_t last, Records& records) const {
+  records.clear();
+  records.origin = sequences_.origin;
   records.largest = sequences_.largest;
+  records.names.append(names_, first, last);
+  records.headers.append(headers_, first, last);
+  records.places.assign(places_.data() + first, places_.data() + last);
+  for (const uint32_t sequence : std::span(sequence_of_).subspan(first, last - first)) {
+    records.sequences.add(sequences_.symbols(sequence, symbol_bytes_), sequences_.length(sequence));
+    records.residues += sequences_.length(sequence);
+  }
 }
 
 }  // namespace pairwave::cluster

@@ -17,12 +17,21 @@ class Collection {
   [[nodiscard]] const Records& sequences() const { return sequences_; }
   /// For each of them, the sum of its records' abundances.
   [[nodiscard]] std::span<const uint64_t> abundances() const { return abundances_; }
-  [[nodiscard]] size_t first_record(uint32_t sequence) const { return first_records_[sequence]; }
 
   [[nodiscard]] size_t records() const { return sequence_of_.size(); }
   [[nodiscard]] uint32_t sequence_of(size_t record) const { return sequence_of_[record]; }
-  /// Puts a record together again, at the end of `records`.
-  void restore(size_t record, Records& records) const;
+  [[nodiscard]] bool is_first_of_its_sequence(size_t record) const {
+    return first_records_[sequence_of_[record]] == record;
+  }
+  /// Roughly what the record takes.
+  [[nodiscard]] size_t bytes_of(size_t record) const {
+    return names_.bytes_of(record, record + 1) + headers_.bytes_of(record, record + 1) +
+           sequences_.length(sequence_of_[record]) * symbol_bytes_;
+  }
+  /// Puts the records [first, last) together again.
+  void restore(size_t first, size_t last, Records& records) const;
+  /// The first record of each of these sequences, held.
+  [[nodiscard]] Records first_records(std::span<const uint32_t> sequences) const;
   /// All records, for E-values.
   [[nodiscard]] Database database() const { return {residues_, static_cast<int64_t>(records())}; }
 

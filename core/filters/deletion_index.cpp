@@ -93,19 +93,8 @@ class DeletionIndex final : public Index {
     const size_t postings = postings_.find(workspace.keys, workspace.buckets);
     if (postings + unhashed_.size() > query.budget) return -1;
 
-    std::vector<bool>& seen = workspace.seen;
-    seen.resize(range_.size());
     const size_t before = found.size();
-    uint32_t* records = workspace.records.get<uint32_t>(postings);
-    const uint32_t first = std::max(query.first_target, range_.first) - range_.first;
-    for (const uint32_t record : std::span(records, collect(workspace, first, records))) {
-      if (seen[record]) continue;
-      seen[record] = true;
-      const uint32_t target = found.emplace_back(0, range_.first + record).target;
-      __builtin_prefetch(&targets_.offsets()[target]);
-      __builtin_prefetch(&targets_.lengths()[target]);
-    }
-    for (const Candidate& candidate : std::span(found).subspan(before)) seen[candidate.target - range_.first] = false;
+    list_matching(postings_, postings, range_, query.first_target, workspace, found);
     for (const uint32_t target : unhashed_) {
       const bool near = std::abs(targets_.length(target) - std::ssize(query.symbols)) <= reach;
       if (near && target >= query.first_target) found.push_back({0, target});
@@ -123,30 +112,12 @@ class DeletionIndex final : public Index {
   [[nodiscard]] bool gives_edit_distances() const override { return true; }
 
  private:
-  /// Writes the records from `first` on that have a key, and returns their end. A branch here would often be
-  /// mispredicted.
-  uint32_t* collect(const Workspace& workspace, uint32_t first, uint32_t* out) const {
-    const Postings::Reader reader = postings_.reader();
-    for (size_t k = 0; k < workspace.keys.size(); ++k) {
-      const uint64_t key = workspace.keys[k];
-      for (const Postings::Entry entry : workspace.buckets[k]) {
-        *out = reader.record(entry);
-        out += static_cast<int>(reader.matches(entry, key)) & static_cast<int>(reader.record(entry) >= first);
-      }
-    }
-    return out;
-  }
-
   /// Many targets share a variant with the query and are yet too far from it.
   void measure(std::span<const uint8_t> query, std::span<Candidate> candidates) const {
     if (candidates.empty()) return;
     for (const Candidate& candidate : candidates) __builtin_prefetch(targets_.symbols(candidate.target));
     const cpu::ShortPattern pattern(scheme_, query);
     for (Candidate& candidate : candidates) candidate.edits = pattern.distance(symbols_of(targets_, candidate.target));
-  }
-
-  static std::span<const uint8_t> symbols_of(const SequenceSet& set, uint32_t index) {
-    return {set.symbols(index), static_cast<size_t>(set.length(index))};
   }
 
   [[nodiscard]] bool can_hash(std::span<const uint8_t> symbols) const {

@@ -57,6 +57,15 @@ class Index {
   [[nodiscard]] virtual bool gives_edit_distances() const { return false; }
 };
 
+/// Appends each target from `first_target` on that has one of the workspace's keys, once. The workspace holds the keys'
+/// buckets, with so many `entries` in all.
+void list_matching(const Postings& postings, size_t entries, TargetRange range, uint32_t first_target,
+                   Index::Workspace& workspace, std::vector<Candidate>& found);
+
+inline std::span<const uint8_t> symbols_of(const SequenceSet& set, uint32_t index) {
+  return {set.symbols(index), static_cast<size_t>(set.length(index))};
+}
+
 /// A kind of index, with its settings.
 struct IndexType {
   std::function<size_t(int length)> keys_of_target;  ///< At most.
@@ -70,6 +79,8 @@ inline constexpr int kMaxPieceLength = 12;
 
 /// For short sequences that are compared from end to end under unit costs. The scheme must outlive the index.
 IndexType deletion_index(const Scheme& scheme, int deletions);
+/// The same for long sequences within one edit, if each symbol equals itself and no other.
+IndexType flank_index();
 /// For any mode.
 IndexType piece_index(const Scheme& scheme, int piece_length);
 

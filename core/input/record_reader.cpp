@@ -11,6 +11,7 @@ constexpr size_t kChunksInBudget = 512;
 /// A chunk takes about twice its size once it is parsed, and a job has up to two inputs.
 constexpr size_t kShareOfBudget = 16;
 constexpr size_t kChunksPerThread = 2;
+constexpr size_t kChunksOfLargeBlock = 4;
 
 }  // namespace
 
@@ -38,24 +39,24 @@ RecordReader::RecordReader(std::unique_ptr<ByteSource> source, const ParserOptio
   file_.chunks.work_ahead(pool, splits ? parse : ChunkReader::ParseAhead(), usual_lead_);
 }
 
-std::shared_ptr<Records> RecordReader::spare_records() {
+std::shared_ptr<Records> RecordReader::spare_records(bool large) {
   std::unique_ptr<Records> records;
-  if (!spares_->try_pop(records)) {
+  if (!(large ? spares_->large : spares_->small).try_pop(records)) {
     records = std::make_unique<Records>(origin_);
     records->sequences.reserve(chunk_bytes_);
   }
-  return {records.release(), [spares = spares_, largest = 4 * chunk_bytes_](Records* used) {
+  return {records.release(), [spares = spares_, large, largest = kChunksOfLargeBlock * chunk_bytes_](Records* used) {
             std::unique_ptr<Records> owned(used);
-            if (owned->bytes() > largest) return;
+            auto& pile = large || owned->bytes() > largest ? spares->large : spares->small;
             owned->clear();
-            spares->push(std::move(owned));
+            pile.push(std::move(owned));
           }};
 }
 
 void RecordReader::parse_ahead(Chunk& chunk, const FileFormat& format) {
   const std::string_view text = find_interior(chunk.bytes, format);
   if (text.empty()) return;
-  std::shared_ptr<Records> records = spare_records();
+  std::shared_ptr<Records> records = spare_records(false);
   LineReader lines(origin_, text);
   Encoder encoder(alphabet_, options_ahead_, *records);
   try {
@@ -73,11 +74,13 @@ std::shared_ptr<Records> RecordReader::next() {
   const bool after_interior = std::exchange(after_interior_, file_.lines.at_interior());
   if (after_interior_) return file_.lines.take_interior();
   // Between two interiors lies a single record, which would waste most of a spare block.
-  std::shared_ptr<Records> records = after_interior ? std::make_shared<Records>(origin_) : spare_records();
+  std::shared_ptr<Records> records = after_interior ? std::make_shared<Records>(origin_) : spare_records(after_large_);
   Encoder encoder(alphabet_, options_, *records);
   do {
     file_.parser->read(encoder);
   } while (records->bytes() < chunk_bytes_ && file_.parser->seek() && !file_.lines.at_interior());
+  after_large_ = records->bytes() > kChunksOfLargeBlock * chunk_bytes_;
+  if (!after_large_) spares_->drop_large();
   return records;
 }
 

@@ -35,10 +35,18 @@ class RecordReader {
   void hurry(bool ahead) { file_.chunks.set_lead(ahead ? longest_lead_ : usual_lead_); }
 
  private:
-  using Spares = tbb::concurrent_queue<std::unique_ptr<Records>>;
+  /// Fresh memory takes longer to map than to fill. Large blocks are kept only while the records are long.
+  struct Spares {
+    tbb::concurrent_queue<std::unique_ptr<Records>> small;
+    tbb::concurrent_queue<std::unique_ptr<Records>> large;
+
+    void drop_large() {
+      for (std::unique_ptr<Records> records; large.try_pop(records);) records.reset();
+    }
+  };
 
   void parse_ahead(Chunk& chunk, const FileFormat& format);
-  [[nodiscard]] std::shared_ptr<Records> spare_records();
+  [[nodiscard]] std::shared_ptr<Records> spare_records(bool large);
 
   std::string origin_;
   Alphabet& alphabet_;
@@ -46,6 +54,7 @@ class RecordReader {
   Encoder::Options options_ahead_;
   std::atomic<bool> warned_of_gaps_ = false;
   bool after_interior_ = false;
+  bool after_large_ = false;
   size_t chunk_bytes_;
   size_t longest_lead_;
   size_t usual_lead_;

@@ -31,6 +31,11 @@ class Patterns {
   [[nodiscard]] std::span<const uint8_t> pattern(uint32_t number) const { return letters(records_.sequences, number); }
   /// For a pattern without its exact end. There is none for Hamming distance.
   [[nodiscard]] const cpu::LongSweep& sweep(uint32_t pattern) const { return sweeps_[pattern]; }
+  /// Thousands of patterns do not fit in the cache.
+  void prefetch(uint32_t needle) const {
+    __builtin_prefetch(pattern(pattern_of(needle)).data());
+    if (!sweeps_.empty()) sweeps_[pattern_of(needle)].prefetch();
+  }
 
  private:
   static std::span<const uint8_t> letters(const SequenceSet& set, uint32_t index) {

@@ -7,6 +7,7 @@ namespace pairwave::search {
 namespace {
 
 constexpr int kStartsPerRound = 2048;
+constexpr size_t kCandidatesPerVisit = 128;
 
 /// One in a few hundred positions passes the sieve by chance, unless it would outgrow the cache.
 int sieve_bits_for(size_t keys) {
@@ -66,56 +67,67 @@ void SeedIndex::add_neighbours(Probe rest, Prefix prefix, Buffer<uint64_t>& keys
   }
 }
 
+template <int Bits>
 void SeedIndex::sift(std::span<const uint8_t> text, int first, int last, Buffer<uint64_t>& seeds) const {
-  seeds.resize(last - first);
+  constexpr int kBlock = 64;
   // Locals stay in registers, whatever the stores might alias.
-  uint64_t* out = seeds.data();
   const uint64_t* sieve = sieve_.data();
   const uint8_t* class_of = classes_.of_target.data();
-  const uint32_t multiplier = multiplier_for(key_length_ * classes_.bits);
+  const uint32_t multiplier = multiplier_for(key_length_ * Bits);
   const int sieve_bits = sieve_bits_;
-  const int bits = classes_.bits;
-  uint32_t letters = 0;
-  const auto read = [&](uint32_t letter_class, int start) {
-    letters = letters << bits | letter_class;
-    const uint32_t hash = hash_of(letters, multiplier, sieve_bits);
-    *out = uint64_t{static_cast<uint32_t>(start)} << 32 | letters;
-    out += sieve[hash / 64] >> hash % 64 & 1;
-  };
   // A probe may end less than a key before the text does. Any letters can follow it, so these are made up.
-  const auto padded = [&](int place) { return place < std::ssize(text) ? class_of[text[place]] : 0; };
+  const auto padded = [&](int place) { return place < std::ssize(text) ? text[place] : uint8_t{0}; };
 
   const int lead = key_length_ - 1;
-  for (int place = first; place < first + lead; ++place) letters = letters << bits | padded(place);
-  int start = first;
-  const uint8_t* symbols = text.data();
-  for (const int end = std::min(last, static_cast<int>(text.size()) - lead); start < end; ++start) {
-    read(class_of[symbols[start + lead]], start);
+  uint32_t letters = 0;
+  for (int place = first; place < first + lead; ++place) letters = (letters << Bits) + class_of[padded(place)];
+  seeds.clear();
+  // Each loop over a block is simple enough for vectors, or at least has no branch, and no store that waits for a load.
+  std::array<uint8_t, kBlock> tail;
+  std::array<uint32_t, kBlock> keys;
+  std::array<uint32_t, kBlock> hashes;
+  for (int start = first; start < last; start += kBlock) {
+    const bool inside = start + lead + kBlock <= std::ssize(text);
+    for (int k = 0; !inside && k < kBlock; ++k) tail[k] = padded(start + lead + k);
+    const uint8_t* symbols = inside ? &text[start + lead] : tail.data();
+#pragma GCC unroll 8
+    for (int k = 0; k < kBlock; ++k) keys[k] = letters = (letters << Bits) + class_of[symbols[k]];
+    for (int k = 0; k < kBlock; ++k) hashes[k] = hash_of(keys[k], multiplier, sieve_bits);
+    uint64_t passed = 0;
+#pragma GCC unroll 8
+    for (int k = kBlock - 1; k >= 0; --k) passed = 2 * passed + (sieve[hashes[k] / 64] >> hashes[k] % 64 & 1);
+    for (; passed != 0 && start + std::countr_zero(passed) < last; passed &= passed - 1) {
+      const int k = std::countr_zero(passed);
+      seeds.push_back(static_cast<uint64_t>(start + k) << 32 | keys[k]);
+    }
   }
-  for (; start < last; ++start) read(0, start);
-  seeds.resize(out - seeds.data());
 }
 
 bool SeedIndex::find(std::span<const uint8_t> text, int first, int last, Workspace& workspace,
                      const Visit& visit) const {
   const uint32_t key_mask = UINT32_MAX >> (kKeyBits - key_length_ * classes_.bits);
   const Postings::Reader reader = postings_.reader();
+  const auto sift_letters = classes_.bits == 2 ? &SeedIndex::sift<2> : &SeedIndex::sift<5>;
   const int starts_end = last - shortest_match_ + 1;
   for (int round = first; round < starts_end; round += kStartsPerRound) {
-    sift(text, round, std::min(round + kStartsPerRound, starts_end), workspace.seeds);
+    (this->*sift_letters)(text, round, std::min(round + kStartsPerRound, starts_end), workspace.seeds);
     if (workspace.seeds.empty()) continue;
     workspace.keys.clear();
     for (const uint64_t seed : workspace.seeds) workspace.keys.push_back(mixed(seed & key_mask));
     postings_.prefetch_places(workspace.keys);
     postings_.prefetch_buckets(workspace.keys);
     postings_.find(workspace.keys, workspace.buckets);
+    workspace.candidates.clear();
     for (size_t k = 0; k < workspace.keys.size(); ++k) {
       for (const Postings::Entry entry : workspace.buckets[k]) {
         if (!reader.matches(entry, workspace.keys[k])) continue;
         const ProbeList::Origin origin = list_.origins[reader.record(entry)];
         const int start = static_cast<int>(workspace.seeds[k] >> 32) - origin.offset;
-        if (!visit({origin.needle, start, start})) return false;
+        workspace.candidates.push_back({origin.needle, start, start});
       }
+      if (workspace.candidates.size() < kCandidatesPerVisit && k + 1 < workspace.keys.size()) continue;
+      if (!visit(workspace.candidates)) return false;
+      workspace.candidates.clear();
     }
   }
   return classes_.wildcards == 0 || find_wildcards(text, first, last, visit);
@@ -132,7 +144,7 @@ bool SeedIndex::find_wildcards(std::span<const uint8_t> text, int first, int las
     }
     --place;
     for (const ProbeList::Origin& origin : list_.origins) {
-      if (std::exchange(around.needle, origin.needle) != origin.needle && !visit(around)) return false;
+      if (std::exchange(around.needle, origin.needle) != origin.needle && !visit({&around, 1})) return false;
     }
   }
   return true;

@@ -11,14 +11,15 @@ namespace pairwave::search {
 class SeedIndex {
  public:
   static constexpr int kKeyBits = 32;
-  /// Returns false to stop.
-  using Visit = std::function<bool(const Candidate&)>;
+  /// Gets a few candidates at once, so that it can fetch their patterns ahead. Returns false to stop.
+  using Visit = std::function<bool(std::span<const Candidate>)>;
 
   /// One thread's working memory.
   struct Workspace {
     Buffer<uint64_t> seeds;
     Buffer<uint64_t> keys;
     std::vector<std::span<const Postings::Entry>> buckets;
+    Buffer<Candidate> candidates;
   };
 
   /// It keeps a reference to the strategy.
@@ -38,7 +39,9 @@ class SeedIndex {
   void keys_of(uint32_t probe, Buffer<uint64_t>& keys);
   /// Adds the keys that start with the prefix, and go on with a string that is within `rest`'s edits of it.
   void add_neighbours(Probe rest, Prefix prefix, Buffer<uint64_t>& keys) const;
-  /// Lists the starts in [first, last) whose keys the sieve lets through, each above its key.
+  /// Lists the starts in [first, last) whose keys the sieve lets through, each above its key. A letter
+  /// takes 2 bits in DNA, and 5 in protein.
+  template <int Bits>
   void sift(std::span<const uint8_t> text, int first, int last, Buffer<uint64_t>& seeds) const;
   [[nodiscard]] bool find_wildcards(std::span<const uint8_t> text, int first, int last, const Visit& visit) const;
 

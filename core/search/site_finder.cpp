@@ -85,9 +85,10 @@ bool SiteFinder::scan() {
 bool SiteFinder::look_up() {
   if (index_ == nullptr) return true;
   uint32_t number = 0;
-  const SeedIndex::Visit visit = [&](const Candidate& candidate) {
+  const SeedIndex::Visit visit = [&](std::span<const Candidate> candidates) {
     throw_if_cancelled(workspace_.sweep.stop);
-    add_lead(number, candidate, true);
+    for (const Candidate& candidate : candidates) patterns_.prefetch(candidate.needle);
+    for (const Candidate& candidate : candidates) add_lead(number, candidate, true);
     return leads_.size() <= limit_;
   };
   for (const Stretch& stretch : batch_->list) {

@@ -31,6 +31,8 @@ class LongSweep {
   /// are this pattern, and then any letters that are known to equal its last columns. `runs` has room for the CIGAR.
   Alignment trace(const Scheme& scheme, const Pair& pair, Workspace& workspace, Run* runs) const;
 
+  void prefetch() const { __builtin_prefetch(profile_.data()); }
+
  private:
   template <class Record, class Visit>
   void sweep(const Scheme& scheme, std::span<const uint8_t> text, Workspace& workspace, Record record,
