@@ -1,22 +1,13 @@
 #include "core/search/seed_index.hpp"
 
-#include <atomic>
-#include <bit>
+#include <algorithm>
+#include <utility>
 
 namespace pairwave::search {
 namespace {
 
 constexpr int kStartsPerRound = 2048;
 constexpr size_t kCandidatesPerVisit = 128;
-
-/// One in a few hundred positions passes the sieve by chance, unless it would outgrow the cache.
-int sieve_bits_for(size_t keys) {
-  return std::clamp(static_cast<int>(std::bit_width(keys)) + 7, 17, 22 + (keys >> 19 > 0 ? 3 : 0));
-}
-
-/// Fibonacci hashing. The multiplier's low zeros shift out all letters but those of the key.
-uint32_t hash_of(uint32_t letters, uint32_t multiplier, int bits) { return letters * multiplier >> (32 - bits); }
-uint32_t multiplier_for(int key_bits) { return uint32_t{0x9e3779b1} << (SeedIndex::kKeyBits - key_bits); }
 
 int shortest_match(const ProbeList& list, bool gaps) {
   int shortest = INT32_MAX;
@@ -35,8 +26,7 @@ SeedIndex::SeedIndex(const Patterns& patterns, const Strategy& strategy, const F
       key_length_(strategy.key_length),
       longest_site_(patterns.longest_site()),
       shortest_match_(shortest_match(list_, gaps_)),
-      sieve_bits_(std::min(sieve_bits_for(strategy.expected_keys), key_length_ * classes_.bits)),
-      sieve_(divide_up<size_t>(size_t{1} << sieve_bits_, 64)),
+      sieve_(classes_.of_target, classes_.bits, key_length_, strategy.expected_keys),
       postings_(list_.probes.size(), strategy.expected_keys, true, std::bind_front(&SeedIndex::keys_of, this),
                 for_each) {}
 
@@ -46,8 +36,7 @@ void SeedIndex::keys_of(uint32_t probe, Buffer<uint64_t>& keys) {
   std::ranges::sort(keys);
   keys.resize(keys.size() - std::ranges::unique(keys).size());
   for (uint64_t& key : keys) {
-    const uint32_t hash = hash_of(key, multiplier_for(key_length_ * classes_.bits), sieve_bits_);
-    std::atomic_ref(sieve_[hash / 64]).fetch_or(uint64_t{1} << hash % 64, std::memory_order_relaxed);
+    sieve_.add(key);
     key = mixed(key);
   }
 }
@@ -67,53 +56,15 @@ void SeedIndex::add_neighbours(Probe rest, Prefix prefix, Buffer<uint64_t>& keys
   }
 }
 
-template <int Bits>
-void SeedIndex::sift(std::span<const uint8_t> text, int first, int last, Buffer<uint64_t>& seeds) const {
-  constexpr int kBlock = 64;
-  // Locals stay in registers, whatever the stores might alias.
-  const uint64_t* sieve = sieve_.data();
-  const uint8_t* class_of = classes_.of_target.data();
-  const uint32_t multiplier = multiplier_for(key_length_ * Bits);
-  const int sieve_bits = sieve_bits_;
-  // A probe may end less than a key before the text does. Any letters can follow it, so these are made up.
-  const auto padded = [&](int place) { return place < std::ssize(text) ? text[place] : uint8_t{0}; };
-
-  const int lead = key_length_ - 1;
-  uint32_t letters = 0;
-  for (int place = first; place < first + lead; ++place) letters = (letters << Bits) + class_of[padded(place)];
-  seeds.clear();
-  // Each loop over a block is simple enough for vectors, or at least has no branch, and no store that waits for a load.
-  std::array<uint8_t, kBlock> tail;
-  std::array<uint32_t, kBlock> keys;
-  std::array<uint32_t, kBlock> hashes;
-  for (int start = first; start < last; start += kBlock) {
-    const bool inside = start + lead + kBlock <= std::ssize(text);
-    for (int k = 0; !inside && k < kBlock; ++k) tail[k] = padded(start + lead + k);
-    const uint8_t* symbols = inside ? &text[start + lead] : tail.data();
-#pragma GCC unroll 8
-    for (int k = 0; k < kBlock; ++k) keys[k] = letters = (letters << Bits) + class_of[symbols[k]];
-    for (int k = 0; k < kBlock; ++k) hashes[k] = hash_of(keys[k], multiplier, sieve_bits);
-    uint64_t passed = 0;
-#pragma GCC unroll 8
-    for (int k = kBlock - 1; k >= 0; --k) passed = 2 * passed + (sieve[hashes[k] / 64] >> hashes[k] % 64 & 1);
-    for (; passed != 0 && start + std::countr_zero(passed) < last; passed &= passed - 1) {
-      const int k = std::countr_zero(passed);
-      seeds.push_back(static_cast<uint64_t>(start + k) << 32 | keys[k]);
-    }
-  }
-}
-
 bool SeedIndex::find(std::span<const uint8_t> text, int first, int last, Workspace& workspace,
                      const Visit& visit) const {
-  const uint32_t key_mask = UINT32_MAX >> (kKeyBits - key_length_ * classes_.bits);
   const Postings::Reader reader = postings_.reader();
-  const auto sift_letters = classes_.bits == 2 ? &SeedIndex::sift<2> : &SeedIndex::sift<5>;
   const int starts_end = last - shortest_match_ + 1;
   for (int round = first; round < starts_end; round += kStartsPerRound) {
-    (this->*sift_letters)(text, round, std::min(round + kStartsPerRound, starts_end), workspace.seeds);
+    sieve_.sift(text, round, std::min(round + kStartsPerRound, starts_end), workspace.seeds);
     if (workspace.seeds.empty()) continue;
     workspace.keys.clear();
-    for (const uint64_t seed : workspace.seeds) workspace.keys.push_back(mixed(seed & key_mask));
+    for (const uint64_t seed : workspace.seeds) workspace.keys.push_back(mixed(static_cast<uint32_t>(seed)));
     postings_.prefetch_places(workspace.keys);
     postings_.prefetch_buckets(workspace.keys);
     postings_.find(workspace.keys, workspace.buckets);

@@ -5,12 +5,12 @@
 
 #include "core/filters/postings.hpp"
 #include "core/search/strategy.hpp"
+#include "kernels/cpu/sieve.hpp"
 
 namespace pairwave::search {
 
 class SeedIndex {
  public:
-  static constexpr int kKeyBits = 32;
   /// Gets a few candidates at once, so that it can fetch their patterns ahead. Returns false to stop.
   using Visit = std::function<bool(std::span<const Candidate>)>;
 
@@ -39,10 +39,6 @@ class SeedIndex {
   void keys_of(uint32_t probe, Buffer<uint64_t>& keys);
   /// Adds the keys that start with the prefix, and go on with a string that is within `rest`'s edits of it.
   void add_neighbours(Probe rest, Prefix prefix, Buffer<uint64_t>& keys) const;
-  /// Lists the starts in [first, last) whose keys the sieve lets through, each above its key. A letter
-  /// takes 2 bits in DNA, and 5 in protein.
-  template <int Bits>
-  void sift(std::span<const uint8_t> text, int first, int last, Buffer<uint64_t>& seeds) const;
   [[nodiscard]] bool find_wildcards(std::span<const uint8_t> text, int first, int last, const Visit& visit) const;
 
   const ProbeList& list_;
@@ -51,9 +47,7 @@ class SeedIndex {
   int key_length_;
   int longest_site_;
   int shortest_match_;
-  /// A bit for each hash of a key. It is small enough for the cache, and spares most positions the look-up.
-  int sieve_bits_;
-  std::vector<uint64_t> sieve_;
+  cpu::Sieve sieve_;
   Postings postings_;
 };
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/search/seed_index.hpp"
+#include "kernels/cpu/sieve.hpp"
 
 namespace pairwave::search {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 // Rough costs on one core, in nanoseconds.
 constexpr double kIndexPerLetter = 1;
 constexpr double kIndexPerKey = 80;
-constexpr double kSeed = 30;
+constexpr double kSeed = 100;
 constexpr double kMark = 150;
 constexpr double kSweepPerLetter = 2.5;
 constexpr double kHammingPerEnd = 12;
@@ -135,7 +135,7 @@ double total_cost(const Shapes& shapes, std::span<const Way> ways, const ScanCos
 
 Choice cheapest(const Shapes& shapes, const Estimator& estimator, const Circumstances& circumstances) {
   Choice best;
-  const int longest_key = circumstances.exhaustive ? 0 : SeedIndex::kKeyBits / estimator.classes().bits;
+  const int longest_key = circumstances.exhaustive ? 0 : cpu::Sieve::kKeyBits / estimator.classes().bits;
   for (const ScanCost& scan : circumstances.scans) {
     std::vector<Way> plain;
     for (const auto& [shape, needles] : shapes) plain.push_back(estimator.without_index(shape, scan));

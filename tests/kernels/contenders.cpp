@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/cpu/lane_scanner.hpp"
 #include "kernels/cuda/gpu_backend.hpp"
 #include "tests/support/scalar_backend.hpp"
 
@@ -66,6 +67,15 @@ std::unique_ptr<Backend> make_backend(const Contender& contender, const Scheme& 
   return open_device()->make_backend(scheme, {.block_per_pair = contender.kind == Contender::Kind::gpu_blocks,
                                               .trace_bytes = resources.trace_bytes,
                                               .stop = resources.stop});
+}
+
+std::unique_ptr<Scanner> make_scanner(const Contender& contender, const Scheme& scheme, std::span<const Probe> probes) {
+  if (contender.kind == Contender::Kind::cpu) {
+    hwy::SetSupportedTargetsForTest(contender.highway_target);
+    return cpu::make_scanner(scheme, probes);
+  }
+  if (!open_device()) open_device() = gpu::open(0);
+  return open_device()->make_scanner(scheme, probes, {});
 }
 
 void close_devices() { open_device().reset(); }

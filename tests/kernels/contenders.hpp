@@ -4,7 +4,7 @@
 #include <memory>
 #include <stop_token>
 
-#include "kernels/backend.hpp"
+#include "kernels/scanner.hpp"
 
 namespace pairwave::test {
 
@@ -30,6 +30,9 @@ std::string gpu_absence();
 
 /// The backend keeps its Highway target until the next call.
 std::unique_ptr<Backend> make_backend(const Contender& contender, const Scheme& scheme, const Resources& resources);
+
+/// The same holds for a scanner. The scalar path has none.
+std::unique_ptr<Scanner> make_scanner(const Contender& contender, const Scheme& scheme, std::span<const Probe> probes);
 
 /// Closes the GPU, with its copies of held sequences.
 void close_devices();
