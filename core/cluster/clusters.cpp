@@ -4,13 +4,10 @@
 #include "core/cluster/order.hpp"
 
 namespace pairwave::cluster {
+namespace {
 
-Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder order) {
-  const Collection& collection = comparer.collection();
-  const std::vector<uint32_t> sequences =
-      comparer.context().pool().execute([&] { return in_order(collection, comparer.scoring().alphabet, order); });
-  const std::vector<uint32_t> chosen = (method == ClusterMethod::greedy ? greedy : single_linkage)(comparer, sequences);
-
+/// `chosen` has the place of each sequence's representative.
+Clusters numbered(const Collection& collection, Sequences sequences, std::span<const uint32_t> chosen) {
   Clusters clusters = {.of_sequence = std::vector<uint32_t>(sequences.size()),
                        .represents = std::vector<bool>(sequences.size())};
   std::vector<uint32_t> representatives;
@@ -30,6 +27,16 @@ Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder or
     memberships[clusters.of_sequence[sequence]].cluster_size += collection.abundances()[sequence];
   }
   return clusters;
+}
+
+}  // namespace
+
+Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder order) {
+  return comparer.context().pool().execute([&] {
+    const std::vector<uint32_t> sequences = in_order(comparer.collection(), comparer.scoring().alphabet, order);
+    const auto form = method == ClusterMethod::greedy ? greedy : single_linkage;
+    return numbered(comparer.collection(), sequences, form(comparer, sequences));
+  });
 }
 
 void describe_records(Comparer& comparer, const Clusters& clusters, std::optional<Detail> detail,

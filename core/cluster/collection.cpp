@@ -1,5 +1,7 @@
 #include "core/cluster/collection.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <bit>
 #include <utility>
 
@@ -10,6 +12,22 @@ namespace {
 
 uint32_t hash_of(std::span<const uint8_t> symbols) {
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(symbols.data()), symbols.size()});
+}
+
+/// The records lie all over memory, so a group of them is asked for before the first is copied.
+void gather(const Records& from, std::span<const uint32_t> indices, Records& to) {
+  constexpr size_t kGroup = 64;
+  for (size_t first = 0; first < indices.size(); first += kGroup) {
+    const std::span<const uint32_t> group = indices.subspan(first, std::min(kGroup, indices.size() - first));
+    for (const uint32_t index : group) {
+      __builtin_prefetch(from.names[index].data());
+      __builtin_prefetch(from.sequences.symbols(index));
+    }
+    for (const uint32_t index : group) {
+      to.names.add(from.names[index]);
+      to.sequences.add({from.sequences.symbols(index), from.sequences.bytes_of(index, index + 1)}, from.length(index));
+    }
+  }
 }
 
 }  // namespace
@@ -47,7 +65,7 @@ void Collection::add(const Records& block, std::span<const uint64_t> abundances,
 
 void Collection::make_room(size_t sequences) {
   if (2 * sequences <= table_.size()) return;
-  const std::vector<Slot> old = std::exchange(table_, std::vector<Slot>(std::bit_ceil(2 * sequences)));
+  const Buffer<Slot> old = std::exchange(table_, Buffer<Slot>(std::bit_ceil(2 * sequences)));
   for (const Slot& slot : old) {
     if (slot.sequence == Slot::kFree) continue;
     size_t place = slot.hash & (table_.size() - 1);
@@ -64,8 +82,28 @@ Collection::Slot& Collection::slot_for(uint32_t hash, std::span<const uint8_t> s
   }
 }
 
+Records Collection::subset(std::span<const uint32_t> sequences) const {
+  constexpr size_t kPerTask = 4096;
+  std::vector<Records> parts(divide_up(sequences.size(), kPerTask));
+  tbb::parallel_for(size_t{0}, parts.size(), [&](size_t k) {
+    gather(sequences_, sequences.subspan(k * kPerTask, std::min(kPerTask, sequences.size() - k * kPerTask)), parts[k]);
+  });
+  Records records;
+  size_t bytes = 0;
+  for (const Records& part : parts) bytes += part.sequences.bytes().size();
+  records.sequences.reserve(bytes);
+  for (Records& part : parts) {
+    records.append(part, 0, part.size());
+    part = {};
+  }
+  records.origin = sequences_.origin;
+  records.largest = sequences_.largest;
+  records.sequences.hold();
+  return records;
+}
+
 Records Collection::first_records(std::span<const uint32_t> sequences) const {
-  Records records = sequences_.subset(sequences);
+  Records records = subset(sequences);
   records.places.resize(sequences.size());
   std::ranges::transform(sequences, records.places.begin(), [&](uint32_t k) { return places_[first_records_[k]]; });
   for (size_t k = 0; keeps_headers_ && k < sequences.size(); ++k)

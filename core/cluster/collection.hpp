@@ -30,7 +30,9 @@ class Collection {
   }
   /// Puts the records [first, last) together again.
   void restore(size_t first, size_t last, Records& records) const;
-  /// The first record of each of these sequences, held.
+  /// Some of the sequences with their names, held. It copies them on the caller's pool.
+  [[nodiscard]] Records subset(std::span<const uint32_t> sequences) const;
+  /// The same, with all that is kept of their first records.
   [[nodiscard]] Records first_records(std::span<const uint32_t> sequences) const;
   /// All records, for E-values.
   [[nodiscard]] Database database() const { return {residues_, static_cast<int64_t>(records())}; }
@@ -49,14 +51,14 @@ class Collection {
   size_t symbol_bytes_;
   bool keeps_headers_;
   Records sequences_;
-  std::vector<uint64_t> abundances_;
-  std::vector<size_t> first_records_;
-  std::vector<Slot> table_;
+  Buffer<uint64_t> abundances_;
+  Buffer<size_t> first_records_;
+  Buffer<Slot> table_;
 
   StringList names_;
   StringList headers_;
-  std::vector<uint64_t> places_;
-  std::vector<uint32_t> sequence_of_;
+  Buffer<uint64_t> places_;
+  Buffer<uint32_t> sequence_of_;
   int64_t residues_ = 0;
 };
 

@@ -36,15 +36,15 @@ Comparer::Comparer(Context& context, const Scoring& scoring, const Collection& c
 }
 
 Records Comparer::queries_of(Sequences sequences) const {
-  Records records = collection_.sequences().subset(sequences);
+  Records records = collection_.subset(sequences);
   if (scoring_.both_strands) records.hold_reverse_complements();
   return records;
 }
 
 void Comparer::cross(Sequences queries, Sequences targets, bool best_only, const OnLinks& on_links) {
   if (queries.empty() || targets.empty()) return;
-  const Records query_records = collection_.sequences().subset(queries);
-  const Records target_records = collection_.sequences().subset(targets);
+  const Records query_records = collection_.subset(queries);
+  const Records target_records = collection_.subset(targets);
   HeldSource source(query_records);
   Request request = {.selection = thresholds_};
   if (best_only) request.selection.top = 1;

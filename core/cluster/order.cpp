@@ -10,15 +10,16 @@ namespace {
 
 /// Most comparisons are decided here, without a look at the sequences. Lower values come first.
 struct Key {
-  std::array<uint64_t, 3> ranks;
+  std::array<uint64_t, 4> ranks;
   uint32_t sequence;
 };
 
-/// The first letters, as a number that sorts as they do.
-uint64_t prefix_of(const Alphabet& alphabet, const uint8_t* symbols, int length) {
+/// Letters from the start, as a number that sorts as they do. The `word` 0 has the first twelve.
+uint64_t prefix_of(const Alphabet& alphabet, const uint8_t* symbols, int length, int word) {
   constexpr int kBits = 5;
+  constexpr int kLetters = 64 / kBits;
   uint64_t prefix = 0;
-  for (int k = 0; !alphabet.tokens() && k < std::min(length, 64 / kBits); ++k) {
+  for (int k = word * kLetters; !alphabet.tokens() && k < std::min(length, (word + 1) * kLetters); ++k) {
     prefix = prefix << kBits | std::max(0, alphabet.spell(symbols, k)[0] - 'A' + 1);
   }
   return prefix;
@@ -35,14 +36,14 @@ std::vector<uint32_t> in_order(const Collection& collection, const Alphabet& alp
   Buffer<Key> keys(records.size());
   tbb::parallel_for(0U, records.size(), [&](uint32_t k) {
     const int length = records.length(k);
-    keys[k] = {{~collection.abundances()[k], ~static_cast<uint64_t>(length),
-                prefix_of(alphabet, records.sequences.symbols(k), length)},
-               k};
+    const auto prefix = [&](int word) { return prefix_of(alphabet, records.sequences.symbols(k), length, word); };
+    keys[k] = {{~collection.abundances()[k], ~static_cast<uint64_t>(length), prefix(0), prefix(1)}, k};
     if (order == ClusterOrder::length) std::swap(keys[k].ranks[0], keys[k].ranks[1]);
   });
   const size_t width = alphabet.symbol_bytes();
   tbb::parallel_sort(keys.begin(), keys.end(), [&](const Key& a, const Key& b) {
-    if (a.ranks != b.ranks || a.sequence == b.sequence) return a.ranks < b.ranks;
+    if (const auto ranked = a.ranks <=> b.ranks; std::is_neq(ranked) || a.sequence == b.sequence)
+      return std::is_lt(ranked);
     // Distinct sequences of one length differ somewhere.
     const std::span<const uint8_t> first = records.symbols(a.sequence, width);
     const std::span<const uint8_t> second = records.symbols(b.sequence, width);

@@ -29,29 +29,6 @@ void Records::append(const Records& other, size_t first, size_t last) {
   largest = std::max(largest, other.largest);
 }
 
-Records Records::subset(std::span<const uint32_t> indices) const {
-  Records chosen{.origin = origin, .largest = largest};
-  size_t bytes = 0;
-  for (const uint32_t index : indices) bytes += sequences.bytes_of(index, index + 1);
-  chosen.sequences.reserve(bytes);
-  // The records lie all over memory, so a group of them is asked for before the first is copied.
-  constexpr size_t kGroup = 64;
-  for (size_t first = 0; first < indices.size(); first += kGroup) {
-    const std::span<const uint32_t> group = indices.subspan(first, std::min(kGroup, indices.size() - first));
-    for (const uint32_t index : group) {
-      __builtin_prefetch(names[index].data());
-      __builtin_prefetch(sequences.symbols(index));
-      chosen.residues += length(index);
-    }
-    for (const uint32_t index : group) {
-      chosen.names.add(names[index]);
-      chosen.sequences.add({sequences.symbols(index), sequences.bytes_of(index, index + 1)}, length(index));
-    }
-  }
-  chosen.sequences.hold();
-  return chosen;
-}
-
 void Records::add_reverse_complements() {
   for (uint32_t index = reversed.size(); index < size(); ++index) {
     const int count = length(index);

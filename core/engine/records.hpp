@@ -85,8 +85,6 @@ struct Records {
 
   /// Adds the records [first, last) of `other`.
   void append(const Records& other, size_t first, size_t last);
-  /// The names and sequences at these indices, as held records.
-  [[nodiscard]] Records subset(std::span<const uint32_t> indices) const;
   /// Gives a reverse complement to each record that lacks one.
   void add_reverse_complements();
   /// The same, for held records, so that devices keep the reverse complements too.

@@ -37,6 +37,7 @@ class Index {
     Buffer<uint64_t> keys;
     Buffer<uint64_t> expected_keys;
     std::vector<std::span<const Postings::Entry>> buckets;
+    std::vector<std::span<const uint8_t>> bitmaps;
     Scratch records;
     std::vector<bool> seen;
     Buffer<uint16_t> counts;

@@ -2,6 +2,8 @@
 // piece that no edit breaks occurs in the target. So each piece that a target lacks proves an edit. The index holds the
 // hash of every window of the targets that is as long as a piece.
 #include <algorithm>
+#include <array>
+#include <unordered_map>
 
 #include "core/filters/index.hpp"
 
@@ -11,6 +13,22 @@ namespace {
 /// Counts have 16 bits, and must hold the pieces that were found and the pieces that wildcards could match.
 constexpr int kMaxPieces = INT16_MAX;
 constexpr int kSymbolBits = 5;
+/// A conserved piece occurs in much of a gene family. If one target in so many has it, a bit for each target is
+/// counted faster than a list of them.
+constexpr uint32_t kTargetsPerCommonPiece = 16;
+
+using EightCounts [[gnu::vector_size(16), gnu::aligned(2), gnu::may_alias]] = uint16_t;
+
+/// Adds each bit to its count.
+void count_bits(std::span<const uint8_t> bits, uint16_t* counts) {
+  alignas(16) static constexpr auto kSpread = [] {
+    std::array<std::array<uint16_t, 8>, 256> spread = {};
+    for (size_t k = 0; k < 8 * spread.size(); ++k) spread[k / 8][k % 8] = k / 8 >> k % 8 & 1;
+    return spread;
+  }();
+  auto* next = reinterpret_cast<EightCounts*>(counts);
+  for (const uint8_t byte : bits) *next++ += *reinterpret_cast<const EightCounts*>(kSpread[byte].data());
+}
 
 class PieceIndex final : public Index {
  public:
@@ -27,7 +45,15 @@ class PieceIndex final : public Index {
               hash_windows(symbols, 1, out);
               wild_windows_[record] = count_wild_windows(symbols);
             },
-            for_each) {}
+            for_each) {
+    const std::vector<std::span<const Postings::Entry>> common = postings_.crowded(common_size_);
+    for (const auto& bucket : common) bitmaps_.try_emplace(bucket.data());
+    for_each(common.size(), [&](size_t k) {
+      std::vector<uint8_t>& bits = bitmaps_.at(common[k].data());
+      bits.resize(divide_up(range.size(), 8U));
+      for (const uint32_t record : common[k]) bits[record / 8] |= 1U << record % 8;
+    });
+  }
 
   int find(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
     hash_windows(query.symbols, length_, workspace.keys);
@@ -37,15 +63,21 @@ class PieceIndex final : public Index {
     postings_.prefetch_buckets(workspace.keys);
     postings_.find(workspace.keys, workspace.buckets);
     size_t postings = 0;
+    workspace.bitmaps.clear();
     for (auto& bucket : workspace.buckets) {
+      if (bucket.size() >= common_size_) {
+        workspace.bitmaps.push_back(std::span(bitmaps_.at(std::exchange(bucket, {}).data())).subspan(first / 8));
+        postings += (range_.size() - first) / kTargetsPerCommonPiece;
+      }
       if (first > 0) bucket = {std::ranges::lower_bound(bucket, first), bucket.end()};
       postings += bucket.size();
     }
     if (pieces == 0 || postings > query.budget) return -1;
 
-    workspace.counts.resize(range_.size());
+    workspace.counts.resize(round_up(range_.size(), 8U));
     uint16_t* counts = workspace.counts.data();
     std::copy(wild_windows_.begin() + first, wild_windows_.end(), counts + first);
+    for (const auto& bits : workspace.bitmaps) count_bits(bits, counts + first - first % 8);
     for (const auto& bucket : workspace.buckets) {
       uint32_t previous = UINT32_MAX;
       for (const uint32_t record : bucket) {
@@ -109,6 +141,8 @@ class PieceIndex final : public Index {
   TargetRange range_;
   std::vector<uint16_t> wild_windows_;
   Postings postings_;
+  size_t common_size_ = std::max(64U, range_.size() / kTargetsPerCommonPiece);
+  std::unordered_map<const Postings::Entry*, std::vector<uint8_t>> bitmaps_;  ///< By their buckets.
 };
 
 }  // namespace

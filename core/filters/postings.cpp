@@ -84,6 +84,15 @@ void Postings::prefetch_buckets(std::span<const uint64_t> keys) const {
   }
 }
 
+std::vector<std::span<const Postings::Entry>> Postings::crowded(size_t entries) const {
+  std::vector<std::span<const Entry>> buckets;
+  for (size_t bucket = 0; bucket + 1 < starts_.size(); ++bucket) {
+    const size_t size = starts_[bucket + 1] - starts_[bucket];
+    if (size >= entries) buckets.emplace_back(entries_.data() + starts_[bucket], size);
+  }
+  return buckets;
+}
+
 size_t Postings::find(std::span<const uint64_t> keys, std::vector<std::span<const Entry>>& buckets) const {
   buckets.resize(keys.size());
   size_t total = 0;

@@ -39,6 +39,8 @@ class Postings {
   /// These two bring a later find() into the cache. The second needs what the first has fetched.
   void prefetch_places(std::span<const uint64_t> keys) const;
   void prefetch_buckets(std::span<const uint64_t> keys) const;
+  /// The buckets that have at least so many entries.
+  [[nodiscard]] std::vector<std::span<const Entry>> crowded(size_t entries) const;
   [[nodiscard]] Reader reader() const { return {check_mask_}; }
 
  private:

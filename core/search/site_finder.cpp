@@ -4,16 +4,14 @@
 
 namespace pairwave::search {
 
-SiteFinder::SiteFinder(const Patterns& patterns, const Strategy& strategy, const SeedIndex* index, Scanner* scanner,
-                       const std::stop_token& stop)
+SiteFinder::SiteFinder(const Patterns& patterns, const std::stop_token& stop)
     : patterns_(patterns),
-      strategy_(strategy),
-      index_(index),
-      scanner_(scanner),
       results_{.scoring = &patterns.scoring(), .queries = &patterns.records(), .traced = true, .lists_sites = true},
       workspace_{.sweep = {.stop = stop}} {}
 
-bool SiteFinder::find(const Stretches& batch, size_t limit) {
+bool SiteFinder::find(const Routes::Ticket& ticket, const Stretches& batch, size_t limit) {
+  route_ = ticket.route;
+  scanner_ = ticket.scanner;
   batch_ = &batch;
   limit_ = limit;
   marks_.clear();
@@ -74,8 +72,8 @@ bool SiteFinder::scan() {
   }
   if (!scanner_->scan(text, windows_, limit_, marks_)) return false;
   for (const Mark& mark : marks_) {
-    const ProbeList::Origin origin = strategy_.scanned.origins[mark.probe];
-    const int probe_end = origin.offset + static_cast<int>(strategy_.scanned.probes[mark.probe].symbols.size());
+    const ProbeList::Origin origin = route_->strategy.scanned.origins[mark.probe];
+    const int probe_end = origin.offset + static_cast<int>(route_->strategy.scanned.probes[mark.probe].symbols.size());
     const int last = batch_->list[mark.window].first + mark.end - probe_end;
     add_lead(mark.window, {origin.needle, last - Mark::kLetters + 1, last}, false);
   }
@@ -83,7 +81,7 @@ bool SiteFinder::scan() {
 }
 
 bool SiteFinder::look_up() {
-  if (index_ == nullptr) return true;
+  if (!route_->index) return true;
   uint32_t number = 0;
   const SeedIndex::Visit visit = [&](std::span<const Candidate> candidates) {
     throw_if_cancelled(workspace_.sweep.stop);
@@ -92,16 +90,16 @@ bool SiteFinder::look_up() {
     return leads_.size() <= limit_;
   };
   for (const Stretch& stretch : batch_->list) {
-    if (!index_->find(stretch.text, stretch.first, reach(stretch), index_workspace_, visit)) return false;
+    if (!route_->index->find(stretch.text, stretch.first, reach(stretch), index_workspace_, visit)) return false;
     ++number;
   }
   return true;
 }
 
 bool SiteFinder::list_everywhere() {
-  for (uint32_t number = 0; !strategy_.everywhere.empty() && number < batch_->list.size(); ++number) {
+  for (uint32_t number = 0; !route_->strategy.everywhere.empty() && number < batch_->list.size(); ++number) {
     const Stretch& stretch = batch_->list[number];
-    for (const uint32_t needle : strategy_.everywhere)
+    for (const uint32_t needle : route_->strategy.everywhere)
       add_lead(number, {needle, stretch.first, stretch.last - 1}, false);
     if (leads_.size() > limit_) return false;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/search/seed_index.hpp"
+#include "core/search/routes.hpp"
 #include "core/search/stretches.hpp"
 
 namespace pairwave::search {
@@ -8,12 +8,10 @@ namespace pairwave::search {
 /// Finds the sites of one batch after another, on one thread at a time.
 class SiteFinder {
  public:
-  /// It keeps references to all of these. The index and the scanner are null if the strategy has no probes for them.
-  SiteFinder(const Patterns& patterns, const Strategy& strategy, const SeedIndex* index, Scanner* scanner,
-             const std::stop_token& stop);
+  SiteFinder(const Patterns& patterns, const std::stop_token& stop);
 
   /// Gives up, and returns false, if there are more than `limit` candidates or sites.
-  bool find(const Stretches& batch, size_t limit);
+  bool find(const Routes::Ticket& ticket, const Stretches& batch, size_t limit);
 
   /// A slot for each of the batch's stretches, with its sites in order.
   [[nodiscard]] Results& results() { return results_; }
@@ -40,10 +38,9 @@ class SiteFinder {
   void sort_sites(std::span<ScoredPair> sites) const;
 
   const Patterns& patterns_;
-  const Strategy& strategy_;
-  const SeedIndex* index_;
-  Scanner* scanner_;
 
+  const Route* route_ = nullptr;
+  Scanner* scanner_ = nullptr;
   const Stretches* batch_ = nullptr;
   size_t limit_ = 0;
   uint64_t examined_ = 0;

@@ -62,9 +62,9 @@ void SpotCheck::check_one(const Stretches& batch, const Results& results, bool a
     claimed.push_back(site_of(site));
     right = right && has_its_distance(site, stop_);
   }
-  const Strategy unfiltered = {.everywhere = {needle}};
-  SiteFinder finder(patterns_, unfiltered, nullptr, nullptr, stop_);
-  finder.find({batch.block, batch.first_target, {sample}}, SIZE_MAX);
+  const Route unfiltered = {.strategy = {.everywhere = {needle}}};
+  SiteFinder finder(patterns_, stop_);
+  finder.find({&unfiltered}, {batch.block, batch.first_target, {sample}}, SIZE_MAX);
   const auto found = [&](const ScoredPair& pair) { return site_of({finder.results(), pair}); };
   if (right && std::ranges::equal(claimed, finder.results().pairs, {}, {}, found)) return;
   throw DeviceError("the sites of " + quote(patterns_.records().names[patterns_.pattern_of(needle)]) + " in " +

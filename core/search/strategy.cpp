@@ -10,7 +10,7 @@ namespace pairwave::search {
 namespace {
 
 // Rough costs on one core, in nanoseconds.
-constexpr double kIndexPerLetter = 1;
+constexpr double kIndexPerLetter = 2;
 constexpr double kIndexPerKey = 80;
 constexpr double kSeed = 100;
 constexpr double kMark = 150;

@@ -21,6 +21,16 @@ def relative(random: Random, parent: str, rate: float, letters: str = DNA) -> st
     return "".join(edit(letter) if random.random() < rate else letter for letter in parent)
 
 
+def edited(random: Random, text: str, edits: int, letters: str) -> str:
+    """Edits that lie far apart, so that each breaks a piece of its own."""
+    step = len(text) // max(edits, 1)
+    kinds = random.choice(["S", "S", "I", "D", "SID"])
+    for at in reversed(range(random.randrange(step), len(text), step)[:edits] if step > 0 else []):
+        other = random.choice(letters.replace(text[at], ""))
+        text = text[:at] + {"S": other, "I": other + text[at], "D": ""}[random.choice(kinds)] + text[at + 1 :]
+    return text
+
+
 def family(count: int, length: int, letters: str = DNA, prefix: str = "s") -> Records:
     """Relatives of one ancestor, which depends only on the length and the letters."""
     ancestor = fresh(Random(length), length, letters)

@@ -4,18 +4,11 @@ import json
 from random import Random
 
 import pytest
-from sequences import DNA, PROTEIN, Records, fasta, fresh, reverse_complement
+from sequences import DNA, PROTEIN, Records, edited, fasta, fresh, reverse_complement
 from tool import Tool
 
-
-def edited(random: Random, text: str, edits: int, letters: str) -> str:
-    """Edits that lie far apart, so that each breaks a piece of its own."""
-    step = len(text) // max(edits, 1)
-    kinds = random.choice(["S", "S", "I", "D", "SID"])
-    for at in reversed(range(random.randrange(step), len(text), step)[:edits] if step > 0 else []):
-        other = random.choice(letters.replace(text[at], ""))
-        text = text[:at] + {"S": other, "I": other + text[at], "D": ""}[random.choice(kinds)] + text[at + 1 :]
-    return text
+# What is put in, and how many letters it replaces.
+ONE_EDIT = [("A", 1), ("", 1), ("C", 0)]
 
 
 def families(count: int, length: int, limit: int, letters: str = DNA, size: int = 8) -> Records:
@@ -78,6 +71,24 @@ def share_scored(pairwave: Tool, command: str) -> float:
 def test_short_neighbours(pairwave: Tool, length: int, limit: int, flags: str) -> None:
     pairwave.write("s.fa", fasta(families(16000 if limit == 3 else 7000, length, limit, PROTEIN)))
     assert share_scored(pairwave, f"all s.fa {flags}") < (0.7 if flags.endswith("--top 1") else 0.15)
+
+
+@pytest.mark.parametrize("length", [67, 73, 82])
+@pytest.mark.parametrize("flags", ["-m edit", "-m lcs", "-m hamming", "-m edit --top 1 --strand both"])
+def test_long_neighbours_within_one_edit_at_any_place(pairwave: Tool, length: int, flags: str) -> None:
+    random = Random(length)
+    texts = []
+    for size in range(length - 2, length + 1):
+        root = fresh(random, size)
+        texts += [root[:at] + new + root[at + gone :] for at in range(size + 1) for new, gone in ONE_EDIT] + [root]
+    pairwave.write("s.fa", fasta([(f"v{k}", text) for k, text in enumerate(texts)] + families(3000, length, 1)))
+    assert share_scored(pairwave, f"all s.fa --max-distance 1 {flags}") < 0.02
+
+
+def test_a_piece_that_most_targets_share_counts_for_each_of_them(pairwave: Tool) -> None:
+    conserved = fresh(Random(1), 60)
+    pairwave.write("s.fa", fasta((name, conserved + text) for name, text in families(3001, 90, 4)))
+    assert share_scored(pairwave, "all s.fa -m edit --max-distance 4") < 0.05
 
 
 @pytest.mark.parametrize("rule", ["literal", "iupac", "query", "never"])

@@ -12,11 +12,6 @@ def allow_500_mebibytes() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (500 << 20, 500 << 20))
 
 
-def peak_mebibytes(pairwave: Tool, arguments: str) -> int:
-    result = pairwave.shell(f"/usr/bin/time -f %M {pairwave.program} {arguments} -q --device cpu -t 2 -o /dev/null")
-    return int(result.stderr) >> 10
-
-
 @pytest.mark.parametrize("start", [">", "@", "# "])
 def test_an_endless_header_is_refused(pairwave: Tool, start: str) -> None:
     result = pairwave.shell(f"pairwave all <(printf '{start}'; yes | tr -d '\\n') || echo $?")
@@ -48,22 +43,22 @@ def test_streamed_pairs_take_no_more_memory_when_there_are_more(pairwave: Tool) 
     block = fasta(family(1000, 150))
     pairwave.write("small.fa", block * 100)
     pairwave.write("large.fa", block * 800)
-    assert peak_mebibytes(pairwave, "pairs large.fa --memory 8M") < peak_mebibytes(pairwave, "pairs small.fa") + 16
+    assert pairwave.peak_mebibytes("pairs large.fa --memory 8M") < pairwave.peak_mebibytes("pairs small.fa") + 16
 
 
 @pytest.mark.heavy
 def test_a_shard_keeps_none_of_the_other_shards_pairs(pairwave: Tool) -> None:
     pairwave.write("large.fa", fasta(family(1000, 150)) * 800)
-    assert peak_mebibytes(pairwave, "pairs large.fa large.fa --shard 7/200") < 60
+    assert pairwave.peak_mebibytes("pairs large.fa large.fa --shard 7/200") < 60
 
 
 @pytest.mark.heavy
 def test_best_hits_take_no_memory_for_the_other_pairs(pairwave: Tool) -> None:
     pairwave.write("s.fa", fasta(family(6000, 20)))
-    assert peak_mebibytes(pairwave, "all s.fa -m lcs --top 1 --memory 32M") < 100
+    assert pairwave.peak_mebibytes("all s.fa -m lcs --top 1 --memory 32M") < 100
 
 
 @pytest.mark.heavy
 def test_a_traceback_keeps_to_the_budget(pairwave: Tool) -> None:
     pairwave.write("s.fa", fasta(family(1, 30000) + family(1, 30001)))
-    assert peak_mebibytes(pairwave, "pairs s.fa -m edit -a --memory 16M") < 60
+    assert pairwave.peak_mebibytes("pairs s.fa -m edit -a --memory 16M") < 60

@@ -72,3 +72,7 @@ class Tool:
         result = subprocess.run(command, cwd=self.folder, capture_output=True, timeout=PATIENCE, check=False)
         assert result.returncode == 0, result.stderr
         return result
+
+    def peak_mebibytes(self, arguments: str) -> int:
+        result = self.shell(f"/usr/bin/time -f %M {self.program} {arguments} -q --device cpu -t 2 -o /dev/null")
+        return int(result.stderr) >> 10

@@ -1,0 +1,115 @@
+#include "core/search/routes.hpp"
+
+#include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/cpu/lane_scanner.hpp"
+
+namespace pairwave::search {
+namespace {
+
+/// What a pass along one letter takes, in nanoseconds: on a core, and on a whole GPU.
+constexpr double kCpuPass = 4;
+constexpr double kGpuPass = 0.08;
+/// For a pipe, whose size is unknown: a mammal's genome.
+constexpr double kAssumedLetters = 3e9;
+/// A batch takes at most about this long on one core, in nanoseconds.
+constexpr double kBatchTime = 5e7;
+constexpr double kMostCpuLetters = 1 << 18;
+constexpr double kMostGpuLetters = 1 << 23;
+constexpr double kFewestLetters = 1 << 10;
+/// Each keeps a thread busy with copying and waiting.
+constexpr size_t kMostScannersPerGpu = 8;
+
+}  // namespace
+
+Routes::Routes(Context& context, const Patterns& patterns, const Request& request)
+    : context_(context),
+      patterns_(patterns),
+      request_(request),
+      letters_(std::max(1.0, (std::isfinite(request.expected_letters) ? request.expected_letters : kAssumedLetters) /
+                                 request.shard.count)) {
+  const int threads = context.pool().size();
+  batches_ = 2 * threads - 1;
+  // Whoever asks for a GPU gets its scan, unless the index is far faster.
+  const double gpu_pass = kGpuPass * threads / (gpu_only_ ? 8 : 1);
+  gpu_.strategy = strategy_with({{gpu::kLongestProbe, gpu::kProbesPerWarp, gpu_pass}}, gpu_only_);
+  if (gpu_only_) {
+    finish_route(gpu_, gpu_.strategy.scanned.probes.empty() ? kMostCpuLetters : kMostGpuLetters);
+    open_gpus(0);
+    if (!gpu_.scanners.empty()) batches_ = gpu_.scanners.size();
+    return;
+  }
+
+  std::vector<ScanCost> lanes;
+  for (const int length : cpu::kProbeLengths) lanes.push_back({length, cpu::probes_per_pass(length), kCpuPass});
+  cpu_.strategy = strategy_with(lanes, true);
+  const Scheme& scheme = patterns.scoring().scheme;
+  const bool gpu_helps = !gpu_.strategy.scanned.probes.empty() && gpu_.strategy.cost < 3 * cpu_.strategy.cost;
+  const double core_seconds = gpu_helps ? cpu_.strategy.cost * letters_ / 1e9 : 0;
+  if (context.prepare_for({.scheme = scheme, .core_seconds = core_seconds})) {
+    finish_route(gpu_, kMostGpuLetters);
+    starting_ = std::async(std::launch::async | std::launch::deferred,
+                           [this, core_seconds] { return open_gpus(core_seconds); });
+    batches_ += threads;
+  }
+  finish_route(cpu_, kMostCpuLetters);
+  if (!cpu_.strategy.scanned.probes.empty()) {
+    cpu_.scanners.push_back(cpu::make_scanner(scheme, cpu_.strategy.scanned.probes, request.stop));
+  }
+}
+
+Strategy Routes::strategy_with(std::vector<ScanCost> scans, bool may_index) const {
+  const size_t max_keys = std::min(context_.index_budget() / 2 / Postings::kBytesPerKey, Postings::kMaxKeys / 4);
+  return choose_strategy(patterns_,
+                         {std::move(scans), letters_, may_index ? max_keys : 0, context_.options().exhaustive});
+}
+
+void Routes::finish_route(Route& route, double most_letters) {
+  route.usual_letters = std::clamp(kBatchTime / std::max(route.strategy.cost, 1e-3), kFewestLetters, most_letters);
+  if (route.strategy.indexed.probes.empty()) return;
+  route.index.emplace(patterns_, route.strategy, [&](size_t count, const std::function<void(size_t)>& task) {
+    context_.for_each(count, [&](size_t k) {
+      if (!request_.stop.stop_requested()) task(k);
+    });
+    throw_if_cancelled(request_.stop);
+  });
+}
+
+bool Routes::open_gpus(double core_seconds) {
+  const Scheme& scheme = patterns_.scoring().scheme;
+  const std::span<const Probe> probes = gpu_.strategy.scanned.probes;
+  const size_t per_gpu = std::clamp<size_t>(context_.pool().size() / (gpu_only_ ? 2 : 4), 2, kMostScannersPerGpu);
+  return context_.try_gpus(
+      {.scheme = scheme, .stop = request_.stop, .core_seconds = core_seconds}, [&](const Context::Gpus& gpus) {
+        gpu_names_ = gpus.names;
+        for (size_t k = 0; k < per_gpu * gpus.devices.size() && !probes.empty(); ++k) {
+          gpu_.scanners.push_back(gpus.devices[k % gpus.devices.size()]->make_scanner(scheme, probes, request_.stop));
+          free_scanners_.push(gpu_.scanners.back().get());
+        }
+      });
+}
+
+Routes::Ticket Routes::take() {
+  Scanner* scanner = nullptr;
+  if (free_scanners_.try_pop(scanner) || gpu_only_) {
+    gpu_used_ = true;
+    return {&gpu_, scanner, true};
+  }
+  return {&cpu_, cpu_.scanners.empty() ? nullptr : cpu_.scanners[0].get()};
+}
+
+void Routes::give_back(const Ticket& ticket) {
+  if (ticket.on_gpu && ticket.scanner != nullptr) free_scanners_.push(ticket.scanner);
+}
+
+DeviceReport Routes::report(std::vector<Activity> host) {
+  if (starting_.valid()) starting_.get();
+  DeviceReport report = gpu_used_ ? DeviceReport{"gpu", gpu_names_} : DeviceReport{"cpu", cpu::instruction_set()};
+  for (const Route* route : {&cpu_, &gpu_}) {
+    for (const auto& scanner : route->scanners) host.push_back(scanner->activity());
+    if (route->index) report.kernels.insert("seed-index");
+  }
+  report.add(host);
+  return report;
+}
+
+}  // namespace pairwave::search
