@@ -1,10 +1,26 @@
 #include "core/cluster/clusters.hpp"
 
+#include <numeric>
+
 #include "core/cluster/methods.hpp"
 #include "core/cluster/order.hpp"
+#include "core/filters/index.hpp"
 
 namespace pairwave::cluster {
 namespace {
+
+/// Then dereplicating has done all the work.
+bool only_equal_sequences_pass(const Comparer& comparer) {
+  const Scoring& scoring = comparer.scoring();
+  return comparer.thresholds().max_distance == 0 && scoring.scheme.end_to_end() && !scoring.both_strands &&
+         wildcards_of(scoring.scheme) == 0 && !comparer.context().options().exhaustive;
+}
+
+std::vector<uint32_t> each_alone(Comparer& /*comparer*/, Sequences sequences) {
+  std::vector<uint32_t> places(sequences.size());
+  std::iota(places.begin(), places.end(), 0);
+  return places;
+}
 
 /// `chosen` has the place of each sequence's representative.
 Clusters numbered(const Collection& collection, Sequences sequences, std::span<const uint32_t> chosen) {
@@ -34,7 +50,8 @@ Clusters numbered(const Collection& collection, Sequences sequences, std::span<c
 Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder order) {
   return comparer.context().pool().execute([&] {
     const std::vector<uint32_t> sequences = in_order(comparer.collection(), comparer.scoring().alphabet, order);
-    const auto form = method == ClusterMethod::greedy ? greedy : single_linkage;
+    auto* form = method == ClusterMethod::greedy ? greedy : single_linkage;
+    if (only_equal_sequences_pass(comparer)) form = each_alone;
     return numbered(comparer.collection(), sequences, form(comparer, sequences));
   });
 }

@@ -29,6 +29,7 @@ class Comparer {
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] const Scoring& scoring() const { return scoring_; }
   [[nodiscard]] const Collection& collection() const { return collection_; }
+  [[nodiscard]] const SelectionOptions& thresholds() const { return thresholds_; }
   [[nodiscard]] const Figures& figures() const { return figures_; }
 
   /// Tells what share of the job the next comparison is.

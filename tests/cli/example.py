@@ -20,6 +20,50 @@ GENE_ORDERS = [
 ]
 
 
+GUIDE = "GAGTCCGAGCAGAAGAAGAA"
+REVERSE_PRIMER_SITE = "ATTAGATACCCTGGTAGTCC"
+BARCODES = {"gut": "ACGAGTGCGT", "soil": "ACGCTCGACA", "sea": "ACGAGTGAGA"}
+RECEPTORS = """sequence_id\tv_call\tjunction_aa
+cell1\tTRBV19\tCASSIRSSYEQYF
+cell2\tTRBV19\tCASSIRSAYEQYF
+cell3\tTRBV7-9\tCASSLAPGATNEKLFF
+cell4\tTRBV19\tCASSIRSSYEQYF
+cell5\tTRBV19\tCASSMRSAYEQYF
+cell6\tTRBV12-3\tCASSSANYGYTF
+"""
+
+
+def site_files() -> dict[str, str]:
+    random = Random(2)
+    # The target itself; two mismatches on the minus strand; a base more; no PAM.
+    sites = [
+        GUIDE + "GGG",
+        reverse_complement("GAGTTAGAGCAGAAGAAGAAAGG"),
+        GUIDE[:7] + "T" + GUIDE[7:] + "TGG",
+        GUIDE + "TCA",
+    ]
+    starts = [BARCODES["gut"], "ACGCTCGTCA", "ACGAGTGAGT", "TTTTGGGGCC", BARCODES["sea"]]
+    return {
+        "guides.fa": fasta([("EMX1", GUIDE + "NGG")]),
+        "genome.fa": fasta([("chr1", "".join(fresh(random, 20_000) + site for site in sites))]),
+        "barcodes.tsv": "sample\tbarcode\n" + "".join(f"{name}\t{code}\n" for name, code in BARCODES.items()),
+        "pool.fq": fastq((f"read{k + 1}", start + fresh(random, 90)) for k, start in enumerate(starts)),
+    }
+
+
+def cluster_files() -> dict[str, str]:
+    random = Random(3)
+    root = fresh(random, 250)
+    species = [relative(random, root, 0.1) for _ in range(4)]
+    files = {"receptors.tsv": RECEPTORS}
+    for sample, shares in {"gut": [6, 3, 1, 0], "soil": [1, 0, 4, 5]}.items():
+        reads = [relative(random, source, 0.002) for source in random.choices(species, shares, k=500)]
+        files[f"{sample}.fq"] = fastq((f"{sample}{k + 1}", read) for k, read in enumerate(reads))
+    founders = [fresh(random, random.randint(100, 300), PROTEIN) for _ in range(60)]
+    members = [relative(random, random.choice(founders), random.choice([0.02, 0.25]), PROTEIN) for _ in range(300)]
+    return files | {"families.fa": fasta((f"protein{k + 1}", text) for k, text in enumerate(members))}
+
+
 def write_example(folder: Path) -> None:
     random = Random(1)
     root = fresh(random, 1480)
@@ -28,6 +72,8 @@ def write_example(folder: Path) -> None:
     for name, site in PRIMER_SITES.items():
         gene = relative(random, genera[name.removesuffix("_2")], 0.03)
         references.append((name, gene[:500] + site + gene[500:]))
+    # The same genes with the site of the reverse primer too.
+    genes = [(name, gene[:772] + REVERSE_PRIMER_SITE + gene[772:]) for name, gene in references]
 
     reads = []
     for number in range(1, 2001):
@@ -49,11 +95,14 @@ def write_example(folder: Path) -> None:
         "references.fa": fasta(references),
         "reads.fq": fastq(reads),
         "amplicons.fa": fasta(amplicons),
-        "primers.fa": fasta([("515F", "GTGYCAGCMGCCGCGGTAA")]),
+        "primers.fa": fasta([("515F", "GTGYCAGCMGCCGCGGTAA"), ("806R", "GGACTACNVGGGTWTCTAAT")]),
+        "genes.fa": fasta(genes[2:]),
         "peptides.fa": fasta(peptides),
         "proteome.fa": fasta(proteome),
         "enzymes.fa": fasta(enzymes),
         "gene_orders.fa": fasta(GENE_ORDERS),
+        **site_files(),
+        **cluster_files(),
     }.items():
         (folder / name).write_text(text)
 

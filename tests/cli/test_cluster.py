@@ -111,6 +111,16 @@ def test_equal_sizes_and_lengths_are_taken_alphabetically(pairwave: Tool) -> Non
     assert pairwave.rows("cluster w.fa --alphabet tokens --max-distance 0", "cluster") == list("21231")
 
 
+@pytest.mark.parametrize(
+    ("flags", "clusters"),
+    [("", "1234"), ("--strand both", "1123"), ("--ambiguous iupac", "1213"), ("-m global --free-ends both", "1231")],
+)
+def test_distinct_sequences_may_be_at_distance_zero(pairwave: Tool, flags: str, clusters: str) -> None:
+    pairwave.write("s.fa", fasta(enumerate([A, reverse_complement(A), A[:9] + "N" + A[10:], A[2:]])))
+    command = f"cluster s.fa --max-distance 0 --min-length 15 --order input {flags}"
+    assert pairwave.rows(command, "cluster") == list(clusters)
+
+
 def write_samples(pairwave: Tool) -> str:
     pairwave.write("gut.1.fa.gz", gzip.compress(fasta([("a;size=3;x=1", A[:-1]), ("b;size=5;", A), ("c", B)]).encode()))
     pairwave.write("soil.fa", fasta([("d", A.lower()), ("e;sample=sea;size=2 note", B), ("f", "C" + A[1:])]))
