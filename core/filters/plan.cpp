@@ -30,13 +30,6 @@ std::vector<uint32_t> sample_of(const Records& queries) {
   return sample;
 }
 
-bool is_literal(const Scheme& scheme) {
-  for (int symbol = 0; symbol < scheme.symbols; ++symbol) {
-    if (scheme.equal[symbol] != 1U << symbol) return false;
-  }
-  return true;
-}
-
 /// The index for queries of length m that may have this many edits, if any suits.
 std::optional<IndexType> index_for(const Scoring& scoring, const Records& targets, int m, int edits) {
   const Scheme& scheme = scoring.scheme;
@@ -53,7 +46,7 @@ std::optional<IndexType> index_for(const Scoring& scoring, const Records& target
   if (scheme.bit_parallel() && scheme.end_to_end() && m <= kMaxDeletionLength && deletions <= kMaxDeletions) {
     return deletion_index(scheme, deletions);
   }
-  if (scheme.bit_parallel() && scheme.end_to_end() && edits <= 1 && is_literal(scheme)) return flank_index();
+  if (scheme.bit_parallel() && scheme.end_to_end() && edits <= 1 && scheme.literal) return flank_index();
   if (piece_length < 1 || piece_length * bits_per_letter < std::log2(2 * n + 1)) return std::nullopt;
   return piece_index(scheme, piece_length);
 }

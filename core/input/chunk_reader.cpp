@@ -85,6 +85,7 @@ std::function<void()> ChunkReader::claim(Chunk& chunk) {
 
 ChunkReader::Pending ChunkReader::begin_chunk(const std::shared_ptr<Chunk>& chunk) {
   chunk->interior = {};
+  for (Chunk::Letters& letters : chunk->letters) letters.text = {};
   std::function<void()> fetch = claim(*chunk);
   if (chunk->bytes.empty()) return {};
   auto prepare = [this, &chunk = *chunk, fetch = std::move(fetch)] {

@@ -2,6 +2,7 @@
 
 #include <tbb/concurrent_queue.h>
 
+#include <array>
 #include <thread>
 
 #include "core/engine/source.hpp"
@@ -19,10 +20,17 @@ struct Chunk {
     uint64_t lines = 0;
     std::shared_ptr<Records> records;  ///< Null if there are none.
   };
+  /// A long stretch of nothing but letters and line ends, which one of the pool's threads has encoded ahead of time.
+  struct Letters {
+    std::string_view text;  ///< Empty if there is none.
+    size_t first_line = 0;  ///< The letters before the first line end.
+    Buffer<uint8_t> symbols;
+  };
 
   Buffer<char> buffer;
   std::string_view bytes;
   Interior interior;
+  std::array<Letters, 2> letters;  ///< In FASTA: before the first header, and after the last.
   std::optional<double> progress;
   // A CR LF may be cut in two, and then counts as one line end.
   bool started_with_line_feed = false;
@@ -32,7 +40,7 @@ struct Chunk {
 /// Cuts an input into chunks. It can read ahead on a thread of its own, and have the pool prepare the chunks.
 class ChunkReader {
  public:
-  /// Sets a chunk's interior. Many threads call it at once.
+  /// Sets a chunk's interior and letters. Many threads call it at once.
   using ParseAhead = std::function<void(Chunk&)>;
 
   static constexpr size_t kSmallChunk = size_t{1} << 17;

@@ -64,6 +64,15 @@ void Encoder::add_sequence(std::string_view piece) {
   if (std::cmp_greater(length_, next_limit_)) check_length();
 }
 
+bool Encoder::add_symbols(std::span<const uint8_t> symbols) {
+  if (oddities_ || options_.mask == Mask::lowercase) return false;
+  std::ranges::copy(symbols, records_.sequences.open(length_ + symbols.size()) + length_);
+  length_ += symbols.size();
+  last_ = Last::letter;
+  if (std::cmp_greater(length_, next_limit_)) check_length();
+  return true;
+}
+
 void Encoder::check_length() {
   if (std::exchange(next_limit_, options_.max_residues) != options_.max_residues) options_.on_large();
   if (std::cmp_greater(length_, options_.max_residues)) refuse_length(place(), options_.max_residues);

@@ -36,6 +36,7 @@ class Encoder final : public RecordSink {
 
   void begin(const Start& start) override;
   void add_sequence(std::string_view piece) override;
+  bool add_symbols(std::span<const uint8_t> symbols) override;
   void end_line() override;
   void add_qualities(std::string_view piece) override;
   void add_tags(std::string_view piece) override;

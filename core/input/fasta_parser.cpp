@@ -21,23 +21,35 @@ class FastaParser final : public Parser {
     lines_.next_whole(line, "header");
     const std::string_view header = trimmed(line).substr(1);
     sink.begin({name_in(header, lines_), header, lines_.number()});
-    while (!lines_.next_starts_with('>') && lines_.next(line)) {
-      const std::string_view content = trimmed(line);
-      if (content.starts_with('>')) {
-        lines_.put_back();
-        break;
-      }
-      if (is_comment(content)) {
-        comments_.skip(line, lines_);
-        continue;
-      }
-      lines_.finish_line(line, [&](std::string_view piece) { sink.add_sequence(piece); });
-      sink.end_line();
+    while (!lines_.next_starts_with('>') && (take_letters(sink) || read_line(sink))) {
+      if (!lines_.unfinished()) sink.end_line();
     }
     sink.end(false);
   }
 
  private:
+  bool take_letters(RecordSink& sink) {
+    return lines_.offer_letters([&](std::span<const uint8_t> symbols) { return sink.add_symbols(symbols); });
+  }
+
+  /// Reads a line, or the next piece of a long one. Returns false at the record's end.
+  bool read_line(RecordSink& sink) {
+    const bool starts_line = !lines_.unfinished();
+    std::string_view line;
+    if (!lines_.next(line)) return false;
+    const std::string_view content = starts_line ? trimmed(line) : "";
+    if (content.starts_with('>')) {
+      lines_.put_back();
+      return false;
+    }
+    if (is_comment(content)) {
+      comments_.skip(line, lines_);
+    } else {
+      sink.add_sequence(line);
+    }
+    return true;
+  }
+
   LineReader& lines_;
   Comments comments_;
 };

@@ -50,6 +50,13 @@ std::shared_ptr<Records> LineReader::take_interior() {
   return std::move(chunk_->interior.records);
 }
 
+void LineReader::skip_lines(const char* end, uint64_t line_ends) {
+  const bool ends_within_a_line = end[-1] != '\n';
+  number_ += line_ends + (ends_within_a_line ? 1 : 0) - (unfinished_ ? 1 : 0);
+  unfinished_ = ends_within_a_line;
+  next_ = end;
+}
+
 void LineReader::refuse_length(std::string_view what) const {
   fail("the " + std::string(what) + " is over the limit of 1 MiB");
 }

@@ -71,6 +71,26 @@ class LineReader {
   /// Moves past that interior, and returns its records.
   std::shared_ptr<Records> take_interior();
 
+  /// If what comes next has been encoded ahead of time, this offers its symbols to take(). It returns whether they were
+  /// taken, and has then moved past them, perhaps into the middle of a line.
+  template <class Take>
+  bool offer_letters(Take take) {
+    if (again_ || (next_ == end_ ? !next_chunk() : chunk_ == nullptr)) return false;
+    for (const Chunk::Letters& letters : chunk_->letters) {
+      if (letters.text.empty()) continue;
+      // Their first line may have been read as the end of one that began in the chunk before.
+      const ptrdiff_t skipped = next_ - letters.text.begin();
+      if (next_ >= letters.text.end() || (skipped != 0 && skipped != static_cast<ptrdiff_t>(letters.first_line) + 1))
+        continue;
+      const std::span<const uint8_t> symbols =
+          std::span(letters.symbols).subspan(skipped == 0 ? 0 : letters.first_line);
+      if (!take(symbols)) return false;
+      skip_lines(letters.text.end(), letters.text.end() - next_ - symbols.size());
+      return true;
+    }
+    return false;
+  }
+
   /// BAM has no lines, and reads the chunks beneath them.
   [[nodiscard]] ChunkReader& chunks() const { return *chunks_; }
   /// Some of the text that comes next, without moving past it.
@@ -95,6 +115,7 @@ class LineReader {
 
   std::optional<std::string_view> next_across_chunks();
   bool next_chunk();
+  void skip_lines(const char* end, uint64_t line_ends);
   [[noreturn]] void refuse_length(std::string_view what) const;
 
   std::unique_ptr<ChunkReader> own_chunks_;

@@ -26,6 +26,8 @@ class RecordSink {
 
   virtual void begin(const Start& start) = 0;
   virtual void add_sequence(std::string_view piece) = 0;
+  /// The same for letters that are encoded already. If it declines, it gets them as text.
+  virtual bool add_symbols(std::span<const uint8_t> /*symbols*/) { return false; }
   /// A line of the sequence has ended, and with it a token.
   virtual void end_line() = 0;
   /// In all, there is a quality for each character of the sequence, or none.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/cpu/encode.hpp"
+
 namespace pairwave {
 namespace {
 
@@ -12,6 +14,32 @@ constexpr size_t kChunksInBudget = 512;
 constexpr size_t kShareOfBudget = 16;
 constexpr size_t kChunksPerThread = 2;
 constexpr size_t kChunksOfLargeBlock = 4;
+
+/// Sets the letters to the text, if that is long, and holds nothing else.
+void encode_ahead(const Alphabet& alphabet, std::string_view text, Chunk::Letters& letters) {
+  constexpr size_t kWorthwhile = 4096;
+  if (text.size() < kWorthwhile) return;
+  letters.symbols.resize(text.size());
+  size_t count = 0;
+  for (size_t start = 0; start < text.size();) {
+    const std::string_view line = text.substr(start, text.find('\n', start) - start);
+    if (!cpu::encode_letters(alphabet.codes(), line, &letters.symbols[count])) return;
+    if (start == 0) letters.first_line = line.size();
+    count += line.size();
+    start += line.size() + 1;
+  }
+  letters.symbols.resize(count);
+  letters.text = text;
+}
+
+/// A chromosome spans hundreds of chunks, and has no interior in any of them.
+void encode_ends_ahead(const Alphabet& alphabet, Chunk& chunk) {
+  const std::string_view text = chunk.bytes;
+  const size_t first_header = text.find('>');
+  encode_ahead(alphabet, text.substr(0, first_header), chunk.letters[0]);
+  const size_t after_headers = first_header == std::string_view::npos ? first_header : text.find('\n', text.rfind('>'));
+  if (after_headers != std::string_view::npos) encode_ahead(alphabet, text.substr(after_headers + 1), chunk.letters[1]);
+}
 
 }  // namespace
 
@@ -54,6 +82,7 @@ std::shared_ptr<Records> RecordReader::spare_records(bool large) {
 }
 
 void RecordReader::parse_ahead(Chunk& chunk, const FileFormat& format) {
+  if (&format == &kFasta) encode_ends_ahead(alphabet_, chunk);
   const std::string_view text = find_interior(chunk.bytes, format);
   if (text.empty()) return;
   std::shared_ptr<Records> records = spare_records(false);

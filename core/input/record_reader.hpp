@@ -22,6 +22,7 @@ struct ParsedFile {
 /// whole file in order. When it arrives at the start of an interior, the guess was right, and it takes those records
 /// and moves on to the interior's end. Everything else it parses itself: the record that lies across two chunks, a
 /// chunk with a wrong guess, and a chunk with a fault. So records and messages are the same as with a single thread.
+/// The letters of a long FASTA record are encoded ahead of time too, and that parser only copies them.
 class RecordReader {
  public:
   RecordReader(std::unique_ptr<ByteSource> source, const ParserOptions& parsing, Alphabet& alphabet,

@@ -16,6 +16,8 @@ constexpr double kBatchTime = 5e7;
 constexpr double kMostCpuLetters = 1 << 18;
 constexpr double kMostGpuLetters = 1 << 23;
 constexpr double kFewestLetters = 1 << 10;
+/// A GPU is worth starting unless all threads together are so many times as fast.
+constexpr double kSlowestHelp = 8;
 /// Each keeps a thread busy with copying and waiting.
 constexpr size_t kMostScannersPerGpu = 8;
 
@@ -43,7 +45,8 @@ Routes::Routes(Context& context, const Patterns& patterns, const Request& reques
   for (const int length : cpu::kProbeLengths) lanes.push_back({length, cpu::probes_per_pass(length), kCpuPass});
   cpu_.strategy = strategy_with(lanes, true);
   const Scheme& scheme = patterns.scoring().scheme;
-  const bool gpu_helps = !gpu_.strategy.scanned.probes.empty() && gpu_.strategy.cost < 3 * cpu_.strategy.cost;
+  const bool gpu_helps =
+      !gpu_.strategy.scanned.probes.empty() && gpu_.strategy.cost < kSlowestHelp * cpu_.strategy.cost;
   const double core_seconds = gpu_helps ? cpu_.strategy.cost * letters_ / 1e9 : 0;
   if (context.prepare_for({.scheme = scheme, .core_seconds = core_seconds})) {
     finish_route(gpu_, kMostGpuLetters);

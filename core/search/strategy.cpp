@@ -16,6 +16,8 @@ constexpr double kSeed = 100;
 constexpr double kMark = 150;
 constexpr double kSweepPerLetter = 2.5;
 constexpr double kHammingPerEnd = 12;
+/// A real genome has favourite words, so it gives more seeds than a random text.
+constexpr double kSkew = 2;
 constexpr int kMostIndexedEdits = 3;
 
 /// For each letter of a needle, how many classes it matches. Needles of one shape cost the same.
@@ -56,7 +58,7 @@ class Estimator {
       const int parts = divide_up(patterns_.max_distance() + 1, edits + 1);
       const double seeds = chance(shape, parts, key_length, gaps());
       const double keys = seeds * std::pow(classes_.count, key_length);
-      const double cost = seeds * (kSeed + check_cost(shape)) + keys * kIndexPerKey / circumstances_.letters;
+      const double cost = kSkew * seeds * (kSeed + check_cost(shape)) + keys * kIndexPerKey / circumstances_.letters;
       const bool fits = keys * patterns_.needles() <= static_cast<double>(circumstances_.max_keys);
       if (fits && cost < best.cost) best = {Way::Kind::indexed, parts, cost, keys};
     }

@@ -3,9 +3,10 @@
 import re
 import textwrap
 from collections.abc import Callable
+from random import Random
 
 import pytest
-from sequences import family, fasta, fastq, qualities, reverse_complement
+from sequences import family, fasta, fastq, fresh, qualities, reverse_complement
 from tool import INPUT_ERROR, Tool
 
 RECORDS = family(4, 90)
@@ -210,3 +211,17 @@ def test_files_that_cannot_be_read(pairwave: Tool) -> None:
 def test_standard_input_from_a_file_is_used_up(pairwave: Tool) -> None:
     pairwave.write("s.fa", ">a\nAC\n>b\nAG\n")
     assert pairwave.shell("(pairwave pairs - -o out; wc -c) <s.fa").stdout == b"0\n"
+
+
+@pytest.mark.parametrize("width", [1, 61, 5000, 10**7])
+@pytest.mark.parametrize("oddity", ["", "\n\n", " 12 ", "7", ">x", "\n;note\n", "-", "\n>b\n"])
+def test_long_records_read_the_same_on_several_threads(pairwave: Tool, width: int, oddity: str) -> None:
+    letters = fresh(Random(1), 270_000 if width == 1 else 700_000, "ACGTNacgt")
+    record = ">a\n" + "\n".join(letters[k : k + width] for k in range(0, len(letters), width))
+    # With this budget, a chunk has 2^17 bytes. The fault at the end shows whether the lines were counted.
+    for place, end in ((3 << 17, ""), (400_000, "!")):
+        pairwave.write("t.fa", f"{record[:place]}{oddity}{record[place:]}\n{record}\n>last\nAC{end}")
+        command = "search --pattern ACGTACG t.fa -q --memory 16M --columns target,target_length,target_start"
+        one, several = (pairwave.call(f"{command} -t {threads} -o {threads}.tsv") for threads in (1, 3))
+        assert (several.returncode, several.stderr) == (one.returncode, one.stderr)
+        assert one.returncode != 0 or pairwave.read("1.tsv") == pairwave.read("3.tsv")
