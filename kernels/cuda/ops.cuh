@@ -7,29 +7,17 @@
 namespace pairwave::gpu {
 
 #include "kernels/recurrence/recurrences-inl.h"
-
-template <class T>
-struct OneLane {
-  using Word = T;
-  using Lane = T;
-
-  PAIRWAVE_STEP static T all(T value) { return value; }
-  template <class ValueOf>
-  PAIRWAVE_STEP static T per_lane(ValueOf value_of) {
-    return value_of(0);
-  }
-};
+#include "kernels/recurrence/spare_bit_ops-inl.h"
 
 /// The Ops of the bit-parallel recurrences. A strip's words act as one long integer, chained by the hardware's carry
 /// flag.
 /// Each part of an edge is a queue with a bit for each column of the tile. A chain takes its carry in from the queue's
 /// top bit, and pushes its carry out in at the bottom. After a tile, the edge that entered has become the one that
 /// leaves.
-struct BitOps : OneLane<uint32_t> {
+struct BitOps : PlainWords<uint32_t> {
   static constexpr int kBits = 32;
 
   PAIRWAVE_STEP static Word bits_from(int first) { return first >= kBits ? 0 : ~0U << greater(first, 0); }
-  PAIRWAVE_STEP static Word and_not(Word inverted, Word other) { return ~inverted & other; }
   PAIRWAVE_STEP static Word trim(Word word) { return word; }
 
   struct Adder {
@@ -96,7 +84,7 @@ struct PackedCells {
 };
 
 /// One 32-bit cell, for the kernel that takes any pair.
-struct WideCells : OneLane<int> {
+struct WideCells : PlainWords<int> {
   static constexpr int kZero = 0;
 
   PAIRWAVE_STEP static int add(int a, int b) { return a + b; }

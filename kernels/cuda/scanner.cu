@@ -7,7 +7,6 @@
 namespace pairwave::gpu {
 namespace {
 
-#include "kernels/recurrence/spare_bit_ops-inl.h"
 #include "kernels/recurrence/sweep-inl.h"
 
 using Ops = SpareBitOps<PlainWords<uint32_t>>;
