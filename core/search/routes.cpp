@@ -42,6 +42,7 @@ Routes::Routes(Context& context, const Patterns& patterns, const Request& reques
   }
 
   std::vector<ScanCost> lanes;
+  lanes.reserve(cpu::kProbeLengths.size());
   for (const int length : cpu::kProbeLengths) lanes.push_back({length, cpu::probes_per_pass(length), kCpuPass});
   cpu_.strategy = strategy_with(lanes, true);
   const Scheme& scheme = patterns.scoring().scheme;

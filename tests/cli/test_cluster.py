@@ -26,9 +26,9 @@ def one_at_a_time(pairwave: Tool, count: int, flags: str, method: str, rank: str
     """Each record's representative in the order of the input, from the table of all pairs that pass."""
     earlier = defaultdict(list)
     for row in pairwave.rows(f"cross s.fa s.fa {flags} --exhaustive", f"query_index,target_index,{rank}"):
-        query, target, value = row.split()
-        if int(target) < int(query):
-            earlier[int(query)].append((-float(value), int(target)))
+        query, target = map(int, row.split()[:2])
+        if target < query:
+            earlier[query].append((-float(row.split()[2]), target))
     chosen: list[int] = []
     for query in range(count):
         if method == "greedy":
@@ -116,7 +116,7 @@ def test_equal_sizes_and_lengths_are_taken_alphabetically(pairwave: Tool) -> Non
     [("", "1234"), ("--strand both", "1123"), ("--ambiguous iupac", "1213"), ("-m global --free-ends both", "1231")],
 )
 def test_distinct_sequences_may_be_at_distance_zero(pairwave: Tool, flags: str, clusters: str) -> None:
-    pairwave.write("s.fa", fasta(enumerate([A, reverse_complement(A), A[:9] + "N" + A[10:], A[2:]])))
+    pairwave.write("s.fa", fasta((s, s) for s in [A, reverse_complement(A), A[:9] + "N" + A[10:], A[2:]]))
     command = f"cluster s.fa --max-distance 0 --min-length 15 --order input {flags}"
     assert pairwave.rows(command, "cluster") == list(clusters)
 
