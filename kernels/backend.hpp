@@ -38,6 +38,7 @@ PAIRWAVE_PORTABLE bool in_shape(Shape shape, uint32_t query, uint32_t target) {
 struct Sides {
   const SequenceSet* queries = nullptr;
   const SequenceSet* targets = nullptr;
+  bool minus_strand = false;  ///< The queries are reverse complements.
 };
 
 /// Some queries against a range of targets. Its pairs are never listed, because a device can score them faster than the

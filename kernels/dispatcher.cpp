@@ -12,8 +12,8 @@ constexpr size_t kPairsListedAtOnce = size_t{1} << 17;
 constexpr int64_t kMaxSharedLength = 1 << 16;
 
 // The bit-parallel kernels see free ends only along the last row, so the free sequence goes in the columns.
-bool must_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_query; }
-bool must_not_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_target; }
+bool must_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_query.any(); }
+bool must_not_swap(const Scheme& scheme) { return scheme.bit_parallel() && scheme.free_target.any(); }
 
 /// A list of sequences, longest first, and the part of it that a grid may take.
 class Side {
@@ -51,7 +51,8 @@ Dispatcher::Dispatcher(const Scheme& scheme, const GridPolicy& policy, std::stop
 
 bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) {
   throw_if_cancelled(stop_);
-  const auto& [query_set, target_set] = rectangle.sides;
+  const SequenceSet* query_set = rectangle.sides.queries;
+  const SequenceSet* target_set = rectangle.sides.targets;
   if (rectangle.queries.empty() || rectangle.first_target == rectangle.last_target) return true;
   Side queries(*query_set, query_set->longest_first({rectangle.queries.begin(), rectangle.queries.end()}));
   Side targets(*target_set, target_set->longest_first(rectangle.first_target, rectangle.last_target));
@@ -78,12 +79,27 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
     return false;
   }
   if (parallel.fitting().size() < policy_.min_parallel ||
-      rows.fitting().size() * columns.fitting().size() < policy_.min_pairs) {
+      rows.fitting().size() * columns.fitting().size() < policy_.min_pairs ||
+      are_close(sample_of(rectangle.sides, queries.fitting(), targets.fitting()))) {
     return score_listed(rectangle, queries.fitting(), targets.fitting(), selection, limit, hits);
   }
   return score_grid({swap ? scheme_.transposed() : scheme_, &rows.set(), &columns.set(), rows.fitting(),
                      columns.fitting(), rectangle.shape},
                     selection, limit, hits);
+}
+
+std::vector<Pair> Dispatcher::sample_of(const Sides& sides, std::span<const uint32_t> queries,
+                                        std::span<const uint32_t> targets) const {
+  constexpr size_t kSampleSize = 4;
+  const Addresses host = {sides.queries->bytes().data(), sides.targets->bytes().data()};
+  std::vector<Pair> sample(kSampleSize);
+  for (size_t k = 0; k < kSampleSize; ++k) {
+    // The two lists may be one, so they are walked in opposite directions.
+    const Hit hit = {queries[k * queries.size() / kSampleSize],
+                     targets[targets.size() - 1 - k * targets.size() / kSampleSize]};
+    sample[k] = orient(sides, host, hit, kRejected);
+  }
+  return sample;
 }
 
 bool Dispatcher::score_listed(const Rectangle& rectangle, std::span<const uint32_t> queries,

@@ -57,6 +57,8 @@ class Dispatcher : public Backend {
 
   /// Where the device reads the sets' bytes, until the next call.
   virtual Addresses place(const Sides& sides) = 0;
+  /// Whether a grid with such pairs is better listed, because they are long and nearly equal. They are in host memory.
+  virtual bool are_close(std::span<const Pair> /*sample*/) { return false; }
   virtual bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) = 0;
   /// The next two get only pairs of non-empty sequences that can be aligned, and are long enough to reach their
   /// floor.
@@ -72,6 +74,8 @@ class Dispatcher : public Backend {
   [[nodiscard]] std::vector<BestWindow> search_windows(std::span<const Pair> pairs);
   void trace_in_windows(const Traces& traces);
   [[nodiscard]] Pair orient(const Sides& sides, const Addresses& addresses, const Hit& hit, int floor) const;
+  [[nodiscard]] std::vector<Pair> sample_of(const Sides& sides, std::span<const uint32_t> queries,
+                                            std::span<const uint32_t> targets) const;
   bool score_listed(const Rectangle& rectangle, std::span<const uint32_t> queries, std::span<const uint32_t> targets,
                     const Selection& selection, size_t limit, Hits& hits);
 

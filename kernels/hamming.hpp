@@ -7,6 +7,9 @@
 
 namespace pairwave::hamming {
 
+/// With only one free end, a pair has a single place.
+inline bool is_anchored(const Scheme& scheme) { return scheme.free_query.only_one() || scheme.free_target.only_one(); }
+
 /// The most unequal letters, of `length`, with which a pair still reaches its floor. Negative if it never does.
 PAIRWAVE_PORTABLE int most_unequal(int length, int floor) {
   return static_cast<int>(lesser<int64_t>(length, -int64_t{floor}));

@@ -64,9 +64,9 @@ struct Outcome {
 
   /// Offers the ends in row 0 and column 0, which no kernel visits.
   PAIRWAVE_PORTABLE void offer_borders(const Scheme& scheme, int m, int n) {
-    if (scheme.local() || (m == 0 && scheme.free_target) || (n == 0 && scheme.free_query)) offer(0, 0, 0);
-    if (n == 0 || scheme.free_target) offer(scheme.left_score(m), m, 0);
-    if (m == 0 || scheme.free_query) offer(scheme.top_score(n), 0, n);
+    if (scheme.local() || (m == 0 && scheme.free_target.end) || (n == 0 && scheme.free_query.end)) offer(0, 0, 0);
+    if (n == 0 || scheme.free_target.end) offer(scheme.left_score(m), m, 0);
+    if (m == 0 || scheme.free_query.end) offer(scheme.top_score(n), 0, n);
   }
 };
 

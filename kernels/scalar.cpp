@@ -38,7 +38,9 @@ Outcome fill(const Scheme& scheme, const Pair& pair, const Tiling& tiling, int w
   Outcome outcome{.wanted = wanted};
   outcome.offer_borders(scheme, pair.m, pair.n);
   std::vector<typename Strip::Edge> edges(pair.n);
-  for (int k = 0; k < pair.n; ++k) edges[k] = {Strip::top_edge(scheme, k, 0), Strip::top_edge(scheme, k, 1)};
+  for (int k = 0; k < pair.n; ++k) {
+    for (int part = 0; part < Strip::kEdgeParts; ++part) edges[k].part[part] = Strip::top_edge(scheme, k, part);
+  }
   const typename Strip::Costs costs(scheme);
 
   for (int s = 0; s < tiling.strips; ++s) {
@@ -56,8 +58,8 @@ Outcome fill(const Scheme& scheme, const Pair& pair, const Tiling& tiling, int w
       });
       if (!scheme.local() && s + 1 < tiling.strips && column < pair.n) continue;
       for (int row = std::max(first_row, 0) + 1; row <= first_row + kStripRows; ++row) {
-        const bool may_end = scheme.local() || (row == pair.m && (column == pair.n || scheme.free_target)) ||
-                             (column == pair.n && scheme.free_query);
+        const bool may_end = scheme.local() || (row == pair.m && (column == pair.n || scheme.free_target.end)) ||
+                             (column == pair.n && scheme.free_query.end);
         if (may_end) outcome.offer(Strip::untilted(scheme, strip.score[row - first_row - 1], row, column), row, column);
       }
     }
@@ -65,10 +67,10 @@ Outcome fill(const Scheme& scheme, const Pair& pair, const Tiling& tiling, int w
   return outcome;
 }
 
-template <bool Local>
+template <bool Local, int GapCosts>
 Answer answer(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace,
               const std::stop_token& stop) {
-  using Strip = Gotoh<Integers, kStripRows, Local>;
+  using Strip = Gotoh<Integers, kStripRows, Local, GapCosts>;
   Scheme affine = scheme;
   affine.mode = Local ? Mode::local : Mode::global;
   const Tiling tiling(pair.m, pair.n, 0, kStripRows);
@@ -78,7 +80,7 @@ Answer answer(const Scheme& scheme, const Pair& pair, const Selection& selection
   std::vector<int> records;
   answer.cigar.resize(Walk::max_runs(pair));
   Walk walk(fill<Strip>(affine, pair, tiling, answer.score, &records, stop), answer.cigar.data());
-  walk.advance(scheme, pair, 0, RecordedMoves<Strip>{records.data(), tiling, 0, 0, 1, 0, 0});
+  walk.advance(scheme, pair, 0, RecordedMoves<Strip>{records.data(), tiling, 0, 0, Strip::kRecordWords, 0, 1});
   answer.alignment = walk.finish(scheme, pair, selection);
   answer.cigar.resize(answer.alignment->run_count);
   return answer;
@@ -95,6 +97,10 @@ Answer answer_without_gaps(const Scheme& scheme, const Pair& pair, const Selecti
   for (int row = length; row <= pair.m; ++row) {
     for (int column = length; column <= pair.n; ++column) {
       throw_if_cancelled(stop);
+      const bool may_start =
+          (row == length || scheme.free_query.start) && (column == length || scheme.free_target.start);
+      const bool may_end = (row == pair.m || scheme.free_query.end) && (column == pair.n || scheme.free_target.end);
+      if (!may_start || !may_end) continue;
       int score = 0;
       for (int back = 0; back < length; ++back) score -= pair.equal(scheme, row - back, column - back) ? 0 : 1;
       if (score <= answer.score) continue;
@@ -116,8 +122,9 @@ Answer answer_without_gaps(const Scheme& scheme, const Pair& pair, const Selecti
 Answer compare(const Scheme& scheme, const Pair& pair, const Selection& selection, bool trace,
                const std::stop_token& stop) {
   if (scheme.mode == Mode::hamming) return answer_without_gaps(scheme, pair, selection, trace, stop);
-  return scheme.local() ? answer<true>(scheme, pair, selection, trace, stop)
-                        : answer<false>(scheme, pair, selection, trace, stop);
+  return with_affine_form(scheme, [&]<bool Local, int GapCosts>() {
+    return answer<Local, GapCosts>(scheme, pair, selection, trace, stop);
+  });
 }
 
 }  // namespace pairwave::scalar

@@ -9,7 +9,7 @@ namespace {
 // How far below zero a kernel's values can go. A tilted cell is never below -2 * open, because two gaps reach any cell.
 // The terms of its maximum are at most one gap or one mismatch lower than that.
 int64_t depth_below_zero(const Scheme& scheme) {
-  return 3 * scheme.gap_open + 2 * scheme.gap_extend + std::max(0, -scheme.worst_score);
+  return 3 * scheme.gap_open + 2 * (scheme.gap_extend + scheme.steep_extend) + std::max(0, -scheme.worst_score);
 }
 
 }  // namespace
@@ -48,8 +48,14 @@ Scheme Scheme::transposed() const {
   return other;
 }
 
+Scheme Scheme::for_minus_strand() const {
+  Scheme other = *this;
+  std::swap(other.free_query.start, other.free_query.end);
+  return other;
+}
+
 bool Scheme::fits_16_bits(int64_t m, int64_t n) const {
-  const int64_t overhang = std::max(free_query ? m : 0, free_target ? n : 0);
+  const int64_t overhang = std::max(free_query.any() ? m : 0, free_target.any() ? n : 0);
   const int64_t highest = std::min(m, n) * (best_score + 2 * tilt()) + overhang * tilt();
   return depth_below_zero(*this) <= kNarrowCellMargin &&
          highest < std::numeric_limits<uint16_t>::max() - kNarrowCellMargin;

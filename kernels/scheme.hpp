@@ -11,18 +11,32 @@ inline constexpr int kPadSymbol = kMaxSymbols - 1;
 /// How far below a score of zero a 16-bit cell can go. The rest of its range is for scores above zero.
 inline constexpr int kNarrowCellMargin = 2048;
 
+/// Which of a sequence's two ends may stay outside an alignment at no cost.
+struct Overhangs {
+  bool start = false;
+  bool end = false;
+
+  static constexpr Overhangs both_if(bool free) { return {free, free}; }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool any() const { return start || end; }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool both() const { return start && end; }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool only_one() const { return start != end; }
+};
+
 /// How alignments are scored, in whole numbers. The query runs down the rows and the target along the columns.
 /// LCS and edit distance are described here too: as {match 1, gaps free} and {mismatch -1, extend 1}.
 /// Hamming distance has the numbers of edit distance, but allows no gap.
 struct Scheme {
   Mode mode = Mode::lcs;
-  bool free_query = false;
-  bool free_target = false;
+  Overhangs free_query;
+  Overhangs free_target;
   bool swapped = false;  ///< The caller's query is in the columns, so ties go the other way.
   bool tokens = false;   ///< Symbols are 32-bit numbers that equal only themselves; the tables are unused.
   int symbols = 0;
   int gap_open = 0;
   int gap_extend = 0;
+  /// A second gap cost, or zeros. It opens cheaper and extends dearer, so it is the one that short gaps pay.
+  int steep_open = 0;
+  int steep_extend = 0;
   uint32_t equal[kMaxSymbols] = {};  ///< For each query symbol, the set of target symbols that it equals.
   int16_t score[kMaxSymbols][kMaxSymbols] = {};
 
@@ -36,6 +50,8 @@ struct Scheme {
   void summarise();
   /// The same scores for a matrix with the query in the columns.
   [[nodiscard]] Scheme transposed() const;
+  /// The same for the query's reverse complement, which starts where the query ends.
+  [[nodiscard]] Scheme for_minus_strand() const;
   /// Whether every cell of an m x n matrix provably fits in 16 bits, or in 32.
   [[nodiscard]] bool fits_16_bits(int64_t m, int64_t n) const;
   [[nodiscard]] bool fits_32_bits(int64_t m, int64_t n) const;
@@ -43,22 +59,34 @@ struct Scheme {
   /// Whether sequences of these lengths have an alignment at all. Without gaps they must be equally long, unless the
   /// longer one has free ends. A pair that has none is always rejected.
   [[nodiscard]] PAIRWAVE_PORTABLE bool can_align(int64_t m, int64_t n) const {
-    return mode != Mode::hamming || m == n || (m < n ? free_target : free_query);
+    return mode != Mode::hamming || m == n || (m < n ? free_target : free_query).any();
   }
 
   /// Whether the mode has unit costs, and so a distance and a similarity.
   [[nodiscard]] PAIRWAVE_PORTABLE bool bit_parallel() const { return mode != Mode::global && mode != Mode::local; }
   [[nodiscard]] PAIRWAVE_PORTABLE bool local() const { return mode == Mode::local; }
-  [[nodiscard]] PAIRWAVE_PORTABLE bool query_may_overhang() const { return free_query || local(); }
-  [[nodiscard]] PAIRWAVE_PORTABLE bool target_may_overhang() const { return free_target || local(); }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool query_may_overhang() const { return free_query.any() || local(); }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool target_may_overhang() const { return free_target.any() || local(); }
   [[nodiscard]] PAIRWAVE_PORTABLE bool end_to_end() const { return !query_may_overhang() && !target_may_overhang(); }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool starts_in_left_column() const { return free_query.start || local(); }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool starts_in_top_row() const { return free_target.start || local(); }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool ends_in_corner() const {
+    return !free_query.end && !free_target.end && !local();
+  }
+
+  [[nodiscard]] PAIRWAVE_PORTABLE bool two_gap_costs() const { return steep_extend > 0; }
+  [[nodiscard]] PAIRWAVE_PORTABLE int gap_cost(int letters) const {
+    const int cost = gap_open + letters * gap_extend;
+    return two_gap_costs() ? static_cast<int>(lesser<int64_t>(cost, steep_open + int64_t{letters} * steep_extend))
+                           : cost;
+  }
 
   /// The score of cell (row, 0), and of cell (0, column).
   [[nodiscard]] PAIRWAVE_PORTABLE int left_score(int row) const {
-    return row <= 0 || query_may_overhang() ? 0 : -gap_open - row * gap_extend;
+    return row <= 0 || starts_in_left_column() ? 0 : -gap_cost(row);
   }
   [[nodiscard]] PAIRWAVE_PORTABLE int top_score(int column) const {
-    return column == 0 || target_may_overhang() ? 0 : -gap_open - column * gap_extend;
+    return column == 0 || starts_in_top_row() ? 0 : -gap_cost(column);
   }
 
   /// The tilt is a change of variables for global mode: kernels add (row + column) * tilt() to every cell. A step along
@@ -69,15 +97,23 @@ struct Scheme {
 
   /// The substitution score as the affine kernels see it. A pad row repeats the row above it.
   [[nodiscard]] PAIRWAVE_PORTABLE int tilted_score(int row_symbol, int column_symbol) const {
-    if (row_symbol == kPadSymbol) return target_may_overhang() ? tilt() : -gap_open;
+    if (row_symbol == kPadSymbol) return starts_in_top_row() ? tilt() : -gap_open;
     return score[row_symbol][column_symbol] + 2 * tilt();
   }
 
   /// The column symbols that a row matches, as the bit-parallel kernels see it. A pad row repeats the row above it.
   [[nodiscard]] PAIRWAVE_PORTABLE uint32_t row_matches(int row_symbol) const {
-    if (row_symbol == kPadSymbol) return free_target ? (1U << symbols) - 1 : 0;
+    if (row_symbol == kPadSymbol) return free_target.start ? (1U << symbols) - 1 : 0;
     return equal[row_symbol];
   }
 };
+
+/// Calls run.operator()<Local, GapCosts>() with the form of Gotoh's recurrence that the scheme needs.
+template <class Run>
+auto with_affine_form(const Scheme& scheme, Run run) {
+  if (scheme.two_gap_costs())
+    return scheme.local() ? run.template operator()<true, 2>() : run.template operator()<false, 2>();
+  return scheme.local() ? run.template operator()<true, 1>() : run.template operator()<false, 1>();
+}
 
 }  // namespace pairwave

@@ -29,8 +29,8 @@ Selection::Selection(const Scheme& scheme, const SelectionOptions& options, Iden
       min_query_coverage_(options.min_query_coverage.value_or(Fraction())),
       min_target_coverage_(options.min_target_coverage.value_or(Fraction())),
       mode_(scheme.mode),
-      free_query_(scheme.free_query),
-      free_target_(scheme.free_target),
+      free_query_(scheme.free_query.any()),
+      free_target_(scheme.free_target.any()),
       identity_(identity),
       rank_(options.top_by.value_or(Rank::score)),
       top_(scores_decide_top(scheme, options) ? options.top.value_or(0) : 0) {
@@ -74,7 +74,7 @@ void Selection::add_hamming_floors() {
 
 void Selection::add_affine_floors(const Scheme& scheme) {
   const double match = scheme.worst_match;
-  const double other = std::max(-scheme.worst_score, scheme.gap_open + scheme.gap_extend);
+  const double other = std::max(-scheme.worst_score, scheme.gap_cost(1));
 
   // Every column of an alignment either is a match, which scores at least `match`, or costs at most `other`. So a bound
   // on the number of columns gives a floor. There are at least as many columns as aligned letters of either sequence,

@@ -14,7 +14,9 @@ namespace pairwave {
 class Windows {
  public:
   Windows(const Scheme& scheme, const Pair& pair) : pair_(pair), symbol_bytes_(scheme.tokens ? sizeof(uint32_t) : 1) {
-    if (pair.n < 2 * kShortest || !scheme.target_may_overhang() || scheme.free_query || scheme.gap_extend == 0) return;
+    if (pair.n < 2 * kShortest || !(scheme.local() || scheme.free_target.both()) || scheme.free_query.any() ||
+        scheme.gap_extend == 0)
+      return;
     const int64_t spare_score = int64_t{pair.m} * scheme.best_score - greater(pair.floor, scheme.left_score(pair.m));
     const int64_t overlap = round_up(pair.m + spare_score / scheme.gap_extend + 1, kAlignment);
     const int64_t length = greater(kShortest, kLengthPerOverlap * overlap);

@@ -102,6 +102,13 @@ class CpuBackend final : public Dispatcher {
     return {sides.queries->bytes().data(), sides.targets->bytes().data()};
   }
 
+  bool are_close(std::span<const Pair> sample) override {
+    WorkspacePool::Loan loan(workspaces_);
+    return std::ranges::all_of(sample, [&](const Pair& pair) {
+      return lesser(pair.m, pair.n) > kMaxLaneLength && is_close_pair(pair_scheme(), pair, loan.workspace());
+    });
+  }
+
   bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) override {
     Collector collector(grid, selection, limit, hits);
     const size_t rows = grid.rows.size();

@@ -2,8 +2,9 @@
 // the square of the difference between the sequences, and not with the size of the matrix.
 //
 // Scores are first turned into penalties: what an alignment loses against one made only of matches. For each penalty s
-// in turn, a wave holds the furthest row that each diagonal can reach with s. With affine gaps a wave has three layers,
-// for Gotoh's H (kBest), F (kDown) and E (kAcross).
+// in turn, a wave holds the furthest row that each diagonal can reach with s. With affine gaps a wave has a layer for
+// Gotoh's H (kBest), and for the F (down) and E (across) of each gap cost. A letter in a free overhang loses its half
+// of a match, so a free start adds a point on the border to later waves, and a free end adds to the final penalty.
 //
 // The penalty never falls along a diagonal, so one look-up tells whether a cell has penalty s or less. That is enough
 // to give a cell's Moves. The usual Walk can therefore do the traceback, and ties resolve as in every other kernel.
@@ -11,26 +12,15 @@
 class FurthestPoints {
  public:
   static bool suits(const Scheme& scheme) {
-    return scheme.end_to_end() && scheme.uniform && scheme.literal && !scheme.tokens &&
-           scheme.worst_score < scheme.best_score && scheme.best_score + scheme.gap_extend > 0 &&
-           margin_for(scheme) <= kMaxMargin;
+    if (scheme.local() || !scheme.uniform || scheme.worst_score >= scheme.best_score) return false;
+    // Without a reward for matches, overhangs on both sides would put every diagonal in the first wave.
+    if (scheme.best_score == 0 && (scheme.gap_extend == 0 || scheme.free_query.any())) return false;
+    return Penalties(scheme).margin <= kMaxMargin;
   }
 
   /// Unless it `traces`, it keeps only the few waves that the next one needs, which stay in the cache.
   FurthestPoints(const Scheme& scheme, const Pair& pair, bool traces, Workspace& workspace)
-      : scheme_(scheme),
-        pair_(pair),
-        traces_(traces),
-        mismatch_(2 * (scheme.best_score - scheme.worst_score)),
-        open_(2 * scheme.gap_open),
-        extend_(2 * scheme.gap_extend + scheme.best_score),
-        unit_(std::gcd(std::gcd(mismatch_, open_), extend_)),
-        margin_(margin_for(scheme)),
-        workspace_(workspace) {
-    mismatch_ /= unit_;
-    open_ /= unit_;
-    extend_ /= unit_;
-  }
+      : scheme_(scheme), pair_(pair), traces_(traces), costs_(scheme), workspace_(workspace) {}
 
   /// Moves on to another pair, and keeps the memory.
   void set_pair(const Pair& pair) { pair_ = pair; }
@@ -38,22 +28,26 @@ class FurthestPoints {
   /// The highest penalty up to which this method is faster than a band with strips of `strip_rows`, and also fits in
   /// `bytes` of memory.
   [[nodiscard]] int affordable_penalty(int strip_rows, size_t bytes) const {
-    // A penalty s takes s * s / extend points, and rows * (s / extend + strip_rows) cells.
+    // A penalty s takes s * s / slope points, and rows * (s / slope + strip_rows) cells.
     const double rows =
         static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? kBitCellsPerPoint : kAffineCellsPerPoint);
-    const double break_even = (rows + std::sqrt(rows * rows + 4 * rows * strip_rows * extend_)) / 2;
+    const double break_even = (rows + std::sqrt(rows * rows + 4 * rows * strip_rows * costs_.slope)) / 2;
     const double room = std::min<double>(kMaxPoints, static_cast<double>(bytes) / (2.0 * sizeof(int) * layers()));
-    return static_cast<int>(std::min({break_even, std::sqrt(room * extend_), room / (2 * kMaxMargin)}));
+    const double padding = 2 * kMaxMargin + free_diagonals();
+    if (!traces_)
+      return static_cast<int>(padding * costs_.memory < room ? lesser(break_even, room / costs_.memory) : 0);
+    return static_cast<int>(std::min({break_even, std::sqrt(room * costs_.slope), room / padding}));
   }
 
   [[nodiscard]] int64_t penalty(int row, int column, int score) const {
-    return (scheme_.best_score * (int64_t{row} + column) - 2 * int64_t{score}) / unit_;
+    return (scheme_.best_score * (int64_t{row} + column) - 2 * int64_t{score}) / costs_.unit;
   }
   [[nodiscard]] int unpaired_letters(int penalty) const {
-    return greater(0, (penalty / extend_ - std::abs(pair_.m - pair_.n)) / 2);
+    return greater(0, (penalty / costs_.slope - std::abs(pair_.m - pair_.n)) / 2);
   }
 
-  /// The penalty of the plainest alignment: along the main diagonal, and then one gap. No optimal one has more.
+  /// The penalty of the plainest alignment: along the main diagonal, and then one gap. No optimal one has more. It is
+  /// only for letters that equal themselves alone.
   [[nodiscard]] int gapless_penalty() const {
     const hn::CappedTag<uint8_t, 32> tag;
     const auto lanes = static_cast<int>(hn::Lanes(tag));
@@ -68,60 +62,99 @@ class FurthestPoints {
     } else {
       for (; at < length; ++at) mismatches += pair_.rows[at] != pair_.columns[at] ? 1 : 0;
     }
-    const int gap = std::abs(pair_.m - pair_.n);
-    return static_cast<int>(mismatches) * lesser(mismatch_, 2 * (open_ + extend_)) + (gap > 0 ? open_ : 0) +
-           gap * extend_;
+    const int letters = std::abs(pair_.m - pair_.n);
+    const Gap gap = costs_.gap;
+    return static_cast<int>(mismatches) * lesser(costs_.mismatch, 2 * (gap.open + gap.extend)) +
+           (letters > 0 ? gap.open : 0) + letters * gap.extend;
   }
   [[nodiscard]] int score_for(int penalty) const {
-    return static_cast<int>((scheme_.best_score * (int64_t{pair_.m} + pair_.n) - int64_t{penalty} * unit_) / 2);
+    return static_cast<int>((scheme_.best_score * (int64_t{pair_.m} + pair_.n) - int64_t{penalty} * costs_.unit) / 2);
   }
 
   /// The pair's score, if its penalty is at most `limit`.
   std::optional<int> score(int limit) {
-    if (std::abs(pair_.n - pair_.m) > limit / extend_) return std::nullopt;
+    const bool overhangs = (pair_.n > pair_.m ? scheme_.free_target : scheme_.free_query).any();
+    if (std::abs(pair_.n - pair_.m) > letters_for(limit, overhangs)) return std::nullopt;
     // The most that one wave takes, with the margin before it and the part of a vector that is stored past its end.
-    const size_t wave_size = layers() * (size_t{2} + limit / extend_ + margin_) + margin_ + Points::kLanes;
-    const size_t kept = 1 + (traces_ ? limit : lesser(limit, greater(mismatch_, open_ + extend_) + 2));
-    nowhere_ = std::fill_n(workspace_.points.get<int>(kept * wave_size + 2 * margin_ + 1), margin_, kNone);
-    int* const first = free_ = std::fill_n(nowhere_, margin_ + 1, kNone);
+    const int margin = costs_.margin;
+    const size_t width =
+        size_t{2} + free_diagonals() + (scheme_.end_to_end() ? 1 : 2) * (size_t{1} + limit / costs_.slope);
+    const size_t wave_size = layers() * (width + margin) + margin + Points::kLanes;
+    const size_t kept = 1 + (traces_ ? limit : lesser(limit, costs_.memory + 2));
+    const size_t blank = margin + 1 + (costs_.overhang == 0 && !scheme_.end_to_end() ? width : 0);
+    nowhere_ = std::fill_n(workspace_.points.get<int>(kept * wave_size + margin + blank), margin, kNone);
+    int* const first = free_ = std::fill_n(nowhere_, blank, kNone);
     waves_.clear();
-    for (int s = 0; s <= limit; ++s) {
+    limit_ = limit;
+    end_ = UINT64_MAX;
+    for (int s = 0; s <= limit_; ++s) {
       throw_if_cancelled(workspace_.stop);
       if (free_ > first + (kept - 1) * wave_size) free_ = first;
-      add_wave(s, limit);
-      if (reaches(kBest, s, pair_.m, pair_.n)) return score_for(s);
+      add_wave(s);
     }
-    return std::nullopt;
+    return end_ != UINT64_MAX ? std::optional(score_for(limit_)) : std::nullopt;
   }
+  /// Where the alignment with that score ends, as an Outcome has it.
+  [[nodiscard]] uint64_t end() const { return end_; }
 
   Moves operator()(int row, int column, bool equal, int score) const {
     const auto s = static_cast<int>(penalty(row, column, score));
     const bool stay = !reaches(kBest, s, row, column);
-    return {equal || reaches(kBest, s - mismatch_, row - 1, column - 1),
-            open_ == 0 ? reaches(kBest, s - extend_, row - 1, column) : reaches(kDown, s, row, column), stay, stay};
+    const bool diagonal = equal || reaches(kBest, s - costs_.mismatch, row - 1, column - 1);
+    if (layers() == 1) return {diagonal, reaches(kBest, s - costs_.gap.extend, row - 1, column), stay, stay};
+    const auto is_steep = [&](Layer layer) { return scheme_.two_gap_costs() && reaches(layer, s, row, column); };
+    const bool up = reaches(kDown, s, row, column) || is_steep(kSteepDown);
+    return {diagonal, up, stay, stay, is_steep(up ? kSteepDown : kSteepAcross), stay, stay};
   }
 
  private:
   using Points = Vectors<int32_t>;
-  enum Layer : uint8_t { kBest, kDown, kAcross };
+  enum Layer : uint8_t { kBest, kDown, kAcross, kSteepDown, kSteepAcross, kLayers };
 
   /// Stands for no point. Waves are padded with it as far as later ones look, so that no look-up needs a test.
   static constexpr int kNone = INT32_MIN / 2;
   static constexpr int kMaxMargin = 64;
 
+  struct Gap {
+    int open;
+    int extend;
+  };
+
+  /// In the largest unit that keeps them whole.
+  struct Penalties {
+    explicit Penalties(const Scheme& scheme)
+        : mismatch(2 * (scheme.best_score - scheme.worst_score)),
+          gap{2 * scheme.gap_open, 2 * scheme.gap_extend + scheme.best_score},
+          steep(scheme.two_gap_costs() ? Gap{2 * scheme.steep_open, 2 * scheme.steep_extend + scheme.best_score} : gap),
+          overhang(scheme.end_to_end() ? gap.extend : scheme.best_score) {
+      const std::array all = {&mismatch, &gap.open, &gap.extend, &steep.open, &steep.extend, &overhang};
+      for (const int* value : all) unit = std::gcd(unit, *value);
+      for (int* value : all) *value /= unit;
+      slope = overhang > 0 ? overhang : gap.extend;
+      memory = std::max({mismatch, gap.open + gap.extend, steep.open + steep.extend});
+      margin = memory / slope + 3;
+    }
+
+    int mismatch;
+    Gap gap;
+    Gap steep;
+    int overhang;  ///< For each letter.
+    int unit = 0;
+    int slope = 0;   ///< The least that it costs to move a wave's edge by one diagonal.
+    int memory = 0;  ///< A wave looks back so far.
+    int margin = 0;
+  };
+
   /// For each layer, the furthest row on the diagonals [low, high], indexed by diagonal.
   struct Wave {
-    std::array<int*, 3> rows;
+    std::array<int*, kLayers> rows;
     int low;
     int high;
   };
 
-  static int margin_for(const Scheme& scheme) {
-    const int extend = 2 * scheme.gap_extend + scheme.best_score;
-    return greater(2 * (scheme.best_score - scheme.worst_score), 2 * scheme.gap_open + extend) / extend + 3;
-  }
-
-  [[nodiscard]] int layers() const { return open_ == 0 ? 1 : 3; }
+  [[nodiscard]] int layers() const { return scheme_.two_gap_costs() ? kLayers : (costs_.gap.open == 0 ? 1 : 3); }
+  /// Where overhangs lose nothing, so many diagonals are in every wave.
+  [[nodiscard]] int free_diagonals() const { return costs_.overhang == 0 ? greater(0, pair_.n - pair_.m) : 0; }
   [[nodiscard]] const int* rows(Layer layer, int s) const { return s < 0 ? nowhere_ : waves_[s].rows[layer]; }
 
   [[nodiscard]] bool reaches(Layer layer, int s, int row, int column) const {
@@ -129,42 +162,88 @@ class FurthestPoints {
     return s >= 0 && diagonal >= waves_[s].low && diagonal <= waves_[s].high && rows(layer, s)[diagonal] >= row;
   }
 
-  void add_wave(int s, int limit) {
-    // A wave covers only the diagonals that a gap from the origin can reach with penalty s, and from which a gap to the
-    // last cell stays within the limit.
-    const int spread = greater(0, s - open_) / extend_;
-    const auto reachable = [&](int diagonal) {
-      return clamped(diagonal, -lesser(spread, pair_.m), lesser(spread, pair_.n));
-    };
-    const int spare = (limit - s) / extend_;
-    Wave& wave =
-        waves_.emplace_back(Wave{{}, reachable(pair_.n - pair_.m - spare), reachable(pair_.n - pair_.m + spare)});
-    const auto add_layer = [&](Layer layer, auto row_at) __attribute__((always_inline)) {
-      int* out = wave.rows[layer] = free_ - wave.low;
-      for (int d = wave.low; d <= wave.high; d += Points::kLanes) hn::StoreU(row_at(d), Points::Tag(), out + d);
-      for (int k = 1; k <= margin_; k += Points::kLanes)
-        hn::StoreU(Points::all(kNone), Points::Tag(), out + wave.high + k);
-      free_ = out + wave.high + 1 + margin_;
-    };
-    const auto at = [](const int* points) __attribute__((always_inline)) { return hn::LoadU(Points::Tag(), points); };
-    const auto one = Points::all(1);
+  /// The most letters that a penalty pays for, in an overhang, or else in a gap that is open already.
+  [[nodiscard]] int letters_for(int penalty, bool overhang) const {
+    const int each = overhang ? costs_.overhang : costs_.gap.extend;
+    return each > 0 ? penalty / each : greater(pair_.m, pair_.n);
+  }
 
-    const int* opened = rows(kBest, s - open_ - extend_);
-    if (open_ > 0) {
-      const int* down = rows(kDown, s - extend_);
-      const int* across = rows(kAcross, s - extend_);
-      add_layer(kDown, [&](int d) { return hn::Max(at(opened + d + 1), at(down + d + 1)) + one; });
-      add_layer(kAcross, [&](int d) { return hn::Max(at(opened + d - 1), at(across + d - 1)); });
-    }
-    const int* mismatched = rows(kBest, s - mismatch_);
+  /// A wave covers only the diagonals that can be reached from a start with penalty s, and from which an end can be
+  /// reached within the limit.
+  [[nodiscard]] Wave empty_wave(int s) const {
+    const int by_gap = letters_for(greater(0, s - costs_.steep.open), false);
+    const int left = lesser(scheme_.free_query.start ? letters_for(s, true) : by_gap, pair_.m);
+    const int right = lesser(scheme_.free_target.start ? letters_for(s, true) : by_gap, pair_.n);
+    const int64_t last = pair_.n - pair_.m;
+    const auto reachable = [&](int64_t diagonal) { return static_cast<int>(clamped<int64_t>(diagonal, -left, right)); };
+    return {{},
+            reachable(last - letters_for(limit_ - s, scheme_.free_target.end)),
+            reachable(last + letters_for(limit_ - s, scheme_.free_query.end))};
+  }
+
+  template <class RowAt>
+  PAIRWAVE_STEP void add_layer(Wave& wave, Layer layer, RowAt row_at) {
+    int* out = wave.rows[layer] = free_ - wave.low;
+    const int high = wave.high;
+    const int margin = costs_.margin;
+    for (int d = wave.low; d <= high; d += Points::kLanes) hn::StoreU(row_at(d), Points::Tag(), out + d);
+    for (int k = 1; k <= margin; k += Points::kLanes) hn::StoreU(Points::all(kNone), Points::Tag(), out + high + k);
+    free_ = out + high + 1 + margin;
+  }
+
+  PAIRWAVE_STEP static Points::Word at(const int* points) { return hn::LoadU(Points::Tag(), points); }
+
+  PAIRWAVE_STEP void add_gap_layers(Wave& wave, int s, Gap gap, Layer down_layer, Layer across_layer) {
+    const int* opened = rows(kBest, s - gap.open - gap.extend);
+    const int* down = rows(down_layer, s - gap.extend);
+    const int* across = rows(across_layer, s - gap.extend);
+    add_layer(wave, down_layer, [=](int d) { return hn::Max(at(opened + d + 1), at(down + d + 1)) + Points::all(1); });
+    add_layer(wave, across_layer, [=](int d) { return hn::Max(at(opened + d - 1), at(across + d - 1)); });
+  }
+
+  void add_wave(int s) {
+    Wave& wave = waves_.emplace_back(empty_wave(s));
+    const int count = layers();
+    if (count > 1) add_gap_layers(wave, s, costs_.gap, kDown, kAcross);
+    if (count == kLayers) add_gap_layers(wave, s, costs_.steep, kSteepDown, kSteepAcross);
+    const int* opened = rows(kBest, s - costs_.gap.extend);
+    const int* mismatched = rows(kBest, s - costs_.mismatch);
     const int* cheaper = rows(kBest, s - 1);
-    add_layer(kBest, [&](int d) {
-      const auto gap = open_ > 0 ? hn::Max(at(wave.rows[kDown] + d), at(wave.rows[kAcross] + d))
-                                 : hn::Max(at(opened + d + 1) + one, at(opened + d - 1));
+    const auto one = Points::all(1);
+    add_layer(wave, kBest, [=, gaps = wave.rows](int d) {
+      auto gap = count > 1 ? hn::Max(at(gaps[kDown] + d), at(gaps[kAcross] + d))
+                           : hn::Max(at(opened + d + 1) + one, at(opened + d - 1));
+      if (count == kLayers) gap = hn::Max(gap, hn::Max(at(gaps[kSteepDown] + d), at(gaps[kSteepAcross] + d)));
       return hn::Max(hn::Max(at(mismatched + d) + one, at(cheaper + d)), gap);
     });
+    if (s == 0 || !scheme_.end_to_end()) add_starts(wave, s);
+    if (scheme_.literal && !scheme_.tokens) {
+      slide_all<true>(wave, s, cheaper);
+    } else {
+      slide_all<false>(wave, s, cheaper);
+    }
+  }
+
+  /// Adds the cells on the border at which an alignment can start with penalty s.
+  void add_starts(const Wave& wave, int s) const {
+    const auto start = [&](int diagonal) {
+      if (diagonal < wave.low || diagonal > wave.high) return;
+      int& row = wave.rows[kBest][diagonal];
+      row = std::max({row, 0, -diagonal});
+    };
+    if (s == 0) start(0);
+    if (costs_.overhang == 0) {
+      for (int d = greater(0, wave.low); s == 0 && scheme_.free_target.start && d <= wave.high; ++d) start(d);
+    } else if (s % costs_.overhang == 0) {
+      if (scheme_.free_target.start) start(s / costs_.overhang);
+      if (scheme_.free_query.start) start(-s / costs_.overhang);
+    }
+  }
+
+  /// Moves each point that is further than in the wave before along its equal letters.
+  template <bool Literal>
+  PAIRWAVE_STEP void slide_all(const Wave& wave, int s, const int* cheaper) {
     int* best = wave.rows[kBest];
-    if (s == 0) best[0] = 0;
     const Pair pair = pair_;
     for (int d = wave.low, high = wave.high; d <= high; d += Points::kLanes) {
       const auto gained =
@@ -173,33 +252,53 @@ class FurthestPoints {
       hn::StoreMaskBits(Points::Tag(), gained, reinterpret_cast<uint8_t*>(&lanes));
       for (; lanes != 0; lanes &= lanes - 1) {
         const int diagonal = d + std::countr_zero(lanes);
-        best[diagonal] = slide(pair, diagonal, best[diagonal]);
+        const int edge = lesser(pair.m, pair.n - diagonal);
+        const int row = best[diagonal] = slide<Literal>(pair, diagonal, best[diagonal], edge);
+        if (HWY_UNLIKELY(row == edge)) offer_end(s, row, row + diagonal);
       }
     }
   }
 
   /// Follows equal letters, eight at a time, up to the matrix's edge. A set has spare bytes after every sequence.
-  PAIRWAVE_STEP static int slide(const Pair& pair, int diagonal, int row) {
-    const int end = lesser(pair.m, pair.n - diagonal);
-    for (; row < end; row += 8) {
-      uint64_t a = 0;
-      uint64_t b = 0;
-      std::memcpy(&a, pair.rows + row, 8);
-      std::memcpy(&b, pair.columns + row + diagonal, 8);
-      if (a != b) return lesser(end, row + std::countr_zero(a ^ b) / 8);
+  template <bool Literal>
+  [[nodiscard]] PAIRWAVE_STEP int slide(const Pair& pair, int diagonal, int row, int edge) const {
+    // Only for the first four symbols do equal bytes always mean equal letters.
+    constexpr uint64_t kUnsure = Literal ? 0 : 0xfcfcfcfcfcfcfcfc;
+    while (row < edge) {
+      if (Literal || !scheme_.tokens) {
+        uint64_t a = 0;
+        uint64_t b = 0;
+        std::memcpy(&a, pair.rows + row, 8);
+        std::memcpy(&b, pair.columns + row + diagonal, 8);
+        const uint64_t doubtful = (a ^ b) | (a & kUnsure);
+        if (doubtful == 0) {
+          row += 8;
+          continue;
+        }
+        row += std::countr_zero(doubtful) / 8;
+      }
+      if (Literal || row >= edge || !pair.equal(scheme_, row + 1, row + diagonal + 1)) break;
+      ++row;
     }
-    return end;
+    return lesser(row, edge);
+  }
+
+  /// A cell in the last row or column has penalty s. If an alignment may end there, that lowers the limit.
+  void offer_end(int s, int row, int column) {
+    if ((row < pair_.m && !scheme_.free_query.end) || (column < pair_.n && !scheme_.free_target.end)) return;
+    const int64_t total = s + int64_t{costs_.overhang} * (pair_.m - row + pair_.n - column);
+    if (total > limit_) return;
+    end_ = lesser(total < limit_ ? UINT64_MAX : end_, Outcome::cell(row, column));
+    limit_ = static_cast<int>(total);
   }
 
   const Scheme& scheme_;
   Pair pair_;
   bool traces_;
-  int mismatch_;
-  int open_;
-  int extend_;
-  int unit_;
-  int margin_;
+  Penalties costs_;
   Workspace& workspace_;
+  int limit_ = 0;  ///< Once an end has been found, this is its penalty.
+  uint64_t end_ = UINT64_MAX;
   int* nowhere_ = nullptr;  ///< The wave of every negative penalty.
   int* free_ = nullptr;
   std::vector<Wave> waves_;

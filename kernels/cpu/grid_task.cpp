@@ -110,15 +110,16 @@ void score_local(const GridTask& task, Workspace& workspace) {
 size_t rows_per_task(const Scheme& scheme) { return can_slice(scheme) ? SlicedOps::kLanes : kRowsPerTask; }
 
 unsigned run_grid(const GridTask& task, Workspace& workspace) {
-  switch (task.grid.scheme.mode) {
-    case Mode::lcs: return score_bits<Lcs>(task, workspace);
-    case Mode::edit: return score_bits<Myers>(task, workspace);
-    case Mode::global:
-      score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, false>>>(task, task.rows, workspace);
-      break;
-    case Mode::local: score_local(task, workspace); break;
-    case Mode::hamming: break;  // It has a backend of its own, and never comes here.
-  }
+  if (task.grid.scheme.mode == Mode::lcs) return score_bits<Lcs>(task, workspace);
+  if (task.grid.scheme.mode == Mode::edit) return score_bits<Myers>(task, workspace);
+  // Hamming distance has a backend of its own, and never comes here.
+  with_affine_form(task.grid.scheme, [&]<bool Local, int GapCosts>() {
+    if constexpr (Local && GapCosts == 1) {
+      score_local(task, workspace);
+    } else {
+      score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, Local, GapCosts>>>(task, task.rows, workspace);
+    }
+  });
   return kSharedLanes;
 }
 

@@ -25,7 +25,8 @@ std::vector<HammingTask> plan_grid(const Grid& grid, int threads) {
     const size_t most = clamped<size_t>(kHammingBytesPerTask / n, 1, kHammingColumnsPerTask);
     last = lesser(first + most, count_longer(*grid.column_set, grid.columns, n - 1));
     const size_t first_row = count_longer(*grid.row_set, grid.rows, n);
-    const size_t last_row = grid.scheme.free_target ? grid.rows.size() : count_longer(*grid.row_set, grid.rows, n - 1);
+    const size_t last_row =
+        grid.scheme.free_target.any() ? grid.rows.size() : count_longer(*grid.row_set, grid.rows, n - 1);
     if (first_row < last_row) groups.push_back({first_row, last_row, first, last});
   }
   if (threads == 1 || groups.empty()) return groups;
@@ -48,7 +49,9 @@ std::vector<HammingTask> plan_grid(const Grid& grid, int threads) {
 class HammingBackend final : public Dispatcher {
  public:
   HammingBackend(const Scheme& scheme, Threads threads, std::stop_token token)
-      : Dispatcher(scheme, kHammingGridPolicy, std::move(token)), runner_(std::move(threads), stop()) {}
+      : Dispatcher(scheme, hamming::is_anchored(scheme) ? GridPolicy{.enabled = false} : kHammingGridPolicy,
+                   std::move(token)),
+        runner_(std::move(threads), stop()) {}
 
   [[nodiscard]] Activity activity() const override {
     return runner_.activity(
@@ -112,11 +115,25 @@ class HammingBackend final : public Dispatcher {
     runner_.run(starts.size() - 1, [&](size_t task) {
       const size_t first = starts[task];
       std::vector<Placement> placements(starts[task + 1] - first);
-      const unsigned kernels =
-          place_hamming_pairs(pair_scheme(), pairs.subspan(first, placements.size()), placements, stop());
+      const unsigned kernels = place_part(pairs.subspan(first, placements.size()), placements);
       use(first, placements);
       return kernels;
     });
+  }
+
+  unsigned place_part(std::span<const Pair> pairs, std::span<Placement> placements) const {
+    const Scheme& scheme = pair_scheme();
+    if (!hamming::is_anchored(scheme)) return place_hamming_pairs(scheme, pairs, placements, stop());
+    // The kernels try every place, so they are shown only the one that the anchor allows.
+    const auto place_of = [&](const Pair& pair) { return scheme.free_target.start ? pair.n - pair.m : 0; };
+    std::vector<Pair> cut(pairs.begin(), pairs.end());
+    for (Pair& pair : cut) {
+      pair.columns += place_of(pair) * (scheme.tokens ? sizeof(uint32_t) : 1);
+      pair.n = pair.m;
+    }
+    const unsigned kernels = place_hamming_pairs(scheme, cut, placements, stop());
+    for (size_t k = 0; k < pairs.size(); ++k) placements[k].place = place_of(pairs[k]);
+    return kernels;
   }
 
   TaskRunner runner_;

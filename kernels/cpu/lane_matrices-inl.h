@@ -108,7 +108,7 @@ class LaneMatrices {
       } else if constexpr (!Strip::kBitParallel) {
         // With free query ends, an alignment may end anywhere in the last column. Such schemes are only run with one
         // column sequence for all lanes, so that column is the same for all.
-        if (scheme_.free_query && tiling_.last(s) == tiling_.columns)
+        if (scheme_.free_query.end && tiling_.last(s) == tiling_.columns)
           offer_columns(column_of(strip), s, tiling_.columns);
       } else if (!Trace && std::has_single_bit(s + 1U) && s + 1 < strips_ && hopeless(pairs, s)) {
         return false;
@@ -183,7 +183,7 @@ class LaneMatrices {
   /// Gives an edge to the columns that no earlier strip has reached.
   PAIRWAVE_STEP void open_columns(int s, int last) {
     Edge* const edges = edges_;
-    const bool sloped = s == 0 && !Strip::kBitParallel && scheme_.free_target;
+    const bool sloped = s == 0 && !Strip::kBitParallel && (scheme_.free_target.start || scheme_.two_gap_costs());
     const auto edge_at = [&](int column) {
       Edge edge;
       for (int part = 0; part < Strip::kEdgeParts; ++part) {
@@ -222,7 +222,7 @@ class LaneMatrices {
   [[nodiscard]] bool hopeless(const Pairs& pairs, int s) const {
     const int steps_left = (strips_ - s - 1) * Strip::kRows;
     const int column = tiling_.columns - steps_left;
-    if (scheme_.free_target || shortest_ != tiling_.columns || column < 0) return false;
+    if (scheme_.free_target.any() || shortest_ != tiling_.columns || column < 0) return false;
     for (int lane = 0; lane < kLanes; ++lane) {
       // A band that is only a guess may have missed the best path so far.
       if (active_[lane] && (pairs[lane].floor == kRejected || pairs[lane].m < steps_left || searches_[lane].guessing()))
@@ -239,7 +239,7 @@ class LaneMatrices {
 
   template <bool Trace>
   void collect(const Pairs& pairs, Word best) {
-    const bool summed = Strip::kBitParallel && !scheme_.free_target;
+    const bool summed = Strip::kBitParallel && !scheme_.free_target.end;
     const auto totals = Ops::lanes(summed && !Trace ? edge_bits(shortest_) : best);
     for (int lane = 0; lane < kLanes; ++lane) {
       if (!active_[lane]) continue;
@@ -248,7 +248,7 @@ class LaneMatrices {
       const auto edge = [&](int column, int part) {
         return static_cast<int>(reinterpret_cast<const typename Ops::Lane*>(&edges_[column].part[part])[lane]);
       };
-      if (Trace && scheme_.end_to_end()) {
+      if (Trace && scheme_.ends_in_corner()) {
         outcome.offer(pair.floor, pair.m, pair.n);
         continue;
       }

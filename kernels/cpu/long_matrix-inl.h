@@ -57,7 +57,7 @@ class LongMatrix {
       walk_records(0);
       return walk_;
     }
-    if (!scheme_.end_to_end()) fill(0, tiling_.strips);
+    if (!scheme_.ends_in_corner()) fill(0, tiling_.strips);
     offer_ends();
     walk_ = Walk(outcome_, runs);
     walk_in_pieces(*this, 0, tiling_.strips, budget);
@@ -82,21 +82,34 @@ class LongMatrix {
       sweep_strips<true>(first, last);
       return walk_records(first);
     }
-    // Not even one strip's records fit, so it is swept again for each stretch of columns that the walk crosses.
-    const auto stretch =
-        static_cast<int>(greater<size_t>(kMinRecordedColumns, budget_ / 2 / (sizeof(Word) * Strip::kRecordWords)));
+    // Not even one strip's records fit. One sweep leaves a snapshot before each stretch of columns, from which the
+    // stretches that the walk crosses are swept again.
+    const size_t affordable = budget_ / 2 / (sizeof(Word) * Strip::kRecordWords) / kColumnsPerReport;
+    stretch_ = static_cast<int>(clamped<size_t>(affordable, 1, INT32_MAX / kColumnsPerReport)) * kColumnsPerReport;
     const std::vector<Stored> top = save(first);
+    tiling_.columns = walk_.column();
+    snapshots_ = workspace_.borders.get<Snapshot>((tiling_.columns + kLanes) / stretch_ + 1);
+    fill(first, last);
     while (!walk_.arrived() && walk_.row() > tiling_.first_row(first)) {
-      restore(first, top);
       tiling_.columns = walk_.column();
-      skipped_ = greater(0, walk_.column() - tiling_.first(first) - stretch);
+      skipped_ = greater(0, walk_.column() - 1 - tiling_.first(first)) / stretch_ * stretch_;
+      const auto edge_of = [&](int column) { return top.data() + lesser(top.size(), size_t{kParts} * column); };
+      std::copy(edge_of(skipped_), edge_of(tiling_.last(first) - tiling_.first(first)),
+                edges_ + size_t{kParts} * (tiling_.first(first) + skipped_));
       sweep_strips<true>(first, last);
       walk_records(first);
     }
-    skipped_ = 0;
+    skipped_ = stretch_ = 0;
   }
 
  private:
+  /// All that a sweep carries from one step to the next.
+  struct Snapshot {
+    Strip strip;
+    typename Strip::Edge edge;
+    Word codes;
+  };
+
   /// How many columns a strip has finished. Each has a cache line to itself, since another thread polls it.
   struct alignas(64) Progress {
     std::atomic<int> columns = 0;
@@ -110,7 +123,8 @@ class LongMatrix {
   }
 
   void offer_ends() {
-    if (outcome_.wanted != kUnknown && scheme_.end_to_end()) return outcome_.offer(outcome_.wanted, pair_.m, pair_.n);
+    if (outcome_.wanted != kUnknown && scheme_.ends_in_corner())
+      return outcome_.offer(outcome_.wanted, pair_.m, pair_.n);
     const auto edge = [&](int column, int part) { return int{edges_[size_t{kParts} * column + part]}; };
     outcome_.offer_borders(scheme_, pair_.m, pair_.n);
     offer_last_row<Strip>(scheme_, pair_.m, pair_.n, tiling_.first(tiling_.strips - 1), edge, outcome_);
@@ -131,7 +145,9 @@ class LongMatrix {
   template <bool Trace>
   void sweep_strips(int first, int last) {
     if (Trace) records_ = workspace_.records.get<Word>(record_words() * (last - first));
-    const int threads = helpers_ == nullptr ? 1 : lesser(helpers_->count, tiling_.width() / (3 * kColumnsPerReport));
+    const int threads = helpers_ == nullptr || last - first == 1
+                            ? 1
+                            : lesser(helpers_->count, tiling_.width() / (3 * kColumnsPerReport));
     std::vector<Progress> progress(threads > 1 ? last - first : 0);
     std::atomic<int> next = first;
     std::mutex mutex;
@@ -160,7 +176,8 @@ class LongMatrix {
 
   /// Gives an edge to the columns that no earlier strip has reached.
   void open_columns(int s, int last) {
-    for (int column = s == 0 ? 0 : tiling_.last(s - 1); column < last; ++column) {
+    for (int column = greater(s == 0 ? 0 : tiling_.last(s - 1), skipped_ > 0 ? tiling_.first(s) + skipped_ : 0);
+         column < last; ++column) {
       for (int part = 0; part < kParts; ++part) {
         edges_[size_t{kParts} * column + part] =
             static_cast<Stored>(s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part));
@@ -173,7 +190,6 @@ class LongMatrix {
                           Outcome& outcome) {
     const int first = tiling_.first(s);
     const int last = tiling_.last(s);
-    [[maybe_unused]] const int first_recorded = first + skipped_;
     const auto first_row = [&](int lane) { return tiling_.first_row(s) + lane * Strip::kRows; };
     open_columns(s, last);
     loader.load(scheme_, [&](int lane) { return LaneRows{pair_.rows, first_row(lane)}; });
@@ -191,6 +207,12 @@ class LongMatrix {
     }
     typename Strip::Edge edge = {};
     Word codes = Ops::all(Substitution::code(0));
+    if (skipped_ > 0) {
+      const Snapshot& snapshot = snapshots_[skipped_ / stretch_];
+      strip = snapshot.strip;
+      edge = snapshot.edge;
+      codes = snapshot.codes;
+    }
 
     // In a step, lane 0 is at `column`, and lane k is k columns behind. Near either end of the strip (AtEnd) some lanes
     // have not started yet or have finished, and must keep their state.
@@ -207,7 +229,7 @@ class LongMatrix {
           [&](int k, Word word) {
             if constexpr (Trace) records[k] = word;
           });
-      if constexpr (Trace) records += column < first_recorded ? 0 : Strip::kRecordWords;
+      if constexpr (Trace) records += Strip::kRecordWords;
       if constexpr (AtEnd) strip = hold_lanes(strip, before, column - first, column - last);
       if (const int out = column - (kLanes - 1); !AtEnd || out >= first) {
         PAIRWAVE_UNROLL
@@ -226,7 +248,10 @@ class LongMatrix {
     };
 
     const int end = first == last ? first : last + kLanes - 1;
-    for (int column = first; column < end;) {
+    for (int column = first + skipped_; column < end;) {
+      if (!Trace && stretch_ > 0 && (column - first) % stretch_ == 0) {
+        snapshots_[(column - first) / stretch_] = {strip, edge, codes};
+      }
       const int stop = lesser(column + kColumnsPerReport, end);
       while (above != nullptr && above->columns.load(std::memory_order_acquire) < stop) std::this_thread::yield();
       // A strip that gives up still reports itself finished below, which releases the thread that follows it.
@@ -245,7 +270,7 @@ class LongMatrix {
     if constexpr (Strip::kLocal) {
       for (const int best : Ops::lanes(strip.best)) outcome.score = greater(outcome.score, best);
     } else if constexpr (!Strip::kBitParallel) {
-      if (!scheme_.free_query || last < pair_.n) return;
+      if (!scheme_.free_query.end || last < pair_.n) return;
       const auto scores = column_of(strip);
       for (int lane = 0; lane < kLanes; ++lane)
         offer_column<Strip>(scheme_, scores, lane, first_row(lane), last, outcome);
@@ -277,7 +302,9 @@ class LongMatrix {
   Stored* edges_;
   Word* records_ = nullptr;
   size_t budget_ = 0;
-  int skipped_ = 0;  ///< The columns at the start of a strip that leave no records.
+  int skipped_ = 0;  ///< The columns at the start of a strip that a sweep leaves out.
+  int stretch_ = 0;  ///< The columns from one snapshot to the next, or zero.
+  Snapshot* snapshots_ = nullptr;
   Tiling tiling_;
   Outcome outcome_;
   Walk walk_;

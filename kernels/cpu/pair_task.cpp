@@ -80,9 +80,9 @@ bool try_furthest_points(const PairTask& task, uint32_t index, int strip_rows, i
     return score.has_value() || limit == allowed;
   }
   if (allowed > affordable) return false;
-  points.score(static_cast<int>(allowed));
+  if (!points.score(static_cast<int>(allowed))) return false;
   Run* runs = room_for_runs(task, pair);
-  Walk walk({pair.floor, pair.floor, Outcome::cell(pair.m, pair.n)}, runs);
+  Walk walk({pair.floor, pair.floor, points.end()}, runs);
   walk.advance(*task.scheme, pair, 0, points);
   deliver(task, index, walk, runs);
   return true;
@@ -91,7 +91,7 @@ bool try_furthest_points(const PairTask& task, uint32_t index, int strip_rows, i
 /// Scores the short pairs that are close even without gaps, as reads and their references mostly are, and leaves the
 /// others in `indices`. Only a penalty below the gapless one has to be looked for, which takes very few points.
 unsigned score_close_pairs(const PairTask& task, int strip_rows, std::vector<uint32_t>& indices) {
-  if (task.scores == nullptr || !FurthestPoints::suits(*task.scheme)) return 0;
+  if (task.scores == nullptr || !task.scheme->end_to_end() || !task.scheme->literal || task.scheme->tokens) return 0;
   FurthestPoints points(*task.scheme, {}, false, *task.workspace);
   int rows = 0;
   int affordable = 0;
@@ -223,12 +223,13 @@ unsigned run_bits(const PairTask& task, std::vector<uint32_t> indices) {
   return kernels;
 }
 
-template <bool Local>
+template <bool Local, int GapCosts>
 unsigned run_affine(const PairTask& task, std::vector<uint32_t> indices) {
-  using Long = Gotoh<CellOps<int32_t>, kLongCellRows, Local>;
+  using Long = Gotoh<CellOps<int32_t>, kLongCellRows, Local, GapCosts>;
   const Scheme& scheme = *task.scheme;
-  const bool lanes = scheme.uniform && scheme.symbols < 16 && !scheme.free_query && scheme.worst_score <= 0;
-  unsigned kernels = lanes ? run_in_lanes<Gotoh<CellOps<int16_t>, kCellRows, Local>, ComparedScores>(task, indices) : 0;
+  const bool lanes = scheme.uniform && scheme.symbols < 16 && !scheme.free_query.end && scheme.worst_score <= 0;
+  unsigned kernels =
+      lanes ? run_in_lanes<Gotoh<CellOps<int16_t>, kCellRows, Local, GapCosts>, ComparedScores>(task, indices) : 0;
   for (const uint32_t index : indices) {
     kernels |=
         scheme.uniform ? run_alone<Long, ComparedScores>(task, index) : run_alone<Long, GatheredScores>(task, index);
@@ -240,14 +241,18 @@ unsigned run_affine(const PairTask& task, std::vector<uint32_t> indices) {
 
 unsigned run_pairs(const PairTask& task) {
   std::vector<uint32_t> indices(task.indices.begin(), task.indices.end());
-  switch (task.scheme->mode) {
-    case Mode::lcs: return run_bits<Lcs>(task, std::move(indices));
-    case Mode::edit: return run_bits<Myers>(task, std::move(indices));
-    case Mode::global: return run_affine<false>(task, std::move(indices));
-    case Mode::hamming:  // It has a backend of its own, and never comes here.
-    case Mode::local: break;
-  }
-  return run_affine<true>(task, std::move(indices));
+  if (task.scheme->mode == Mode::lcs) return run_bits<Lcs>(task, std::move(indices));
+  if (task.scheme->mode == Mode::edit) return run_bits<Myers>(task, std::move(indices));
+  // Hamming distance has a backend of its own, and never comes here.
+  return with_affine_form(*task.scheme,
+                          [&]<bool Local, int GapCosts>() { return run_affine<Local, GapCosts>(task, indices); });
+}
+
+bool is_close(const Scheme& scheme, const Pair& pair, Workspace& workspace) {
+  if (!FurthestPoints::suits(scheme)) return false;
+  FurthestPoints points(scheme, pair, false, workspace);
+  const int strip_rows = scheme.bit_parallel() ? kBitWords * BitOps<uint64_t>::kBits : kCellRows;
+  return points.score(points.affordable_penalty(strip_rows, SIZE_MAX) / kBandsPerGridPair).has_value();
 }
 
 }  // namespace pairwave::cpu::HWY_NAMESPACE
@@ -257,6 +262,11 @@ HWY_AFTER_NAMESPACE();
 namespace pairwave::cpu {
 
 HWY_EXPORT(run_pairs);
+HWY_EXPORT(is_close);
+
+bool is_close_pair(const Scheme& scheme, const Pair& pair, Workspace& workspace) {
+  return HWY_DYNAMIC_DISPATCH(is_close)(scheme, pair, workspace);
+}
 
 unsigned run_pair_task(const PairTask& task) { return HWY_DYNAMIC_DISPATCH(run_pairs)(task); }
 

@@ -121,7 +121,8 @@ class GatheredMatches {
         const auto bit = typename Ops::Lane{1} << k % Ops::kBits;
         if (rows.first + k >= 0) words[size_t{Pair::token(rows.symbols, rows.first + k)} * kSymbolStride] |= bit;
       }
-      for (int word = 0; scheme.free_target && word < Strip::kWords && rows.first + word * Ops::kBits < 0; ++word) {
+      for (int word = 0; scheme.free_target.start && word < Strip::kWords && rows.first + word * Ops::kBits < 0;
+           ++word) {
         const auto pads = Ops::bits_from(0) ^ Ops::bits_from(-rows.first - word * Ops::kBits);
         for (size_t at = word * Ops::kLanes + lane; at < size_; at += kSymbolStride) table_[at] |= pads;
       }

@@ -52,14 +52,15 @@ constexpr int next_cut(int last, int needed) {
   return greater(needed + needed / 8 + 4, last == kNoGuess ? 0 : last - last / 32 - 1);
 }
 
-/// However small the budget, a traceback records this many columns at a time.
-inline constexpr size_t kMinRecordedColumns = 256;
-/// A thread reports its strip's progress after this many columns.
+/// A thread reports its strip's progress after this many columns. However small the budget, a traceback records
+/// so many at a time.
 inline constexpr int kColumnsPerReport = 512;
 
 /// What one furthest point costs, in cells of the band that it competes with.
 inline constexpr int kBitCellsPerPoint = 256;
 inline constexpr int kAffineCellsPerPoint = 8;
+/// A pair shares its vectors in a grid, so furthest points must beat a lone band by this factor in the penalty.
+inline constexpr int kBandsPerGridPair = 2;
 inline constexpr int64_t kMaxPoints = int64_t{1} << 22;
 
 inline constexpr GridPolicy kHammingGridPolicy = {.min_parallel = 8, .max_length = 1 << 16};

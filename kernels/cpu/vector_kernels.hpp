@@ -54,6 +54,9 @@ std::vector<GridTask> wide_tasks(const Grid& grid, Collector& collector, std::ve
 /// The row sequences that one task should have.
 size_t rows_per_grid_task(const Scheme& scheme);
 
+/// Whether furthest points score the pair faster than a grid would.
+bool is_close_pair(const Scheme& scheme, const Pair& pair, Workspace& workspace);
+
 /// These return the set of Kernel bits that they used. They throw Cancelled soon after a stop request.
 unsigned run_grid_task(const GridTask& task, Workspace& workspace);
 unsigned run_pair_task(const PairTask& task);

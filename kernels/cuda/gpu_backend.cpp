@@ -13,6 +13,7 @@
 #include "kernels/cuda/pair_runner.hpp"
 #include "kernels/cuda/scanner.hpp"
 #include "kernels/cuda/tuning.hpp"
+#include "kernels/hamming.hpp"
 
 namespace pairwave::gpu {
 namespace {
@@ -135,7 +136,8 @@ class RecentSets {
 
 GridPolicy grid_policy(const Scheme& scheme, const Options& options) {
   GridPolicy policy = kGridPolicy;
-  policy.enabled = !options.block_per_pair;
+  // The packed kernel has no registers to spare for a second gap cost.
+  policy.enabled = !options.block_per_pair && !scheme.two_gap_costs();
   if (scheme.mode == Mode::hamming) {
     policy.max_length = scheme.end_to_end() ? kLongestHammingGrid : kLongestHammingGridSearch;
   }
@@ -240,6 +242,9 @@ std::unique_ptr<Scanner> CudaDevice::make_scanner(const Scheme& scheme, std::spa
 
 std::unique_ptr<Backend> CudaDevice::make_backend(const Scheme& scheme, const Options& options) {
   select(number_);
+  // Such a pair takes less time to compare than to copy.
+  if (scheme.mode == Mode::hamming && hamming::is_anchored(scheme))
+    return cpu::make_hamming_backend(scheme, {}, options.stop);
   if (scheme.mode == Mode::hamming) return std::make_unique<HammingBackend>(*this, scheme, options);
   return std::make_unique<MatrixBackend>(*this, scheme, options);
 }

@@ -90,7 +90,7 @@ PAIRWAVE_STEP int score_pair(const GridWork& work, const Entry& row, const Entry
       reinterpret_cast<uint16_t*>(work.edges + blockIdx.x * work.edge_bytes_per_block) + threadIdx.x,
       Tile<Any>::edge(0, [&](int at, int part) { return Any::top_edge(scheme, at, part); }),
       column.length,
-      scheme.free_target,
+      scheme.free_target.end,
       scheme.left_score(row.length),
       scheme.left_score(row.length)};
   for (int words_left = divide_up(row.length, BitOps::kBits); words_left > 0; edges.first_pass = false) {

@@ -74,7 +74,7 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const Pas
   for (int half = 0; half < 2; ++half) {
     if constexpr (Strip::kLocal) {
       best[half] = max(best[half], PackedCells::lane(strip.best, half) - PackedCells::kZero);
-    } else if (scheme.free_query) {
+    } else if (scheme.free_query.end) {
       PAIRWAVE_UNROLL
       for (int k = 0; k < Strip::kRows; ++k) {
         const int row = rows.first(half, team.lane) + k + 1;
@@ -111,7 +111,7 @@ PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry&
     const int m = rows.sequence[half].length;
     Outcome ends{.score = best[half]};
     ends.offer_borders(scheme, m, column.length);
-    const int first = scheme.free_target ? 0 : max(0, column.length - 1);
+    const int first = scheme.free_target.end ? 0 : max(0, column.length - 1);
     for (int at = first + lane; !Local && at < column.length; at += kGridTeam) {
       ends.offer(Any::untilted(scheme, PackedCells::lane(edges.load(at)(0).part[0], half), m, at + 1), m, at + 1);
     }

@@ -9,18 +9,18 @@ namespace pairwave::gpu {
 /// Calls run.operator()<Strip>() with the scheme's kind of strip. Tokens are compared one by one, in a single word.
 template <class Run>
 auto with_strip(const Scheme& scheme, Run run) {
-  switch (scheme.mode) {
-    case Mode::lcs:
-      return scheme.tokens ? run.template operator()<Lcs<BitOps, 1>>()
-                           : run.template operator()<Lcs<BitOps, kPairWords>>();
-    case Mode::edit:
-      return scheme.tokens ? run.template operator()<Myers<BitOps, 1>>()
-                           : run.template operator()<Myers<BitOps, kPairWords>>();
-    case Mode::global: return run.template operator()<Gotoh<WideCells, kPairRows, false>>();
-    case Mode::hamming:  // It has a backend of its own, and never comes here.
-    case Mode::local: break;
+  if (scheme.mode == Mode::lcs) {
+    return scheme.tokens ? run.template operator()<Lcs<BitOps, 1>>()
+                         : run.template operator()<Lcs<BitOps, kPairWords>>();
   }
-  return run.template operator()<Gotoh<WideCells, kPairRows, true>>();
+  if (scheme.mode == Mode::edit) {
+    return scheme.tokens ? run.template operator()<Myers<BitOps, 1>>()
+                         : run.template operator()<Myers<BitOps, kPairWords>>();
+  }
+  // Hamming distance has a backend of its own, and never comes here.
+  return with_affine_form(scheme, [&]<bool Local, int GapCosts>() {
+    return run.template operator()<Gotoh<WideCells, kPairRows, Local, GapCosts>>();
+  });
 }
 
 template <class Strip>

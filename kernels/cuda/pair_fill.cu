@@ -20,7 +20,7 @@ using Progress = cuda::atomic_ref<int, cuda::thread_scope_device>;
 struct BlockTeam {
   /// Each warp has two mailboxes, which it uses in turn. It can then write the next one while another warp still reads
   /// the last, so one barrier in each step is enough.
-  using Mailboxes = Words<int, 8>[2][kBlock / kWarp];
+  using Mailboxes = Words<int, 12>[2][kBlock / kWarp];
 
   int size;
   int lane;
@@ -139,7 +139,7 @@ class StripFiller {
     if constexpr (Strip::kLocal) {
       outcome_.score = max(outcome_.score, strip.best);
     } else if constexpr (!Strip::kBitParallel) {
-      if (scheme_.free_query && last == tiling.columns) offer_column(strip, first_row, last);
+      if (scheme_.free_query.end && last == tiling.columns) offer_column(strip, first_row, last);
     }
   }
 

@@ -30,7 +30,7 @@ PAIRWAVE_STEP void offer_bit_edges(const Scheme& scheme, const Pair& pair, const
   int score = scheme.left_score(pair.m) + before;
   if (last == pair.n) outcome.offer(score + own, pair.m, pair.n);
 
-  for (int at = first; scheme.free_target && at < last; ++at) {
+  for (int at = first; scheme.free_target.end && at < last; ++at) {
     const int gain = T::gain(edges[at / T::kColumns], at % T::kColumns + 1);
     outcome.offer(score + gain, pair.m, at + 1);
     if ((at + 1) % T::kColumns == 0) score += gain;
@@ -52,7 +52,7 @@ __global__ __launch_bounds__(kBlock) void find_ends(const __grid_constant__ Pair
   if constexpr (Strip::kBitParallel) {
     offer_bit_edges<Strip>(scheme, pair, edges, outcome);
   } else if constexpr (!Strip::kLocal) {
-    const int first = scheme.free_target ? work.tiling.first(work.tiling.strips - 1) : pair.n - 1;
+    const int first = scheme.free_target.end ? work.tiling.first(work.tiling.strips - 1) : pair.n - 1;
     for (int at = first + threadIdx.x % kWarp; at < pair.n; at += kWarp) {
       outcome.offer(
           Strip::untilted(scheme, reinterpret_cast<const typename Strip::Edge*>(edges)[at].part[0], pair.m, at + 1),

@@ -16,7 +16,7 @@ class PairRunner::LargeTrace {
     const size_t budget = runner_.record_budget_;
     runner_.begin(work_.records + std::max(budget / 2, record_bytes()), true);
     Outcome outcome{.wanted = work_.pair.floor};
-    if (runner_.scheme_.end_to_end()) {
+    if (runner_.scheme_.ends_in_corner()) {
       outcome.offer(work_.pair.floor, work_.pair.m, work_.pair.n);
       runner_.stream_.upload<Outcome>({&outcome, 1}, runner_.device_outcomes_);
     } else {

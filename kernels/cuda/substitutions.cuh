@@ -43,7 +43,7 @@ class OwnProfile {
     Entry pads;
     PAIRWAVE_UNROLL
     for (int k = 0; k < Strip::kWords; ++k) {
-      pads.word[k] = scheme.free_target ? ~BitOps::bits_from(-first_row - k * BitOps::kBits) : 0;
+      pads.word[k] = scheme.free_target.start ? ~BitOps::bits_from(-first_row - k * BitOps::kBits) : 0;
     }
     for (int symbol = 0; symbol < scheme.symbols; ++symbol) at(symbol) = pads;
     for (int k = max(0, -first_row); k < Strip::kRows; ++k) {
@@ -81,7 +81,7 @@ class OwnTokens {
 
   PAIRWAVE_STEP void load(const Scheme& scheme, const uint8_t* rows, int first_row) {
     real_ = BitOps::bits_from(-first_row);
-    pads_ = scheme.free_target ? ~real_ : 0;
+    pads_ = scheme.free_target.start ? ~real_ : 0;
     PAIRWAVE_UNROLL
     for (int k = 0; k < Strip::kRows; ++k) tokens_[k] = Pair::token(rows, max(0, first_row + k));
   }

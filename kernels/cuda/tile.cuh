@@ -80,8 +80,10 @@ struct Tile<Strip, false> {
     Edge edge;
     PAIRWAVE_UNROLL
     for (int offset = 0; offset < kColumns; ++offset) {
-      const int column = tile * kColumns + offset;
-      edge.word[offset] = {Strip::Ops::all(value_of(column, 0)), Strip::Ops::all(value_of(column, 1))};
+      PAIRWAVE_UNROLL
+      for (int part = 0; part < Strip::kEdgeParts; ++part) {
+        edge.word[offset].part[part] = Strip::Ops::all(value_of(tile * kColumns + offset, part));
+      }
     }
     return edge;
   }

@@ -33,8 +33,10 @@ PAIRWAVE_STEP uint16_t shuffle_up(uint16_t edge) { return __shfl_up_sync(kWholeW
 template <class Edge, int Columns>
 PAIRWAVE_STEP Words<Edge, Columns> shuffle_up(Words<Edge, Columns> edges) {
   PAIRWAVE_UNROLL
-  for (Edge& edge : edges.word)
-    edge = {__shfl_up_sync(kWholeWarp, edge.part[0], 1), __shfl_up_sync(kWholeWarp, edge.part[1], 1)};
+  for (Edge& edge : edges.word) {
+    PAIRWAVE_UNROLL
+    for (auto& part : edge.part) part = __shfl_up_sync(kWholeWarp, part, 1);
+  }
   return edges;
 }
 

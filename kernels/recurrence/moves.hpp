@@ -13,6 +13,15 @@ struct Moves {
   /// They say that the gap cannot have been opened here, so the traceback must stay in it.
   bool stay_up = false;
   bool stay_left = false;
+  /// With two gap costs: the gap that leads here pays the steep one. If both are optimal, that gap is the shorter.
+  bool steep = false;
+  bool stay_steep_up = false;
+  bool stay_steep_left = false;
+
+  [[nodiscard]] PAIRWAVE_PORTABLE bool stays(bool upwards, bool in_steep_gap) const {
+    if (in_steep_gap) return upwards ? stay_steep_up : stay_steep_left;
+    return upwards ? stay_up : stay_left;
+  }
 };
 
 }  // namespace pairwave

@@ -123,7 +123,7 @@ struct Myers {
   Word minus[Words];  ///< Mv.
 
   PAIRWAVE_STEP static int top_edge(const Scheme& scheme, int /*column*/, int part) {
-    return part == 1 && scheme.free_target ? 1 : 0;
+    return part == 1 && scheme.free_target.start ? 1 : 0;
   }
   PAIRWAVE_STEP static int outside_edge(const Scheme& /*scheme*/, int /*part*/) { return 0; }
 
@@ -178,9 +178,9 @@ struct Myers {
   }
 };
 
-template <class Word>
+template <class Word, int Parts = 2>
 struct CellEdge {
-  Word part[2];
+  Word part[Parts];
 };
 
 /// Affine gaps, by Gotoh's method. A gap of k letters costs open + k * extend, and the recurrence is
@@ -197,7 +197,11 @@ struct CellEdge {
 /// A record has four flags for each row. From the highest bit down they say that H did not come from the diagonal, that
 /// it did not come from F, that the next F extends a gap, and that the next E does. Ops::note_less(flags, bit, a, b)
 /// sets that bit if a < b. It is called for the highest bit first, so it may shift the bits in instead.
-template <class CellOps, int Rows, bool Local>
+///
+/// With two gap costs, the steep one has an E and an F of its own, which are two more terms of H. Its F is the edge's
+/// third part. The record gets a second word, whose flags say that H did not come from the steep F, nor from the steep
+/// E, and that the next of each extends a gap.
+template <class CellOps, int Rows, bool Local, int GapCosts = 1>
 struct Gotoh {
   using Ops = CellOps;
   using Word = typename Ops::Word;
@@ -205,21 +209,26 @@ struct Gotoh {
   static constexpr bool kLocal = Local;
   static constexpr int kWords = Rows;
   static constexpr int kRows = Rows;
-  static constexpr int kEdgeParts = 2;
-  static constexpr int kRecordWords = 1;
+  static constexpr int kEdgeParts = 1 + GapCosts;
+  static constexpr int kRecordWords = GapCosts;
 
-  using Edge = CellEdge<Word>;
+  using Edge = CellEdge<Word, kEdgeParts>;
   struct Costs {
     PAIRWAVE_STEP explicit Costs(const Scheme& scheme)
-        : open(Ops::all(scheme.gap_open + (Local ? scheme.gap_extend : 0))), extend(Ops::all(scheme.gap_extend)) {}
+        : open(Ops::all(scheme.gap_open + (Local ? scheme.gap_extend : 0))),
+          extend(Ops::all(scheme.gap_extend)),
+          steep_open(Ops::all(first_steep_letter(scheme))),
+          steep_extend(Ops::all(scheme.steep_extend - scheme.tilt())) {}
     Word open;
     Word extend;
+    Word steep_open;
+    Word steep_extend;
   };
 
-  Word score[Rows];   ///< H in the column that was computed last.
-  Word across[Rows];  ///< E in the next column.
-  Word corner;        ///< H above the strip's first row, in the same column as `score`.
-  Word best;          ///< Local only: the highest score so far.
+  Word score[Rows];              ///< H in the column that was computed last.
+  Word across[GapCosts * Rows];  ///< E in the next column. The steep ones follow the others.
+  Word corner;                   ///< H above the strip's first row, in the same column as `score`.
+  Word best;                     ///< Local only: the highest score so far.
 
   PAIRWAVE_STEP static int top_edge(const Scheme& scheme, int column, int part) {
     return held(scheme, scheme.top_score(column + 1) + (column + 1) * scheme.tilt(), part);
@@ -239,6 +248,7 @@ struct Gotoh {
     for (int k = 0; k < Rows; ++k) {
       score[k] = corner;
       across[k] = Ops::all(outside_edge(scheme, 1));
+      if constexpr (kSteep) across[Rows + k] = Ops::all(outside_edge(scheme, 2));
     }
   }
 
@@ -257,6 +267,7 @@ struct Gotoh {
       for (int k = 0; k < Rows; ++k) {
         score[k] = border(k + 1);
         across[k] = Ops::subtract(score[k], Ops::all(scheme.gap_open));
+        if constexpr (kSteep) across[Rows + k] = Ops::subtract(score[k], Ops::all(first_steep_letter(scheme)));
       }
     }
   }
@@ -266,14 +277,26 @@ struct Gotoh {
     Word diagonal = Ops::add(corner, column(0));
     Word down = edge.part[1];
     Word flags = Ops::all(0);
+    [[maybe_unused]] Word steep_down = edge.part[GapCosts];
+    [[maybe_unused]] Word steep_flags = flags;
     corner = edge.part[0];
     PAIRWAVE_UNROLL
     for (int k = 0; k < Rows; ++k) {
-      const Word cell = Ops::max3(diagonal, across[k], down);
+      const int bit = 4 * (Rows - 1 - k);
+      Word cell = Ops::max3(diagonal, across[k], down);
+      if constexpr (kSteep) {
+        Word& steep_across = across[Rows + k];
+        cell = Ops::max3(cell, steep_across, steep_down);
+        steep_flags =
+            Ops::note_less(Ops::note_less(steep_flags, bit + 3, steep_down, cell), bit + 2, steep_across, cell);
+        const Word fresh = Ops::subtract(cell, costs.steep_open);
+        steep_across = Ops::subtract_max(steep_across, costs.steep_extend, fresh);
+        steep_down = Ops::subtract_max(steep_down, costs.steep_extend, fresh);
+        steep_flags = Ops::note_less(Ops::note_less(steep_flags, bit + 1, fresh, steep_down), bit, fresh, steep_across);
+      }
       // An insertion next to a deletion scores the same in either order. If no traceback is wanted, one order is
       // enough, so a gap is not opened from F. That shortens the chain of instructions from one row to the next.
       const Word opened = Ops::subtract(kNeverTraced ? Ops::max_or_zero(diagonal, across[k]) : cell, costs.open);
-      const int bit = 4 * (Rows - 1 - k);
       flags = Ops::note_less(Ops::note_less(flags, bit + 3, diagonal, cell), bit + 2, down, cell);
       if constexpr (Local) {
         // E is kept at zero or more. That keeps H there too, without a fourth term in its maximum.
@@ -288,23 +311,40 @@ struct Gotoh {
       if (k + 1 < Rows) diagonal = Ops::add(score[k], column(k + 1));
       score[k] = cell;
     }
-    edge = {score[Rows - 1], down};
+    edge.part[0] = score[Rows - 1];
+    edge.part[1] = down;
     record(0, flags);
+    if constexpr (kSteep) {
+      edge.part[2] = steep_down;
+      record(1, steep_flags);
+    }
   }
 
   template <class Read>
   PAIRWAVE_PORTABLE static Moves decode(Read read, int row, bool /*equal*/) {
     const auto flags = static_cast<uint32_t>(read(0)) >> 4 * (Rows - 1 - row);
-    return {(flags & 8) == 0, (flags & 4) == 0, (flags & 2) != 0, (flags & 1) != 0};
+    Moves moves = {(flags & 8) == 0, (flags & 4) == 0, (flags & 2) != 0, (flags & 1) != 0};
+    if constexpr (kSteep) {
+      const auto steep = static_cast<uint32_t>(read(1)) >> 4 * (Rows - 1 - row);
+      moves.up = moves.up || (steep & 8) == 0;
+      moves.steep = (steep & (moves.up ? 8 : 4)) == 0;
+      moves.stay_steep_up = (steep & 2) != 0;
+      moves.stay_steep_left = (steep & 1) != 0;
+    }
+    return moves;
   }
 
  private:
   static_assert(Rows % 2 == 0);
   static constexpr bool kNeverTraced = Local && sizeof(typename Ops::Lane) == 1;
+  static constexpr bool kSteep = GapCosts == 2;
 
-  /// What a lane holds for a border cell with this tilted score: H for part 0, and for part 1 a gap opened from it.
+  PAIRWAVE_STEP static int first_steep_letter(const Scheme& scheme) {
+    return scheme.steep_open + scheme.steep_extend - scheme.tilt();
+  }
+  /// What a lane holds for a border cell with this tilted score: H for part 0, and otherwise a gap opened from it.
   PAIRWAVE_STEP static int held(const Scheme& scheme, int tilted, int part) {
-    return Local ? Ops::kZero : Ops::kZero + tilted - part * scheme.gap_open;
+    return Local ? Ops::kZero : Ops::kZero + tilted - (part == 2 ? first_steep_letter(scheme) : part * scheme.gap_open);
   }
 };
 
@@ -319,10 +359,10 @@ PAIRWAVE_STEP void offer_last_row(const Scheme& scheme, int m, int n, int first_
     for (int column = 0; column < n; ++column) {
       score -= Strip::kGapCost;
       for (int part = 0; part < Strip::kEdgeParts; ++part) score += edge(column, part);
-      if (scheme.free_target || column == n - 1) outcome.offer(score, m, column + 1);
+      if (scheme.free_target.end || column == n - 1) outcome.offer(score, m, column + 1);
     }
   } else if constexpr (!Strip::kLocal) {
-    for (int column = scheme.free_target ? first_column : n - 1; column < n; ++column) {
+    for (int column = scheme.free_target.end ? first_column : n - 1; column < n; ++column) {
       outcome.offer(Strip::untilted(scheme, edge(column, 0), m, column + 1), m, column + 1);
     }
   }

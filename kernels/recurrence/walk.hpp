@@ -41,15 +41,15 @@ class Walk {
 
   /// Completes a walk that has arrived. The runs are then in forward order, for the caller's query and target.
   PAIRWAVE_PORTABLE Alignment finish(const Scheme& scheme, const Pair& pair, const Selection& selection) {
-    if (!scheme.query_may_overhang() && row_ > 0 && column_ == 0) go(Op::insertion, row_);
-    if (!scheme.target_may_overhang() && column_ > 0 && row_ == 0) go(Op::deletion, column_);
+    if (!scheme.starts_in_left_column() && row_ > 0 && column_ == 0) go(Op::insertion, row_);
+    if (!scheme.starts_in_top_row() && column_ > 0 && row_ == 0) go(Op::deletion, column_);
     flush();
     for (int a = 0, b = count_ - 1; a < b; ++a, --b) {
       const Run run = runs_[a];
       runs_[a] = runs_[b];
       runs_[b] = run;
     }
-    if (scheme.mode == Mode::edit && scheme.free_target && !scheme.swapped) prefer_mismatches(scheme, pair);
+    if (scheme.mode == Mode::edit && scheme.free_target.end && !scheme.swapped) prefer_mismatches(scheme, pair);
 
     Alignment alignment = count();
     if (count_ > 0 && scheme.swapped) {
@@ -74,13 +74,14 @@ class Walk {
     const bool equal = pair.equal(scheme, row_, column_);
     if (equal && !in_gap_ && scheme.uniform && !(scheme.local() && score_ == 0))
       return follow_matches(scheme, pair, top_row);
-    const Moves moves = moves_at(row_, column_, equal, score_ + (in_gap_ ? scheme.gap_open : 0));
-    if (in_gap_ && !(op_ == Op::insertion ? moves.stay_up : moves.stay_left)) {
+    const int open = steep_ ? scheme.steep_open : scheme.gap_open;
+    const Moves moves = moves_at(row_, column_, equal, score_ + (in_gap_ ? open : 0));
+    if (in_gap_ && !moves.stays(op_ == Op::insertion, steep_)) {
       in_gap_ = false;
-      score_ += scheme.gap_open;
+      score_ += open;
     }
     if (in_gap_) {
-      score_ += scheme.gap_extend;
+      score_ += steep_ ? scheme.steep_extend : scheme.gap_extend;
       go(op_, 1);
     } else if (scheme.local() && score_ == 0) {
       arrived_ = true;
@@ -89,7 +90,8 @@ class Walk {
       go(equal ? Op::match : Op::mismatch, 1);
     } else {
       in_gap_ = true;
-      score_ += scheme.gap_extend;
+      steep_ = moves.steep;
+      score_ += steep_ ? scheme.steep_extend : scheme.gap_extend;
       go(moves.up ? Op::insertion : Op::deletion, 1);
     }
   }
@@ -188,6 +190,7 @@ class Walk {
   int column_ = 0;
   int score_ = 0;  ///< The score of the part of the alignment that is still to be walked.
   bool in_gap_ = false;
+  bool steep_ = false;  ///< That gap pays the steep cost.
   bool arrived_ = false;
 };
 

@@ -36,8 +36,8 @@ struct Facts {
 
   [[nodiscard]] std::pair<int64_t, int64_t> similarity() const {
     int64_t whole = rules.kind == Kind::lcs ? m + n : std::max(m, n);
-    if (rules.free_target) whole = m;
-    if (rules.free_query) whole = n;
+    if (rules.free_target.any()) whole = m;
+    if (rules.free_query.any()) whole = n;
     if (whole == 0) return {1, 1};
     return {whole - distance(), whole};
   }

@@ -8,11 +8,15 @@ namespace {
 
 constexpr int kImpossible = INT_MIN + (1 << 24);
 
-/// The best scores of two prefixes: with any last column, with a last I, and with a last D.
-struct Cell {
-  int best = kImpossible;
-  int insertion = kImpossible;
-  int deletion = kImpossible;
+/// The best scores of two prefixes that end in a gap, under each gap cost.
+struct Gaps {
+  int first = kImpossible;
+  int second = kImpossible;
+
+  [[nodiscard]] Gaps longer(const Rules& rules, int before) const {
+    return {std::max(before - rules.gap.open, first) - rules.gap.extend,
+            std::max(before - rules.long_gap.open, second) - rules.long_gap.extend};
+  }
 };
 
 class Table {
@@ -25,29 +29,34 @@ class Table {
         n_(static_cast<int>(target.size())),
         reach_(reach),
         width_(std::min<size_t>(n_, size_t{2} * reach) + 1) {
-    cells_.reserve((m_ + 1) * width_);
+    cells_.resize((m_ + 1) * width_);
+    std::vector<Gaps> insertions(n_ + 1);
     for (int i = 0; i <= m_; ++i) {
-      for (int j = first(i); j <= last(i); ++j) cells_.push_back(compute(i, j));
-      cells_.resize((i + 1) * width_);
+      Gaps deletions;
+      for (int j = first(i); j <= last(i); ++j) {
+        insertions[j] = insertions[j].longer(rules, at(i - 1, j));
+        deletions = deletions.longer(rules, at(i, j - 1));
+        cells_[i * width_ + j - first(i)] =
+            std::max({insertions[j].first, insertions[j].second, deletions.first, deletions.second, diagonal(i, j),
+                      starts(i, j) ? 0 : kImpossible});
+      }
     }
   }
 
   [[nodiscard]] Answer walk_back() const {
     auto [i, j] = best_end();
-    Answer answer{.score = at(i, j).best, .query_end = i, .target_end = j};
-    const int first_column_cost = rules_.open + rules_.extend;
-    char gap = 0;
-    while (gap != 0 || !starts(i, j) || at(i, j).best != 0) {
-      const Cell here = at(i, j);
-      if (gap == 0 && here.best == diagonal(i, j)) {
+    Answer answer{.score = at(i, j), .query_end = i, .target_end = j};
+    while (!starts(i, j) || at(i, j) != 0) {
+      if (at(i, j) == diagonal(i, j)) {
         answer.columns += rules_.equal(query_[--i], target_[--j]) ? '=' : 'X';
-        continue;
+      } else if (const int inserted = shortest_gap(i, j, 1, 0)) {
+        answer.columns.append(inserted, 'I');
+        i -= inserted;
+      } else {
+        const int deleted = shortest_gap(i, j, 0, 1);
+        answer.columns.append(deleted, 'D');
+        j -= deleted;
       }
-      if (gap == 0) gap = here.best == here.insertion ? 'I' : 'D';
-      answer.columns += gap;
-      const int inside = gap == 'I' ? here.insertion : here.deletion;
-      --(gap == 'I' ? i : j);
-      if (at(i, j).best - first_column_cost == inside) gap = 0;
     }
     std::reverse(answer.columns.begin(), answer.columns.end());
     answer.query_start = i;
@@ -58,37 +67,40 @@ class Table {
  private:
   [[nodiscard]] int first(int i) const { return std::max(0, i - reach_); }
   [[nodiscard]] int last(int i) const { return std::min(n_, i + reach_); }
-  [[nodiscard]] Cell at(int i, int j) const {
-    return i < 0 || j < first(i) || j > last(i) ? Cell{} : cells_[i * width_ + j - first(i)];
+  [[nodiscard]] int at(int i, int j) const {
+    return i < 0 || j < first(i) || j > last(i) ? kImpossible : cells_[i * width_ + j - first(i)];
   }
 
   [[nodiscard]] bool starts(int i, int j) const {
-    return rules_.kind == Kind::local || (i == 0 && (j == 0 || rules_.free_target)) || (j == 0 && rules_.free_query);
+    return rules_.kind == Kind::local || (i == 0 && (j == 0 || rules_.free_target.start)) ||
+           (j == 0 && rules_.free_query.start);
+  }
+  [[nodiscard]] bool ends(int i, int j) const {
+    return rules_.kind == Kind::local || (i == m_ && (j == n_ || rules_.free_target.end)) ||
+           (j == n_ && rules_.free_query.end);
   }
 
   [[nodiscard]] int diagonal(int i, int j) const {
     if (i == 0 || j == 0) return kImpossible;
-    return at(i - 1, j - 1).best + rules_.score(query_[i - 1], target_[j - 1]);
+    return at(i - 1, j - 1) + rules_.score(query_[i - 1], target_[j - 1]);
   }
 
-  [[nodiscard]] Cell compute(int i, int j) const {
-    const Cell above = at(i - 1, j);
-    const Cell left = at(i, j - 1);
-    const int insertion = std::max(above.best - rules_.open, above.insertion) - rules_.extend;
-    const int deletion = std::max(left.best - rules_.open, left.deletion) - rules_.extend;
-    const int best = std::max(std::max(insertion, deletion), diagonal(i, j));
-    return {starts(i, j) ? std::max(best, 0) : best, insertion, deletion};
+  /// The length of the shortest gap in that direction that explains the cell's score, or zero.
+  [[nodiscard]] int shortest_gap(int i, int j, int up, int left) const {
+    for (int k = 1; at(i - k * up, j - k * left) != kImpossible; ++k) {
+      if (at(i - k * up, j - k * left) == int64_t{at(i, j)} + rules_.gap_cost(k)) return k;
+    }
+    return 0;
   }
 
-  /// An alignment may end where the mirrored one may start.
   [[nodiscard]] std::pair<int, int> best_end() const {
     std::pair end(m_, n_);
-    int best = at(m_, n_).best;
+    int best = at(m_, n_);
     for (int i = 0; i <= m_; ++i) {
       const bool whole_row = rules_.kind == Kind::local || i == m_;
       for (int j = whole_row ? first(i) : n_; j <= last(i); ++j) {
-        const int score = at(i, j).best;
-        if (score < best || !starts(m_ - i, n_ - j)) continue;
+        const int score = at(i, j);
+        if (score < best || !ends(i, j)) continue;
         if (score > best || std::pair(j, i) < std::pair(end.second, end.first)) end = {i, j};
         best = score;
       }
@@ -103,7 +115,7 @@ class Table {
   int n_;
   int reach_;
   size_t width_;
-  std::vector<Cell> cells_;
+  std::vector<int> cells_;
 };
 
 /// Drops columns of a last gap that is an I, for as long as the score stays.
@@ -124,26 +136,27 @@ void prefer_mismatches(const Rules& rules, const Sequence& query, const Sequence
 
 bool has_allowed_ends(const Rules& rules, int m, int n, const Answer& answer) {
   if (rules.kind == Kind::local) return true;
-  const auto allowed = [&](int of_query, int of_target) {
-    return (of_query == 0 && (of_target == 0 || rules.free_target)) || (of_target == 0 && rules.free_query);
+  const auto allowed = [&](int of_query, int of_target, bool FreeEnds::*side) {
+    return (of_query == 0 && (of_target == 0 || rules.free_target.*side)) || (of_target == 0 && rules.free_query.*side);
   };
-  if (answer.columns.empty()) return (m == 0 || rules.free_query) && (n == 0 || rules.free_target);
-  return allowed(answer.query_start, answer.target_start) && allowed(m - answer.query_end, n - answer.target_end);
+  if (answer.columns.empty()) return (m == 0 || rules.free_query.any()) && (n == 0 || rules.free_target.any());
+  return allowed(answer.query_start, answer.target_start, &FreeEnds::start) &&
+         allowed(m - answer.query_end, n - answer.target_end, &FreeEnds::end);
 }
 
 /// Tries each start, earliest first, from which the two sequences run side by side as far as the rules demand.
 Answer align_without_gaps(const Rules& rules, const Sequence& query, const Sequence& target) {
   const auto m = static_cast<int>(query.size());
   const auto n = static_cast<int>(target.size());
-  const int length = rules.free_query ? n : m;
+  const int length = rules.free_query.any() ? n : m;
   Answer best{.score = kNoAlignment};
-  if (!rules.free_query && !rules.free_target && m != n) return best;
+  if (!rules.free_query.any() && !rules.free_target.any() && m != n) return best;
   for (int i = 0; i + length <= m; ++i) {
     for (int j = 0; j + length <= n; ++j) {
       Answer answer{0, i, i + length, j, j + length};
       for (int k = 0; k < length; ++k) answer.columns += rules.equal(query[i + k], target[j + k]) ? '=' : 'X';
       answer.score = -static_cast<int>(std::ranges::count(answer.columns, 'X'));
-      if (answer.score > best.score) best = answer;
+      if (answer.score > best.score && has_allowed_ends(rules, m, n, answer)) best = answer;
     }
   }
   return best;
@@ -154,7 +167,7 @@ Answer align_without_gaps(const Rules& rules, const Sequence& query, const Seque
 Answer align(const Rules& rules, const Sequence& query, const Sequence& target, int reach) {
   if (rules.kind == Kind::hamming) return align_without_gaps(rules, query, target);
   Answer answer = Table(rules, query, target, reach).walk_back();
-  if (rules.kind == Kind::edit && rules.free_target) prefer_mismatches(rules, query, target, answer);
+  if (rules.kind == Kind::edit && rules.free_target.end) prefer_mismatches(rules, query, target, answer);
   return answer;
 }
 
@@ -165,13 +178,15 @@ std::optional<int> earnings(const Rules& rules, const Sequence& query, const Seq
   int j = answer.target_start;
   if (i < 0 || j < 0 || !has_allowed_ends(rules, m, n, answer)) return std::nullopt;
   int total = 0;
+  int gap = 0;
   char previous = 0;
   for (const char column : answer.columns) {
     i += column == 'D' ? 0 : 1;
     j += column == 'I' ? 0 : 1;
     if (i > m || j > n) return std::nullopt;
     if (column == 'I' || column == 'D') {
-      total -= rules.extend + (column == previous ? 0 : rules.open);
+      gap = column == previous ? gap + 1 : 1;
+      total -= rules.gap_cost(gap) - (gap > 1 ? rules.gap_cost(gap - 1) : 0);
     } else if (rules.equal(query[i - 1], target[j - 1]) == (column == '=')) {
       total += rules.score(query[i - 1], target[j - 1]);
     } else {

@@ -1,6 +1,7 @@
 // The right answers, found naively. Nothing here comes from kernels/.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,17 +13,32 @@ using Sequence = std::vector<uint32_t>;
 
 enum class Kind : uint8_t { lcs, edit, global, local, hamming };
 
+struct FreeEnds {
+  bool start = false;
+  bool end = false;
+
+  [[nodiscard]] bool any() const { return start || end; }
+};
+
+struct GapCost {
+  int open = 0;
+  int extend = 0;
+};
+
 struct Rules {
   std::string name;
   Kind kind = Kind::lcs;
-  bool free_query = false;
-  bool free_target = false;
-  int open = 0;
-  int extend = 0;
+  FreeEnds free_query;
+  FreeEnds free_target;
+  GapCost gap;
+  GapCost long_gap;  ///< The same as `gap` if there is only one cost.
   /// By query symbol, then target symbol. Both are empty for tokens, which equal only themselves.
   std::vector<std::vector<char>> equality;
   std::vector<std::vector<int>> scores;
 
+  [[nodiscard]] int gap_cost(int k) const {
+    return std::min(gap.open + k * gap.extend, long_gap.open + k * long_gap.extend);
+  }
   [[nodiscard]] bool tokens() const { return equality.empty(); }
   [[nodiscard]] bool equal(uint32_t a, uint32_t b) const { return tokens() ? a == b : equality[a][b] != 0; }
   [[nodiscard]] int score(uint32_t a, uint32_t b) const {

@@ -24,6 +24,7 @@ struct Recipe {
   int open = 0;
   int extend = 0;
   bool matrix = false;  ///< Scores are drawn up to `match` and down to `-mismatch`.
+  std::optional<oracle::GapCost> long_gap;
 };
 
 bool equal(Letters letters, size_t a, size_t b) {
@@ -43,12 +44,15 @@ void draw_matrix(const Recipe& recipe, Rules& rules) {
 }
 
 Rules cook(const Recipe& recipe) {
-  Rules rules{.name = recipe.name,
-              .kind = recipe.kind,
-              .free_query = recipe.free == "query" || recipe.free == "both",
-              .free_target = recipe.free == "target" || recipe.free == "both",
-              .open = recipe.open,
-              .extend = recipe.kind == Kind::edit || recipe.kind == Kind::hamming ? 1 : recipe.extend};
+  const auto ends_of = [&](const std::string& sequence) {
+    const auto frees = [&](const char* end) {
+      return recipe.free == sequence || recipe.free == "both" || recipe.free.find(sequence + end) != std::string::npos;
+    };
+    return oracle::FreeEnds{frees("-start"), frees("-end")};
+  };
+  const oracle::GapCost gap = {recipe.open,
+                               recipe.kind == Kind::edit || recipe.kind == Kind::hamming ? 1 : recipe.extend};
+  Rules rules = {recipe.name, recipe.kind, ends_of("query"), ends_of("target"), gap, recipe.long_gap.value_or(gap)};
   if (recipe.letters == Letters::tokens) return rules;
   const size_t symbols = recipe.letters == Letters::protein ? kProteinSymbols : kBasesOfCode.size();
   rules.equality.resize(symbols);
@@ -89,6 +93,8 @@ const std::vector<Rules>& all_rules() {
       cook({"edit_free_query_primer", Kind::edit, Letters::primer, "query"}),
       cook({"edit_tokens", Kind::edit, Letters::tokens}),
       cook({"edit_free_target_tokens", Kind::edit, Letters::tokens, "target"}),
+      cook({"edit_anchored_at_start", Kind::edit, Letters::dna, "target-end"}),
+      cook({"edit_anchored_at_end", Kind::edit, Letters::iupac, "query-start"}),
       cook({"global", Kind::global, Letters::dna, "", 2, 3, 5, 2}),
       cook({"global_matrix", Kind::global, Letters::protein, "", 11, 4, 11, 1, true}),
       cook({"global_free_target_primer", Kind::global, Letters::primer, "target", 2, 3, 5, 2}),
@@ -96,6 +102,20 @@ const std::vector<Rules>& all_rules() {
       cook({"global_free_both_halves", Kind::global, Letters::dna, "both", 10, 8, 19, 1, true}),
       cook({"global_dear_extension", Kind::global, Letters::never, "", 0, 9, 1, 4}),
       cook({"global_huge", Kind::global, Letters::dna, "", 2000, 1999, 2000, 1500}),
+      cook({"global_dovetail", Kind::global, Letters::dna, "query-start,target-end", 2, 3, 5, 2}),
+      cook({"global_two_costs", Kind::global, Letters::dna, "", 2, 4, 4, 3, false, {{12, 1}}}),
+      cook({"global_two_costs_genomes", Kind::global, Letters::iupac, "both", 1, 4, 6, 2, false, {{26, 1}}}),
+      cook({"global_two_costs_matrix",
+            Kind::global,
+            Letters::protein,
+            "query-end,target-start",
+            11,
+            4,
+            0,
+            4,
+            true,
+            {{9, 0}}}),
+      cook({"local_two_costs", Kind::local, Letters::dna, "", 3, 4, 2, 3, false, {{8, 1}}}),
       cook({"local", Kind::local, Letters::dna, "", 2, 3, 5, 2}),
       cook({"local_matrix", Kind::local, Letters::protein, "", 11, 4, 11, 1, true}),
       cook({"local_cheap_gaps", Kind::local, Letters::iupac, "", 90, 200, 20, 30}),
@@ -107,6 +127,8 @@ const std::vector<Rules>& all_rules() {
       cook({"hamming_free_target", Kind::hamming, Letters::dna, "target"}),
       cook({"hamming_free_target_iupac", Kind::hamming, Letters::iupac, "target"}),
       cook({"hamming_free_query_primer", Kind::hamming, Letters::primer, "query"}),
+      cook({"hamming_anchored_at_start", Kind::hamming, Letters::primer, "target-end"}),
+      cook({"hamming_anchored_at_end", Kind::hamming, Letters::dna, "query-start"}),
       cook({"hamming_tokens", Kind::hamming, Letters::tokens}),
       cook({"hamming_free_target_tokens", Kind::hamming, Letters::tokens, "target"}),
   };
@@ -115,12 +137,16 @@ const std::vector<Rules>& all_rules() {
 
 Scheme scheme_of(const Rules& rules) {
   Scheme scheme{.mode = mode_of(rules.kind),
-                .free_query = rules.free_query,
-                .free_target = rules.free_target,
+                .free_query = {rules.free_query.start, rules.free_query.end},
+                .free_target = {rules.free_target.start, rules.free_target.end},
                 .tokens = rules.tokens(),
                 .symbols = static_cast<int>(rules.tokens() ? kBasesOfCode.size() : rules.equality.size()),
-                .gap_open = rules.open,
-                .gap_extend = rules.extend};
+                .gap_open = rules.long_gap.open,
+                .gap_extend = rules.long_gap.extend};
+  if (rules.gap.extend > rules.long_gap.extend) {
+    scheme.steep_open = rules.gap.open;
+    scheme.steep_extend = rules.gap.extend;
+  }
   for (int a = 0; a < scheme.symbols; ++a) {
     for (int b = 0; b < scheme.symbols; ++b) {
       scheme.equal[a] |= (rules.equal(a, b) ? 1U : 0U) << b;

@@ -310,7 +310,7 @@ const Workload& planted_reads(const Rules& rules) {
       if (start % 3 == 0) std::ranges::copy(site, genome.end() - std::ssize(site));
       Sequence read = generator.relative(site, 12);
       if (start % 5 == 0) read.back() = generator.symbol();
-      if (workload.rules().free_query) std::swap(read, genome);
+      if (workload.rules().free_query.any()) std::swap(read, genome);
       workload.add_pair(read, genome);
     }
   });

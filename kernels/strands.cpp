@@ -1,0 +1,45 @@
+#include "kernels/strands.hpp"
+
+namespace pairwave {
+namespace {
+
+class ByStrand final : public Backend {
+ public:
+  ByStrand(std::unique_ptr<Backend> plus, std::unique_ptr<Backend> minus)
+      : plus_(std::move(plus)), minus_(std::move(minus)) {}
+
+  bool score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) override {
+    return of(rectangle.sides).score(rectangle, selection, limit, hits);
+  }
+  void score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) override {
+    of(sides).score(sides, selection, pairs);
+  }
+  void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
+             Alignments& alignments) override {
+    of(sides).align(sides, selection, hits, cigars, alignments);
+  }
+
+  [[nodiscard]] Activity activity() const override {
+    Activity both = plus_->activity();
+    Activity other = minus_->activity();
+    both.kernels.merge(other.kernels);
+    both.busy.insert(both.busy.end(), other.busy.begin(), other.busy.end());
+    return both;
+  }
+
+ private:
+  [[nodiscard]] Backend& of(const Sides& sides) const { return sides.minus_strand ? *minus_ : *plus_; }
+
+  std::unique_ptr<Backend> plus_;
+  std::unique_ptr<Backend> minus_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> for_both_strands(const Scheme& scheme,
+                                          const std::function<std::unique_ptr<Backend>(const Scheme&)>& make) {
+  if (!scheme.free_query.only_one()) return make(scheme);
+  return std::make_unique<ByStrand>(make(scheme), make(scheme.for_minus_strand()));
+}
+
+}  // namespace pairwave
