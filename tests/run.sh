@@ -28,7 +28,7 @@ stage_conformance() {
   fi
   need_packages python3
   python3 $checker "$build/pairwave" lcs scores alignments formats input selection released details significance \
-    filters search cluster
+    filters search cluster gaps
 }
 
 stage_sanitizers() {

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/strands.hpp"
 
 namespace pairwave {
 namespace {
@@ -129,9 +130,11 @@ std::unique_ptr<Devices> Context::open_cpu(const Workload& workload) {
                               .cells = kCpuBatchSeconds * cpu_cells_per_second(workload.scheme) * threads,
                               .sparse_share = 0.25};
   const size_t trace_bytes = std::min(memory() / 2 / threads, kMaxCpuTraceBytes);
+  const auto make = [&](const Scheme& scheme) {
+    return cpu::make_backend(scheme, {threads, std::bind_front(run_isolated, threads)}, trace_bytes, workload.stop);
+  };
   return std::make_unique<Devices>(Devices::Description{"cpu", cpu::instruction_set(), batches, limits},
-                                   cpu::make_backend(workload.scheme, {threads, std::bind_front(run_isolated, threads)},
-                                                     trace_bytes, workload.stop));
+                                   for_both_strands(workload.scheme, make));
 }
 
 std::unique_ptr<Devices> Context::open_gpus(const Workload& workload, const Gpus& gpus) {
@@ -141,8 +144,9 @@ std::unique_ptr<Devices> Context::open_gpus(const Workload& workload, const Gpus
   std::vector<std::unique_ptr<Backend>> backends;
   for (const auto& device : gpus.devices) {
     for (size_t k = 0; k < per_gpu; ++k) {
-      backends.push_back(
-          device->make_backend(workload.scheme, {.block_per_pair = options_.block_per_pair, .stop = workload.stop}));
+      backends.push_back(for_both_strands(workload.scheme, [&](const Scheme& scheme) {
+        return device->make_backend(scheme, {.block_per_pair = options_.block_per_pair, .stop = workload.stop});
+      }));
     }
   }
   const size_t batches = 2 * backends.size() + 1;

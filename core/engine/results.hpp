@@ -65,7 +65,9 @@ struct Results {
   uint64_t pairs_compared = 0;     ///< Since the comparison began.
   std::optional<double> progress;  ///< The share of the comparison that is done.
 
-  [[nodiscard]] Sides sides(uint32_t strand) const { return {&queries->strand(strand == 1), &targets->sequences}; }
+  [[nodiscard]] Sides sides(uint32_t strand) const {
+    return {&queries->strand(strand == 1), &targets->sequences, strand == 1};
+  }
   [[nodiscard]] std::span<ScoredPair> pairs_of(const QuerySlot& slot) {
     return {pairs.data() + slot.begin, pairs.data() + slot.end};
   }
@@ -106,7 +108,7 @@ class Result {
   [[nodiscard]] Fraction score() const { return {pair_.score, scoring().unit}; }
   [[nodiscard]] int64_t score_rounded_down() const { return pair_.score >> (scoring().unit - 1); }
   [[nodiscard]] Fraction similarity() const {
-    return similarity_of(scoring().scheme.mode, scoring().scheme.free_query, scoring().scheme.free_target,
+    return similarity_of(scoring().scheme.mode, scoring().scheme.free_query.any(), scoring().scheme.free_target.any(),
                          query_length(), target_length(), pair_.score);
   }
   [[nodiscard]] int64_t distance() const {

@@ -26,7 +26,7 @@ Selector::Selector(const SelectionOptions& options, const Scoring& scoring, Deta
   if (rank_ == Rank::identity) detail_ = std::max(detail_, detail_for(Fact::identity, scoring));
   on_device_ = options_;
   // Targets of different lengths can share a score and still differ in similarity.
-  const bool could_hide_tie = ties && rank_ == Rank::similarity && !scoring.scheme.free_target;
+  const bool could_hide_tie = ties && rank_ == Rank::similarity && !scoring.scheme.free_target.any();
   // A protein's E-value depends on the target's length, so a pair may pass although one with a higher score fails.
   const bool best_may_fail = options.max_evalue && scoring.alphabet.kind() == AlphabetKind::protein;
   if (!ranks_by_score() || could_hide_tie || best_may_fail) on_device_.top.reset();

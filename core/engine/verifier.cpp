@@ -104,7 +104,8 @@ bool Verifier::judge(const Claim& claim) const {
   ScoredPair scored = {0, 0, kRejected};
   for (uint32_t strand = 0; strand < scoring.strands(); ++strand) {
     const Pair pair = {claim.query.strand(strand == 1).symbols(0), claim.target.sequences.symbols(0), m, n, kRejected};
-    scalar::Answer found = scalar::compare(scoring.scheme, pair, selection, claim.results.traced, stop_);
+    scalar::Answer found = scalar::compare(strand == 1 ? scoring.scheme.for_minus_strand() : scoring.scheme, pair,
+                                           selection, claim.results.traced, stop_);
     if (found.score <= answer.score) continue;
     answer = std::move(found);
     scored = {0, 0, answer.score, 0, strand};

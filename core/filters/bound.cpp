@@ -11,9 +11,9 @@ namespace {
 Scheme with_unit_costs(Scheme scheme, Mode mode, bool free_query, bool free_target) {
   const int match = mode == Mode::lcs ? 1 : 0;
   scheme.mode = mode;
-  scheme.free_query = free_query;
-  scheme.free_target = free_target;
-  scheme.gap_open = 0;
+  scheme.free_query = Overhangs::both_if(free_query);
+  scheme.free_target = Overhangs::both_if(free_target);
+  scheme.gap_open = scheme.steep_open = scheme.steep_extend = 0;
   scheme.gap_extend = 1 - match;
   for (int a = 0; a < scheme.symbols; ++a) {
     for (int b = 0; b < scheme.symbols; ++b) {
@@ -53,7 +53,7 @@ std::optional<Bound> Bound::of(const Scoring& scoring, const SelectionOptions& o
 
   if (!affine.query_may_overhang() || !affine.target_may_overhang()) {
     if (!identity_over(Identity::columns) && !options.max_distance) return std::nullopt;
-    return bound(Mode::edit, affine.free_query, affine.free_target,
+    return bound(Mode::edit, affine.free_query.any(), affine.free_target.any(),
                  {.max_distance = options.max_distance,
                   .min_identity = identity_over(Identity::columns) ? options.min_identity : std::nullopt});
   }

@@ -9,9 +9,8 @@ namespace {
 /// No affine score exceeds best_score for each letter of the query. A broken piece has a mismatch, a letter in a gap or
 /// outside the alignment, or a gap that opens between two of its letters. No other piece shares that loss.
 int loss_per_edit(const Scheme& scheme) {
-  if (scheme.bit_parallel()) return scheme.free_query ? 0 : 1;
-  int loss = std::min(scheme.gap_open + scheme.gap_extend,
-                      scheme.best_score + (scheme.query_may_overhang() ? 0 : scheme.gap_extend));
+  if (scheme.bit_parallel()) return scheme.free_query.any() ? 0 : 1;
+  int loss = std::min(scheme.gap_cost(1), scheme.best_score + (scheme.query_may_overhang() ? 0 : scheme.gap_extend));
   for (int a = 0; a < scheme.symbols; ++a) {
     for (int b = 0; b < scheme.symbols; ++b) {
       if ((scheme.equal[a] >> b & 1) == 0) loss = std::min(loss, scheme.best_score - scheme.score[a][b]);
@@ -23,7 +22,7 @@ int loss_per_edit(const Scheme& scheme) {
 /// The largest distance that reaches the floor, or -1 if the lengths alone are further apart.
 int64_t distance_at(const Scheme& scheme, int m, int n, int floor) {
   const int64_t distance = floor == kRejected ? kAnyEdits : distance_of(scheme.mode, m, n, floor);
-  return scheme.can_align(m, n) && distance >= (scheme.free_target ? m - n : std::abs(m - n)) ? distance : -1;
+  return scheme.can_align(m, n) && distance >= (scheme.free_target.any() ? m - n : std::abs(m - n)) ? distance : -1;
 }
 
 }  // namespace
@@ -32,7 +31,7 @@ EditLimit::EditLimit(const Scheme& scheme, const Selection& selection, const std
                      const SequenceSet& targets)
     : scheme_(scheme),
       selection_(selection),
-      bound_(bound && !bound->scheme.free_query ? &*bound : nullptr),
+      bound_(bound && !bound->scheme.free_query.any() ? &*bound : nullptr),
       loss_(loss_per_edit(scheme)) {
   std::unordered_set<int> lengths;
   for (const int length : targets.lengths()) lengths.insert(length);

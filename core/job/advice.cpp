@@ -41,17 +41,18 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
     }
   }
   constexpr double kFarLonger = 4;
-  const double sought = (scoring.scheme.free_target ? inputs.front() : inputs.back()).survey().mean_length();
-  const double searched = (scoring.scheme.free_target ? inputs.back() : inputs.front()).survey().mean_length();
-  if (scoring.scheme.free_query != scoring.scheme.free_target && searched > 0 && sought > kFarLonger * searched) {
+  const double sought = (scoring.scheme.free_target.any() ? inputs.front() : inputs.back()).survey().mean_length();
+  const double searched = (scoring.scheme.free_target.any() ? inputs.back() : inputs.front()).survey().mean_length();
+  if (scoring.scheme.free_query.any() != scoring.scheme.free_target.any() && searched > 0 &&
+      sought > kFarLonger * searched) {
     warn((job.scoring.free_ends ? "--free-ends " + name_of(*job.scoring.free_ends) : "search") +
          " looks for long sequences inside short ones; the two files may be swapped");
   }
 }
 
 void advise_on_codes(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
-  if (scoring.alphabet.kind() != AlphabetKind::dna || job.scoring.ambiguous || scoring.options.mask) return;
-  if (job.command == Command::search) return;  // Its default rule is made for codes.
+  if (scoring.alphabet.kind() != AlphabetKind::dna || job.scoring.ambiguous) return;
+  if (scoring.options.ambiguous != Ambiguous::literal) return;  // A mask, a preset or the command has chosen a rule.
   const std::string rules = "; choose a rule with --ambiguous literal, iupac, query or never";
   const auto runs = [](const Input& input) { return input.survey().records_with_run_of_n(); };
   if (const auto input = std::ranges::find_if(inputs, &Survey::has_many_codes, &Input::survey); input != inputs.end()) {

@@ -4,6 +4,8 @@
 namespace pairwave {
 
 Job with_command_defaults(Job job) {
+  const bool counts_snps = job.scoring.preset == Preset::genomes && format_of(job.output).has(FormatType::kSquare);
+  if (counts_snps && !job.output.value) job.output.value = "snps";
   if (job.command != Command::search && job.command != Command::cluster) return job;
   const bool search = job.command == Command::search;
   if (!job.scoring.mode && !job.scoring.preset) job.scoring.mode = Mode::edit;

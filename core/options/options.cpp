@@ -23,6 +23,21 @@ Option choice(std::string name, char letter, std::string help, Group Job::*group
           std::move(rules)};
 }
 
+using Cost = std::optional<int> ScoringOptions::*;
+
+/// One option sets its part of both gap costs.
+Field gap_field(Cost first, Cost second) {
+  return {[=](Job& job, const std::string& text) {
+            std::tie(job.scoring.*first, job.scoring.*second) = parse_gap_costs(text);
+          },
+          [=](const Job& job) -> std::optional<std::string> {
+            const std::optional<int> one = job.scoring.*first;
+            const std::optional<int> other = job.scoring.*second;
+            if (!one && !other) return std::nullopt;
+            return (one ? spelled(*one) : "") + (other ? ',' + spelled(*other) : "");
+          }};
+}
+
 // Each option has the same two lines: how it looks and its help, then where it goes and its rules.
 // clang-format off
 OptionGroup input_options() {
@@ -53,8 +68,9 @@ OptionGroup scoring_options() {
   return {"Scoring", {
     choice("mode", 'm', "longest common subsequence (default), edit distance (default of search and cluster), Needleman-Wunsch, Smith-Waterman or Hamming distance",
            kIn, &O::mode, {rules::mode}),
-    choice("free-ends", 0, "whose overhangs cost nothing; target finds the query inside the target",
-           kIn, &O::free_ends, {free_ends}),
+    {"free-ends", 0, joined(kNames<FreeEnds>, "|"),
+     "whose overhangs cost nothing; target finds the query inside the target. Or a comma list of " + joined(kSingleEnds, ", "),
+     field(kIn, &O::free_ends, parse_free_ends), {free_ends}},
     {"match", 0, "N", "reward (DNA: 2)",
      field(kIn, &O::match, parse_reward), {needs_affine_mode, cost_in_range<&O::match>}},
     {"mismatch", 0, "N", "penalty (DNA: 3)",
@@ -62,11 +78,11 @@ OptionGroup scoring_options() {
     {"matrix", 0, "FILE",
      "a file, or one of " + joined(built_in_matrices(), ", ", &BuiltInMatrix::name) + " (protein: BLOSUM62)",
      field(kIn, &O::matrix, parse_text), {needs_affine_mode, matrix}, Effect::content},
-    {"gap-open", 0, "N", "a gap of k costs open + k * extend (DNA: 5, protein: 11)",
-     field(kIn, &O::gap_open, parse_penalty), {needs_affine_mode, cost_in_range<&O::gap_open>}},
-    {"gap-extend", 0, "N", "(DNA: 2, protein: 1)",
-     field(kIn, &O::gap_extend, parse_penalty), {needs_affine_mode, cost_in_range<&O::gap_extend>}},
-    choice("preset", 0, "the defaults of that EMBOSS program, or a homology search like BLAST's",
+    {"gap-open", 0, "N[,N]", "a gap of k costs open + k * extend (DNA: 5, protein: 11); with two costs, the lower one",
+     gap_field(&O::gap_open, &O::long_gap_open), {needs_affine_mode, cost_in_range<&O::gap_open>, gap_costs}},
+    {"gap-extend", 0, "N[,N]", "(DNA: 2, protein: 1)",
+     gap_field(&O::gap_extend, &O::long_gap_extend), {needs_affine_mode, cost_in_range<&O::gap_extend>, gap_costs}},
+    choice("preset", 0, "the defaults of that EMBOSS program, a homology search like BLAST's, or whole genomes of one species",
            kIn, &O::preset, {not_for_search, needs_affine_mode, preset}),
     choice("mask", 0, "for local: read these letters as X, or as an N that equals nothing",
            kIn, &O::mask, {needs_local_mode, mask}),

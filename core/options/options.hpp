@@ -47,7 +47,7 @@ struct OptionGroup {
 
 const std::vector<OptionGroup>& job_options();
 
-/// Fills in the mode, the format and the columns, where the command has defaults of its own.
+/// Fills in the mode, the format and the columns, where the command or a preset has defaults of its own.
 Job with_command_defaults(Job job);
 
 /// Throws a UsageError for options that make no sense together, or with the alphabet if that is known.

@@ -79,6 +79,7 @@ std::string mode(const Job& job) {
 }
 
 std::string preset(const Job& job) {
+  if (job.scoring.preset == Preset::genomes && !only_for_dna(job).empty()) return "genomes " + only_for_dna(job);
   return when(!job.scoring.mask && !mask(job).empty(),
               "blast masks letters, and " + format(job) + " must keep the reads whole; add --mask none");
 }
@@ -90,16 +91,32 @@ std::string mask(const Job& job) {
 
 std::string free_ends(const Job& job) {
   if (job.command == Command::search) {
-    return when(job.scoring.free_ends != FreeEnds::target, "is always target in search; --region anchors a pattern");
+    return when(name_of(job.scoring.free_ends.value()) != "target",
+                "is always target in search; --region anchors a pattern");
   }
   if (mode_of(job.scoring) == Mode::lcs) return "needs -m edit or -m global";
   if (mode_of(job.scoring) == Mode::local) return "needs -m edit or -m global; with -m local all ends are free";
   const FreeEnds ends = job.scoring.free_ends.value();
-  if (ends == FreeEnds::query || ends == FreeEnds::target) {
-    return job.command == Command::cluster ? "takes none or both in cluster" : one_sided(job, name_of(ends));
+  const std::string name = name_of(ends);
+  if (query_overhangs(ends).any() && target_overhangs(ends).any() && !affine(job)) {
+    return name + " needs -m global; with -m " + name_of(mode_of(job.scoring)) +
+           " only one sequence can have free ends" + ", or the empty overlap would always win";
   }
-  return when(ends == FreeEnds::both && !affine(job),
-              "both needs -m global; with -m " + name_of(mode_of(job.scoring)) + " the empty overlap would always win");
+  if (name == "none" || name == "both") return "";
+  return job.command == Command::cluster ? "takes none or both in cluster" : one_sided(job, name);
+}
+
+std::string gap_costs(const Job& job) {
+  constexpr int kMostHalves = 2000;
+  const ScoringOptions costs = with_defaults(job.scoring, job.input.alphabet.value_or(AlphabetKind::dna));
+  if (!costs.long_gap_open && !costs.long_gap_extend) return "";
+  if (!costs.long_gap_open || !costs.long_gap_extend) {
+    return "sets two gap costs only if both --gap-open and --gap-extend have two values, as in 4,24 and 2,1; a half is "
+           "written 0.5";
+  }
+  if (costs.long_gap_open > kMostHalves || costs.long_gap_extend < 0) return "takes 0 to 2000 halves";
+  return when(costs.long_gap_open <= costs.gap_open || costs.long_gap_extend >= costs.gap_extend,
+              "needs a second gap cost that opens dearer and extends cheaper, as in --gap-open 4,24 --gap-extend 2,1");
 }
 
 std::string matrix(const Job& job) {

@@ -19,7 +19,7 @@ std::string not_for_cluster(const Job& job);
 template <std::optional<int> ScoringOptions::*Cost>
 std::string cost_in_range(const Job& job) {
   constexpr int kMostHalves = 2000;
-  const int halves = (job.scoring.*Cost).value();
+  const int halves = (job.scoring.*Cost).value_or(0);
   return halves < 0 || halves > kMostHalves ? "takes 0 to 2000 halves" : "";
 }
 template <std::optional<Fraction> SelectionOptions::*Ratio>
@@ -36,6 +36,7 @@ std::string mode(const Job& job);
 std::string preset(const Job& job);
 std::string mask(const Job& job);
 std::string free_ends(const Job& job);
+std::string gap_costs(const Job& job);
 std::string matrix(const Job& job);
 std::string ambiguous(const Job& job);
 std::string output(const Job& job);

@@ -63,6 +63,20 @@ std::optional<AlphabetKind> parse_alphabet(const std::string& text) {
   return index == 0 ? std::nullopt : std::optional(static_cast<AlphabetKind>(index - 1));
 }
 
+FreeEnds parse_free_ends(const std::string& text) {
+  std::vector<const char*> names(kNames<FreeEnds>.begin(), kNames<FreeEnds>.end());
+  names.insert(names.end(), kSingleEnds.begin(), kSingleEnds.end());
+  FreeEnds ends = FreeEnds::none;
+  for (const std::string& word : parse_words(text)) {
+    const size_t index = parse_index(word, names);
+    const size_t wholes = kNames<FreeEnds>.size();
+    if (index == 0 && word != trimmed(text)) refuse(text, "either none or some ends");
+    ends = ends | static_cast<FreeEnds>(
+                      index < wholes ? index : static_cast<size_t>(FreeEnds::query_start) << (index - wholes));
+  }
+  return ends;
+}
+
 bool parse_kernel(const std::string& text) { return parse_index(text, std::array{"auto", "block"}) == 1; }
 
 void parse_device(const std::string& text, RunOptions& options) {
@@ -86,6 +100,12 @@ int parse_reward(const std::string& text) {
 
 int parse_penalty(const std::string& text) {
   return std::abs(required(parse_halves(text), text, "a multiple of 0.5, at most 1000"));
+}
+
+std::pair<int, std::optional<int>> parse_gap_costs(const std::string& text) {
+  const std::vector<std::string> words = parse_words(text);
+  if (words.size() > 2) refuse(text, "one penalty, or two with a comma between them");
+  return {parse_penalty(words[0]), words.size() == 2 ? std::optional(parse_penalty(words[1])) : std::nullopt};
 }
 
 Fraction parse_number(const std::string& text) { return required(parse_decimal(text), text, "a number"); }

@@ -22,11 +22,14 @@ std::string parse_text(const std::string& text);
 std::string parse_letters(const std::string& text);
 std::vector<std::string> parse_words(const std::string& text);
 std::optional<AlphabetKind> parse_alphabet(const std::string& text);
+FreeEnds parse_free_ends(const std::string& text);
 bool parse_kernel(const std::string& text);
 void parse_device(const std::string& text, RunOptions& options);
 
 int parse_reward(const std::string& text);
 int parse_penalty(const std::string& text);
+/// One penalty, or two with a comma.
+std::pair<int, std::optional<int>> parse_gap_costs(const std::string& text);
 Fraction parse_number(const std::string& text);
 Fraction parse_ratio(const std::string& text);
 double parse_evalue(const std::string& text);

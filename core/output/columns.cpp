@@ -143,6 +143,8 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
 void require_significance(const Scoring& scoring, const std::string& wanted) {
   if (scoring.significance) return;
   if (!scoring.scheme.local()) throw UsageError(wanted + " needs -m local");
+  if (scoring.scheme.two_gap_costs())
+    throw UsageError(wanted + " needs a single gap cost; no statistics are known for two");
   throw UsageError(wanted +
                    " needs a scoring whose statistics are known: " + Significance::alternatives(scoring.system) +
                    "; with others, write tsv or paf, and choose rows with --min-score");

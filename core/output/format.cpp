@@ -42,8 +42,9 @@ const FormatType* format_by_extension(std::string_view path) {
 }
 
 bool misleads(const FormatType* promised, const FormatType& held) {
-  // Any table may be called .tsv.
-  return promised != nullptr && promised != &held && promised->name != "tsv";
+  // Any table may be called .tsv, and a multiple alignment is FASTA.
+  return promised != nullptr && promised != &held && promised->name != "tsv" &&
+         !(promised->name == "fasta" && held.name == "msa");
 }
 
 const FormatType& format_of(const OutputOptions& options) {

@@ -21,7 +21,7 @@ inline constexpr std::array kNames<Ambiguous> = {"literal", "iupac", "query", "n
 template <>
 inline constexpr std::array kNames<Strands> = {"forward", "both"};
 template <>
-inline constexpr std::array kNames<Preset> = {"needle", "water", "blast"};
+inline constexpr std::array kNames<Preset> = {"needle", "water", "blast", "genomes"};
 template <>
 inline constexpr std::array kNames<Mask> = {"none", "lowercase", "low-complexity"};
 template <>
@@ -37,5 +37,10 @@ template <class Enum>
 std::string name_of(Enum value) {
   return kNames<Enum>.at(static_cast<size_t>(value));
 }
+
+/// Each has the value FreeEnds::query_start << its index.
+inline constexpr std::array kSingleEnds = {"query-start", "query-end", "target-start", "target-end"};
+/// Sets of free ends that mean the same have one name.
+std::string name_of(FreeEnds ends);
 
 }  // namespace pairwave

@@ -1,5 +1,7 @@
 #include "core/scoring/scoring.hpp"
 
+#include <utility>
+
 namespace pairwave {
 namespace {
 
@@ -20,7 +22,8 @@ Costs costs_of(const ScoringOptions& options, AlphabetKind kind) {
   if (mode_of(options) == Mode::lcs) return {2, 2, 0, 0, ""};
   if (mode_of(options) == Mode::edit || mode_of(options) == Mode::hamming) return {0, 2, 0, 2, ""};
   Costs costs = default_costs(kind);
-  if (options.preset && options.preset != Preset::blast)
+  if (options.preset == Preset::genomes) costs = {2, 8, 12, 4, ""};
+  if (options.preset == Preset::needle || options.preset == Preset::water)
     costs = {costs.match, costs.mismatch, 19, 1, kind == AlphabetKind::dna ? "EDNAFULL" : "BLOSUM62"};
   if (options.match || options.mismatch) costs.matrix.clear();
   return {options.match.value_or(costs.match), options.mismatch.value_or(costs.mismatch),
@@ -28,26 +31,9 @@ Costs costs_of(const ScoringOptions& options, AlphabetKind kind) {
           options.matrix.value_or(costs.matrix)};
 }
 
-/// It starts from a copy, so an option that has no default needs no line here.
-ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind) {
-  const Costs costs = costs_of(given, kind);
-  const bool dna = kind == AlphabetKind::dna;
-  const bool needle = given.preset == Preset::needle;
-  ScoringOptions options = given;
-  options.preset.reset();
-  options.mode = mode_of(given);
-  options.free_ends =
-      given.free_ends.value_or(needle && options.mode == Mode::global ? FreeEnds::both : FreeEnds::none);
-  options.match = costs.match;
-  options.mismatch = costs.mismatch;
-  options.gap_open = costs.gap_open;
-  options.gap_extend = costs.gap_extend;
-  if (!costs.matrix.empty()) options.matrix = costs.matrix;
-  options.mask = mask_of(given) != Mask::none ? std::optional(mask_of(given)) : std::nullopt;
-  options.ambiguous = given.ambiguous.value_or(dna && options.mask ? Ambiguous::never : Ambiguous::literal);
-  options.strands = given.strands.value_or(dna && given.preset == Preset::blast ? Strands::both : Strands::forward);
-  options.identity = given.identity.value_or(needle ? Identity::full : Identity::columns);
-  return options;
+Overhangs overhangs(FreeEnds ends, FreeEnds whole, FreeEnds start, FreeEnds end) {
+  const auto has = [&](FreeEnds some) { return (static_cast<int>(ends) & static_cast<int>(some)) != 0; };
+  return {has(whole | start), has(whole | end)};
 }
 
 bool equal_under(Ambiguous rule, int query, int target) {
@@ -79,13 +65,12 @@ void apply_matrix(const SubstitutionMatrix& matrix, Scoring& scoring) {
 
 /// Whole scores keep cells narrow, so halves are used only where one occurs. Returns the unit.
 int drop_needless_halves(Scheme& scheme) {
-  int odd = scheme.gap_open | scheme.gap_extend;
+  int odd = scheme.gap_open | scheme.gap_extend | scheme.steep_open | scheme.steep_extend;
   for (const auto& row : scheme.score) {
     for (const int score : row) odd |= score;
   }
   if (odd % 2 != 0) return 2;
-  scheme.gap_open /= 2;
-  scheme.gap_extend /= 2;
+  for (int* cost : {&scheme.gap_open, &scheme.gap_extend, &scheme.steep_open, &scheme.steep_extend}) *cost /= 2;
   for (auto& row : scheme.score) {
     for (int16_t& score : row) score /= 2;
   }
@@ -96,12 +81,61 @@ int drop_needless_halves(Scheme& scheme) {
 
 Mode mode_of(const ScoringOptions& options) {
   if (options.mode || !options.preset) return options.mode.value_or(Mode::lcs);
-  return options.preset == Preset::needle ? Mode::global : Mode::local;
+  return options.preset == Preset::needle || options.preset == Preset::genomes ? Mode::global : Mode::local;
 }
 
 Mask mask_of(const ScoringOptions& options) {
   const bool blast = options.preset == Preset::blast && mode_of(options) == Mode::local;
   return options.mask.value_or(blast ? Mask::low_complexity : Mask::none);
+}
+
+Overhangs query_overhangs(FreeEnds ends) {
+  return overhangs(ends, FreeEnds::query, FreeEnds::query_start, FreeEnds::query_end);
+}
+Overhangs target_overhangs(FreeEnds ends) {
+  return overhangs(ends, FreeEnds::target, FreeEnds::target_start, FreeEnds::target_end);
+}
+
+std::string name_of(FreeEnds ends) {
+  const Overhangs query = query_overhangs(ends);
+  const Overhangs target = target_overhangs(ends);
+  if (!query.only_one() && !target.only_one())
+    return kNames<FreeEnds>.at((query.any() ? 2 : 0) + (target.any() ? 1 : 0));
+  const std::array free = {query.start, query.end, target.start, target.end};
+  std::string name;
+  for (size_t k = 0; k < free.size(); ++k) {
+    if (free.at(k)) name.append(name.empty() ? "" : ",").append(kSingleEnds.at(k));
+  }
+  return name;
+}
+
+/// It starts from a copy, so an option that has no default needs no line here.
+ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind) {
+  const Costs costs = costs_of(given, kind);
+  const bool dna = kind == AlphabetKind::dna;
+  const bool needle = given.preset == Preset::needle;
+  const bool genomes = given.preset == Preset::genomes;
+  ScoringOptions options = given;
+  options.preset.reset();
+  options.mode = mode_of(given);
+  options.free_ends =
+      given.free_ends.value_or((needle || genomes) && options.mode == Mode::global ? FreeEnds::both : FreeEnds::none);
+  options.match = costs.match;
+  options.mismatch = costs.mismatch;
+  options.gap_open = costs.gap_open;
+  options.gap_extend = costs.gap_extend;
+  // A single value for either option asks for a single gap cost.
+  if (genomes && (!given.gap_open || given.long_gap_open) && (!given.gap_extend || given.long_gap_extend)) {
+    options.long_gap_open = given.long_gap_open.value_or(52);
+    options.long_gap_extend = given.long_gap_extend.value_or(2);
+  }
+  if (!costs.matrix.empty()) options.matrix = costs.matrix;
+  options.mask = mask_of(given) != Mask::none ? std::optional(mask_of(given)) : std::nullopt;
+  const Ambiguous unmasked = genomes ? Ambiguous::iupac : Ambiguous::literal;
+  options.ambiguous = given.ambiguous.value_or(dna && options.mask ? Ambiguous::never : unmasked);
+  options.strands = given.strands.value_or(dna && given.preset == Preset::blast ? Strands::both : Strands::forward);
+  options.identity = given.identity.value_or(needle ? Identity::full : Identity::columns);
+  return options;
 }
 
 Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const SubstitutionMatrix* matrix)
@@ -111,12 +145,16 @@ Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const Substitut
       both_strands(options.strands == Strands::both) {
   Costs costs = costs_of(given, kind);
   scheme.mode = options.mode.value();
-  scheme.free_query = options.free_ends == FreeEnds::query || options.free_ends == FreeEnds::both;
-  scheme.free_target = options.free_ends == FreeEnds::target || options.free_ends == FreeEnds::both;
+  scheme.free_query = query_overhangs(options.free_ends.value());
+  scheme.free_target = target_overhangs(options.free_ends.value());
   scheme.tokens = alphabet.tokens();
   scheme.symbols = static_cast<int>(alphabet.letters().size());
   scheme.gap_open = costs.gap_open;
   scheme.gap_extend = costs.gap_extend;
+  if (options.long_gap_open) {
+    scheme.steep_open = std::exchange(scheme.gap_open, *options.long_gap_open);
+    scheme.steep_extend = std::exchange(scheme.gap_extend, options.long_gap_extend.value());
+  }
   // Two masked stretches must not match. A protein matrix sees to that by its low score for X.
   const int masked = options.mask && (kind == AlphabetKind::dna || costs.matrix.empty()) ? alphabet.unknown() : -1;
   for (int a = 0; a < scheme.symbols; ++a) {
@@ -134,7 +172,7 @@ Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const Substitut
   unit = drop_needless_halves(scheme);
   scheme.summarise();
   system = {kind == AlphabetKind::dna, costs.matrix, costs.match, costs.mismatch, costs.gap_open, costs.gap_extend};
-  if (scheme.local()) significance = Significance::of(system);
+  if (scheme.local() && !scheme.two_gap_costs()) significance = Significance::of(system);
 }
 
 }  // namespace pairwave

@@ -9,6 +9,10 @@ namespace pairwave {
 /// What the options, or their preset, choose.
 Mode mode_of(const ScoringOptions& options);
 Mask mask_of(const ScoringOptions& options);
+Overhangs query_overhangs(FreeEnds ends);
+Overhangs target_overhangs(FreeEnds ends);
+/// The options with every default filled in, and a preset spelled out.
+ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind);
 
 /// Scoring options in the form that the kernels take.
 struct Scoring {
@@ -17,7 +21,7 @@ struct Scoring {
 
   [[nodiscard]] uint32_t strands() const { return both_strands ? 2 : 1; }
 
-  ScoringOptions options;  ///< As they take effect: every default is filled in, and a preset is spelled out.
+  ScoringOptions options;  ///< With their defaults.
   Alphabet alphabet;
   Scheme scheme;
   int unit = 1;  ///< The scheme's scores are this many times the user's: 2 if any has a half.

@@ -17,7 +17,7 @@ Site site_of(const Result& result) {
 /// Whether the pattern has the site's distance to just the letters that the site covers.
 bool has_its_distance(const Result& site, const std::stop_token& stop) {
   Scheme end_to_end = site.scoring().scheme;
-  end_to_end.free_target = false;
+  end_to_end.free_target = {};
   const Alignment a = site.alignment();
   const Pair pair = {site.query_symbols(), site.target_symbols() + a.target_start, site.query_length(),
                      a.target_end - a.target_start, kRejected};

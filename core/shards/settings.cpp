@@ -32,7 +32,8 @@ Fingerprint fingerprint_of_release_0_1(const Job& job, const Scoring& scoring) {
   const auto add = [&](auto... values) { (print.add(static_cast<int64_t>(values)), ...); };
   const Scheme& scheme = scoring.scheme;
   add(job.command, job.input.list.has_value(), scoring.alphabet.kind(), scoring.unit, scoring.identity,
-      scoring.both_strands, scheme.mode, scheme.free_query, scheme.free_target, scheme.gap_open, scheme.gap_extend);
+      scoring.both_strands, scheme.mode, scheme.free_query.any(), scheme.free_target.any(), scheme.gap_open,
+      scheme.gap_extend);
   for (int a = 0; a < scheme.symbols; ++a) {
     add(scheme.equal[a]);
     for (int b = 0; b < scheme.symbols; ++b) add(scheme.score[a][b]);
@@ -55,7 +56,10 @@ Fingerprint fingerprint_of_release_0_1(const Job& job, const Scoring& scoring) {
       " columns no-header value identity min-score max-distance min-similarity min-identity min-query-coverage"
       " min-target-coverage max-evalue top top-by keep-ties keep-unmatched ";
   for (const auto& [name, value] : settings_of(job, scoring)) {
-    if (kKnown.find(' ' + name + ' ') == std::string_view::npos) print.add(name).add(value);
+    // So is one with a single free end, or with two gap costs.
+    const bool later_value =
+        (name == "free-ends" || name.starts_with("gap-")) && value.find_first_of("-,") != std::string::npos;
+    if (later_value || kKnown.find(' ' + name + ' ') == std::string_view::npos) print.add(name).add(value);
   }
   return print;
 }

@@ -64,6 +64,21 @@ def cluster_files() -> dict[str, str]:
     return files | {"families.fa": fasta((f"protein{k + 1}", text) for k, text in enumerate(members))}
 
 
+def genome_files() -> dict[str, str]:
+    reference = fresh(Random(4), 30_000)
+
+    def with_snps(*places: int) -> str:
+        return "".join("ACGTA"["ACGT".index(c) + 1] if at + 1 in places else c for at, c in enumerate(reference))
+
+    first, second, third = with_snps(241, 3037), with_snps(241, 3037, 14408), with_snps(241, 8782, 23403, 28144)
+    samples = [
+        ("ward_1", first[54:-67]),
+        ("ward_2", second[30:19_000] + "N" * 280 + second[19_280:]),
+        ("visitor", third[:21_000] + third[21_400:]),
+    ]
+    return {"outbreak.fa": fasta(samples), "reference.fa": fasta([("reference", reference)])}
+
+
 def write_example(folder: Path) -> None:
     random = Random(1)
     root = fresh(random, 1480)
@@ -103,6 +118,7 @@ def write_example(folder: Path) -> None:
         "gene_orders.fa": fasta(GENE_ORDERS),
         **site_files(),
         **cluster_files(),
+        **genome_files(),
     }.items():
         (folder / name).write_text(text)
 

@@ -9,9 +9,9 @@ namespace {
 
 /// A value that the option takes, and that is not its default.
 std::string unusual_value(const Option& option) {
-  const std::map<std::string, std::string> by_kind = {{"N", "7"},     {"K", "7"},    {"RATIO", "0.5"},
-                                                      {"E", "1e-3"},  {"NAME", "x"}, {"FILE", "PAM30"},
-                                                      {"SIZE", "9M"}, {"I/N", "1/2"}};
+  const std::map<std::string, std::string> by_kind = {
+      {"N", "7"},        {"K", "7"},     {"RATIO", "0.5"}, {"E", "1e-3"},  {"NAME", "x"},
+      {"FILE", "PAM30"}, {"SIZE", "9M"}, {"I/N", "1/2"},   {"A:B", "1:9"}, {"N[,N]", "7"}};
   if (option.name == "alphabet") return "protein";
   if (option.name == "mode") return "global";
   if (by_kind.contains(option.value)) return by_kind.at(option.value);
@@ -23,8 +23,8 @@ Settings settings_for(const Job& job) {
 }
 
 TEST(Options, AShardRecordsExactlyThoseThatChangeResults) {
-  const std::set<std::string> harmless = {"output", "device",     "kernel", "threads", "memory",
-                                          "shard",  "exhaustive", "verify", "stats",   "multiqc"};
+  const std::set<std::string> harmless = {"output",     "device", "kernel", "threads", "memory",          "shard",
+                                          "exhaustive", "verify", "stats",  "multiqc", "representatives", "counts"};
   const Job plain = {.scoring = {.mode = Mode::local}};
   for (const OptionGroup& group : job_options()) {
     for (const Option& option : group.options) {

@@ -9,10 +9,24 @@
 namespace pairwave {
 
 enum class AlphabetKind : uint8_t { dna, protein, tokens };
-enum class FreeEnds : uint8_t { none, target, query, both };
+/// Join several with |, as in `FreeEnds::query_start | FreeEnds::target_end`.
+enum class FreeEnds : uint8_t {
+  none,
+  target,
+  query,
+  both,
+  query_start = 4,
+  query_end = 8,
+  target_start = 16,
+  target_end = 32
+};
+constexpr FreeEnds operator|(FreeEnds a, FreeEnds b) {
+  return static_cast<FreeEnds>(static_cast<int>(a) | static_cast<int>(b));
+}
+
 enum class Ambiguous : uint8_t { literal, iupac, query, never };
 enum class Strands : uint8_t { forward, both };
-enum class Preset : uint8_t { needle, water, blast };
+enum class Preset : uint8_t { needle, water, blast, genomes };
 enum class Mask : uint8_t { none, lowercase, low_complexity };
 enum class DeviceKind : uint8_t { automatic, cpu, gpu };
 
@@ -30,6 +44,9 @@ struct ScoringOptions {
   std::optional<Strands> strands;
   std::optional<Identity> identity;
   std::optional<Mask> mask;
+  /// A second gap cost, which opens dearer and extends cheaper. A gap pays the lower of the two.
+  std::optional<int> long_gap_open;
+  std::optional<int> long_gap_extend;
 };
 
 /// A slice of a sequence, as Python writes one: a negative position counts from the end.
