@@ -9,6 +9,7 @@
 
 #include <map>
 
+#include "core/engine/divergence.hpp"
 #include "core/engine/steps.hpp"
 #include "core/engine/verifier.hpp"
 #include "core/filters/plan.hpp"
@@ -209,11 +210,16 @@ Figures compare(Context& context, Planner& planner, const Request& request, cons
   // The verifier would take a skipped pair for a lost one.
   if (!context.options().exhaustive && context.options().verify == 0) selector.skip(request.needless);
   std::optional<FilterPlan> filters;
+  bool cpu_is_faster = false;
   context.pool().execute([&] {
     const std::optional<Overview> overview = context.options().exhaustive ? std::nullopt : planner.overview();
     if (overview) filters.emplace(context, scoring, selector, *overview, request.expected_cells, request.stop);
+    constexpr int kCoresThatBeatAGpu = 4;
+    cpu_is_faster = overview && context.options().device == DeviceKind::automatic &&
+                    context.pool().size() >= kCoresThatBeatAGpu &&
+                    pairs_are_close(scoring.scheme, *overview, request.stop);
   });
-  const double cells = request.expected_cells * (filters ? filters->share() : 1);
+  const double cells = cpu_is_faster ? 0 : request.expected_cells * (filters ? filters->share() : 1);
   const std::unique_ptr<Devices> devices =
       context.open_devices({scoring.scheme, cells, planner.lists_pairs(), request.stop});
   if (filters) filters->adapt(devices->description());

@@ -33,10 +33,13 @@ class FurthestPoints {
         static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? kBitCellsPerPoint : kAffineCellsPerPoint);
     const double break_even = (rows + std::sqrt(rows * rows + 4 * rows * strip_rows * costs_.slope)) / 2;
     const double room = std::min<double>(kMaxPoints, static_cast<double>(bytes) / (2.0 * sizeof(int) * layers()));
+    // A score keeps few of its points, so it may compute more. But threads can share a band, and not these.
+    constexpr int kScoredPointsPerKept = 16;
     const double padding = 2 * kMaxMargin + free_diagonals();
-    if (!traces_)
-      return static_cast<int>(padding * costs_.memory < room ? lesser(break_even, room / costs_.memory) : 0);
-    return static_cast<int>(std::min({break_even, std::sqrt(room * costs_.slope), room / padding}));
+    if (traces_) return static_cast<int>(std::min({break_even, std::sqrt(room * costs_.slope), room / padding}));
+    if (padding * costs_.memory >= room) return 0;
+    return static_cast<int>(
+        std::min({break_even, std::sqrt(kScoredPointsPerKept * room * costs_.slope), room / costs_.memory}));
   }
 
   [[nodiscard]] int64_t penalty(int row, int column, int score) const {
