@@ -57,7 +57,8 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
   Side queries(*query_set, query_set->longest_first({rectangle.queries.begin(), rectangle.queries.end()}));
   Side targets(*target_set, target_set->longest_first(rectangle.first_target, rectangle.last_target));
 
-  const int64_t max_length = policy_.enabled && !scheme_.tokens ? policy_.max_length : 0;
+  const int max_tokens = scheme_.end_to_end() ? policy_.max_tokens : 0;
+  const int64_t max_length = !policy_.enabled ? 0 : scheme_.tokens ? max_tokens : policy_.max_length;
   for (Side* side : {&queries, &targets}) side->set_limit(max_length);
   const bool more_targets = targets.fitting().size() >= queries.fitting().size();
   const bool swap = must_swap(scheme_) || (!must_not_swap(scheme_) && more_targets == policy_.many_rows);

@@ -23,6 +23,7 @@ struct GridPolicy {
   size_t min_parallel = 1;
   size_t min_pairs = 1;
   int max_length = 0;  ///< The side that the device is not parallel over may be longer, if the other is short.
+  int max_tokens = 0;  ///< The same for sequences of tokens, which must also be compared from end to end.
 };
 
 /// Pairs to trace, and where their alignments go.

@@ -30,6 +30,7 @@ namespace {
 #include "kernels/cpu/sliced_bits-inl.h"
 #include "kernels/cpu/taper-inl.h"
 #include "kernels/cpu/sliced_matrices-inl.h"
+#include "kernels/cpu/token_matrices-inl.h"
 #include "kernels/cpu/grid_scorer-inl.h"
 // clang-format on
 
@@ -77,6 +78,10 @@ unsigned score_bits(const GridTask& task, Workspace& workspace) {
   using Short = Recurrence<BitOps<uint64_t>, 1>;
   using Long = Recurrence<BitOps<uint64_t>, kBitWords>;
   const std::span<const uint32_t> rows = task.rows;
+  if (task.grid.scheme.tokens) {
+    score_rows<TokenMatrices<Recurrence<BitOps<uint32_t>, 1>>>(task, rows, workspace);
+    return kSharedLanes;
+  }
   const size_t sliced = count_sliced(task, Sliced::kEdgeParts);
   if (sliced > 0) score_rows<SlicedMatrices<Sliced>>(task, rows.first(sliced), workspace);
   if (sliced == rows.size()) return kBitLanes;

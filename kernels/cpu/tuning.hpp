@@ -14,7 +14,9 @@ inline constexpr int kLongCellRows = 8;
 /// A grid's strips leave no records, and are as tall as the vector registers allow.
 inline constexpr int kRegistersPerCellRow = 4;
 
-inline constexpr GridPolicy kGridPolicy = {.many_rows = true, .min_parallel = 3, .max_length = 12000};
+/// A profile of tokens can grow with the square of their number.
+inline constexpr GridPolicy kGridPolicy = {
+    .many_rows = true, .min_parallel = 3, .max_length = 12000, .max_tokens = 248};
 /// Row sequences in one task. A multiple of every lane count.
 inline constexpr size_t kRowsPerTask = 64;
 /// With a pair in each bit, a strip's state may take this percentage of the vector registers. That sets its height.

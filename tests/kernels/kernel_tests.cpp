@@ -49,7 +49,7 @@ bool is_affine(const oracle::Rules& rules) {
 /// Some kernels take over only in large rectangles: the GPU's grids, and the CPU's with a pair in each bit, or
 /// with a vector full of local scores that need 16 bits.
 bool suits_crowds(const Case& test) {
-  if (test.rules->tokens()) return false;
+  if (test.rules->tokens()) return test.contender.kind == Contender::Kind::cpu;
   return test.contender.kind == Contender::Kind::cpu ? !is_affine(*test.rules) || test.rules->name == "local"
                                                      : is_fast(test);
 }

@@ -1,0 +1,114 @@
+// The Matrices of a grid of tokens, which are compared from end to end. Tokens are too many for a profile of them all,
+// so the profile has only those of the row sequences, and a hash table finds them. It is laid out as
+// [entry][strip][vector], and entry 0 stands for every other token. The sequences are short, so there is no band.
+
+template <class Strip>
+class TokenMatrices {
+  using Ops = typename Strip::Ops;
+  using Word = typename Strip::Word;
+  using Edge = typename Strip::Edge;
+
+ public:
+  /// Several vectors share each look-up.
+  static constexpr int kLanes = kRowsPerTask;
+  static constexpr int kSaturated = kUnknown;
+  using PerLane = std::array<int, kLanes>;
+
+  TokenMatrices(const Scheme& scheme, Workspace& workspace) : scheme_(scheme), workspace_(workspace) {}
+
+  void set_rows(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) {
+    strips_ = divide_up(lengths[0], Strip::kRows);
+    const size_t words = size_t{1} * number_tokens(symbols, lengths) * strips_ * kVectors;
+    profile_ = workspace_.profile.get<Word>(words);
+    std::fill_n(profile_, words, Ops::all(0));
+    auto* bits = reinterpret_cast<typename Ops::Lane*>(profile_);
+    const auto pads = [&](int lane) { return strips_ * Strip::kRows - lengths[lane]; };
+    for (int lane = 0; lane < kLanes; ++lane) {
+      left_scores_[lane] = scheme_.left_score(lengths[lane]);
+      for (int k = 0; k < lengths[lane]; ++k) {
+        const int row = pads(lane) + k;
+        const size_t entry = slot_of(Pair::token(symbols[lane], k)).entry;
+        bits[(entry * strips_ + row / Strip::kRows) * kLanes + lane] |= 1U << row % Strip::kRows;
+      }
+    }
+    borders_ = workspace_.borders.get<Strip>(strips_ * kVectors);
+    for (int k = 0; k < strips_ * kVectors; ++k) {
+      borders_[k].left_border(
+          scheme_, [&](int lane) { return k / kVectors * Strip::kRows - pads(k % kVectors * Ops::kLanes + lane); });
+    }
+  }
+
+  PerLane score(const uint8_t* columns, int n, const PerLane& /*floors*/) {
+    const Word** matches = workspace_.codes.get<const Word*>(n);
+    for (int column = 0; column < n; ++column) {
+      matches[column] = profile_ + size_t{slot_of(Pair::token(columns, column)).entry} * strips_ * kVectors;
+    }
+    Edge* edges = workspace_.edges.get<Edge>(n);
+    PerLane scores;
+    for (int vector = 0; vector < kVectors; ++vector) {
+      Word bits = sweep<true>(vector, matches, n, edges);
+      for (int s = 1; s < strips_; ++s) bits = sweep<false>(s * kVectors + vector, matches, n, edges);
+      std::ranges::copy(Ops::lanes(bits), scores.begin() + vector * Ops::kLanes);
+    }
+    for (int lane = 0; lane < kLanes; ++lane) scores[lane] += left_scores_[lane] - n * Strip::kGapCost;
+    return scores;
+  }
+
+ private:
+  static constexpr int kVectors = kLanes / Ops::kLanes;
+  static_assert(Strip::kWords == 1);
+
+  struct Slot {
+    uint32_t token = 0;
+    uint32_t entry = 0;
+  };
+
+  /// Returns the number of entries.
+  uint32_t number_tokens(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) {
+    slots_.assign(std::bit_ceil(size_t{4} * kLanes * lengths[0]), {});
+    shift_ = 32 - std::countr_zero(slots_.size());
+    uint32_t entries = 1;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      for (int k = 0; k < lengths[lane]; ++k) {
+        const uint32_t token = Pair::token(symbols[lane], k);
+        if (Slot& slot = slot_of(token); slot.entry == 0) slot = {token, entries++};
+      }
+    }
+    return entries;
+  }
+
+  /// The token's slot, or the empty one where it belongs.
+  PAIRWAVE_STEP Slot& slot_of(uint32_t token) {
+    constexpr uint32_t kGoldenRatio = 0x9e3779b1;
+    size_t at = token * kGoldenRatio >> shift_;
+    // One branch for both tests is easy to predict, whether the token is there or not.
+    while (lesser(slots_[at].token ^ token, slots_[at].entry) != 0) at = (at + 1) & (slots_.size() - 1);
+    return slots_[at];
+  }
+
+  /// Runs one strip of one vector. Returns the sum of the bits of the edges that it leaves.
+  template <bool Top>
+  PAIRWAVE_STEP Word sweep(int word, const Word* const* matches, int n, Edge* edges) const {
+    const typename Strip::Costs costs(scheme_);
+    Strip strip = borders_[word];
+    Word bits = Ops::all(0);
+    for (int column = 0; column < n; ++column) {
+      Edge edge;
+      for (int part = 0; part < Strip::kEdgeParts; ++part) edge.part[part] = Top ? Ops::all(0) : edges[column].part[part];
+      strip.advance(
+          costs, [&](int /*k*/) { return matches[column][word]; }, edge, NoRecord());
+      edges[column] = edge;
+      for (const Word part : edge.part) bits += part;
+    }
+    return bits;
+  }
+
+  const Scheme& scheme_;
+  Workspace& workspace_;
+  int strips_ = 0;
+  std::vector<Slot> slots_;
+  int shift_ = 0;
+  Word* profile_ = nullptr;
+  Strip* borders_ = nullptr;
+  PerLane left_scores_ = {};
+};
