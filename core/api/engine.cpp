@@ -2,7 +2,9 @@
 #include "pairwave/engine.hpp"
 
 #include "core/engine/compare.hpp"
+#include "core/filters/kept_indexes.hpp"
 #include "core/input/encoder.hpp"
+#include "core/input/texts.hpp"
 #include "core/options/scoring_of.hpp"
 #include "core/output/text.hpp"
 #include "core/scoring/low_complexity.hpp"
@@ -33,6 +35,7 @@ struct Sequences::Data {
   std::once_flag reversed;
   std::once_flag masking;
   std::unique_ptr<Data> masked;
+  mutable KeptIndexes indexes;
 
   /// The sequences as a comparison with that mask reads them. They are made once, when they are first needed.
   Data& under(Mask mask) {
@@ -87,8 +90,9 @@ class Engine::State {
     std::unique_lock lock(tokens_mutex_, std::defer_lock);
     if (letters.tokens()) lock.lock();
     const Encoder::Options options = {.warn_of_gaps = only_once(context_.warn())};
-    Encoder encoder(letters.tokens() ? tokens_ : letters, options, data.records);
-    for (const std::string_view text : texts) read_text(std::to_string(data.records.size()), text, encoder);
+    Alphabet& numbered = data.alphabet == AlphabetKind::text ? characters_ : tokens_;
+    Encoder encoder(letters.tokens() ? numbered : letters, options, data.records);
+    for (const std::string_view text : texts) read_text({std::to_string(data.records.size())}, text, encoder);
     data.records.sequences.hold();
   }
 
@@ -123,7 +127,10 @@ class Engine::State {
       pairs *= pairs / 2;
     }
 
-    Request request = {.selection = comparison.selection, .detail = comparison.detail, .stop = std::move(stop)};
+    Request request = {.selection = comparison.selection,
+                       .detail = comparison.detail,
+                       .stop = std::move(stop),
+                       .kept = &targets.indexes};
     request.expected_cells =
         expected_cells(scoring, request, pairs, queries.records.mean_length(), targets.records.mean_length());
     pairwave::compare(context_, *planner, request,
@@ -148,6 +155,7 @@ class Engine::State {
   Context context_;
   std::mutex tokens_mutex_;
   Alphabet tokens_{AlphabetKind::tokens};  ///< All of an engine's sequences number their tokens alike.
+  Alphabet characters_{AlphabetKind::text};
 };
 
 Engine::Engine(const RunOptions& options, Warn warn) : state_(std::make_unique<State>(options, std::move(warn))) {}

@@ -213,7 +213,8 @@ Figures compare(Context& context, Planner& planner, const Request& request, cons
   bool cpu_is_faster = false;
   context.pool().execute([&] {
     const std::optional<Overview> overview = context.options().exhaustive ? std::nullopt : planner.overview();
-    if (overview) filters.emplace(context, scoring, selector, *overview, request.expected_cells, request.stop);
+    if (overview)
+      filters.emplace(context, scoring, selector, *overview, request.expected_cells, request.kept, request.stop);
     constexpr int kCoresThatBeatAGpu = 4;
     cpu_is_faster = overview && context.options().device == DeviceKind::automatic &&
                     context.pool().size() >= kCoresThatBeatAGpu &&

@@ -6,6 +6,8 @@
 
 namespace pairwave {
 
+class KeptIndexes;
+
 /// Gets each batch's results, in order. Calls never overlap, and run in the context's pool, so a consumer may use TBB.
 /// The results last until the call returns.
 using Consumer = std::function<void(const Results&)>;
@@ -21,6 +23,7 @@ struct Request {
   std::optional<Database> database;  ///< What E-values count, in place of this comparison's targets.
   double verified_share = 1;         ///< Of the pairs that the context verifies for a job.
   Needless needless;
+  KeptIndexes* kept = nullptr;  ///< Of the targets, if they serve later comparisons too.
 };
 
 /// What a comparison did.
@@ -35,6 +38,10 @@ struct Figures {
 /// Compares all of the planner's pairs. If a step or the consumer throws, or a stop is requested, this throws the first
 /// error once nothing is running any more.
 Figures compare(Context& context, Planner& planner, const Request& request, const Consumer& consumer);
+
+/// The same for a planner that lists a few short pairs, on the calling thread and the CPU. It starts in microseconds,
+/// but cannot be cancelled.
+void compare_at_once(Planner& planner, const Request& request, const Consumer& consumer);
 
 /// Whether an index could leave so little work that it is too early to start a GPU.
 bool may_need_no_gpu(const Scoring& scoring, const Request& request, const RunOptions& options);

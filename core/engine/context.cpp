@@ -65,7 +65,8 @@ bool Context::prepare_for(const Workload& workload) {
   const std::scoped_lock lock(gpus_mutex_);
   const double cpu_seconds =
       (workload.cells / cpu_cells_per_second(workload.scheme) + workload.core_seconds) / pool_.size();
-  if (!insists_on_gpu() && !(cpu_seconds > (gpus_.valid() ? kGpuCallSeconds : kGpuStartSeconds))) return false;
+  const bool running = gpus_.valid() || hardware_.gpus_are_running;
+  if (!insists_on_gpu() && !(cpu_seconds > (running ? kGpuCallSeconds : kGpuStartSeconds))) return false;
   // With both policies, the work is done by whoever waits for it if no thread can be started.
   if (!gpus_.valid()) gpus_ = std::async(std::launch::async | std::launch::deferred, [this] { return start_gpus(); });
   return true;

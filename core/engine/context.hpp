@@ -21,10 +21,11 @@ struct Workload {
 /// Where a context gets its devices from. Tests put fakes here.
 struct Hardware {
   std::function<int()> count_gpus = gpu::count_devices;
-  std::function<std::unique_ptr<gpu::Device>(int)> open_gpu = gpu::open;
+  std::function<std::shared_ptr<gpu::Device>(int)> open_gpu = gpu::open;
   std::function<std::string(int)> name_of_gpu = gpu::name_of;
   /// If set, it replaces the whole choice.
   std::function<std::unique_ptr<Devices>(const Scheme&)> open_devices;
+  bool gpus_are_running = false;  ///< So open_gpu() takes no time.
 };
 
 /// Owns the threads, the GPUs and the memory budget that comparisons use. Contexts share nothing with each other, and
@@ -32,7 +33,7 @@ struct Hardware {
 class Context {
  public:
   struct Gpus {
-    std::vector<std::unique_ptr<gpu::Device>> devices;
+    std::vector<std::shared_ptr<gpu::Device>> devices;
     std::string names;
   };
 

@@ -1,6 +1,7 @@
 // An index finds the targets that could be within some edits of a query. It may find too many, but never too few.
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "core/filters/postings.hpp"
@@ -69,6 +70,16 @@ inline std::span<const uint8_t> symbols_of(const SequenceSet& set, uint32_t inde
 
 /// A kind of index, with its settings.
 struct IndexType {
+  /// Two types with equal settings build the same index.
+  struct Settings {
+    enum class Kind : uint8_t { deletions, flanks, pieces } kind = Kind::flanks;
+    int size = 0;
+    std::array<uint32_t, kMaxSymbols> equal = {};
+
+    bool operator==(const Settings&) const = default;
+  };
+
+  Settings settings;
   std::function<size_t(int length)> keys_of_target;  ///< At most.
   std::function<std::unique_ptr<Index>(const SequenceSet&, TargetRange, size_t keys, const ForEach&)> build;
 };
@@ -78,7 +89,7 @@ inline constexpr int kMaxDeletionLength = 64;
 /// A piece must fit in a word.
 inline constexpr int kMaxPieceLength = 12;
 
-/// For short sequences that are compared from end to end under unit costs. The scheme must outlive the index.
+/// For short sequences that are compared from end to end under unit costs. The scheme must outlive the type.
 IndexType deletion_index(const Scheme& scheme, int deletions);
 /// The same for long sequences within one edit, if each symbol equals itself and no other.
 IndexType flank_index();

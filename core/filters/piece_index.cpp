@@ -148,7 +148,8 @@ class PieceIndex final : public Index {
 }  // namespace
 
 IndexType piece_index(const Scheme& scheme, int piece_length) {
-  return {[](int length) { return static_cast<size_t>(length) + 1; },
+  return {{IndexType::Settings::Kind::pieces, piece_length, std::to_array(scheme.equal)},
+          [](int length) { return static_cast<size_t>(length) + 1; },
           [wildcards = wildcards_of(scheme), piece_length](const SequenceSet& targets, TargetRange range, size_t keys,
                                                            const ForEach& for_each) {
             return std::make_unique<PieceIndex>(wildcards, piece_length, targets, range, keys, for_each);

@@ -75,11 +75,12 @@ std::vector<uint32_t> common_twins(const Scheme& scheme, const Records& targets)
 }  // namespace
 
 FilterPlan::FilterPlan(Context& context, const Scoring& scoring, const Selector& selector, const Overview& overview,
-                       double cells, std::stop_token stop)
+                       double cells, KeptIndexes* kept, std::stop_token stop)
     : context_(context),
       scoring_(scoring),
       selector_(selector),
       targets_(*overview.targets),
+      kept_(kept),
       stop_(std::move(stop)),
       for_each_([this](size_t count, const std::function<void(size_t)>& task) {
         context_.for_each(count, [&](size_t index) {
@@ -95,7 +96,9 @@ FilterPlan::FilterPlan(Context& context, const Scoring& scoring, const Selector&
   }
   // A short pair is scored faster than it is looked up.
   const bool long_targets = targets_.residues > int64_t{kMaxDeletionLength} * targets_.size();
-  if (long_targets && (bound_ || !parts_.empty())) first_twins_ = common_twins(scoring.scheme, targets_);
+  if (!long_targets || (!bound_ && parts_.empty())) return;
+  const auto find_twins = [&] { return common_twins(scoring.scheme, targets_); };
+  first_twins_ = kept_ != nullptr ? kept_->first_twins(find_twins) : own_twins_ = find_twins();
 }
 
 void FilterPlan::choose_index(const Overview& overview, double cells) {
@@ -116,6 +119,8 @@ void FilterPlan::choose_index(const Overview& overview, double cells) {
   const double batches = 2 + pairs / targets_.size() * kBytesPerQuery / static_cast<double>(context_.index_budget());
   double keys = 0;
   for (const Part& part : parts) keys += static_cast<double>(part.keys) * (parts.size() > 1 ? batches : 1);
+  // Later comparisons repay an index that is kept.
+  if (kept_ != nullptr && parts.size() == 1) keys = 0;
   if (parts.empty() || keys * cost::kKey > kMaxIndexShare * pairs * cost::in_rectangle(m, n)) return;
 
   type_ = *type;
@@ -168,7 +173,8 @@ void FilterPlan::try_sample(const Overview& overview, std::span<const uint32_t> 
 const Index& FilterPlan::index_of(const Part& part) {
   if (indexed_ != &part) {
     drop_index();
-    index_ = type_.build(targets_.sequences, part.range, part.keys, for_each_);
+    const auto build = [&] { return type_.build(targets_.sequences, part.range, part.keys, for_each_); };
+    index_ = kept_ != nullptr && parts_.size() == 1 ? kept_->index(type_, build) : build();
     indexed_ = &part;
     reserved_ = context_.options().memory ? part.keys * Postings::kBytesPerKey : 0;
     context_.reserve_bytes(reserved_);

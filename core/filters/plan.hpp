@@ -3,6 +3,7 @@
 #include "core/engine/context.hpp"
 #include "core/engine/selector.hpp"
 #include "core/filters/finder.hpp"
+#include "core/filters/kept_indexes.hpp"
 
 namespace pairwave {
 
@@ -27,8 +28,9 @@ class FilterPlan {
   };
 
   /// Builds the index, if one pays. `cells` is the estimate for the whole comparison without filters.
+  /// `kept` is null unless the targets serve later comparisons too.
   FilterPlan(Context& context, const Scoring& scoring, const Selector& selector, const Overview& overview, double cells,
-             std::stop_token stop);
+             KeptIndexes* kept, std::stop_token stop);
   FilterPlan(const FilterPlan&) = delete;
   FilterPlan& operator=(const FilterPlan&) = delete;
   ~FilterPlan() { drop_index(); }
@@ -69,19 +71,21 @@ class FilterPlan {
   const Scoring& scoring_;
   const Selector& selector_;
   const Records& targets_;
+  KeptIndexes* kept_;
   std::stop_token stop_;
   ForEach for_each_;
   std::optional<Bound> bound_;
   std::unique_ptr<Devices> bound_devices_;
   EditLimit limit_;
-  std::vector<uint32_t> first_twins_;
+  std::vector<uint32_t> own_twins_;
+  std::span<const uint32_t> first_twins_;
   double share_;
   size_t room_ = 0;
 
   IndexType type_;
   std::vector<Part> parts_;
   const Part* indexed_ = nullptr;
-  std::unique_ptr<Index> index_;
+  std::shared_ptr<const Index> index_;
   size_t reserved_ = 0;
   Backoff index_backoff_;
   Backoff bound_backoff_;

@@ -12,6 +12,7 @@ namespace {
 constexpr auto kStopSymbol = static_cast<uint8_t>(Alphabet::kProtein.find('*'));
 
 bool is_lowercase(char c) { return c >= 'a' && c <= 'z'; }
+bool continues_character(char c) { return (c & 0xc0) == 0x80; }
 bool is_gap(char c) { return c == '-' || c == '.'; }
 
 }  // namespace
@@ -54,13 +55,29 @@ void Encoder::add_header(const Start& start) {
 void Encoder::add_sequence(std::string_view piece) {
   if (alphabet_.tokens()) {
     add_tokens(piece);
-  } else if (uint8_t* symbols = records_.sequences.open(length_ + piece.size()) + length_;
-             !oddities_ && options_.mask != Mask::lowercase && cpu::encode_letters(alphabet_.codes(), piece, symbols)) {
-    length_ += piece.size();
-    if (!piece.empty()) last_ = Last::letter;
-  } else {
+  } else if (!add_tidy(piece)) {
     add_untidy(piece);
   }
+  if (std::cmp_greater(length_, next_limit_)) check_length();
+}
+
+/// Takes the piece only if it is nothing but letters.
+bool Encoder::add_tidy(std::string_view piece) {
+  if (oddities_ || options_.mask == Mask::lowercase) return false;
+  if (!cpu::encode_letters(alphabet_.codes(), piece, records_.sequences.open(length_ + piece.size()) + length_))
+    return false;
+  length_ += piece.size();
+  if (!piece.empty()) last_ = Last::letter;
+  return true;
+}
+
+void Encoder::add_text(std::string_view text) {
+  if (alphabet_.kind() == AlphabetKind::text) {
+    add_tokens(text);  // A line break is a character like any other.
+  } else if (alphabet_.tokens() || !add_tidy(text)) {
+    RecordSink::add_text(text);
+  }
+  end_line();
   if (std::cmp_greater(length_, next_limit_)) check_length();
 }
 
@@ -79,22 +96,24 @@ void Encoder::check_length() {
 }
 
 void Encoder::add_tokens(std::string_view piece) {
+  const bool characters = alphabet_.kind() == AlphabetKind::text;
   for (const char c : piece) {
-    if (is_blank(c)) {
-      end_line();
-    } else {
-      token_ += c;
-    }
+    if (characters ? !continues_character(c) : is_blank(c)) end_line();
+    if (characters || !is_blank(c)) token_ += c;
   }
 }
 
 void Encoder::end_line() {
   last_ = Last::other;
   if (token_.empty()) return;
-  const uint32_t number = alphabet_.number(token_);
+  add_token(token_);
+  token_.clear();
+}
+
+void Encoder::add_token(std::string_view token) {
+  const uint32_t number = alphabet_.number(token);
   const size_t bytes = length_++ * sizeof number;
   std::memcpy(records_.sequences.open(bytes + sizeof number) + bytes, &number, sizeof number);
-  token_.clear();
   if (std::cmp_greater(length_, next_limit_)) check_length();
 }
 

@@ -37,6 +37,8 @@ class Encoder final : public RecordSink {
   void begin(const Start& start) override;
   void add_sequence(std::string_view piece) override;
   bool add_symbols(std::span<const uint8_t> symbols) override;
+  void add_text(std::string_view text) override;
+  void add_token(std::string_view token) override;
   void end_line() override;
   void add_qualities(std::string_view piece) override;
   void add_tags(std::string_view piece) override;
@@ -57,6 +59,7 @@ class Encoder final : public RecordSink {
   enum class Last : uint8_t { other, letter, digit };
 
   void add_header(const Start& start);
+  bool add_tidy(std::string_view piece);
   void add_untidy(std::string_view piece);
   void add_tokens(std::string_view piece);
   void check_length();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/errors.hpp"
+
 namespace pairwave {
 
 Input::Input(const std::string& path, ParserOptions options, const std::stop_token& stop, bool glance)
@@ -25,9 +27,14 @@ Input::Input(const std::string& path, ParserOptions options, const std::stop_tok
   lengths_checked_ = whole || glance || small_and_plain || !file_->size() || path == "-";
 }
 
-Input::Input(std::string option, std::vector<Typed> typed, bool tokens)
-    : typed_(std::move(typed)), name_(std::move(option)), options_{.tokens = tokens} {
-  for (const auto& [name, sequence] : typed_) read_text(name, sequence, survey_);
+Input::Input(std::string name, std::shared_ptr<const Texts> texts, ParserOptions options, std::stop_token stop)
+    : texts_(std::move(texts)),
+      name_(std::move(name)),
+      options_(std::move(options)),
+      stop_(std::move(stop)),
+      expected_records_(static_cast<double>(texts_->size())),
+      lengths_checked_(true) {
+  for (size_t index = 0; index < std::min(texts_->size(), Survey::kRecords); ++index) texts_->read(index, survey_);
 }
 
 /// Warnings come from the pass that reads the records.
@@ -46,21 +53,40 @@ void Input::check_lengths() {
 
 void Input::start(Alphabet& alphabet, Treatment treatment, Context& context) {
   treatment_ = std::move(treatment);
-  Encoder::Options options = treatment_.encoding;
-  options.qualities = options.qualities || treatment_.fingerprint;
-  options.headers = options.headers || !treatment_.unique_for.empty();
-  options.on_large = [this] { check_lengths(); };
-  options_.tags = options.tags;
+  alphabet_ = &alphabet;
+  encoding_ = treatment_.encoding;
+  encoding_.qualities = encoding_.qualities || treatment_.fingerprint;
+  encoding_.headers = encoding_.headers || !treatment_.unique_for.empty();
+  encoding_.on_large = [this] { check_lengths(); };
+  options_.tags = encoding_.tags;
   if (file_) {
     std::unique_ptr<ByteSource> source = open_bytes(file_);
     file_->stop_keeping();
-    reader_ = std::make_unique<RecordReader>(std::move(source), options_, alphabet, options, context.pool(),
+    reader_ = std::make_unique<RecordReader>(std::move(source), options_, alphabet, encoding_, context.pool(),
                                              context.memory());
-  } else {
-    typed_records_ = std::make_shared<Records>(name_);
-    Encoder encoder(alphabet, options, *typed_records_);
-    for (const auto& [name, sequence] : typed_) read_text(name, sequence, encoder);
+  } else if (is_kept() && alphabet.words().empty()) {
+    // If another input has brought tokens already, those of the kept records would have other numbers.
+    kept_ = texts_->encodings()->find(alphabet, treatment_.encoding, !treatment_.unique_for.empty(),
+                                      [this] { return read_all(); });
+    records_read_ = 0;
   }
+}
+
+/// A block is small enough to be still in the cache when it is compared.
+std::shared_ptr<Records> Input::encode_texts() {
+  constexpr size_t kBlockBytes = size_t{1} << 18;
+  constexpr size_t kBlockRecords = size_t{1} << 13;
+  const size_t last = std::min<size_t>(texts_->size(), records_read_ + kBlockRecords);
+  if (records_read_ == last) return nullptr;
+  throw_if_cancelled(stop_);
+  const auto records = std::make_shared<Records>(name_);
+  const double bytes = static_cast<double>(last - records_read_) * (survey_.mean_length() + SequenceSet::kAlignment);
+  records->sequences.reserve(std::min(static_cast<size_t>(bytes), kBlockBytes + kBlockBytes / 8));
+  Encoder encoder(*alphabet_, encoding_, *records);
+  for (size_t index = records_read_; index < last && records->sequences.bytes().size() < kBlockBytes; ++index) {
+    texts_->read(index, encoder);
+  }
+  return records;
 }
 
 void Input::hurry(bool ahead) {
@@ -68,7 +94,12 @@ void Input::hurry(bool ahead) {
 }
 
 Block Input::next() {
-  const std::shared_ptr<Records> records = reader_ ? reader_->next() : std::move(typed_records_);
+  if (kept_) {
+    if (records_read_ == kept_->records().size()) return nullptr;
+    note_places(kept_->records());
+    return {kept_, &kept_->records()};
+  }
+  const std::shared_ptr<Records> records = reader_ ? reader_->next() : texts_ ? encode_texts() : nullptr;
   if (!records) {
     warn_of_empty();
     return nullptr;
@@ -79,8 +110,13 @@ Block Input::next() {
   if (treatment_.fingerprint) add_to_fingerprint(*records);
   if (!treatment_.encoding.qualities) records->qualities.clear();
   count_empty(*records);
-  records_read_ += records->size();
+  note_places(*records);
   return records;
+}
+
+void Input::note_places(const Records& records) {
+  records_read_ += records.size();
+  places_read_ = records.places.empty() ? records_read_ : records.places.back() + 1;
 }
 
 void Input::count_empty(const Records& records) {
@@ -93,7 +129,7 @@ void Input::count_empty(const Records& records) {
 /// Empty sequences are valid, but they all equal each other, and mostly come from a file that was saved wrongly.
 void Input::warn_of_empty() {
   const uint64_t count = std::exchange(empty_records_, 0);
-  if (count == 0) return;
+  if (count == 0 || (texts_ && !texts_->is_from_file())) return;
   const std::string which =
       count == 1 ? "record " + quote(first_empty_) + " has"
                  : std::to_string(count) + " records, of which the first is " + quote(first_empty_) + ", have";
@@ -136,7 +172,13 @@ void Input::add_to_fingerprint(const Records& records) {
   }
 }
 
-Records Input::hold() {
+std::shared_ptr<Encoding> Input::hold() {
+  if (!kept_) return std::make_shared<Encoding>(read_all());
+  note_places(kept_->records());
+  return kept_;
+}
+
+Records Input::read_all() {
   constexpr double kMostReserved = 64e6;
   const double bytes = expected_records_ * (survey_.mean_length() + SequenceSet::kAlignment);
   Records records = pairwave::hold(*this, bytes < kMostReserved ? static_cast<size_t>(bytes) : 0);
@@ -151,7 +193,7 @@ void Input::close() {
 
 std::optional<double> Input::progress() const {
   if (reader_) return reader_->progress();
-  return typed_records_ ? 0 : 1;
+  return texts_ && texts_->size() > 0 ? static_cast<double>(records_read_) / expected_records_ : 1;
 }
 
 }  // namespace pairwave

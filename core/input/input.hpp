@@ -3,14 +3,16 @@
 #include <unordered_map>
 
 #include "core/engine/context.hpp"
+#include "core/input/encodings.hpp"
 #include "core/input/record_reader.hpp"
 #include "core/input/survey.hpp"
+#include "core/input/texts.hpp"
 #include "core/system/fingerprint.hpp"
 
 namespace pairwave {
 
-/// One file of sequences, as a source for the engine. Opening it surveys its first records. Once the alphabet is known,
-/// start() reads it again from the beginning.
+/// One file of sequences, or some in memory, as a source for the engine. Opening it surveys its first records. Once the
+/// alphabet is known, start() reads it again from the beginning.
 class Input final : public Source {
  public:
   /// What is done with the records, beside encoding them.
@@ -20,27 +22,30 @@ class Input final : public Source {
     std::string unique_for;  ///< If set, a repeated name is an error that gives this as the reason.
   };
 
-  /// A sequence that was typed on the command line.
-  struct Typed {
-    std::string name;
-    std::string sequence;
-  };
-
   /// A genome's first records are all of it. With `glance`, the survey takes only their first few million letters.
   Input(const std::string& path, ParserOptions options, const std::stop_token& stop = {}, bool glance = false);
-  /// Messages call them by the `option` that gave them.
-  Input(std::string option, std::vector<Typed> typed, bool tokens);
+  /// Messages call the texts by `name`.
+  Input(std::string name, std::shared_ptr<const Texts> texts, ParserOptions options, std::stop_token stop = {});
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
   [[nodiscard]] const std::string& read_groups() const { return read_groups_; }
   /// Infinite for a pipe that is still open.
   [[nodiscard]] double expected_records() const { return expected_records_; }
 
+  /// Only those in memory are counted before they are read.
+  [[nodiscard]] std::optional<size_t> known_records() const {
+    return texts_ ? std::optional(texts_->size()) : std::nullopt;
+  }
+  /// Whether its records are encoded once, for many jobs.
+  [[nodiscard]] bool is_kept() const { return texts_ && texts_->encodings() != nullptr; }
+  /// One more than the index of the last record that has been read.
+  [[nodiscard]] uint64_t places_read() const { return places_read_; }
+
   void start(Alphabet& alphabet, Treatment treatment, Context& context);
   /// While nothing takes records yet, the input can read much further ahead than usual.
   void hurry(bool ahead);
   /// Reads every record, for the whole job.
-  Records hold();
+  std::shared_ptr<Encoding> hold();
   /// Frees what reading took.
   void close();
 
@@ -53,6 +58,9 @@ class Input final : public Source {
 
  private:
   void check_lengths();
+  Records read_all();
+  std::shared_ptr<Records> encode_texts();
+  void note_places(const Records& records);
   [[nodiscard]] ParserOptions without_warnings() const;
   void count_empty(const Records& records);
   void warn_of_empty();
@@ -60,8 +68,8 @@ class Input final : public Source {
   void require_unique_names(const Records& records);
   void add_to_fingerprint(const Records& records);
 
-  std::shared_ptr<InputFile> file_;  ///< Null for a typed sequence.
-  std::vector<Typed> typed_;
+  std::shared_ptr<InputFile> file_;  ///< One of these two is null.
+  std::shared_ptr<const Texts> texts_;
   std::string path_;
   std::string name_;
   ParserOptions options_;
@@ -72,9 +80,12 @@ class Input final : public Source {
   bool lengths_checked_ = false;
 
   Treatment treatment_;
-  std::shared_ptr<Records> typed_records_;
+  Alphabet* alphabet_ = nullptr;
+  Encoder::Options encoding_;
+  std::shared_ptr<Encoding> kept_;
   std::unique_ptr<RecordReader> reader_;
   uint64_t records_read_ = 0;
+  uint64_t places_read_ = 0;
   uint64_t empty_records_ = 0;
   std::string first_empty_;
   std::unordered_map<std::string, uint64_t> names_;  ///< With a hash of the record's whole header.

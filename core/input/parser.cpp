@@ -123,15 +123,13 @@ void Comments::skip(std::string_view line, LineReader& lines) {
   lines.finish_line(line, [](std::string_view /*piece*/) {});
 }
 
-void read_text(std::string_view name, std::string_view text, RecordSink& sink) {
-  sink.begin({name});
+void RecordSink::add_text(std::string_view text) {
   while (!text.empty()) {
     const size_t length = std::min(text.substr(0, text.find('\n')).find('\r'), text.find('\n'));
-    sink.add_sequence(text.substr(0, length));
-    sink.end_line();
+    add_sequence(text.substr(0, length));
+    end_line();
     text.remove_prefix(length == std::string_view::npos ? text.size() : length + 1);
   }
-  sink.end(false);
 }
 
 const FileFormat& recognise_format(LineReader& lines, const ParserOptions& options) {

@@ -28,6 +28,13 @@ class RecordSink {
   virtual void add_sequence(std::string_view piece) = 0;
   /// The same for letters that are encoded already. If it declines, it gets them as text.
   virtual bool add_symbols(std::span<const uint8_t> /*symbols*/) { return false; }
+  /// A whole sequence that was typed or is in memory. It may have several lines.
+  virtual void add_text(std::string_view text);
+  /// One token, whatever characters it has.
+  virtual void add_token(std::string_view token) {
+    add_sequence(token);
+    end_line();
+  }
   /// A line of the sequence has ended, and with it a token.
   virtual void end_line() = 0;
   /// In all, there is a quality for each character of the sequence, or none.
@@ -37,9 +44,6 @@ class RecordSink {
   /// With `reversed`, the file holds the reverse complement of what was sequenced.
   virtual void end(bool reversed) = 0;
 };
-
-/// Gives the sink one record, whose sequence was typed or is in memory. It may have several lines.
-void read_text(std::string_view name, std::string_view text, RecordSink& sink);
 
 struct ParserOptions {
   bool tokens = false;

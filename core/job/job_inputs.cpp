@@ -12,32 +12,42 @@ bool is_typed_sequence(const std::string& word) {
 }
 
 /// A pattern is named by its text, and a name has no blanks.
-std::vector<Input::Typed> named_by_text(const std::vector<std::string>& patterns) {
-  std::vector<Input::Typed> typed;
+std::shared_ptr<const Texts> named_by_text(const std::vector<std::string>& patterns) {
+  const auto typed = std::make_shared<TypedTexts>();
   for (const std::string& pattern : patterns) {
-    typed.push_back({std::string(trimmed(pattern)), pattern});
+    std::string name(trimmed(pattern));
     std::ranges::replace_if(
-        typed.back().name, [](char c) { return is_blank(c) || c == '\n'; }, '_');
+        name, [](char c) { return is_blank(c) || c == '\n'; }, '_');
+    typed->add(name, pattern);
   }
   return typed;
 }
 
 }  // namespace
 
-JobInputs::JobInputs(const Job& job, const Hooks& hooks) : job_(job), hooks_(hooks) {
-  const bool tokens = job.input.alphabet == AlphabetKind::tokens;
-  const ParserOptions options = {.tokens = tokens,
-                                 .lines = job.input.lines,
-                                 .sequence_column = job.input.sequence_column,
-                                 .name_column = job.input.name_column,
-                                 .warn = without_repeats(hooks.warn)};
+ParserOptions parser_options(const InputOptions& options, Warn warn) {
+  return {.tokens = has_tokens(options.alphabet),
+          .lines = options.lines,
+          .sequence_column = options.sequence_column,
+          .name_column = options.name_column,
+          .warn = std::move(warn)};
+}
+
+JobInputs::JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts)
+    : job_(job), hooks_(hooks), in_memory_(!texts.empty()) {
+  const ParserOptions options = parser_options(job.input, without_repeats(hooks.warn));
   const bool search = job.command == Command::search;
-  if (!job.search.patterns.empty()) files_.emplace_back("--pattern", named_by_text(job.search.patterns), tokens);
-  if (job.command == Command::cluster) allow_many_files();
-  for (const std::string& file : job.input.files) {
-    if (job.input.literal) {
-      files_.emplace_back("--literal", std::vector<Input::Typed>{{files_.empty() ? "query" : "target", file}}, tokens);
-    } else if (is_typed_sequence(file)) {
+  if (!job.search.patterns.empty()) files_.emplace_back("--pattern", named_by_text(job.search.patterns), options);
+  if (job.command == Command::cluster && job.input.files.size() > 1) allow_many_files();
+  for (size_t k = 0; k < job.input.files.size(); ++k) {
+    const std::string& file = job.input.files[k];
+    if (in_memory_ && texts.at(k)) {
+      files_.emplace_back(file, texts[k], options, hooks.stop);
+    } else if (job.input.literal) {
+      const auto typed = std::make_shared<TypedTexts>();
+      typed->add(k == 0 ? "query" : "target", file);
+      files_.emplace_back("--literal", typed, options);
+    } else if (!in_memory_ && is_typed_sequence(file)) {
       throw InputError(
           file + ": cannot open: there is no such file; " +
           (search ? "to seek a typed sequence, use --pattern" : "to compare typed sequences, use pairs --literal"));
@@ -62,7 +72,8 @@ double JobInputs::expected_pairs() const {
 }
 
 Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& context) {
-  if (file == 0 && job_.input.alphabet == AlphabetKind::dna) scoring.alphabet.read_inosine();
+  // Later, the threads that read the first input use the alphabet.
+  if (!std::exchange(started_, true) && job_.input.alphabet == AlphabetKind::dna) scoring.alphabet.read_inosine();
   const FormatType& format = format_of(job_.output);
   const bool reads = file == 0 && format.has(FormatType::kReads);  // Only the queries' qualities are written.
   // The columns of aligned sequences must stay in step. A site's position counts letters only.
@@ -76,13 +87,16 @@ Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& co
                                              .warn_of_gaps = warn_of_gaps_},
                                 .fingerprint = job_.shard.has_value(),
                                 .unique_for = job_.input.list ? "--list" : ""};
-  if (format.has(FormatType::kSquare)) treatment.unique_for = "-f " + std::string(format.name);
+  if (format.has(FormatType::kSquare) && !in_memory_) treatment.unique_for = "-f " + std::string(format.name);
   files_[file].start(scoring.alphabet, treatment, context);
   return files_[file];
 }
 
 std::unique_ptr<Planner> JobInputs::plan(Scoring& scoring, bool headers, Context& context) {
-  for (size_t file = 0; file < files_.size(); ++file) start(file, scoring, headers, context);
+  // The first input to start numbers its tokens from zero, and only then can kept targets use their earlier encoding.
+  for (size_t k = 0; k < files_.size(); ++k) {
+    start(files_.back().is_kept() ? files_.size() - 1 - k : k, scoring, headers, context);
+  }
   const FormatType& format = format_of(job_.output);
   const Shard shard = job_.shard.value_or(Shard());
   if (job_.command == Command::cross) return plan_cross(scoring, files_[0], hold(files_[1], false), shard);
@@ -99,10 +113,8 @@ std::unique_ptr<Planner> JobInputs::plan(Scoring& scoring, bool headers, Context
   return plan_list(scoring, queries, targets, *list_, shard);
 }
 
-Records& JobInputs::hold(Input& input, bool reverse) {
-  Records& records = held_.emplace_back(input.hold());
-  if (reverse) records.hold_reverse_complements();
-  return records;
+const Records& JobInputs::hold(Input& input, bool reverse) {
+  return held_.emplace_back(input.hold())->records(reverse);
 }
 
 void JobInputs::hurry(bool ahead) {

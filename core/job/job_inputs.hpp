@@ -8,11 +8,16 @@
 
 namespace pairwave {
 
+/// For each of a job's files, the sequences that take its place, or null. The file's name then serves only in messages.
+using InputTexts = std::vector<std::shared_ptr<const Texts>>;
+
+ParserOptions parser_options(const InputOptions& options, Warn warn);
+
 /// A job's files of sequences, and the pairs that its command makes of them.
 class JobInputs {
  public:
   /// Opens the files, and surveys their first records.
-  JobInputs(const Job& job, const Hooks& hooks);
+  JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts = {});
 
   /// One for each file, so the first has the queries and the last the targets.
   [[nodiscard]] const std::deque<Input>& files() const { return files_; }
@@ -23,7 +28,7 @@ class JobInputs {
   /// Starts to read one of the files. Its records keep their whole headers only if `headers` is set.
   Input& start(size_t file, Scoring& scoring, bool headers, Context& context);
   /// Reads a file that has been started to its end. With `reverse`, its records get their reverse complements.
-  Records& hold(Input& input, bool reverse);
+  const Records& hold(Input& input, bool reverse);
   /// Starts all files, and holds those that the command does not stream.
   std::unique_ptr<Planner> plan(Scoring& scoring, bool headers, Context& context);
   /// Lets the streamed files be read much further ahead than usual, or stops that.
@@ -31,7 +36,11 @@ class JobInputs {
 
   /// Null if the targets are streamed.
   [[nodiscard]] const Records* held_targets() const {
-    return held_.empty() || job_.command == Command::search ? nullptr : &held_.back();
+    return held_.empty() || job_.command == Command::search ? nullptr : &held_.back()->records();
+  }
+  /// Null unless the held targets serve later jobs too.
+  [[nodiscard]] KeptIndexes* kept_indexes() const {
+    return !held_.empty() && files_.back().is_kept() ? &held_.back()->indexes() : nullptr;
   }
   /// Adds all that has been read so far.
   void add_to(Fingerprint& print, const Alphabet& alphabet) const;
@@ -39,9 +48,11 @@ class JobInputs {
  private:
   const Job& job_;
   const Hooks& hooks_;
+  bool in_memory_;
+  bool started_ = false;
   Warn warn_of_gaps_ = only_once(hooks_.warn);
   std::deque<Input> files_;
-  std::deque<Records> held_;
+  std::vector<std::shared_ptr<Encoding>> held_;
   std::optional<NameList> list_;
 };
 

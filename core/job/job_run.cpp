@@ -1,6 +1,7 @@
 #include "core/job/job_run.hpp"
 
 #include "core/job/advice.hpp"
+#include "core/job/recorder.hpp"
 #include "core/options/scoring_of.hpp"
 #include "core/options/values.hpp"
 #include "kernels/errors.hpp"
@@ -21,14 +22,20 @@ Job with_alphabet(Job job, AlphabetKind alphabet) {
   return job;
 }
 
+Hardware with_hooks(Hardware hardware, const Hooks& hooks) {
+  hardware.open_devices = hooks.open_devices;
+  return hardware;
+}
+
 }  // namespace
 
-JobRun::JobRun(const Job& job, const Hooks& hooks)
+JobRun::JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory)
     : job_(job),
       hooks_(hooks),
+      in_memory_(in_memory),
       outputs_(job.output.path, job.reports, files_read_by(job), job.cluster),
-      context_(job.run, hooks.warn, {.open_devices = hooks.open_devices}),
-      inputs_(job, hooks) {
+      context_(job.run, hooks.warn, with_hooks(in_memory.hardware, hooks)),
+      inputs_(job, hooks, in_memory.inputs) {
   const Scoring& scoring = scoring_.emplace(scoring_of(with_alphabet(job, inputs_.alphabet())));
   const FormatType& type = format_of(job.output);
   format_ = type.make({job, scoring, hooks.warn, inputs_.files().front().read_groups(),
@@ -44,18 +51,20 @@ uint64_t JobRun::fingerprint() const {
   return print.value();
 }
 
-Recorder& JobRun::start_output() {
+Destination& JobRun::start_output() {
+  if (in_memory_.open_destination) return *(destination_ = in_memory_.open_destination(*this));
   std::optional<PartHead> head;
   if (job_.shard) {
     head = {*job_.shard, std::string(format_of(job_.output).name), format_->final_step(), fingerprint(),
             settings_of(job_, *scoring_)};
   }
-  return recorder_.emplace(job_, *scoring_, *format_, inputs_.held_targets(), head, outputs_.results(),
-                           context_.pool());
+  destination_ = std::make_unique<Recorder>(job_, *scoring_, *format_, inputs_.held_targets(), head, outputs_.results(),
+                                            context_.pool());
+  return *destination_;
 }
 
 void JobRun::record(const Results& results) {
-  recorder_->record(results);
+  destination_->record(results);
   if (hooks_.progress) hooks_.progress({results.pairs_compared, results.progress});
 }
 
@@ -68,15 +77,15 @@ Summary JobRun::finish(const Figures& figures, uint64_t dealt, std::optional<uin
                      .kernels = figures.device.kernels,
                      .threads = context_.pool().size(),
                      .pairs = figures.pairs,
-                     .rows = recorder_->rows(),
+                     .rows = destination_->rows(),
                      .cells = figures.cells,
                      .verified = figures.verified,
                      .seconds = std::chrono::duration<double>(Clock::now() - start_).count(),
                      .kernel_seconds = figures.device.kernel_seconds,
-                     .distribution = recorder_->distribution(),
+                     .distribution = destination_->distribution(),
                      .candidates = figures.candidates,
                      .clusters = clusters};
-  recorder_->finish({job_.shard ? fingerprint() : 0, dealt, summary});
+  destination_->finish({job_.shard ? fingerprint() : 0, dealt, summary});
   throw_if_cancelled(hooks_.stop);
   outputs_.commit(summary);
   return summary;

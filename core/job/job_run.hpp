@@ -3,17 +3,30 @@
 #include <chrono>
 
 #include "core/engine/compare.hpp"
+#include "core/job/destination.hpp"
 #include "core/job/job_inputs.hpp"
-#include "core/job/recorder.hpp"
 #include "core/report/outputs.hpp"
 
 namespace pairwave {
+
+class JobRun;
+
+/// What a program that has its data in memory puts in the place of a job's files. By default, nothing.
+struct InMemory {
+  InputTexts inputs;
+  /// Is called when the held inputs have been read.
+  std::function<std::unique_ptr<Destination>(JobRun&)> open_destination;
+  Hardware hardware;
+};
+
+/// Does a job, as the public run() does.
+Summary run(const Job& job, const Hooks& hooks, const InMemory& in_memory);
 
 /// What every command needs while it runs: its files, its scoring, and the way from results to the output.
 class JobRun {
  public:
   /// Opens all files, settles the alphabet, and warns of likely mistakes.
-  JobRun(const Job& job, const Hooks& hooks);
+  JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory);
 
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] const Hooks& hooks() const { return hooks_; }
@@ -24,7 +37,7 @@ class JobRun {
   [[nodiscard]] const Format& format() const { return *format_; }
 
   /// Begins the output. The held inputs must have been read, because a header or a part file's head describes them.
-  Recorder& start_output();
+  Destination& start_output();
   /// Records the results, and reports their progress.
   void record(const Results& results);
   /// Makes all files appear. A shard tells how many queries were `dealt` to all shards.
@@ -38,12 +51,13 @@ class JobRun {
   Clock::time_point start_ = Clock::now();
   const Job& job_;
   const Hooks& hooks_;
+  const InMemory& in_memory_;
   Outputs outputs_;
   Context context_;
   std::optional<Scoring> scoring_;  ///< The inputs' threads use its alphabet, so it must outlive them.
   JobInputs inputs_;
   std::unique_ptr<Format> format_;
-  std::optional<Recorder> recorder_;
+  std::unique_ptr<Destination> destination_;
 };
 
 /// Each connects a command's files to the engine. The first serves `pairs`, `cross` and `all`.

@@ -1,25 +1,22 @@
 #pragma once
 
+#include "core/job/destination.hpp"
 #include "core/output/renderer.hpp"
-#include "core/shards/part_file.hpp"
 
 namespace pairwave {
 
-/// The consumer of a job's results. It sends them to their file in the job's format, as they are or inside a part file,
-/// and counts what went by.
-class Recorder {
+/// Sends a job's results to their file in the job's format, as they are or inside a part file, and counts what went by.
+class Recorder final : public Destination {
  public:
   /// `targets` is null if they are streamed. A shard has a `head`.
   Recorder(const Job& job, const Scoring& scoring, Format& format, const Records* targets,
            const std::optional<PartHead>& head, OutputFile& file, ThreadPool& pool);
 
-  void record(const Results& results);
-  /// Follows the rows of all of their records.
-  void record_clusters(const Records& representatives);
-  [[nodiscard]] uint64_t rows() const { return rows_; }
-  [[nodiscard]] const Distribution& distribution() const { return distribution_; }
-  /// Only a shard uses the tail.
-  void finish(const PartTail& tail);
+  void record(const Results& results) override;
+  void record_clusters(const Records& representatives) override;
+  [[nodiscard]] uint64_t rows() const override { return rows_; }
+  [[nodiscard]] Distribution distribution() const override { return distribution_; }
+  void finish(const PartTail& tail) override;
 
  private:
   [[nodiscard]] Text header(const Records* targets);

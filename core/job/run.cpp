@@ -5,11 +5,13 @@
 
 namespace pairwave {
 
-Summary run(const Job& job, const Hooks& hooks) {
+Summary run(const Job& job, const Hooks& hooks) { return run(job, hooks, {}); }
+
+Summary run(const Job& job, const Hooks& hooks, const InMemory& in_memory) {
   const Job complete = with_command_defaults(job);
   check(complete);
   try {
-    JobRun running(complete, hooks);
+    JobRun running(complete, hooks, in_memory);
     if (job.command == Command::search) return run_search(running);
     return job.command == Command::cluster ? run_cluster(running) : run_comparison(running);
   } catch (const DeviceError& error) {

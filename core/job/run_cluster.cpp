@@ -56,11 +56,11 @@ Summary run_cluster(JobRun& run) {
   const cluster::Clusters clusters = find_clusters(comparer, job.cluster.method.value_or(ClusterMethod::greedy),
                                                    job.cluster.order.value_or(ClusterOrder::abundance));
 
-  Recorder& recorder = run.start_output();
+  Destination& destination = run.start_output();
   const std::optional<Detail> detail =
       run.format().writes_scores() ? std::optional(run.format().detail()) : std::nullopt;
-  describe_records(comparer, clusters, detail, [&](const Results& results) { recorder.record(results); });
-  recorder.record_clusters(clusters.representatives);
+  describe_records(comparer, clusters, detail, [&](const Results& results) { destination.record(results); });
+  destination.record_clusters(clusters.representatives);
   write_to(run.outputs().representatives(), run.context().pool(),
            [&](Sink& sink) { write_representatives(clusters.representatives, scoring.alphabet, sink); });
   write_to(run.outputs().counts(), run.context().pool(),

@@ -18,6 +18,7 @@ Summary run_comparison(JobRun& run) {
   const bool undecided = job.command != Command::pairs && may_need_no_gpu(scoring, request, job.run);
   const bool gpus_are_starting = context.prepare_for({scoring.scheme, undecided ? 0 : request.expected_cells});
   const std::unique_ptr<Planner> planner = inputs.plan(scoring, run.format().writes_headers(), context);
+  request.kept = inputs.kept_indexes();
   if (gpus_are_starting) {
     inputs.hurry(true);
     context.wait_for_gpus();

@@ -62,9 +62,10 @@ std::string not_for_cluster(const Job& job) {
 }
 
 std::string alphabet(const Job& job) {
-  if (job.input.alphabet == AlphabetKind::tokens && job.command == Command::search) return "tokens is not for search";
-  return when(job.input.alphabet == AlphabetKind::tokens && affine(job),
-              "tokens works with -m lcs, -m edit and -m hamming only");
+  if (!has_tokens(job.input.alphabet)) return "";
+  const std::string name = name_of(job.input.alphabet.value());
+  if (job.command == Command::search) return name + " is not for search";
+  return when(affine(job), name + " works with -m lcs, -m edit and -m hamming only");
 }
 
 std::string literal(const Job& job) { return when(job.input.list.has_value(), "and --list exclude each other"); }

@@ -36,84 +36,125 @@ void write_target_sequence(const Result& result, Text& text) {
 
 Fixed<6> coverage(int start, int end, int length) { return {Fraction::of(end - start, length)}; }
 
+template <std::integral Integer>
+int64_t number_in(Integer value) {
+  return static_cast<int64_t>(value);
+}
+double number_in(Fixed<6> ratio) { return ratio.value.value(); }
+double number_in(const Real& real) { return real.value; }
+
+template <class Value, class Number>
+void list_numbers(const Results& results, std::span<const ScoredPair> pairs, Number* numbers) {
+  for (const ScoredPair& pair : pairs) *numbers++ = number_in(Value()(Result(results, pair)));
+}
+
+/// A column of numbers. `Value` is a lambda that gives a Result's number, in a type that says how it is written.
+template <class Value>
+constexpr Column numbers(std::string_view name, Fact fact, Value /*value*/, Modes modes = Modes::any) {
+  using Written = std::invoke_result_t<Value, Result>;
+  Column column = {name, Kind::count, fact, [](const Result& r, Text& t) { t << Value()(r); }, modes};
+  if constexpr (std::integral<Written>) {
+    column.whole_numbers = list_numbers<Value>;
+  } else {
+    column.kind = std::same_as<Written, Real> ? Kind::number : Kind::ratio;
+    column.real_numbers = list_numbers<Value>;
+  }
+  return column;
+}
+
+constexpr auto kWholeScore = [](const Result& r) { return r.score().top; };
+constexpr auto kRealScore = [](const Result& r) { return Real{r.score().value()}; };
+
 constexpr auto kColumns = std::to_array<Column>({
     {"query", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.query(); }},
     {"target", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.target(); }},
-    {"query_index", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.query_index(); }},
-    {"target_index", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.target_index(); }},
+    numbers("query_index", Fact::records, [](const Result& r) { return r.query_index(); }),
+    numbers("target_index", Fact::records, [](const Result& r) { return r.target_index(); }),
     {"query_header", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.query_header(); }},
     {"target_header", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.target_header(); }},
     {"query_sequence", Kind::text, Fact::records, write_query_sequence},
     {"target_sequence", Kind::text, Fact::records, write_target_sequence},
-    {"query_length", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.query_length(); }},
-    {"target_length", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.target_length(); }},
+    numbers("query_length", Fact::records, [](const Result& r) { return r.query_length(); }),
+    numbers("target_length", Fact::records, [](const Result& r) { return r.target_length(); }),
     {"strand", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.strand(); }},
-    {"score", Kind::number, Fact::score, write_score},
-    {"distance", Kind::count, Fact::distance, [](const Result& r, Text& t) { t << r.distance(); }},
-    {"similarity", Kind::ratio, Fact::score, [](const Result& r, Text& t) { t << Fixed<6>{r.similarity()}; },
-     Modes::unit_costs},
-    {"query_start", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.query_start(); }},
-    {"query_end", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.query_end(); }},
-    {"target_start", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.alignment().target_start; }},
-    {"target_end", Kind::count, Fact::extent, [](const Result& r, Text& t) { t << r.alignment().target_end; }},
+    {"score", Kind::number, Fact::score, write_score, Modes::any, list_numbers<decltype(kWholeScore)>,
+     list_numbers<decltype(kRealScore)>},
+    numbers("distance", Fact::distance, [](const Result& r) { return r.distance(); }),
+    numbers(
+        "similarity", Fact::score, [](const Result& r) { return Fixed<6>{r.similarity()}; }, Modes::unit_costs),
+    numbers("query_start", Fact::extent, [](const Result& r) { return r.query_start(); }),
+    numbers("query_end", Fact::extent, [](const Result& r) { return r.query_end(); }),
+    numbers("target_start", Fact::extent, [](const Result& r) { return r.alignment().target_start; }),
+    numbers("target_end", Fact::extent, [](const Result& r) { return r.alignment().target_end; }),
     {"cigar", Kind::text, Fact::cigar, write_cigar},
-    {"matches", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().matches; }},
-    {"mismatches", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().mismatches; }},
-    {"gap_opens", Kind::count, Fact::gap_opens, [](const Result& r, Text& t) { t << r.alignment().gap_opens; }},
-    {"gap_columns", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().gap_columns; }},
-    {"alignment_length", Kind::count, Fact::counts, [](const Result& r, Text& t) { t << r.alignment().columns(); }},
+    numbers("matches", Fact::counts, [](const Result& r) { return r.alignment().matches; }),
+    numbers("mismatches", Fact::counts, [](const Result& r) { return r.alignment().mismatches; }),
+    numbers("gap_opens", Fact::gap_opens, [](const Result& r) { return r.alignment().gap_opens; }),
+    numbers("gap_columns", Fact::counts, [](const Result& r) { return r.alignment().gap_columns; }),
+    numbers("alignment_length", Fact::counts, [](const Result& r) { return r.alignment().columns(); }),
     {"query_aligned", Kind::text, Fact::cigar, or_star<write_gapped_query>},
     {"target_aligned", Kind::text, Fact::cigar, or_star<write_gapped_target>},
-    {"positives", Kind::count, Fact::positives, [](const Result& r, Text& t) { t << r.positives(); }},
-    {"snps", Kind::count, Fact::cigar, [](const Result& r, Text& t) { t << r.snps(); }, Modes::dna},
+    numbers("positives", Fact::positives, [](const Result& r) { return r.positives(); }),
+    numbers(
+        "snps", Fact::cigar, [](const Result& r) { return r.snps(); }, Modes::dna),
     {"differences", Kind::text, Fact::cigar, or_star<write_differences>},
-    {"identity", Kind::ratio, Fact::identity, [](const Result& r, Text& t) { t << Fixed<6>{r.identity()}; }},
-    {"query_coverage", Kind::ratio, Fact::extent,
-     [](const Result& r, Text& t) { t << coverage(r.query_start(), r.query_end(), r.query_length()); }},
-    {"target_coverage", Kind::ratio, Fact::extent,
-     [](const Result& r,
-        Text& t) { t << coverage(r.alignment().target_start, r.alignment().target_end, r.target_length()); }},
-    {"evalue", Kind::number, Fact::score,
-     [](const Result& r, Text& t) { t << Real{r.evalue(), std::chars_format::general, 3}; }, Modes::significant},
-    {"bit_score", Kind::number, Fact::score,
-     [](const Result& r, Text& t) { t << Real{r.bit_score(), std::chars_format::fixed, 1}; }, Modes::significant},
+    numbers("identity", Fact::identity, [](const Result& r) { return Fixed<6>{r.identity()}; }),
+    numbers("query_coverage", Fact::extent,
+            [](const Result& r) { return coverage(r.query_start(), r.query_end(), r.query_length()); }),
+    numbers("target_coverage", Fact::extent,
+            [](const Result& r) {
+              return coverage(r.alignment().target_start, r.alignment().target_end, r.target_length());
+            }),
+    numbers(
+        "evalue", Fact::score, [](const Result& r) { return Real{r.evalue(), std::chars_format::general, 3}; },
+        Modes::significant),
+    numbers(
+        "bit_score", Fact::score, [](const Result& r) { return Real{r.bit_score(), std::chars_format::fixed, 1}; },
+        Modes::significant),
     {"lcs", Kind::text, Fact::cigar, write_common_subsequence, Modes::lcs},
-    {"cluster", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.cluster() + 1; }},
-    {"cluster_size", Kind::count, Fact::records, [](const Result& r, Text& t) { t << r.membership().cluster_size; }},
+    numbers("cluster", Fact::records, [](const Result& r) { return r.cluster() + 1; }),
+    numbers("cluster_size", Fact::records, [](const Result& r) { return r.membership().cluster_size; }),
 });
 
-consteval const Column& named(std::string_view name) { return *std::ranges::find(kColumns, name, &Column::name); }
+consteval size_t named(std::string_view name) {
+  return std::ranges::find(kColumns, name, &Column::name) - kColumns.begin();
+}
+
+template <size_t Index>
+void write_column(const Result& result, Text& text) {
+  constexpr auto kWrite = kColumns[Index].write;
+  kWrite(result, text);
+}
 
 /// Lines whose columns are known when compiling. They take half the time of those that call each column in turn.
-template <auto WriteFirst, auto... WriteOthers>
+template <size_t First, size_t... Others>
 struct InlinedLines {
   static bool have(std::span<const Column> columns) {
-    return std::ranges::equal(columns, std::array{WriteFirst, WriteOthers...}, {}, &Column::write);
+    return std::ranges::equal(columns, std::array{kColumns[First].name, kColumns[Others].name...}, {}, &Column::name);
   }
 
   [[gnu::flatten]] static void write(const QueryResults& query, Text& output) {
     Text text = std::move(output);
     for (const ScoredPair pair : query.pairs) {
       const Result result(query.results, pair);
-      WriteFirst(result, text);
-      (WriteOthers(result, text << '\t'), ...);
+      write_column<First>(result, text);
+      (write_column<Others>(result, text << '\t'), ...);
       text << '\n';
     }
     output = std::move(text);
   }
 };
 
-template <auto... WriteValues>
-using DefaultLines = InlinedLines<named("query").write, named("target").write, named("query_length").write,
-                                  named("target_length").write, WriteValues...>;
+template <size_t... Values>
+using DefaultLines =
+    InlinedLines<named("query"), named("target"), named("query_length"), named("target_length"), Values...>;
 
 /// A mode's default columns, without or with those that --align adds.
-template <auto... WriteValues>
+template <size_t... Values>
 WriteLines* default_lines(std::span<const Column> columns) {
-  using Aligned =
-      DefaultLines<WriteValues..., named("query_start").write, named("query_end").write, named("target_start").write,
-                   named("target_end").write, named("identity").write, named("cigar").write>;
-  if (DefaultLines<WriteValues...>::have(columns)) return DefaultLines<WriteValues...>::write;
+  using Aligned = DefaultLines<Values..., named("query_start"), named("query_end"), named("target_start"),
+                               named("target_end"), named("identity"), named("cigar")>;
+  if (DefaultLines<Values...>::have(columns)) return DefaultLines<Values...>::write;
   return Aligned::have(columns) ? Aligned::write : nullptr;
 }
 
@@ -140,6 +181,20 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
   return *column;
 }
 
+std::vector<std::string> column_names(const OutputOptions& options, const Scoring& scoring) {
+  std::vector<std::string> names = options.columns;
+  if (names.empty()) {
+    names = {"query", "target", "query_length", "target_length"};
+    if (scoring.both_strands) names.emplace_back("strand");
+    names.emplace_back(scoring.scheme.bit_parallel() && scoring.scheme.mode != Mode::lcs ? "distance" : "score");
+    if (scoring.scheme.bit_parallel()) names.emplace_back("similarity");
+  }
+  for (const char* name : {"query_start", "query_end", "target_start", "target_end", "identity", "cigar"}) {
+    if (options.align && std::ranges::find(names, name) == names.end()) names.emplace_back(name);
+  }
+  return names;
+}
+
 void require_significance(const Scoring& scoring, const std::string& wanted) {
   if (scoring.significance) return;
   if (!scoring.scheme.local()) throw UsageError(wanted + " needs -m local");
@@ -151,9 +206,9 @@ void require_significance(const Scoring& scoring, const std::string& wanted) {
 }
 
 WriteLines* inlined_lines(std::span<const Column> columns) {
-  if (WriteLines* lcs = default_lines<named("score").write, named("similarity").write>(columns)) return lcs;
-  if (WriteLines* edit = default_lines<named("distance").write, named("similarity").write>(columns)) return edit;
-  return default_lines<named("score").write>(columns);
+  if (WriteLines* lcs = default_lines<named("score"), named("similarity")>(columns)) return lcs;
+  if (WriteLines* edit = default_lines<named("distance"), named("similarity")>(columns)) return edit;
+  return default_lines<named("score")>(columns);
 }
 
 std::string value_column(const OutputOptions& options, const Scoring& scoring) {

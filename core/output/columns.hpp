@@ -13,12 +13,22 @@ struct Column {
   Fact fact;
   void (*write)(const Result&, Text&);
   Modes modes = Modes::any;
+  /// These give the values of many pairs as numbers. A column of text has neither, and only the score has both.
+  void (*whole_numbers)(const Results&, std::span<const ScoredPair>, int64_t*) = nullptr;
+  void (*real_numbers)(const Results&, std::span<const ScoredPair>, double*) = nullptr;
+
+  [[nodiscard]] bool is_whole(const Scoring& scoring) const {
+    return whole_numbers != nullptr && (real_numbers == nullptr || scoring.unit == 1);
+  }
 };
 
 std::span<const Column> all_columns();
 
 /// Throws a UsageError if there is no such column, or none for this scoring.
 const Column& find_column(std::string_view name, const Scoring& scoring);
+
+/// The names of the columns of a table: those that the options choose, or else the mode's default ones.
+std::vector<std::string> column_names(const OutputOptions& options, const Scoring& scoring);
 
 /// Throws a UsageError, which names `wanted`, unless the scoring's statistics are known.
 void require_significance(const Scoring& scoring, const std::string& wanted);

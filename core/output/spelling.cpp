@@ -6,7 +6,8 @@ namespace {
 /// Writes letters one after another, or tokens with spaces between them.
 class Letters {
  public:
-  Letters(const Alphabet& alphabet, Text& text) : spaced_(alphabet.tokens()), text_(text), start_(text.size()) {}
+  Letters(const Alphabet& alphabet, Text& text)
+      : spaced_(alphabet.kind() == AlphabetKind::tokens), text_(text), start_(text.size()) {}
 
   void add(std::string_view letter) {
     if (spaced_ && text_.size() > start_) text_ << ' ';

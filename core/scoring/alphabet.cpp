@@ -28,11 +28,4 @@ void Alphabet::forbid(uint8_t symbol) {
   forbidden_ |= 1U << symbol;
 }
 
-uint32_t Alphabet::number(std::string_view token) {
-  if (const auto known = numbers_.find(token); known != numbers_.end()) return known->second;
-  const auto number = static_cast<uint32_t>(words_.size());
-  numbers_.emplace(*words_.emplace_back(token), number);
-  return number;
-}
-
 }  // namespace pairwave

@@ -1,16 +1,18 @@
 #pragma once
 
-#include <tbb/concurrent_vector.h>
-
 #include <array>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "core/scoring/names.hpp"
+#include "core/scoring/vocabulary.hpp"
 #include "kernels/pair.hpp"
 
 namespace pairwave {
+
+constexpr bool has_tokens(std::optional<AlphabetKind> kind) {
+  return kind == AlphabetKind::tokens || kind == AlphabetKind::text;
+}
 
 /// Turns letters, or tokens, into the symbols that kernels compare, and back.
 class Alphabet {
@@ -27,7 +29,7 @@ class Alphabet {
   explicit Alphabet(AlphabetKind kind);
 
   [[nodiscard]] AlphabetKind kind() const { return kind_; }
-  [[nodiscard]] bool tokens() const { return kind_ == AlphabetKind::tokens; }
+  [[nodiscard]] bool tokens() const { return has_tokens(kind_); }
   [[nodiscard]] size_t symbol_bytes() const { return tokens() ? sizeof(uint32_t) : 1; }
   [[nodiscard]] std::string_view letters() const { return kind_ == AlphabetKind::protein ? kProtein : kDna; }
   [[nodiscard]] const std::array<uint8_t, 256>& codes() const { return codes_; }
@@ -44,12 +46,12 @@ class Alphabet {
   [[nodiscard]] bool forbids_any() const { return forbidden_ != 0; }
 
   /// The token's number. One thread may call this while others spell.
-  uint32_t number(std::string_view token);
-  [[nodiscard]] const tbb::concurrent_vector<std::string>& words() const { return words_; }
+  uint32_t number(std::string_view token) { return vocabulary_.number(token); }
+  [[nodiscard]] const tbb::concurrent_vector<std::string>& words() const { return vocabulary_.words(); }
 
   /// The letter or token at `index` of an encoded sequence.
   [[nodiscard]] std::string_view spell(const uint8_t* symbols, int index) const {
-    if (tokens()) return words_[Pair::token(symbols, index)];
+    if (tokens()) return words()[Pair::token(symbols, index)];
     return {&letters()[symbols[index]], 1};
   }
 
@@ -67,8 +69,7 @@ class Alphabet {
   AlphabetKind kind_;
   std::array<uint8_t, 256> codes_ = {};
   uint32_t forbidden_ = 0;
-  tbb::concurrent_vector<std::string> words_;
-  std::unordered_map<std::string_view, uint32_t> numbers_;
+  Vocabulary vocabulary_;
 };
 
 }  // namespace pairwave

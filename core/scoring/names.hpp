@@ -13,7 +13,7 @@ inline constexpr std::array<const char*, 0> kNames = {};
 template <>
 inline constexpr std::array kNames<Mode> = {"lcs", "edit", "global", "local", "hamming"};
 template <>
-inline constexpr std::array kNames<AlphabetKind> = {"dna", "protein", "tokens"};
+inline constexpr std::array kNames<AlphabetKind> = {"dna", "protein", "tokens", "text"};
 template <>
 inline constexpr std::array kNames<FreeEnds> = {"none", "target", "query", "both"};
 template <>

@@ -133,8 +133,8 @@ TEST(Parsers, TokensCountTowardsTheLimitAsWords) {
 
 TEST(Parsers, ASurveyRefusesALongRecordToo) {
   Survey survey("text", false, 8);
-  read_text("r", "ACGT ACGT", survey);
-  EXPECT_THAT(error_of<InputError>([&] { read_text("r", "ACGTACGT\nA", survey); }), HasSubstr("over the limit"));
+  read_text({"r"}, "ACGT ACGT", survey);
+  EXPECT_THAT(error_of<InputError>([&] { read_text({"r"}, "ACGTACGT\nA", survey); }), HasSubstr("over the limit"));
 }
 
 /// Many chunks of random reads, in each of the layouts that files have.

@@ -40,7 +40,7 @@ void read_records(std::string_view bytes, const ParserOptions& options) {
   const AlphabetKind letters = input.survey().looks_like_protein() ? AlphabetKind::protein : AlphabetKind::dna;
   Alphabet alphabet(tokens ? AlphabetKind::tokens : letters);
   input.start(alphabet, {.encoding = {.qualities = true, .headers = true, .tags = true}, .fingerprint = true}, context);
-  const Records records = input.hold();
+  const Records records = input.hold()->records();
   for (uint32_t k = 0; k < records.size(); ++k) {
     const std::string_view name = records.names[k];
     const std::string_view qualities = records.qualities[k];

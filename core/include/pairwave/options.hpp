@@ -8,7 +8,8 @@
 
 namespace pairwave {
 
-enum class AlphabetKind : uint8_t { dna, protein, tokens };
+/// In `text`, each UTF-8 character is a token, and letter case counts.
+enum class AlphabetKind : uint8_t { dna, protein, tokens, text };
 /// Join several with |, as in `FreeEnds::query_start | FreeEnds::target_end`.
 enum class FreeEnds : uint8_t {
   none,

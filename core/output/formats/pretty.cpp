@@ -11,8 +11,8 @@ class Line {
  public:
   Line(std::string_view label, int64_t before, int step) : label_(label), last_(before), step_(step) {}
 
-  void add(std::string_view letter, bool gap, size_t width) {
-    letters_.append(letter).append(width - letter.size(), ' ');
+  void add(std::string_view letter, bool gap, size_t padding) {
+    letters_.append(letter).append(padding, ' ');
     count_ += gap ? 0 : 1;
   }
 
@@ -37,9 +37,13 @@ class Line {
   int64_t count_ = 0;
 };
 
+size_t one_column(std::string_view /*character*/) { return 1; }
+size_t bytes_in(std::string_view token) { return token.size(); }
+
 void write_blocks(const Result& result, Text& text) {
   const size_t digits = std::to_string(std::max(result.query_length() + 1, result.target_length())).size();
-  const size_t spacing = result.scoring().alphabet.tokens() ? 1 : 0;
+  const size_t spacing = result.scoring().alphabet.kind() == AlphabetKind::tokens ? 1 : 0;
+  const auto width_of = result.scoring().alphabet.kind() == AlphabetKind::text ? one_column : bytes_in;
   Line query = result.reverse() ? Line("query ", result.query_end() + 1, -1) : Line("query ", result.query_start(), 1);
   Line target("target", result.alignment().target_start, 1);
   std::string marks;
@@ -48,9 +52,9 @@ void write_blocks(const Result& result, Text& text) {
   result.for_each_column([&](Op op, int i, int j) {
     const std::string_view above = op == Op::deletion ? "-" : result.query_letter(i);
     const std::string_view below = op == Op::insertion ? "-" : result.target_letter(j);
-    const size_t width = std::max(above.size(), below.size()) + spacing;
-    query.add(above, op == Op::deletion, width);
-    target.add(below, op == Op::insertion, width);
+    const size_t width = std::max(width_of(above), width_of(below)) + spacing;
+    query.add(above, op == Op::deletion, width - width_of(above));
+    target.add(below, op == Op::insertion, width - width_of(below));
     marks.append(1, "|.  "[static_cast<int>(op)]).append(width - 1, ' ');
     if (--columns_left > 0 && ++in_line < kColumnsPerLine) return;
 

@@ -2,23 +2,6 @@
 #include "core/output/formats/make.hpp"
 
 namespace pairwave::formats {
-namespace {
-
-std::vector<std::string> column_names(const OutputOptions& options, const Scoring& scoring) {
-  std::vector<std::string> names = options.columns;
-  if (names.empty()) {
-    names = {"query", "target", "query_length", "target_length"};
-    if (scoring.both_strands) names.emplace_back("strand");
-    names.emplace_back(scoring.scheme.bit_parallel() && scoring.scheme.mode != Mode::lcs ? "distance" : "score");
-    if (scoring.scheme.bit_parallel()) names.emplace_back("similarity");
-  }
-  for (const char* name : {"query_start", "query_end", "target_start", "target_end", "identity", "cigar"}) {
-    if (options.align && std::ranges::find(names, name) == names.end()) names.emplace_back(name);
-  }
-  return names;
-}
-
-}  // namespace
 
 class Tsv final : public Format {
  public:

@@ -1,0 +1,61 @@
+#include "core/input/texts.hpp"
+
+#include "core/input/record_reader.hpp"
+#include "kernels/errors.hpp"
+
+namespace pairwave {
+namespace {
+
+/// Notes what a parser gives it, and repeats that to other sinks.
+class FileTexts final : public Texts, public RecordSink {
+ public:
+  [[nodiscard]] size_t size() const override { return facts_.size(); }
+  [[nodiscard]] bool is_from_file() const override { return true; }
+
+  void read(size_t index, RecordSink& sink) const override {
+    const Facts& facts = facts_[index];
+    sink.begin({names_[index], headers_[index], facts.line, facts.read, facts.place});
+    sink.RecordSink::add_text(sequences_[index]);
+    sink.end(facts.reversed);
+  }
+
+  void begin(const Start& start) override {
+    names_.add(start.name);
+    headers_.add(start.header);
+    facts_.push_back({start.line, start.place, start.read});
+  }
+  void add_sequence(std::string_view piece) override { sequences_.extend(piece); }
+  void end_line() override { sequences_.extend("\n"); }
+  void add_qualities(std::string_view /*piece*/) override {}
+  void add_tags(std::string_view /*piece*/) override {}
+  void end(bool reversed) override {
+    sequences_.close();
+    facts_.back().reversed = reversed;
+  }
+
+ private:
+  struct Facts {
+    uint64_t line = 0;
+    std::optional<uint64_t> place;
+    bool read = false;
+    bool reversed = false;
+  };
+
+  StringList names_;
+  StringList headers_;
+  StringList sequences_;
+  std::vector<Facts> facts_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Texts> load_texts(const std::string& path, const ParserOptions& options,
+                                        const std::stop_token& stop) {
+  const auto texts = std::make_shared<FileTexts>();
+  for (ParsedFile file(open_bytes(path, stop), options); file.parser->seek(); file.parser->read(*texts)) {
+    throw_if_cancelled(stop);
+  }
+  return texts;
+}
+
+}  // namespace pairwave
