@@ -26,6 +26,7 @@ struct Batch {
   /// the batch goes round again for the rest.
   Results results;
   std::array<Hits, 2> hits;  ///< By strand.
+  Buffer<int> scores;        ///< Working memory for putting the hits in order.
   size_t hits_found = 0;
   uint64_t candidates = 0;  ///< The pairs in hand that reached a kernel of the chosen mode.
 

@@ -54,22 +54,55 @@ class SlotIndex {
   std::vector<QuerySlot*> slots_;
 };
 
+template <class Visit>
+void for_each_hit(const Hits& hits, Visit visit) {
+  tbb::parallel_for(tbb::blocked_range<size_t>(0, hits.size(), kHitsPerTask), [&](const auto& range) {
+    std::ranges::for_each(std::span(hits).subspan(range.begin(), range.size()), visit);
+  });
+}
+
+/// With many targets, a kernel gives the hits of a few of them with every query, and then those of the next few. Put
+/// straight in their places, each would miss the cache. So the scores go by way of a table with a line for each target.
+void place_by_target(Batch& batch) {
+  constexpr uint32_t kTargetsAtOnce = 128;
+  const std::span<QuerySlot> slots = batch.results.slots;
+  const uint32_t first_query = slots.front().query;
+  const uint32_t first_target = batch.first_target(first_query);
+  const uint32_t targets = batch.results.targets->size();
+  const size_t width = slots.size();
+  batch.scores.resize((targets - first_target) * width);
+  const auto score_of = [=, scores = batch.scores.data()](uint32_t query, uint32_t target) -> int& {
+    return scores[(target - first_target) * width + (query - first_query)];
+  };
+  for_each_hit(batch.hits[0], [=](const Hit& hit) { score_of(hit.query, hit.target) = hit.score; });
+  tbb::parallel_for(first_target, targets, kTargetsAtOnce, [&](uint32_t start) {
+    const uint32_t last = std::min(start + kTargetsAtOnce, targets);
+    for (const QuerySlot& slot : slots) {
+      const uint32_t query = slot.query;
+      const uint32_t first = std::max(start, batch.first_target(query));
+      ScoredPair* next = batch.results.pairs.data() + slot.begin + batch.place_of(query, first);
+      for (uint32_t target = first; target < last; ++target) *next++ = {query, target, score_of(query, target), 0, 0};
+    }
+  });
+}
+
 /// Where every pair has a hit, each hit's place is known at once.
 void place_dense(Batch& batch) {
+  const std::span<QuerySlot> in_hand = batch.results.slots;
   size_t total = 0;
-  for (QuerySlot& slot : batch.results.slots) {
+  for (QuerySlot& slot : in_hand) {
     slot.begin = total;
     slot.end = total += batch.target_count(slot.query);
   }
   batch.results.pairs.resize(total);
-  const SlotIndex slots(batch.results.slots);
-  for (const uint32_t strand : {0, 1}) {
-    const Hits& hits = batch.hits[strand];
-    tbb::parallel_for(tbb::blocked_range<size_t>(0, hits.size(), kHitsPerTask), [&](const auto& range) {
-      for (const Hit& hit : std::span(hits).subspan(range.begin(), range.size())) {
-        ScoredPair& pair = batch.results.pairs[slots[hit.query].begin + batch.place_of(hit.query, hit.target)];
-        if (strand == 0 || hit.score > pair.score) pair = on_strand(hit, strand);
-      }
+  const bool consecutive = in_hand.back().query - in_hand.front().query + 1 == in_hand.size();
+  const bool by_target = consecutive && batch.shape != Shape::others && total > in_hand.size() * in_hand.size();
+  if (by_target) place_by_target(batch);
+  const SlotIndex slots(in_hand);
+  for (uint32_t strand = by_target ? 1 : 0; strand < batch.hits.size(); ++strand) {
+    for_each_hit(batch.hits.at(strand), [&](const Hit& hit) {
+      ScoredPair& pair = batch.results.pairs[slots[hit.query].begin + batch.place_of(hit.query, hit.target)];
+      if (strand == 0 || hit.score > pair.score) pair = on_strand(hit, strand);
     });
   }
 }

@@ -44,7 +44,7 @@ double number_in(Fixed<6> ratio) { return ratio.value.value(); }
 double number_in(const Real& real) { return real.value; }
 
 template <class Value, class Number>
-void list_numbers(const Results& results, std::span<const ScoredPair> pairs, Number* numbers) {
+void list_numbers(const Results& results, std::span<const ScoredPair> pairs, Number* __restrict numbers) {
   for (const ScoredPair& pair : pairs) *numbers++ = number_in(Value()(Result(results, pair)));
 }
 

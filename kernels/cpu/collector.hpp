@@ -70,7 +70,11 @@ class Collector {
   /// Moves the hits from a thread's own list to the shared one.
   void take(Hits& found) {
     const std::scoped_lock lock(mutex_);
-    if (!overflowed()) hits_.insert(hits_.end(), found.begin(), found.end());
+    if (!overflowed()) {
+      // insert() would copy one hit at a time, because of the allocator.
+      hits_.resize(hits_.size() + found.size());
+      std::copy_backward(found.begin(), found.end(), hits_.end());
+    }
     overflowed_ = hits_.size() > limit_;
     found.clear();
   }

@@ -70,6 +70,11 @@ class FurthestPoints {
     return static_cast<int>(mismatches) * lesser(costs_.mismatch, 2 * (gap.open + gap.extend)) +
            (letters > 0 ? gap.open : 0) + letters * gap.extend;
   }
+  /// No alignment of equally long sequences that has a gap is cheaper than this, since it needs one in each.
+  [[nodiscard]] int least_gapped_penalty() const {
+    const auto one_letter = [](Gap gap) { return gap.open + gap.extend; };
+    return pair_.m == pair_.n ? 2 * lesser(one_letter(costs_.gap), one_letter(costs_.steep)) : 0;
+  }
   [[nodiscard]] int score_for(int penalty) const {
     return static_cast<int>((scheme_.best_score * (int64_t{pair_.m} + pair_.n) - int64_t{penalty} * costs_.unit) / 2);
   }
@@ -275,7 +280,7 @@ class FurthestPoints {
         std::memcpy(&b, pair.columns + row + diagonal, 8);
         const uint64_t doubtful = (a ^ b) | (a & kUnsure);
         if (doubtful == 0) {
-          row += 8;
+          row = Literal ? skip_vectors(pair, diagonal, row + 8, edge) : row + 8;
           continue;
         }
         row += std::countr_zero(doubtful) / 8;
@@ -284,6 +289,24 @@ class FurthestPoints {
       ++row;
     }
     return lesser(row, edge);
+  }
+
+  /// Eight equal letters are rarely chance, so many more are likely to follow. Returns a row up to which they do.
+  [[nodiscard]] PAIRWAVE_STEP static int skip_vectors(const Pair& pair, int diagonal, int row, int edge) {
+    const hn::CappedTag<uint8_t, 64> tag;
+    const auto lanes = static_cast<int>(hn::Lanes(tag));
+    while (row < edge) {
+      // The last vector overlaps the one before it, if the diagonal is long enough.
+      const int start = lesser(row, edge - lanes);
+      if (start < greater(0, -diagonal)) break;
+      uint64_t unequal = 0;
+      hn::StoreMaskBits(tag, hn::LoadU(tag, pair.rows + start) != hn::LoadU(tag, pair.columns + start + diagonal),
+                        reinterpret_cast<uint8_t*>(&unequal));
+      unequal >>= row - start;
+      if (unequal != 0) return row + std::countr_zero(unequal);
+      row = start + lanes;
+    }
+    return row;
   }
 
   /// A cell in the last row or column has penalty s. If an alignment may end there, that lowers the limit.

@@ -101,7 +101,13 @@ class GridScorer {
     const bool keeps_all = collector_.keeps_all();
     found_.resize(found_.size() + lanes);
     Hit* next = found_.data() + found_.size() - lanes;
-    for (size_t lane = 0; lane < lanes; ++lane) {
+    // Short pairs that all pass take less time to score than to test one by one.
+    const bool all_pass = keeps_all && Matrices::kSaturated == kUnknown && all_reach_floors(scores);
+    if (all_pass) {
+      write_all(index, scores, next);
+      next += lanes;
+    }
+    for (size_t lane = 0; lane < lanes && !all_pass; ++lane) {
       const int score = scores[lane];
       if (Matrices::kSaturated != kUnknown && score == Matrices::kSaturated) {
         too_high.push_back({static_cast<uint32_t>(column), rows_[lane]});
@@ -112,6 +118,24 @@ class GridScorer {
     }
     found_.resize(next - found_.data());
     if (found_.size() >= kHitsPerDelivery) collector_.take(found_);
+  }
+
+  [[nodiscard]] bool all_reach_floors(const PerLane& scores) const {
+    unsigned below = 0;
+    for (size_t lane = 0; lane < kLanes; ++lane) below += scores[lane] < floors_[lane] ? 1 : 0;
+    return below == 0;
+  }
+
+  void write_all(uint32_t column_index, const PerLane& scores, Hit* hits) const {
+    static_assert(sizeof(Hit) == 3 * sizeof(uint32_t));
+    const hn::CappedTag<uint32_t, kLanes> tag;
+    const auto column = hn::Set(tag, column_index);
+    for (size_t lane = 0; lane < kLanes; lane += hn::Lanes(tag)) {
+      const auto rows = hn::LoadU(tag, indices_.data() + lane);
+      hn::StoreInterleaved3(grid_.scheme.swapped ? column : rows, grid_.scheme.swapped ? rows : column,
+                            hn::LoadU(tag, reinterpret_cast<const uint32_t*>(scores.data()) + lane), tag,
+                            reinterpret_cast<uint32_t*>(hits + lane));
+    }
   }
 
   const Grid& grid_;

@@ -72,16 +72,23 @@ size_t count_sliced(const GridTask& task, int edge_parts) {
   return least_work <= work_in_lanes ? best_count : 0;
 }
 
+/// Most words of a text fit in lanes of 16 bits.
+template <template <class, int> class Recurrence>
+unsigned score_tokens(const GridTask& task, Workspace& workspace) {
+  using Narrow = Recurrence<BitOps<uint16_t>, 1>;
+  using Wide = Recurrence<BitOps<uint32_t>, 1>;
+  const bool narrow = task.grid.row_set->length(task.grid.rows[task.rows[0]]) <= Narrow::kRows;
+  (narrow ? score_rows<TokenMatrices<Narrow>> : score_rows<TokenMatrices<Wide>>)(task, task.rows, workspace);
+  return kSharedLanes;
+}
+
 template <template <class, int> class Recurrence>
 unsigned score_bits(const GridTask& task, Workspace& workspace) {
   using Sliced = Recurrence<SlicedOps, kRegisters * kSlicedStatePercent / 100 / Recurrence<SlicedOps, 1>::kEdgeParts>;
   using Short = Recurrence<BitOps<uint64_t>, 1>;
   using Long = Recurrence<BitOps<uint64_t>, kBitWords>;
   const std::span<const uint32_t> rows = task.rows;
-  if (task.grid.scheme.tokens) {
-    score_rows<TokenMatrices<Recurrence<BitOps<uint32_t>, 1>>>(task, rows, workspace);
-    return kSharedLanes;
-  }
+  if (task.grid.scheme.tokens) return score_tokens<Recurrence>(task, workspace);
   const size_t sliced = count_sliced(task, Sliced::kEdgeParts);
   if (sliced > 0) score_rows<SlicedMatrices<Sliced>>(task, rows.first(sliced), workspace);
   if (sliced == rows.size()) return kBitLanes;

@@ -102,7 +102,8 @@ unsigned score_close_pairs(const PairTask& task, int strip_rows, std::vector<uin
     if (std::exchange(rows, pair.m) != pair.m) affordable = points.affordable_penalty(strip_rows, task.trace_bytes);
     const int gapless = points.gapless_penalty();
     if (gapless > affordable) return false;
-    task.scores[index] = (gapless > 0 ? points.score(gapless - 1) : std::nullopt).value_or(points.score_for(gapless));
+    const bool may_be_beaten = gapless > points.least_gapped_penalty();
+    task.scores[index] = (may_be_beaten ? points.score(gapless - 1) : std::nullopt).value_or(points.score_for(gapless));
     return true;
   });
   return settled > 0 ? kFurthestPoints : 0;

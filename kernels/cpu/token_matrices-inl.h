@@ -28,7 +28,7 @@ class TokenMatrices {
       for (int k = 0; k < lengths[lane]; ++k) {
         const int row = pads(lane) + k;
         const size_t entry = slot_of(Pair::token(symbols[lane], k)).entry;
-        bits[(entry * strips_ + row / Strip::kRows) * kLanes + lane] |= 1U << row % Strip::kRows;
+        bits[(entry * strips_ + row / Strip::kRows) * kLanes + lane] |= typename Ops::Lane{1} << row % Strip::kRows;
       }
     }
     borders_ = workspace_.borders.get<Strip>(strips_ * kVectors);
@@ -43,12 +43,14 @@ class TokenMatrices {
     for (int column = 0; column < n; ++column) {
       matches[column] = profile_ + size_t{slot_of(Pair::token(columns, column)).entry} * strips_ * kVectors;
     }
-    Edge* edges = workspace_.edges.get<Edge>(n);
+    Edges* edges = workspace_.edges.get<Edges>(n);
     PerLane scores;
-    for (int vector = 0; vector < kVectors; ++vector) {
-      Word bits = sweep<true>(vector, matches, n, edges);
-      for (int s = 1; s < strips_; ++s) bits = sweep<false>(s * kVectors + vector, matches, n, edges);
-      std::ranges::copy(Ops::lanes(bits), scores.begin() + vector * Ops::kLanes);
+    if (strips_ == 1) {
+      sweep<true, true>(0, matches, n, edges, scores);
+    } else {
+      sweep<true, false>(0, matches, n, edges, scores);
+      for (int s = 1; s + 1 < strips_; ++s) sweep<false, false>(s, matches, n, edges, scores);
+      sweep<false, true>(strips_ - 1, matches, n, edges, scores);
     }
     for (int lane = 0; lane < kLanes; ++lane) scores[lane] += left_scores_[lane] - n * Strip::kGapCost;
     return scores;
@@ -58,6 +60,9 @@ class TokenMatrices {
   static constexpr int kVectors = kLanes / Ops::kLanes;
   static_assert(Strip::kWords == 1);
 
+  struct Edges {
+    Edge of_vector[kVectors];
+  };
   struct Slot {
     uint32_t token = 0;
     uint32_t entry = 0;
@@ -86,21 +91,31 @@ class TokenMatrices {
     return slots_[at];
   }
 
-  /// Runs one strip of one vector. Returns the sum of the bits of the edges that it leaves.
-  template <bool Top>
-  PAIRWAVE_STEP Word sweep(int word, const Word* const* matches, int n, Edge* edges) const {
+  /// Runs one strip of all vectors, side by side, so that none waits for its own last step. The bottom strip gives each
+  /// lane the sum of the bits of its edges.
+  template <bool Top, bool Bottom>
+  PAIRWAVE_STEP void sweep(int s, const Word* const* matches, int n, Edges* edges, PerLane& sums) const {
     const typename Strip::Costs costs(scheme_);
-    Strip strip = borders_[word];
-    Word bits = Ops::all(0);
-    for (int column = 0; column < n; ++column) {
-      Edge edge;
-      for (int part = 0; part < Strip::kEdgeParts; ++part) edge.part[part] = Top ? Ops::all(0) : edges[column].part[part];
-      strip.advance(
-          costs, [&](int /*k*/) { return matches[column][word]; }, edge, NoRecord());
-      edges[column] = edge;
-      for (const Word part : edge.part) bits += part;
+    Strip strips[kVectors];
+    Word bits[kVectors];
+    PAIRWAVE_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      strips[v] = borders_[s * kVectors + v];
+      bits[v] = Ops::all(0);
     }
-    return bits;
+    for (int column = 0; column < n; ++column) {
+      const Word* words = matches[column] + s * kVectors;
+      PAIRWAVE_UNROLL
+      for (int v = 0; v < kVectors; ++v) {
+        Edge edge;
+        for (int k = 0; k < Strip::kEdgeParts; ++k) edge.part[k] = Top ? Ops::all(0) : edges[column].of_vector[v].part[k];
+        strips[v].advance(
+            costs, [&](int /*k*/) { return words[v]; }, edge, NoRecord());
+        if constexpr (!Bottom) edges[column].of_vector[v] = edge;
+        for (int k = 0; Bottom && k < Strip::kEdgeParts; ++k) bits[v] += edge.part[k];
+      }
+    }
+    for (int v = 0; Bottom && v < kVectors; ++v) std::ranges::copy(Ops::lanes(bits[v]), sums.begin() + v * Ops::kLanes);
   }
 
   const Scheme& scheme_;

@@ -5,6 +5,7 @@
 
 #include "core/input/record_reader.hpp"
 #include "core/input/survey.hpp"
+#include "core/input/texts.hpp"
 #include "tests/engine/error_of.hpp"
 
 namespace pairwave::test {
