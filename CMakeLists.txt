@@ -4,6 +4,7 @@ project(pairwave VERSION 0.1.0 DESCRIPTION "Exact comparison of many sequence pa
 
 option(PAIRWAVE_CUDA "Build the GPU backend" ON)
 option(PAIRWAVE_TESTS "Build the tests" ON)
+option(PAIRWAVE_PYTHON "Build the Python package (needs nanobind)" OFF)
 option(PAIRWAVE_WERROR "Treat warnings as errors" OFF)
 option(PAIRWAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PAIRWAVE_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
@@ -20,11 +21,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 
+include(docker/require_libraries.cmake)
+
 if(PAIRWAVE_CUDA)
-  set(local_nvcc ${PROJECT_SOURCE_DIR}/.tools/cuda/bin/nvcc)
-  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX} AND EXISTS ${local_nvcc})
-    set(CMAKE_CUDA_COMPILER ${local_nvcc})
-  endif()
+  include(docker/find_nvcc.cmake)
   set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "GPU architectures to build for")
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)  # So that the program starts without a driver.
   include(CheckLanguage)
@@ -54,23 +54,28 @@ if(PAIRWAVE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# add_layer(NAME FOLDERS folder... [HEADERS file...] [EXCEPT pattern...]) makes a library of the folders' sources.
-# Its include path holds only links to those folders and headers. So a file can include another layer's header only if
-# its own layer links to that one, and the compiler enforces the directions between the layers.
-function(add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;HEADERS;EXCEPT")
+# view_of_folders(VARIABLE NAME entry...) makes a folder that holds only links to those folders and headers.
+function(view_of_folders variable name)
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
-  set(sources)
-  foreach(entry IN LISTS layer_FOLDERS layer_HEADERS)
+  foreach(entry IN LISTS ARGN)
     file(REAL_PATH ${entry} path)
     file(REAL_PATH ${PROJECT_SOURCE_DIR} root)
     file(RELATIVE_PATH link ${root} ${path})
     cmake_path(GET link PARENT_PATH parent)
     file(MAKE_DIRECTORY ${view}/${parent})
     file(CREATE_LINK ${path} ${view}/${link} SYMBOLIC)
-    file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${entry}/*.cpp)
-    list(APPEND sources ${found})
   endforeach()
+  set(${variable} ${view} PARENT_SCOPE)
+endfunction()
+
+# add_layer(NAME FOLDERS folder... [HEADERS file...] [EXCEPT pattern...]) makes a library of the folders' sources.
+# Its include path is a view of those folders and headers. So a file can include another layer's header only if its own
+# layer links to that one, and the compiler enforces the directions between the layers.
+function(add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;HEADERS;EXCEPT")
+  view_of_folders(view ${name} ${layer_FOLDERS} ${layer_HEADERS})
+  list(TRANSFORM layer_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
   foreach(pattern IN LISTS layer_EXCEPT)
     list(FILTER sources EXCLUDE REGEX ${pattern})
   endforeach()

@@ -1,18 +1,7 @@
 # CPack runs this on the staged files before it packs them.
 cmake_policy(VERSION 3.22)
 
-# Most of these libraries' licences ask to be passed on with them.
-function(copy_licence library folder)
-  file(REAL_PATH "${library}" real_path)
-  cmake_path(GET real_path FILENAME name)
-  execute_process(COMMAND dpkg-query --search "*/${name}" OUTPUT_VARIABLE owner ERROR_QUIET)
-  string(REGEX MATCH "^[^:]+" package "${owner}")
-  if(EXISTS "/usr/share/doc/${package}/copyright")
-    file(COPY_FILE "/usr/share/doc/${package}/copyright" "${folder}/${package}")
-  else()
-    message(WARNING "Found no licence for ${library}. Add it before you pass the tarball on.")
-  endif()
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/copy_licence.cmake)
 
 function(carry_libraries prefix)
   # The C library goes with the machine's loader, and the C++ runtime with the C library.
@@ -23,11 +12,11 @@ function(carry_libraries prefix)
   foreach(library IN LISTS libraries)
     cmake_path(GET library FILENAME name)
     file(COPY_FILE "${library}" "${prefix}/lib/pairwave/${name}")
-    copy_licence("${library}" "${licences}")
+    file(REAL_PATH "${library}" real_path)
+    cmake_path(GET real_path FILENAME real_name)
+    copy_licence("*/${real_name}" "${licences}")
   endforeach()
-  if(EXISTS /usr/share/common-licenses)
-    file(COPY /usr/share/common-licenses DESTINATION "${licences}")
-  endif()
+  copy_common_licences("${licences}")
 endfunction()
 
 set(prefix "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}")

@@ -1,4 +1,7 @@
 set(Boost_USE_STATIC_LIBS ON CACHE BOOL "Link Boost statically")
+if(PAIRWAVE_PYTHON)
+  set(Boost_USE_STATIC_LIBS OFF)  # Debian's static Boost cannot go into a shared object.
+endif()
 find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS program_options)
 
 add_layer(pairwave_cli FOLDERS cli EXCEPT cli/main.cpp cli/describe.cpp)
@@ -15,3 +18,7 @@ add_custom_command(OUTPUT ${descriptions} COMMAND pairwave_describe ${descriptio
 add_custom_target(pairwave_descriptions DEPENDS ${descriptions})
 # Building the command builds all that is installed with it.
 add_dependencies(pairwave pairwave_descriptions pairwave_library)
+
+if(PAIRWAVE_PYTHON)
+  add_subdirectory(python)
+endif()

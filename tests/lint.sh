@@ -23,7 +23,7 @@ stage_python() {
   sources -name '*.py' | xargs "$tools/ruff" check
   sources -name '*.py' | xargs "$tools/ruff" format --check
   # Each of these folders has modules of its own, whose names others use too.
-  for folder in pipelines plugin tests/bench tests/cli; do
+  for folder in pipelines plugin/snakemake plugin/python/*.py tests/bench tests/cli tests/workflows; do
     "$tools/mypy" --strict --ignore-missing-imports --scripts-are-modules "$folder"
   done
 }
@@ -43,7 +43,8 @@ tidy_units() {
   echo core/ core/{api,job,options,report,shards}/*.cpp
   echo core/ core/output/*.cpp core/output/formats/*.cpp
   echo core/ core/{input,system}/*.cpp
-  echo plugin/ plugin/cli/{main,arguments,commands,console,help,options,suggestions}.cpp
+  echo plugin/ plugin/cli/{main,arguments,commands,console,help,options,process,suggestions}.cpp
+  echo plugin/ plugin/python/native/*.cpp
   echo plugin/ plugin/cli/describe.cpp
   echo tests/ tests/fuzz/*.cpp
   echo docs/ docs/example/*.cpp
@@ -56,15 +57,20 @@ tidy_unit() {
   for source in "${@:3}"; do includes+=(-include "$source"); done
   "clang-tidy$suffix" --quiet --header-filter="^(\./|$PWD/(\./)?)?$1" "$2" -- "${includes[@]}" -std=c++20 \
     -I. -Icore/include -Ikernels/include \
-    -isystem "$cuda/include" -DPAIRWAVE_VERSION='"0"' -DHWY_COMPILE_ONLY_STATIC -march=native -fno-caret-diagnostics
+    -isystem "$cuda/include" -isystem "$python_headers" -isystem "$nanobind_headers" \
+    -DPAIRWAVE_VERSION='"0"' -DHWY_COMPILE_ONLY_STATIC -march=native -fno-caret-diagnostics
 }
 
 stage_tidy() {
   need_packages "clang-tidy$suffix"
   cuda=$PAIRWAVE_TOOLS/cuda
   [ -d "$cuda" ] || cuda=$(dirname "$(realpath "$(command -v "${CUDACXX:-nvcc}")")")/..
+  need_packages python3-dev
+  need_python tests tests/requirements.txt
+  python_headers=$("$tools/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
+  nanobind_headers=$("$tools/python" -m nanobind --include_dir)
   export -f tidy_unit
-  export cuda suffix
+  export cuda suffix python_headers nanobind_headers
   tidy_units | xargs -L 1 -P "$(nproc)" bash -c 'tidy_unit "$@"' _
 }
 

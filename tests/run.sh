@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the test suites on build/, then under AddressSanitizer and UndefinedBehaviorSanitizer, and the engine's under
-# ThreadSanitizer. tests/run.sh [STAGE...] runs only some of: suites cli conformance sanitizers threads
+# ThreadSanitizer. tests/run.sh [STAGE...] runs only some of: suites cli python conformance sanitizers threads
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=tests/sanitizers.sh
@@ -19,6 +19,14 @@ cli_on() {
 stage_suites() { ctest --test-dir "$build" --output-on-failure --no-tests=error --verbose --parallel "$(nproc)"; }
 
 stage_cli() { cli_on "$build"; }
+
+# The package's types are checked here and not with the other linters, because the build writes some of them.
+stage_python() {
+  local tools=$PAIRWAVE_TOOLS/tests/bin
+  need_python tests tests/requirements.txt
+  MYPYPATH=$build/python "$tools/mypy" --strict --ignore-missing-imports --package pairwave
+  PAIRWAVE=$build/pairwave PYTHONPATH=$build/python "$tools/pytest" tests/python --quiet --numprocesses auto --maxprocesses 8
+}
 
 stage_conformance() {
   local checker=../shared/conformance/check.py
@@ -44,5 +52,5 @@ stage_threads() {
   watch_threads "$THREADS/tests/engine_tests" --gtest_brief=1
 }
 
-[ $# -gt 0 ] || set -- suites cli conformance sanitizers threads
+[ $# -gt 0 ] || set -- suites cli python conformance sanitizers threads
 run_stages "$@"

@@ -6,6 +6,7 @@ groups:
   filters      one core, thresholds on large sets, beside SymScan and vsearch (needs the installs of `./dev bench`)
   search       one core, every site of guides and barcodes, beside Sassy and SeqKit (needs the same installs)
   cluster      one core, beside CD-HIT, vsearch and swarm (needs the same installs)
+  python       one core, the Python package beside RapidFuzz and edlib (needs the same installs)
   scale        rate and peak memory on large inputs, shards and --top (needs GNU time, and 14 GB in TMPDIR)
   gpu          whole-process seconds and kernel TCUPS; skipped without a GPU
   gpu-whole    jobs that are mostly reading and writing; skipped without a GPU (needs NumPy, and 5 GB in TMPDIR)
@@ -95,13 +96,16 @@ def blank_result(group: Group, program: Program, repetitions: int) -> Result:
 def measure(group: Group, job: Job, program: Program, workspace: Workspace, result: Result) -> None:
     if job.beside:
         return measure_with_commands(group, job, program, workspace, result)
-    if not job.peers:
+    if not job.peers and not job.python:
         return measure_alone(group, job, program, workspace, result)
     try:
         # Imported late, so that the other groups run where nothing can be installed.
         from measure_peers import measure_with_peers
+        from measure_python import measure_from_python
     except ImportError as error:
         raise SetupError(f"{error}; `./dev bench` installs the peers") from error
+    if job.python:
+        return measure_from_python(job, program, workspace, result)
     return measure_with_peers(group, job, program, workspace, result)
 
 

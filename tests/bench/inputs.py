@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Literal
 
 from errors import JobError
@@ -131,6 +132,24 @@ class Peptides(Recipe):
                 relative[generator.randrange(len(relative))] = generator.choice(AMINO_ACIDS)
             peptides[i] = bytes(relative)
         yield fasta((b"p%d" % i, peptide) for i, peptide in enumerate(peptides))
+
+
+@dataclass(frozen=True)
+class Words(Recipe):
+    """Random words of 5 to 20 letters, some of which begin with a capital."""
+
+    count: int
+    seed: int = 1
+
+    def __str__(self) -> str:
+        return f"words{self.seed}[{self.count}]"
+
+    def blocks(self, data: Path) -> Iterator[bytes]:
+        generator = random.Random(self.seed)
+        words = (
+            random_letters(generator, ascii_lowercase.encode(), generator.randint(5, 20)) for _ in range(self.count)
+        )
+        yield fasta((b"w%d" % i, word.title() if i % 5 == 0 else word) for i, word in enumerate(words))
 
 
 class Workspace:

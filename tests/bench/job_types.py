@@ -80,6 +80,9 @@ class Job:
     clusters: int | None = None
     # Why the cells per second are an effective rate: some cells are counted but never computed.
     skips_cells: str = ""
+    # Runs the job from Python instead, with lists of `str` in and arrays out. `align` is called for each pair.
+    # The last two are `cross` against `Sequences`, in the call that first uses them and in a later one.
+    python: Literal["matrix", "pairs", "align", "first cross", "second cross"] | None = None
 
     def option(self, name: str) -> str | None:
         words = self.options.split()
@@ -96,7 +99,7 @@ class Job:
 
     @property
     def description(self) -> str:
-        return " ".join([self.command, *map(str, self.inputs), *self.options.split()])
+        return " ".join([self.python or self.command, *map(str, self.inputs), *self.options.split()])
 
 
 @dataclass(frozen=True)

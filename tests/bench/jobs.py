@@ -7,7 +7,7 @@ threshold is `--exhaustive`, so that it measures the kernels; the filters have g
 from dataclasses import replace
 
 from genomes import SAMPLES, BarcodedReads, Guides, SampleBarcodes, Strains
-from inputs import DataSet, Peptides, Reads, Recipe
+from inputs import DataSet, Peptides, Reads, Recipe, Words
 from job_types import Group, Job, PeerCommand, Target
 from neighbours import Barcodes, Generated, Receptors, Repeats, V4Reads, Whitelist
 from read_pairs import ReadPairs
@@ -60,6 +60,10 @@ def sassy(command: str, speedup: float) -> tuple[PeerCommand]:
 MILLION = 1_000_000
 GZIPPED_READS = (ReadPairs("query", MILLION, "fq.gz"), ReadPairs("target", MILLION, "fq.gz"))
 PLAIN_READS = (ReadPairs("query", 10 * MILLION, "fa"), ReadPairs("target", 10 * MILLION, "fa"))
+READS_IN_LISTS = (ReadPairs("query", MILLION, "fa"), ReadPairs("target", MILLION, "fa"))
+FEW_BARCODES = (Barcodes(10_000), Whitelist(MILLION))
+DISTANCES = "-m edit --value distance"
+OF_WORDS = f"{DISTANCES} --alphabet text"
 FIRST_16S = (DataSet("16s", 1000, "first"),)
 FEWER_RECEPTORS, RECEPTORS = (Receptors(100_000),), (Receptors(MILLION),)
 BARCODES = (Barcodes(MILLION), Whitelist(MILLION))
@@ -193,6 +197,20 @@ CLUSTER = Group("cluster", "cpu", cores=1, figures=(
     Job("OTUs of 200,000 reads", "cluster", (V4Reads(200_000),), OTUS, baseline="OTUs of 20,000 reads"),
 ))
 
+PYTHON = Group("python", "cpu", cores=1, figures=("seconds", "time_over_row_above"), jobs=(
+    Job("lcs amplicons", "cross", grid("amplicons", 300, 5000), "--value score", python="matrix",
+        peers={"RapidFuzz": 5}),
+    Job("edit amplicons", "cross", grid("amplicons", 200, 5000), DISTANCES, python="matrix", peers={"RapidFuzz": 5}),
+    Job("one set of words", "all", (Words(10_000),), OF_WORDS, python="matrix", peers={"RapidFuzz": 1}),
+    Job("two sets of words", "cross", (Words(10_000), Words(10_000, seed=2)), OF_WORDS, python="matrix",
+        peers={"RapidFuzz": 1}),
+    Job("a million read pairs", "pairs", READS_IN_LISTS, "-m edit", python="pairs", peers={"RapidFuzz": 3}),
+    Job("100,000 calls", "pairs", reads(100_000), "-m edit", python="align", peers={"edlib": 0.5}),
+    Job("new targets", "cross", FEW_BARCODES, "-m edit --max-distance 1", python="first cross"),
+    Job("held targets", "cross", FEW_BARCODES, "-m edit --max-distance 1", python="second cross",
+        baseline="new targets"),
+))
+
 SCALE = Group("scale", "cpu", cores=2, figures=(
     "seconds", "million_pairs_per_second", "peak_mib", "memory_ratio", "time_per_pair_ratio", "slowest_over_mean",
 ), jobs=(
@@ -287,5 +305,6 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 ))
 # fmt: on
 
-ON_CPU, ON_GPU = (PEERS, WHOLE, FILTERS, SEARCH, CLUSTER, SCALE), (GPU, GPU_WHOLE, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
+ON_CPU = (PEERS, WHOLE, FILTERS, SEARCH, CLUSTER, PYTHON, SCALE)
+ON_GPU = (GPU, GPU_WHOLE, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
 GROUPS = {group.name: group for group in (*ON_CPU, *ON_GPU, CORES)}

@@ -1,0 +1,21 @@
+// The command's options, as the keywords of Python's functions.
+#pragma once
+
+#include <map>
+
+#include "core/options/options.hpp"
+
+namespace pairwave::python {
+
+struct Keyword {
+  const Option* option;
+  std::vector<std::string> functions;  ///< Those that it makes sense for.
+};
+
+/// Every option, except those that only a command line needs. Their names still have hyphens.
+const std::vector<Keyword>& keywords();
+
+/// A job without inputs. Each value is spelled as on a command line, and that of a switch is ignored.
+Job job_of(const std::string& command, const std::map<std::string, std::string>& values);
+
+}  // namespace pairwave::python

@@ -1,0 +1,97 @@
+#include "plugin/python/native/matrix.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "core/output/columns.hpp"
+
+namespace pairwave::python {
+namespace {
+
+/// Copies the upper triangle to the lower one, in tiles that fit in the cache.
+template <class Cell>
+void mirror(Cell* cells, size_t size) {
+  constexpr size_t kTile = 64;
+  tbb::parallel_for(size_t{0}, size, kTile, [&](size_t top) {
+    for (size_t left = 0; left <= top; left += kTile) {
+      for (size_t row = top; row < std::min(top + kTile, size); ++row) {
+        for (size_t column = left; column < std::min(left + kTile, row); ++column) {
+          cells[row * size + column] = cells[column * size + row];
+        }
+      }
+    }
+  });
+}
+
+/// A column gives Numbers, which are stored as Cells.
+template <class Number, class Cell>
+class MatrixBuilder final : public Destination {
+ public:
+  using ListNumbers = void (*)(const Results&, std::span<const ScoredPair>, Number*);
+
+  MatrixBuilder(JobRun& run, ListNumbers list, bool condensed, std::function<void(std::shared_ptr<Array>)> deliver)
+      : pool_(run.context().pool()),
+        list_(list),
+        square_(run.job().command == Command::all),
+        condensed_(condensed),
+        width_(run.inputs().held_targets()->size()),
+        deliver_(std::move(deliver)) {
+    matrix_->type = std::is_integral_v<Cell> ? Array::Type::int32 : Array::Type::float64;
+    const std::optional<size_t> height = square_ ? width_ : run.inputs().files().front().known_records();
+    matrix_->bytes.reserve(start_of(height.value_or(0)) * sizeof(Cell));
+  }
+
+  void record(const Results& results) override {
+    const size_t first = std::exchange(height_, height_ + results.slots.size());
+    matrix_->extend<Cell>(start_of(height_) - start_of(first));
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(size_t{0}, results.slots.size(), [&](size_t k) {
+        // Each row has its pairs up to the last column. In a square, they begin on the diagonal.
+        const std::span<const ScoredPair> pairs = results.pairs_of(results.slots[k]).subspan(condensed_ ? 1 : 0);
+        fill(results, pairs, matrix_->numbers<Cell>().data() + start_of(first + k + 1) - pairs.size());
+      });
+    });
+  }
+
+  [[nodiscard]] uint64_t rows() const override { return square_ ? height_ * (height_ + 1) / 2 : height_ * width_; }
+
+  void finish(const PartTail& /*tail*/) override {
+    if (!condensed_) matrix_->shape = {height_, width_};
+    if (square_ && !condensed_) pool_.execute([&] { mirror(matrix_->numbers<Cell>().data(), width_); });
+    deliver_(matrix_);
+  }
+
+ private:
+  [[nodiscard]] size_t start_of(size_t row) const { return row * width_ - (condensed_ ? row * (row + 1) / 2 : 0); }
+
+  void fill(const Results& results, std::span<const ScoredPair> pairs, Cell* cells) const {
+    std::array<Number, 512> numbers;
+    for (size_t first = 0; first < pairs.size(); first += numbers.size()) {
+      const size_t count = std::min(numbers.size(), pairs.size() - first);
+      list_(results, pairs.subspan(first, count), numbers.data());
+      for (size_t k = 0; k < count; ++k) cells[first + k] = static_cast<Cell>(numbers[k]);
+    }
+  }
+
+  ThreadPool& pool_;
+  ListNumbers list_;
+  bool square_;
+  bool condensed_;
+  size_t width_;
+  size_t height_ = 0;
+  std::function<void(std::shared_ptr<Array>)> deliver_;
+  std::shared_ptr<Array> matrix_ = std::make_shared<Array>();
+};
+
+}  // namespace
+
+std::unique_ptr<Destination> make_matrix_builder(JobRun& run, bool condensed,
+                                                 std::function<void(std::shared_ptr<Array>)> deliver) {
+  const Column& column = find_column(value_column(run.job().output, run.scoring()), run.scoring());
+  if (column.is_whole(run.scoring())) {
+    // Scores and counts of letters always fit in 32 bits.
+    return std::make_unique<MatrixBuilder<int64_t, int32_t>>(run, column.whole_numbers, condensed, std::move(deliver));
+  }
+  return std::make_unique<MatrixBuilder<double, double>>(run, column.real_numbers, condensed, std::move(deliver));
+}
+
+}  // namespace pairwave::python

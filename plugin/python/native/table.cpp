@@ -1,0 +1,149 @@
+#include "plugin/python/native/table.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "core/output/columns.hpp"
+
+namespace pairwave::python {
+namespace {
+
+constexpr std::array<std::string_view, 2> kSides = {"query", "target"};
+
+class TableBuilder final : public Destination {
+ public:
+  TableBuilder(JobRun& run, const TableOptions& options, std::function<void(std::shared_ptr<Table>)> deliver)
+      : run_(run), stream_(options.stream), deliver_(std::move(deliver)) {
+    std::vector<std::string> names = column_names(run.job().output, run.scoring());
+    shown_ = names.size();
+    for (size_t side = 0; side < kSides.size(); ++side) {
+      const std::string index = std::string(kSides.at(side)) + "_index";
+      if (options.by_index.at(side)) std::ranges::replace(names, kSides.at(side), index);
+      if (std::ranges::count(names, index) == 0) names.push_back(index);
+    }
+    for (const std::string& name : names) {
+      if (std::ranges::count(names, name) > 1) throw UsageError("--columns has " + quote(name) + " twice");
+      columns_.push_back(find_column(name, run.scoring()));
+    }
+    // Only the held inputs have been read so far, and the others are not safe to ask until the end.
+    shape_ = count_records();
+    begin_table();
+  }
+
+  void record(const Results& results) override {
+    const size_t first_unmatched = table_->unmatched.size();
+    list_rows(results);
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(size_t{0}, columns_.size(), [&](size_t k) {
+        add_values(results, std::span(table_->unmatched).subspan(first_unmatched), columns_[k], table_->columns[k]);
+      });
+    });
+    table_->rows += pairs_.size();
+    rows_ += pairs_.size();
+    if (!stream_ || table_->rows == 0) return;
+    deliver_(table_);
+    begin_table();
+  }
+
+  [[nodiscard]] uint64_t rows() const override { return rows_; }
+
+  void finish(const PartTail& /*tail*/) override {
+    table_->shape = count_records();
+    // Even a stream without rows has a table, which tells the columns.
+    if (!stream_ || rows_ == 0) deliver_(table_);
+  }
+
+ private:
+  [[nodiscard]] std::array<uint64_t, 2> count_records() const {
+    const std::deque<Input>& inputs = run_.inputs().files();
+    if (run_.job().command != Command::cluster) return {inputs.front().places_read(), inputs.back().places_read()};
+    const uint64_t most = std::ranges::max_element(inputs, {}, &Input::places_read)->places_read();
+    return {most, most};
+  }
+
+  /// Zero unless there is about a row for each query.
+  [[nodiscard]] size_t expected_rows() const {
+    if (stream_ || run_.job().command != Command::pairs) return 0;
+    return run_.inputs().files().front().known_records().value_or(0);
+  }
+
+  void begin_table() {
+    table_ = std::make_shared<Table>(Table{.shown = shown_, .shape = shape_});
+    const std::string_view lone_side = kSides.at(run_.job().command == Command::search ? 1 : 0);
+    for (const Column& column : columns_) {
+      Table::Series& series = table_->columns.emplace_back(std::string(column.name));
+      series.needs_pair = column.fact != Fact::records || !column.name.starts_with(lone_side);
+      if (column.kind == Column::Kind::text) {
+        series.ends.type = Array::Type::int64;
+        *series.ends.extend<int64_t>(1) = 0;
+      } else {
+        series.values.type = column.is_whole(run_.scoring()) ? Array::Type::int64 : Array::Type::float64;
+        series.values.bytes.reserve(expected_rows() * sizeof(int64_t));
+      }
+    }
+  }
+
+  void list_rows(const Results& results) {
+    pairs_.clear();
+    for (const QuerySlot& slot : results.slots) {
+      const std::span<const ScoredPair> pairs = results.pairs_of(slot);
+      pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
+      if (!pairs.empty() || !run_.job().rows.keep_unmatched || slot.continued || slot.follows_sites) continue;
+      table_->unmatched.push_back(table_->rows + pairs_.size());
+      pairs_.push_back({slot.query, slot.target});  // Only its lone record is read.
+    }
+  }
+
+  void add_values(const Results& results, std::span<const size_t> unmatched, const Column& column,
+                  Table::Series& series) const {
+    size_t next = 0;
+    for (const size_t row : series.needs_pair ? unmatched : std::span<const size_t>()) {
+      add_run(results, std::span(pairs_).subspan(next, row - table_->rows - next), column, series);
+      add_blank(series);
+      next = row - table_->rows + 1;
+    }
+    add_run(results, std::span(pairs_).subspan(next), column, series);
+  }
+
+  static void add_run(const Results& results, std::span<const ScoredPair> pairs, const Column& column,
+                      Table::Series& series) {
+    Array& values = series.values;
+    if (values.type == Array::Type::int64)
+      return column.whole_numbers(results, pairs, values.extend<int64_t>(pairs.size()));
+    if (values.type == Array::Type::float64)
+      return column.real_numbers(results, pairs, values.extend<double>(pairs.size()));
+    Text text;
+    int64_t* end = series.ends.extend<int64_t>(pairs.size());
+    for (const ScoredPair& pair : pairs) {
+      column.write(Result(results, pair), text);
+      *end++ = static_cast<int64_t>(values.bytes.size() + text.size());
+    }
+    std::ranges::copy(text.view(), values.extend<char>(text.size()));
+  }
+
+  /// These values lie under the mask.
+  static void add_blank(Table::Series& series) {
+    Array& values = series.values;
+    if (values.type == Array::Type::int64) *values.extend<int64_t>(1) = -1;
+    if (values.type == Array::Type::float64) *values.extend<double>(1) = NAN;
+    if (values.type == Array::Type::uint8) *series.ends.extend<int64_t>(1) = std::ssize(values.bytes);
+  }
+
+  JobRun& run_;
+  bool stream_;
+  std::function<void(std::shared_ptr<Table>)> deliver_;
+  std::vector<Column> columns_;
+  size_t shown_ = 0;
+  std::array<uint64_t, 2> shape_ = {};
+  std::shared_ptr<Table> table_;
+  Buffer<ScoredPair> pairs_;  ///< One for each row of the batch in hand.
+  uint64_t rows_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Destination> make_table_builder(JobRun& run, const TableOptions& options,
+                                                std::function<void(std::shared_ptr<Table>)> deliver) {
+  return std::make_unique<TableBuilder>(run, options, std::move(deliver));
+}
+
+}  // namespace pairwave::python

@@ -1,0 +1,109 @@
+"""One pair at a time."""
+
+from __future__ import annotations
+
+import functools
+import os
+from typing import TYPE_CHECKING, Any
+
+from _pairwave import Aligner, Row, Task
+
+from ._calls import products_of, warn
+from ._declared import AlignKeywords, Columns
+from ._errors import ENGINE_ERRORS, reworded, rewording
+from ._keywords import documented, refuse_others, spelled
+from ._messages import with_keywords
+from ._sequences import task_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Alignment(Columns):
+    """One aligned pair. Each column that its mode has is an attribute, and str() draws the alignment."""
+
+    __slots__ = ("_row",)
+
+    def __init__(self, row: Row | _SavedRow) -> None:
+        self._row = row
+
+    # Type checkers know the columns, and would take any misspelt name if they saw this.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, column: str) -> Any:
+            if column not in Columns.__annotations__:
+                raise AttributeError(f"an Alignment has no column {column!r}", name=column, obj=self)
+            try:
+                return self._row.value(column)
+            except ENGINE_ERRORS as error:
+                raise AttributeError(with_keywords(str(error))) from None
+
+    def __dir__(self) -> list[str]:
+        return [column for column in Columns.__annotations__ if hasattr(self, column)]
+
+    def __str__(self) -> str:
+        return self._row.pretty()
+
+    def __repr__(self) -> str:
+        shown = ("score", "query_start", "query_end", "target_start", "target_end", "cigar")
+        return f"Alignment({', '.join(f'{column}={getattr(self, column)!r}' for column in shown)})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Alignment, (_SavedRow({column: getattr(self, column) for column in dir(self)}, str(self)),)
+
+
+class _SavedRow:
+    """What is left of a row after pickling."""
+
+    def __init__(self, values: dict[str, object], pretty: str) -> None:
+        self._values, self._pretty = values, pretty
+
+    def value(self, column: str) -> object:
+        if column not in self._values:
+            raise AttributeError(f"this alignment's mode has no column {column!r}")
+        return self._values[column]
+
+    def pretty(self) -> str:
+        return self._pretty
+
+
+def _options(keywords: Any) -> dict[str, bytes]:
+    refuse_others("align", keywords)
+    return spelled("align", keywords)
+
+
+@functools.lru_cache(maxsize=64, typed=True)
+def _aligner(**keywords: Any) -> Aligner | None:
+    """None if a matrix comes from a file, which may change between calls."""
+    options = _options(keywords)
+    if os.path.exists(options.get("matrix", b"")):
+        return None
+    with rewording():
+        return Aligner(Task("pairs", options, [(b"query", None), (b"target", None)]))
+
+
+@documented
+def align(query: Any, target: Any, **keywords: Unpack[AlignKeywords]) -> Alignment | None:
+    """Aligns two sequences. The result is None only if a threshold, such as max_distance, rejects the pair.
+
+    For many pairs, one call of `pairs` is much faster than a loop over this function.
+    """
+    try:
+        aligner = _aligner(**keywords)  # type: ignore[arg-type]
+    except TypeError:  # A list cannot be a cache's key.
+        aligner = None
+    try:
+        done = aligner and aligner.align(query, target)
+    except ENGINE_ERRORS as error:
+        raise reworded(error) from None
+    if done:
+        row, messages = done
+        for message in messages:
+            warn(message)
+        return Alignment(row) if row else None
+
+    task = task_of("pairs", {"query": {"query": query}, "target": {"target": target}}, _options(keywords))
+    with rewording():
+        call = task.start_row()
+    rows = list(products_of(call))
+    return Alignment(rows[0]) if rows else None

@@ -1,0 +1,199 @@
+"""A function for each command, and one for matrices."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from numpy.typing import NDArray
+
+from ._calls import Progress, products_of
+from ._declared import AllKeywords, ClusterKeywords, CrossKeywords, MatrixKeywords, PairsKeywords, SearchKeywords
+from ._errors import UsageError, rewording
+from ._keywords import documented, spelled
+from ._sequences import Given, task_of
+from ._table import Table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def _tables(
+    command: str, inputs: Mapping[str, Given], stream: bool, progress: Progress, keywords: Mapping[str, object]
+) -> Table | Iterator[Table]:
+    task = task_of(command, inputs, spelled(command, keywords))
+    with rewording():
+        call = task.start_table(bool(stream))
+    tables = (Table(data) for data in products_of(call, progress))
+    if stream:
+        # This also runs at exit, so that a stream's threads have ended before the process takes its libraries apart.
+        weakref.finalize(tables, call.close)
+        return tables
+    [table] = tables
+    return table
+
+
+def _one_or_two(queries: Given, targets: Given | None) -> dict[str, Given]:
+    return {"sequences": queries} if targets is None else {"queries": queries, "targets": targets}
+
+
+@overload
+def pairs(
+    queries: Given,
+    targets: Given | None = None,
+    *,
+    stream: Literal[False] = False,
+    progress: Progress = False,
+    **keywords: Unpack[PairsKeywords],
+) -> Table: ...
+@overload
+def pairs(
+    queries: Given,
+    targets: Given | None = None,
+    *,
+    stream: Literal[True],
+    progress: Progress = False,
+    **keywords: Unpack[PairsKeywords],
+) -> Iterator[Table]: ...
+@documented
+def pairs(
+    queries: Given,
+    targets: Given | None = None,
+    *,
+    stream: bool = False,
+    progress: Progress = False,
+    **keywords: Unpack[PairsKeywords],
+) -> Table | Iterator[Table]:
+    """Compares query i with target i. Without targets, it compares the first sequence with the second, and so on."""
+    return _tables("pairs", _one_or_two(queries, targets), stream, progress, keywords)
+
+
+@overload
+def cross(
+    queries: Given,
+    targets: Given,
+    *,
+    stream: Literal[False] = False,
+    progress: Progress = False,
+    **keywords: Unpack[CrossKeywords],
+) -> Table: ...
+@overload
+def cross(
+    queries: Given,
+    targets: Given,
+    *,
+    stream: Literal[True],
+    progress: Progress = False,
+    **keywords: Unpack[CrossKeywords],
+) -> Iterator[Table]: ...
+@documented
+def cross(
+    queries: Given,
+    targets: Given,
+    *,
+    stream: bool = False,
+    progress: Progress = False,
+    **keywords: Unpack[CrossKeywords],
+) -> Table | Iterator[Table]:
+    """Compares each query with each target. Thresholds and `top` choose the pairs that get a row."""
+    return _tables("cross", {"queries": queries, "targets": targets}, stream, progress, keywords)
+
+
+@overload
+def all(
+    sequences: Given, *, stream: Literal[False] = False, progress: Progress = False, **keywords: Unpack[AllKeywords]
+) -> Table: ...
+@overload
+def all(
+    sequences: Given, *, stream: Literal[True], progress: Progress = False, **keywords: Unpack[AllKeywords]
+) -> Iterator[Table]: ...
+@documented
+def all(
+    sequences: Given, *, stream: bool = False, progress: Progress = False, **keywords: Unpack[AllKeywords]
+) -> Table | Iterator[Table]:
+    """Compares each sequence with each later one or, with `top`, with each other one."""
+    return _tables("all", {"sequences": sequences}, stream, progress, keywords)
+
+
+@overload
+def search(
+    patterns: Given,
+    targets: Given,
+    *,
+    stream: Literal[False] = False,
+    progress: Progress = False,
+    **keywords: Unpack[SearchKeywords],
+) -> Table: ...
+@overload
+def search(
+    patterns: Given,
+    targets: Given,
+    *,
+    stream: Literal[True],
+    progress: Progress = False,
+    **keywords: Unpack[SearchKeywords],
+) -> Iterator[Table]: ...
+@documented
+def search(
+    patterns: Given,
+    targets: Given,
+    *,
+    stream: bool = False,
+    progress: Progress = False,
+    **keywords: Unpack[SearchKeywords],
+) -> Table | Iterator[Table]:
+    """Finds every site of each pattern in the targets, within `max_distance`."""
+    return _tables("search", {"patterns": patterns, "targets": targets}, stream, progress, keywords)
+
+
+@overload
+def cluster(
+    sequences: Given,
+    *more_samples: Given,
+    stream: Literal[False] = False,
+    progress: Progress = False,
+    **keywords: Unpack[ClusterKeywords],
+) -> Table: ...
+@overload
+def cluster(
+    sequences: Given,
+    *more_samples: Given,
+    stream: Literal[True],
+    progress: Progress = False,
+    **keywords: Unpack[ClusterKeywords],
+) -> Iterator[Table]: ...
+@documented
+def cluster(
+    sequences: Given,
+    *more_samples: Given,
+    stream: bool = False,
+    progress: Progress = False,
+    **keywords: Unpack[ClusterKeywords],
+) -> Table | Iterator[Table]:
+    """Gives each sequence a row with its cluster, whose representative is the target. It needs a threshold."""
+    samples = {f"sample_{number}": sample for number, sample in enumerate((sequences, *more_samples), 1)}
+    return _tables("cluster", samples if more_samples else {"sequences": sequences}, stream, progress, keywords)
+
+
+@documented
+def matrix(
+    queries: Given,
+    targets: Given | None = None,
+    *,
+    condensed: bool = False,
+    progress: Progress = False,
+    **keywords: Unpack[MatrixKeywords],
+) -> NDArray[Any]:
+    """Gives the `value` of every pair, with a row for each query and a column for each target.
+
+    Without targets, the matrix is square. `condensed=True` then keeps only the cells above the diagonal, in the order
+    that SciPy's `linkage` takes. Whole numbers are int32, and others float64.
+    """
+    if condensed and targets is not None:
+        raise UsageError("condensed is for one set of sequences; leave out the targets")
+    task = task_of("all" if targets is None else "cross", _one_or_two(queries, targets), spelled("matrix", keywords))
+    with rewording():
+        call = task.start_matrix(bool(condensed))
+    arrays: list[NDArray[Any]] = list(products_of(call, progress))
+    return arrays[0]

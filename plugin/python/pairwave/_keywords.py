@@ -1,0 +1,68 @@
+"""Turns keywords into the options that the engine parses."""
+
+import difflib
+import inspect
+import os
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import _pairwave
+import numpy as np
+
+from ._declared import HELP, TAKEN_BY
+from ._errors import UsageError
+
+_SWITCHES = {name.replace("-", "_") for name, value, _, _ in _pairwave.keywords() if not value}
+_OWN_HELP = {
+    "stream": "give the rows in many tables, as they are found",
+    "progress": "True shows a line on standard error; a function gets the pairs compared and the share done, or None",
+}
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def spelled(function: str, keywords: Mapping[str, object]) -> dict[str, bytes]:
+    """The options by their names on a command line. None, and False for a switch, stand for the default."""
+    options = {}
+    for keyword, value in keywords.items():
+        if keyword not in HELP:
+            close = difflib.get_close_matches(keyword, TAKEN_BY[function], n=1)
+            advice = f"did you mean {close[0]}?" if close else f"help(pairwave.{function}) lists them"
+            raise UsageError(f"{function} has no keyword {keyword!r}; {advice}")
+        if value is None:
+            continue
+        is_truth = isinstance(value, bool | np.bool_)
+        if is_truth != (keyword in _SWITCHES):
+            raise UsageError(f"{keyword} takes {'a value' if is_truth else 'True or False'}, not {value!r}")
+        if value or not is_truth:
+            options[keyword.replace("_", "-")] = _spell(value)
+    return options
+
+
+def _spell(value: object) -> bytes:
+    if isinstance(value, str | bytes | os.PathLike):
+        return os.fsencode(value)
+    if isinstance(value, slice) and value.step is None:
+        return b":".join(b"" if end is None else _spell(end) for end in (value.start, value.stop))
+    if isinstance(value, list | tuple):
+        return b",".join(map(_spell, value))
+    return os.fsencode(str(value))
+
+
+def refuse_others(function: str, keywords: Mapping[str, object]) -> None:
+    """For the two that are no command, and whose keywords the engine therefore cannot check."""
+    for keyword, value in keywords.items():
+        if keyword in HELP and keyword not in TAKEN_BY[function] and value is not None:
+            raise UsageError(f"{keyword} is not for {function}")
+
+
+def documented(function: Function) -> Function:
+    """Adds the function's keywords to its signature and its docstring, for help() and for notebooks."""
+    keywords = TAKEN_BY[function.__name__]
+    signature = inspect.signature(function)
+    parameters = [p.replace(annotation=p.empty) for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+    parameters += [inspect.Parameter(keyword, inspect.Parameter.KEYWORD_ONLY, default=None) for keyword in keywords]
+    setattr(function, "__signature__", signature.replace(parameters=parameters))  # noqa: B010
+    helps = {**_OWN_HELP, **HELP}
+    lines = [f"    {p.name}: {helps[p.name]}" for p in parameters if p.name in helps]
+    function.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Keywords:", *lines])
+    return function

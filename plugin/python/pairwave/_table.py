@@ -1,0 +1,132 @@
+"""The rows that a call gives."""
+
+from __future__ import annotations
+
+import html
+from typing import Any
+
+import _pairwave
+import numpy as np
+from numpy.typing import NDArray
+
+from ._declared import Column
+from ._errors import UsageError
+
+_ROWS_AT_EACH_END = 5
+_WIDEST_CELL = 40
+
+
+class Table:
+    """Rows of results, held column by column.
+
+    `table["score"]` is a read-only NumPy array. It is a masked array if the rows of unmatched records have no value
+    there. pandas, Polars and PyArrow take a table through Arrow: `pandas.DataFrame.from_arrow(table)`,
+    `polars.DataFrame(table)` and `pyarrow.table(table)`.
+    """
+
+    # Without this, Python would iterate by asking for the columns 0, 1, 2 and so on.
+    __iter__ = None
+
+    def __init__(self, data: _pairwave.Table) -> None:
+        self._data = data
+        self._places = {name: place for place, name in enumerate(data.names)}
+        self._arrays: dict[str, NDArray[Any]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Table, (self._data,)
+
+    def __len__(self) -> int:
+        return self._data.rows
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the columns, in order."""
+        return self._data.names[: self._data.shown]
+
+    def __contains__(self, column: object) -> bool:
+        return column in self.columns
+
+    def __getitem__(self, column: Column | str) -> NDArray[Any]:
+        """One column. `query_index` and `target_index` are there even if they are not among `columns`."""
+        if not isinstance(column, str) or column not in self._places:
+            raise KeyError(f"the table has no column {column!r}, only {', '.join(self.columns)}; ask with columns=")
+        if column not in self._arrays:
+            self._arrays[column] = self._read(self._places[column], 0, len(self))
+        return self._arrays[column]
+
+    def to_dict(self) -> dict[str, NDArray[Any]]:
+        """All columns by their names. `pandas.DataFrame` takes this without PyArrow."""
+        return {column: self[column] for column in self.columns}
+
+    def to_sparse(self, column: Column | str) -> Any:
+        """A SciPy CSR array of queries by targets, with a stored entry for each pair, even where its value is zero."""
+        from scipy.sparse import csr_array
+
+        values, queries, targets = self[column], self["query_index"], self["target_index"]
+        if values.dtype == object:
+            raise UsageError(f"the column {column!r} holds text, and a sparse array holds numbers")
+        height, width = (
+            max(known, int(np.ma.getdata(indices).max(initial=-1)) + 1)
+            for known, indices in zip(self._data.shape, (queries, targets), strict=True)
+        )
+        paired = ~(np.ma.getmaskarray(queries) | np.ma.getmaskarray(targets))
+        values, queries, targets = (np.ma.getdata(array)[paired] for array in (values, queries, targets))
+        # SciPy's own conversions would add up the sites that a pattern has in one target.
+        order = np.argsort(queries, kind="stable")
+        starts = np.concatenate([[0], np.bincount(queries, minlength=height).cumsum()])
+        return csr_array((values[order], targets[order], starts), shape=(height, width))
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._data.arrow_stream()
+
+    def __repr__(self) -> str:
+        rows = self._preview()
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]
+        return "\n".join([*lines, f"[{self._size()}]"])
+
+    def _repr_html_(self) -> str:
+        header, *rows = self._preview()
+
+        def line(tag: str, cells: list[str]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+        body = "".join(line("td", row) for row in rows)
+        return f"<table><thead>{line('th', header)}</thead><tbody>{body}</tbody></table><p>{self._size()}</p>"
+
+    def _size(self) -> str:
+        return f"{len(self):,} row{'' if len(self) == 1 else 's'}"
+
+    def _read(self, place: int, first: int, last: int) -> NDArray[Any]:
+        numbers: Any = self._data.numbers(place)
+        array: NDArray[Any]
+        if numbers is None:
+            array = np.array(self._data.texts(place, first, last), object)
+        else:
+            # The engine's integers arrive as long long, which NumPy tells apart from its own int64.
+            array = numbers[first:last].view(numbers.dtype.name)
+        array.flags.writeable = False
+        missing = [row - first for row in self._data.missing(place) if first <= row < last]
+        if not missing:
+            return array
+        mask = np.zeros(len(array), bool)
+        mask[missing] = True
+        return np.ma.MaskedArray(array, mask)
+
+    def _preview(self) -> list[list[str]]:
+        """The header, and the first and the last rows."""
+
+        def rows(first: int, last: int) -> list[list[str]]:
+            columns = (self._read(place, first, last).tolist() for place in range(self._data.shown))
+            return [list(map(_cell, row)) for row in zip(*columns, strict=True)]
+
+        if len(self) <= 2 * _ROWS_AT_EACH_END:
+            return [self.columns, *rows(0, len(self))]
+        gap = ["..."] * self._data.shown
+        return [self.columns, *rows(0, _ROWS_AT_EACH_END), gap, *rows(len(self) - _ROWS_AT_EACH_END, len(self))]
+
+
+def _cell(value: object) -> str:
+    text = "*" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+    text = text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 3] + "..."
+    return text if text.isprintable() else repr(text)[1:-1]

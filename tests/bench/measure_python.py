@@ -1,0 +1,73 @@
+"""Measures the Python package beside RapidFuzz and edlib, in this process, from lists of `str` to arrays."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from statistics import median
+from typing import Any
+
+import edlib  # type: ignore[import-not-found, import-untyped, unused-ignore]
+import numpy as np  # type: ignore[import-not-found, unused-ignore]
+
+from inputs import Workspace, parse_fasta
+from job_types import Job
+from measure_peers import fastest_exact
+from peers import ROUTINES, Outcome, Routine, Workload, timed
+from program import Program
+from results import Result
+
+
+def keywords_of(job: Job) -> dict[str, Any]:
+    words = job.options.replace("-m ", "--mode ").split()
+    return {flag[2:].replace("-", "_"): value for flag, value in zip(words[::2], words[1::2], strict=True)}
+
+
+def run_pairwave(pw: Any, work: Workload) -> Outcome:
+    queries, targets, keywords = work.queries, work.targets, keywords_of(work.job)
+    if work.job.python == "align":
+        # edlib spells its CIGAR in every call, so this asks for it too.
+        pairs = work.pairs()
+        alignments = (pw.align(query, target, **keywords) for query, target in pairs)
+        return timed(lambda: np.array([row.distance for row in alignments if row.cigar]))
+    keywords |= {"threads": 1, "device": "cpu"}
+    if work.job.python == "matrix":
+        sides = [queries] if work.job.command == "all" else [queries, targets]
+        return timed(lambda: pw.matrix(*sides, **keywords).ravel())
+    if work.job.python == "pairs":
+        return timed(lambda: pw.pairs(queries, targets, **keywords)["distance"])
+    held = pw.Sequences(targets)
+    cross: Callable[[], Any] = lambda: pw.cross(queries, held, **keywords)["target_index"]  # noqa: E731
+    if work.job.python == "second cross":
+        cross()
+    return timed(cross)
+
+
+def run_edlib(work: Workload) -> Outcome:
+    pairs = work.pairs()
+    return timed(lambda: np.array([edlib.align(query, target, task="path")["editDistance"] for query, target in pairs]))
+
+
+def measure_from_python(job: Job, program: Program, workspace: Workspace, result: Result) -> None:
+    # The build puts the package beside the program.
+    sys.path.append(str(program.path.parent / "python"))
+    pw = import_module("pairwave")
+    as_read: Callable[[str], str] = str if job.option("--alphabet") == "text" else str.upper
+    sides: list[Any] = [
+        [as_read(letters.decode()) for _, letters in parse_fasta(workspace.path(recipe).read_bytes())]
+        for recipe in job.inputs
+    ]
+    work = Workload(job, sides[0], sides[-1])
+    first = run_pairwave(pw, work)
+    routines: dict[str, dict[str, Routine]] = {
+        name: {"align, with its path": run_edlib} if name == "edlib" else ROUTINES[name](work) for name in job.peers
+    }
+    peers = [fastest_exact(name, routines[name], work, first.values) for name in job.peers]
+    seconds = [first.seconds]
+    for _ in range(result.repetitions - 1):
+        for peer in peers:
+            peer.each_seconds.append(routines[peer.name][peer.routine](work).seconds)
+        seconds.append(run_pairwave(pw, work).seconds)
+    for peer in peers:
+        peer.seconds = median(peer.each_seconds)
+    result.figures.update(seconds=median(seconds), pairs=0, rows=len(first.values))
+    result.each_seconds, result.device, result.peers = [round(each, 4) for each in seconds], "cpu", peers
