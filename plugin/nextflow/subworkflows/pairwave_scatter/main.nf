@@ -19,7 +19,7 @@ def stageable(source) {
 workflow PAIRWAVE_SCATTER {
     take:
     ch_jobs // channel: [ val(meta), [ path(sequences) ], [ path(option_files) ] ]
-    command // string: pairs, cross or all
+    command // string: pairs, cross, all or search
     format // string: a format that -f takes
     shards // integer: how many tasks share each job
 

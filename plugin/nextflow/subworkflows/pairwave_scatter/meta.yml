@@ -5,11 +5,11 @@ components: [pairwave/compare, pairwave/merge]
 input:
   - ch_jobs:
       description: |
-        One or two sequence files, queries first, and any files that `ext.args` names.
+        One or two sequence files, queries or patterns first, and any files that `ext.args` names.
         Structure: [ val(meta), [ path(sequences) ], [ path(option_files) ] ]
   - command:
       type: string
-      description: pairs, cross or all
+      description: pairs, cross, all or search
   - format:
       type: string
       description: A format that `-f` takes, such as tsv, bam or phylip

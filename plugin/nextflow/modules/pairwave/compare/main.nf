@@ -1,14 +1,16 @@
 process PAIRWAVE_COMPARE {
     tag "${meta.id}${shard ? " ${shard}" : ''}"
     label 'process_medium'
+    label 'process_gpu'
 
     conda "${moduleDir}/environment.yml"
-    // Both images are built locally, from docker/ in pairwave's source.
-    container "${workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'pairwave:latest'}"
+    // Both default images are built locally, from docker/ in pairwave's source.
+    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'pairwave:latest')}"
 
     // Status 3 is a device error: another attempt may be given a sound card.
-    errorStrategy { task.exitStatus == 3 && task.attempt <= task.maxRetries ? 'retry' : 'finish' }
-    maxRetries 2
+    // A directive here outranks what a pipeline sets for all of its processes, so that is looked up first.
+    errorStrategy workflow.session.config.process?.errorStrategy ?: { task.exitStatus == 3 && task.attempt <= task.maxRetries ? 'retry' : 'finish' }
+    maxRetries workflow.session.config.process?.maxRetries != null ? workflow.session.config.process.maxRetries : 2
 
     input:
     tuple val(meta), path(sequences, stageAs: 'input?/*', arity: '1..2'), path(option_files), val(shard)
@@ -21,6 +23,7 @@ process PAIRWAVE_COMPARE {
     tuple val(meta), path("*_mqc.json"), emit: multiqc, optional: true
     tuple val(meta), path("*.part"), emit: part, optional: true
     path "versions.yml", emit: versions
+    tuple val("${task.process}"), val('pairwave'), eval("pairwave --version | sed 's/^pairwave //'"), topic: versions, emit: versions_pairwave
 
     when:
     task.ext.when == null || task.ext.when

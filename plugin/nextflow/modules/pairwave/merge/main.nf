@@ -3,8 +3,8 @@ process PAIRWAVE_MERGE {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    // Both images are built locally, from docker/ in pairwave's source.
-    container "${workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'pairwave:latest'}"
+    // Both default images are built locally, from docker/ in pairwave's source.
+    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'pairwave:latest')}"
 
     input:
     tuple val(meta), path(parts, stageAs: 'parts/*', arity: '1..*')
@@ -15,6 +15,7 @@ process PAIRWAVE_MERGE {
     tuple val(meta), path("*.stats.json"), emit: stats
     tuple val(meta), path("*_mqc.json"), emit: multiqc
     path "versions.yml", emit: versions
+    tuple val("${task.process}"), val('pairwave'), eval("pairwave --version | sed 's/^pairwave //'"), topic: versions, emit: versions_pairwave
 
     when:
     task.ext.when == null || task.ext.when
