@@ -7,9 +7,9 @@ from snakemake.exceptions import WorkflowError
 from snakemake.io import contains_wildcard
 
 JOBS = config["jobs"]
-JOB_PATTERN = "|".join(re.escape(output) for output in JOBS)
 IMAGE = config.get("container") or "pairwave.sif"
 
+COMMANDS = ("pairs", "cross", "all", "search", "cluster")
 FILE_OPTIONS = ("list", "matrix")
 JOB_KEYS = ("command", "inputs", "extra", "shards", "format", *FILE_OPTIONS)
 FORMAT_OF_EXTENSION = {
@@ -21,6 +21,7 @@ FORMAT_OF_EXTENSION = {
     ".fa": "fasta",
     ".fasta": "fasta",
 }
+OWN_FORMAT_OF_COMMAND = {"search": {".bed": "bed"}, "cluster": {".uc": "uc"}}
 
 
 def check_job(output, job):
@@ -30,8 +31,8 @@ def check_job(output, job):
     for key in job:
         if key not in JOB_KEYS:
             fail(f"unknown key {key!r}; the keys are {', '.join(JOB_KEYS)}")
-    if job.get("command") not in ("pairs", "cross", "all"):
-        fail("command must be pairs, cross or all")
+    if job.get("command") not in COMMANDS:
+        fail(f"command must be one of {', '.join(COMMANDS)}")
     if not isinstance(job.get("inputs"), (list, tuple)):
         fail("inputs must be a list of files")
     for path in (output, *job["inputs"]):
@@ -39,6 +40,13 @@ def check_job(output, job):
             fail(f"Snakemake would take the braces in '{path}' for a wildcard; rename the file")
     if not re.fullmatch(r"[1-9][0-9]*", str(job.get("shards", 1))):
         fail("shards must be a whole number from 1")
+    if job["command"] == "cluster" and int(job.get("shards", 1)) > 1:
+        fail("cluster cannot be split into shards")
+
+
+def any_of(outputs):
+    """A wildcard constraint. An empty one would match every name."""
+    return "|".join(re.escape(output) for output in outputs) or "(?!)"
 
 
 def job_files(wildcards):
@@ -55,19 +63,14 @@ def job_arguments(wildcards):
     job = JOBS[wildcards.job]
     # A shard cannot tell the format from its own output's name.
     extension = Path(wildcards.job.removesuffix(".gz")).suffix
-    output_format = job.get("format") or FORMAT_OF_EXTENSION.get(extension, "tsv")
+    formats = {**FORMAT_OF_EXTENSION, **OWN_FORMAT_OF_COMMAND.get(job["command"], {})}
+    output_format = job.get("format") or formats.get(extension, "tsv")
     files = [f"--{name}={job[name]}" for name in FILE_OPTIONS if name in job]
     return [job["command"], *shlex.split(job.get("extra", "")), *files, "-f", output_format]
 
 
-def resource_options(wildcards, threads, resources):
-    options = ["--threads", str(threads), "--device", "gpu" if resources.get("gpu") else "cpu"]
-    megabytes = resources.get("mem_mb")
-    if isinstance(megabytes, int):
-        # --memory does not count the sequences that are held, so they get the other half.
-        options += ["--memory", f"{megabytes // 2}M"]
-    return options
-
-
 for output_name, described_job in JOBS.items():
     check_job(output_name, described_job)
+
+CLUSTER_JOBS = [output for output, job in JOBS.items() if job["command"] == "cluster"]
+SHARDED_JOBS = [output for output, job in JOBS.items() if job["command"] != "cluster"]

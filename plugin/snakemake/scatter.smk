@@ -1,4 +1,4 @@
-"""Rules that scatter pairwave jobs over shards and merge the parts. Import them as a module:
+"""Rules that scatter pairwave jobs over shards and merge the parts, or cluster in one piece. Import them as a module:
 
     module pairwave:
         snakefile: "plugin/snakemake/scatter.smk"
@@ -10,6 +10,7 @@ They call the program rather than the wrapper, so that a container needs no Pyth
 
 
 include: "jobs.smk"
+include: "resources.smk"
 
 
 rule shard:
@@ -20,7 +21,7 @@ rule shard:
     log:
         "{job}.shards/{shard}-of-{shards}.log",
     wildcard_constraints:
-        job=JOB_PATTERN,
+        job=any_of(SHARDED_JOBS),
         shard=r"\d+",
         shards=r"\d+",
     params:
@@ -29,7 +30,7 @@ rule shard:
     threads: 4
     resources:
         mem_mb=4000,
-        gpu=0,
+        **GPU_RESOURCES,
     container:
         IMAGE
     shell:
@@ -47,7 +48,7 @@ rule merge:
     log:
         "{job}.shards/merge.log",
     wildcard_constraints:
-        job=JOB_PATTERN,
+        job=any_of(SHARDED_JOBS),
     resources:
         mem_mb=4000,
     container:
@@ -55,3 +56,34 @@ rule merge:
     shell:
         "pairwave merge -o {output.result:q} --stats {output.stats:q} --multiqc {output.multiqc:q}"
         " -- {input:q} 2> {log:q}"
+
+
+# Without such a job the rule is left out, so that its name cannot clash with one in the importing Snakefile.
+if CLUSTER_JOBS:
+
+    rule cluster:
+        input:
+            unpack(job_files),
+        output:
+            result="{job}",
+            representatives="{job}.representatives.fa",
+            counts="{job}.counts.tsv",
+            stats="{job}.stats.json",
+            multiqc="{job}_mqc.json",
+        log:
+            "{job}.log",
+        wildcard_constraints:
+            job=any_of(CLUSTER_JOBS),
+        params:
+            job=job_arguments,
+            resources=resource_options,
+        threads: 4
+        resources:
+            mem_mb=4000,
+            **GPU_RESOURCES,
+        container:
+            IMAGE
+        shell:
+            "pairwave {params.job:q} {params.resources:q} -o {output.result:q}"
+            " --representatives {output.representatives:q} --counts {output.counts:q}"
+            " --stats {output.stats:q} --multiqc {output.multiqc:q} -- {input.sequences:q} 2> {log:q}"

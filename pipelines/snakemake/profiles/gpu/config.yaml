@@ -3,6 +3,8 @@ resources:
   gpu: 1
 set-resource-scopes:
   gpu: local
+  # Tells pairwave's rules to ask for a GPU, even when a --set-resources replaces the section below.
+  pairwave_gpu_profile: local
 set-resources:
   pairwave_shard:
     gpu: 1
