@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes a small example for the workflows: two collections, two samples of reads, and their sample sheets."""
+"""Writes a small example for the workflows: two collections, reads and amplicons of two samples, and sample sheets."""
 
 import argparse
 import random
@@ -8,6 +8,7 @@ from pathlib import Path
 BASES = "ACGT"
 COMPLEMENT = str.maketrans(BASES, BASES[::-1])
 READ_LENGTH = 150
+AMPLICON = slice(500, 750)
 
 
 def random_dna(rng: random.Random, length: int) -> str:
@@ -42,6 +43,12 @@ def reads(rng: random.Random, references: dict[str, str], weights: list[int], co
     return result
 
 
+def amplicons(rng: random.Random, organisms: dict[str, str], weights: list[int], count: int) -> dict[str, str]:
+    """Reads of one region, with few errors, named after their source."""
+    sources = enumerate(rng.choices(list(organisms), weights, k=count), start=1)
+    return {f"read{number}_{source}": mutate(rng, organisms[source][AMPLICON], 0.003) for number, source in sources}
+
+
 def fasta(records: dict[str, str]) -> str:
     return "".join(f">{name}\n{sequence}\n" for name, sequence in records.items())
 
@@ -65,6 +72,12 @@ def main() -> None:
         "gut.fq": fastq(reads(rng, references, [9, 5, 3, 1, 0], count=400)),
         "soil.fq": fastq(reads(rng, references, [1, 2, 2, 4, 6], count=300)),
         "reads.tsv": "sample\treads\treferences\ngut\tgut.fq\treferences.fa\nsoil\tsoil.fq\treferences.fa\n",
+    }
+    organisms = {**references, "nowhere": random_dna(rng, 1500)}
+    files |= {
+        "gut_16s.fq": fastq(amplicons(rng, organisms, [9, 5, 3, 1, 0, 1], count=400)),
+        "soil_16s.fq": fastq(amplicons(rng, organisms, [1, 2, 2, 4, 6, 2], count=300)),
+        "amplicons.tsv": "sample\treads\ngut\tgut_16s.fq\nsoil\tsoil_16s.fq\n",
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():

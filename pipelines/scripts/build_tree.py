@@ -11,6 +11,8 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from names import open_text, printable, write_text
+
 MOST_LEAVES_DRAWN = 500
 ROW_HEIGHT = 16
 TREE_WIDTH = 600
@@ -30,11 +32,13 @@ class Node:
 def join_neighbours(matrix: Path) -> tuple[str, list[str]]:
     """Returns a Newick tree whose leaves are numbers, and their names. QuickTree would not quote a name like a:1-9."""
     names: list[str] = []
-    with matrix.open(errors="surrogateescape") as rows, tempfile.NamedTemporaryFile("w") as numbered:
-        numbered.write(rows.readline())
+    with open_text(matrix) as rows, tempfile.NamedTemporaryFile("w") as numbered:
+        count = int(rows.readline())
+        numbered.write(f"{count}\n")
         for row in rows:
-            name, distances = row.split(maxsplit=1)
-            numbered.write(f"{len(names)} {distances}")
+            # Counting from the right leaves the name whole, whatever kind of space it holds.
+            name, *distances = row.rsplit(" ", count)
+            numbered.write(f"{len(names)} {' '.join(distances)}")
             names.append(name)
         numbered.flush()
         if len(names) < 2:
@@ -49,7 +53,7 @@ def join_neighbours(matrix: Path) -> tuple[str, list[str]]:
 def with_names(numbered_tree: str, names: list[str]) -> str:
     def label(leaf: re.Match[str]) -> str:
         name = names[int(leaf[0])]
-        return "'" + name.replace("'", "''") + "'" if re.search(r"[][(),:;']", name) else name
+        return "'" + name.replace("'", "''") + "'" if re.search(r"[][(),:;'\s]", name) else name
 
     return re.sub(r"(?<=[(,])\d+(?=:)", label, numbered_tree)
 
@@ -104,6 +108,7 @@ def draw(root: Node, names: list[str]) -> str:
 
 def multiqc_section(tree_file: Path, numbered_tree: str, names: list[str]) -> dict[str, str]:
     drawable = len(names) <= MOST_LEAVES_DRAWN
+    names = [printable(name) for name in names]
     return {
         "id": f"tree_{tree_file.stem.encode().hex()}",  # MultiQC would merge ids that differ in case or punctuation.
         "parent_id": "trees",
@@ -125,7 +130,7 @@ def main() -> None:
 
     sys.setrecursionlimit(10 * MOST_LEAVES_DRAWN)
     numbered_tree, names = join_neighbours(arguments.matrix)
-    arguments.tree.write_text(with_names(numbered_tree, names) + "\n", errors="surrogateescape")
+    write_text(arguments.tree, with_names(numbered_tree, names) + "\n")
     arguments.multiqc.write_text(json.dumps(multiqc_section(arguments.tree, numbered_tree, names)))
 
 

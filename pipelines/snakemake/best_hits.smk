@@ -21,7 +21,7 @@ module pairwave:
     snakefile:
         SCATTER_RULES
     config:
-        pairwave_config("cross", f"{OPTIONS} --top 1 --keep-unmatched", HITS)
+        pairwave_config(sharded_jobs("cross", f"{OPTIONS} --top 1 --keep-unmatched", HITS))
 
 
 use rule * from pairwave as pairwave_*
@@ -39,7 +39,7 @@ rule count_hits:
     conda:
         "envs/report.yaml"
     shell:
-        "python3 {input.script:q} --table {output.table:q} --multiqc {output.section:q} {input.hits:q} 2> {log:q}"
+        "python3 -B {input.script:q} --table {output.table:q} --multiqc {output.section:q} {input.hits:q} 2> {log:q}"
 
 
 include: "rules/report.smk"

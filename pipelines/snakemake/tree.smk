@@ -20,7 +20,7 @@ module pairwave:
     snakefile:
         SCATTER_RULES
     config:
-        pairwave_config("all", config.get("options", "--mode edit"), MATRICES)
+        pairwave_config(sharded_jobs("all", config.get("options", "--mode edit"), MATRICES))
 
 
 use rule * from pairwave as pairwave_*
@@ -38,7 +38,7 @@ rule build_tree:
     conda:
         "envs/report.yaml"
     shell:
-        "python3 {input.script:q} --tree {output.tree:q} --multiqc {output.section:q} {input.matrix:q} 2> {log:q}"
+        "python3 -B {input.script:q} --tree {output.tree:q} --multiqc {output.section:q} {input.matrix:q} 2> {log:q}"
 
 
 include: "rules/report.smk"

@@ -7,7 +7,7 @@ include { readSampleSheet  } from '../modules/sample_sheet'
 process COUNT_HITS {
     input:
     path hits
-    path program
+    path scripts
 
     output:
     path 'counts.tsv', emit: table
@@ -15,15 +15,16 @@ process COUNT_HITS {
 
     script:
     """
-    python3 ${program} --table counts.tsv --multiqc counts.tsv_mqc.json ${hits}
+    python3 -B ${scripts}/count_hits.py --table counts.tsv --multiqc counts.tsv_mqc.json ${hits}
     """
 }
 
 workflow {
+    def scripts = file("${projectDir}/../../scripts")
     ch_samples = channel.fromList(readSampleSheet(params.samples, ['reads', 'references']))
     PAIRWAVE_SCATTER(ch_samples, 'cross', 'tsv', params.shards)
     ch_hits = PAIRWAVE_SCATTER.out.result.map { _meta, hits -> hits }
-    COUNT_HITS(ch_hits.collect(sort: true), file("${projectDir}/../../scripts/count_hits.py"))
+    COUNT_HITS(ch_hits.collect(sort: true), scripts)
     ch_sections = PAIRWAVE_SCATTER.out.multiqc.map { _meta, section -> section }.mix(COUNT_HITS.out.multiqc)
-    MULTIQC(ch_sections.collect(sort: true), file("${projectDir}/../../multiqc_config.yaml"))
+    MULTIQC(ch_sections.collect(sort: true), file("${projectDir}/../../multiqc_config.yaml"), scripts)
 }

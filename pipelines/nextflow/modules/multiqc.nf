@@ -2,6 +2,7 @@ process MULTIQC {
     input:
     path sections, stageAs: 'sections/*'
     path settings
+    path scripts
 
     output:
     path 'multiqc_report.html'
@@ -9,6 +10,7 @@ process MULTIQC {
 
     script:
     """
+    python3 ${scripts}/check_multiqc.py
     multiqc --config ${settings} --filename multiqc_report.html sections
     """
 }

@@ -9,7 +9,7 @@ process BUILD_TREE {
 
     input:
     tuple val(meta), path(matrix)
-    path program
+    path scripts
 
     output:
     path '*.nwk', emit: tree
@@ -17,14 +17,15 @@ process BUILD_TREE {
 
     script:
     """
-    python3 ${program} --tree ${meta.id}.nwk --multiqc ${meta.id}.nwk_mqc.json ${matrix}
+    python3 -B ${scripts}/build_tree.py --tree ${meta.id}.nwk --multiqc ${meta.id}.nwk_mqc.json ${matrix}
     """
 }
 
 workflow {
+    def scripts = file("${projectDir}/../../scripts")
     ch_collections = channel.fromList(readSampleSheet(params.samples, ['sequences']))
     PAIRWAVE_SCATTER(ch_collections, 'all', 'phylip', params.shards)
-    BUILD_TREE(PAIRWAVE_SCATTER.out.result, file("${projectDir}/../../scripts/build_tree.py"))
+    BUILD_TREE(PAIRWAVE_SCATTER.out.result, scripts)
     ch_sections = PAIRWAVE_SCATTER.out.multiqc.map { _meta, section -> section }.mix(BUILD_TREE.out.multiqc)
-    MULTIQC(ch_sections.collect(sort: true), file("${projectDir}/../../multiqc_config.yaml"))
+    MULTIQC(ch_sections.collect(sort: true), file("${projectDir}/../../multiqc_config.yaml"), scripts)
 }

@@ -5,6 +5,7 @@ rule multiqc:
     input:
         sections=REPORT_SECTIONS,
         settings=PIPELINES / "multiqc_config.yaml",
+        check=PIPELINES / "scripts" / "check_multiqc.py",
     output:
         report=OUTDIR / "multiqc_report.html",
         data=directory(OUTDIR / "multiqc_report_data"),
@@ -15,5 +16,6 @@ rule multiqc:
     conda:
         "../envs/report.yaml"
     shell:
-        "multiqc --force --config {input.settings:q} --outdir {params.folder:q} --filename multiqc_report.html"
+        "python3 {input.check:q} &&"
+        " multiqc --force --config {input.settings:q} --outdir {params.folder:q} --filename multiqc_report.html"
         " -- {input.sections:q} > {log:q} 2>&1"

@@ -3,6 +3,10 @@
 import re
 
 from snakemake.exceptions import WorkflowError
+from snakemake.utils import min_version
+
+# Older releases keep only the last of several --profile options, without a word.
+min_version("9.19")
 
 PIPELINES = Path(workflow.basedir).parent
 SCATTER_RULES = str(PIPELINES.parent / "plugin" / "snakemake" / "scatter.smk")
@@ -15,7 +19,7 @@ def read_sample_sheet(*columns):
     if "samples" not in config:
         raise WorkflowError(f"Give --config samples=FILE: a TSV with the columns sample, {', '.join(columns)}")
     sheet = Path(config["samples"])
-    lines = [line.split("\t") for line in sheet.read_text("utf-8-sig").splitlines() if line.strip()]
+    lines = [line.split("\t") for line in sheet.read_text("utf-8-sig").split("\n") if line.strip()]
     samples = {}
     for fields in lines[1:]:
         row = dict(zip(lines[0], fields))
@@ -33,9 +37,10 @@ def read_sample_sheet(*columns):
     return samples
 
 
-def pairwave_config(command, options, inputs_by_output):
+def sharded_jobs(command, options, inputs_by_output):
     job = {"command": command, "extra": options, "shards": config.get("shards", 4)}
-    return {
-        "jobs": {str(output): {**job, "inputs": inputs} for output, inputs in inputs_by_output.items()},
-        "container": config.get("container"),
-    }
+    return {output: {**job, "inputs": inputs} for output, inputs in inputs_by_output.items()}
+
+
+def pairwave_config(jobs):
+    return {"jobs": {str(output): job for output, job in jobs.items()}, "container": config.get("container")}

@@ -1,1 +1,1 @@
-container: docker-daemon://pairwave:latest
+container: docker-daemon:pairwave:latest
