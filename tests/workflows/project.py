@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,10 +28,11 @@ BEST_HITS = Pipeline(
     "hits.tsv",
     "cross --mode edit --free-ends target --strand both --min-similarity 0.8 --align --top 1 --keep-unmatched",
 )
+AMPLICONS = Pipeline("amplicons", "amplicons.tsv", "tsv", "cluster --min-similarity 0.97")
 
 
 class Project:
-    def __init__(self, folder, program):
+    def __init__(self, folder: Path, program: Path) -> None:
         self.folder = folder / "project"
         self.results = self.folder / "results"
         self.example = self.folder / "example"
@@ -52,7 +54,7 @@ class Project:
             "NXF_SYNTAX_PARSER": "v2",
         }
 
-    def run(self, *command, fails=False):
+    def run(self, *command: str | Path, fails: bool = False) -> str:
         """Returns all that the command printed."""
         done = subprocess.run(
             command,
@@ -67,9 +69,20 @@ class Project:
         assert (done.returncode != 0) == fails, done.stdout
         return done.stdout
 
-    def run_pipeline(self, engine, pipeline, *arguments, profiles=("laptop",), fails=False, **settings):
+    def run_pipeline(
+        self,
+        engine: str,
+        pipeline: Pipeline,
+        *arguments: str | Path,
+        profiles: Sequence[str] = ("laptop",),
+        fails: bool = False,
+        **settings: object,
+    ) -> str:
         settings = {"samples": f"example/{pipeline.sheet}", "shards": 3, **settings}
+        if pipeline == AMPLICONS:
+            settings.setdefault("references", "example/references.fa")
         folder = ROOT / "pipelines" / engine
+        command: list[str | Path]
         if engine == "snakemake":
             command = ["snakemake", "-s", folder / f"{pipeline.name}.smk"]
             command += ["--config", *(f"{name}={value}" for name, value in settings.items())]
@@ -79,31 +92,36 @@ class Project:
             command += [f"--{name}={value}" for name, value in settings.items()]
         return self.run(*command, *arguments, fails=fails)
 
-    def direct(self, *arguments):
+    def put_on_path(self, name: str, script: str) -> None:
+        """Stands a shell script in for a program."""
+        (self.watch / name).write_text(f"#!/usr/bin/env bash\n{script}\n")
+        (self.watch / name).chmod(0o755)
+
+    def direct(self, *arguments: str | Path) -> bytes:
         return subprocess.run([self.program, *arguments], cwd=self.folder, check=True, stdout=subprocess.PIPE).stdout
 
-    def samples(self, pipeline):
-        rows = [line.split("\t") for line in (self.example / pipeline.sheet).read_text().splitlines()[1:]]
+    def samples(self, pipeline: Pipeline) -> dict[str, list[Path]]:
+        rows = [line.split("\t") for line in (self.example / pipeline.sheet).read_text().split("\n")[1:-1]]
         return {sample: [self.example / name for name in names] for sample, *names in rows}
 
-    def keep_first_sample(self, pipeline):
+    def keep_first_sample(self, pipeline: Pipeline) -> None:
         sheet = self.example / pipeline.sheet
         sheet.write_text("".join(sheet.read_text().splitlines(keepends=True)[:2]))
 
-    def assert_same_as_direct_run(self, pipeline):
+    def assert_same_as_direct_run(self, pipeline: Pipeline) -> None:
         for sample, files in self.samples(pipeline).items():
             expected = self.direct(*pipeline.direct_command.split(), *files)
             assert expected.count(b"\n") > 10
             assert (self.results / f"{sample}.{pipeline.suffix}").read_bytes() == expected
 
-    def take_calls(self):
+    def take_calls(self) -> list[str]:
         """Returns the arguments of each call that an engine has made to pairwave since the last look."""
         log = self.watch / "calls"
-        calls = log.read_text().splitlines() if log.exists() else []
+        calls = log.read_text().split("\n")[:-1] if log.exists() else []
         log.unlink(missing_ok=True)
         return calls
 
 
-def steps(calls):
+def steps(calls: list[str]) -> list[str]:
     """Names each call by its shard, or else by its command."""
     return sorted(shard[1] if (shard := re.search(r"--shard (\S+)", call)) else call.split()[0] for call in calls)

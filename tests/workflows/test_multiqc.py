@@ -1,7 +1,9 @@
 """What --multiqc writes, in a MultiQC with default settings."""
 
+from project import Project
 
-def test_report_shows_the_figures_of_every_run(project):
+
+def test_report_shows_the_figures_of_every_run(project: Project) -> None:
     project.direct("all", "example/gene.fa", "--min-score", "9999", "--multiqc", "nothing_mqc.json")
     project.direct("all", "example/spacer.fa", "--mode", "local", "--multiqc", "pairwave_mqc.json")
     project.direct("pairs", "--literal", "ACGT", "AGT", "--multiqc", "<i>one & only_mqc.json")

@@ -3,17 +3,18 @@
 import json
 import re
 from collections import Counter
+from typing import Any
 
 import pytest
-from project import BEST_HITS, ENGINES, TREE, steps
+from project import AMPLICONS, BEST_HITS, ENGINES, TREE, Pipeline, Project, steps
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 
 # The first is linked into Nextflow's tasks as it is; the second must be copied.
-AWKWARD_PREFIXES = ['-it\'s a "name" (1); `touch ran` & é ', "$HOME $(touch ran) [a-z]* "]
+AWKWARD_PREFIXES = ['-it\'s a "name" (1); `touch ran` & é\u2028', "$HOME $(touch ran) [a-z]* "]
 
 
-def give_files_awkward_names(project, pipeline):
+def give_files_awkward_names(project: Project, pipeline: Pipeline) -> None:
     sheet = project.example / pipeline.sheet
     text = sheet.read_text()
     for prefix, (first, *_) in zip(AWKWARD_PREFIXES, project.samples(pipeline).values(), strict=True):
@@ -22,11 +23,11 @@ def give_files_awkward_names(project, pipeline):
     sheet.write_text(text)
 
 
-def report_data(project):
+def report_data(project: Project) -> Any:
     return json.loads((project.results / "multiqc_report_data/multiqc_data.json").read_text())
 
 
-def assert_report_has_pairwaves_figures(project, samples):
+def assert_report_has_pairwaves_figures(project: Project, samples: list[str]) -> None:
     report = (project.results / "multiqc_report.html").read_text()
     plots = [plot for name, plot in report_data(project)["report_plot_data"].items() if name.startswith("pairwave")]
     lines = [line["name"].split(".")[0] for plot in plots for line in plot["datasets"][0]["lines"]]
@@ -36,7 +37,7 @@ def assert_report_has_pairwaves_figures(project, samples):
         assert "{pairs:,} pairs, {rows:,} rows".format_map(json.loads(stats.read_text())) in report
 
 
-def test_tree(project, engine):
+def test_tree(project: Project, engine: str) -> None:
     give_files_awkward_names(project, TREE)
     project.results = project.folder / "Ann's results"
     project.run_pipeline(engine, TREE, outdir=project.results.name)
@@ -54,7 +55,7 @@ def test_tree(project, engine):
     assert_report_has_pairwaves_figures(project, ["gene", "spacer"])
 
 
-def test_best_hits(project, engine):
+def test_best_hits(project: Project, engine: str) -> None:
     give_files_awkward_names(project, BEST_HITS)
     project.run_pipeline(engine, BEST_HITS)
 
@@ -72,7 +73,40 @@ def test_best_hits(project, engine):
     assert_report_has_pairwaves_figures(project, ["gut", "soil"])
 
 
-def test_resumed_run_repeats_only_the_killed_shard(project, engine):
+def test_amplicons(project: Project, engine: str) -> None:
+    """Every result is compared with one that no engine made, so the engines' results are equal too."""
+    reads = {sample: file.read_text() for sample, (file,) in project.samples(AMPLICONS).items()}
+    members = project.direct(
+        *AMPLICONS.direct_command.split(), "example/gut_16s.fq", "example/soil_16s.fq", "--representatives=direct.fa"
+    )
+    give_files_awkward_names(project, AMPLICONS)
+    (project.example / "blank.fq").touch()
+    with (project.example / AMPLICONS.sheet).open("a") as sheet:
+        sheet.write("7.gz\tblank.fq\n")
+    references = (project.example / "references.fa").rename(project.example / "Ann's $references.fa")
+    project.run_pipeline(engine, AMPLICONS, shards=2, references=references)
+
+    assert steps(project.take_calls()) == ["1/2", "2/2", "cluster", "merge"]
+    assert not list(project.folder.rglob("ran"))
+    assert (project.results / "clusters.tsv").read_bytes() == members
+    best_hit = BEST_HITS.direct_command.replace(" --align", "").split()
+    assert (project.results / "otus.hits.tsv").read_bytes() == project.direct(*best_hit, "direct.fa", references)
+
+    table, fasta = "otu\trepresentative\treference\tgut\tsoil\t7.gz\n", ""
+    representatives = re.findall(r">(read\d+_(\w+));(size=\d+\n[^>]+)", (project.folder / "direct.fa").read_text())
+    assert len(representatives) == 6
+    for number, (name, source, record) in enumerate(representatives, start=1):
+        gut, soil = (text.count(f"_{source}\n") for text in reads.values())
+        table += f"OTU{number}\t{name}\t{source.replace('nowhere', '*')}\t{gut}\t{soil}\t0\n"
+        fasta += f">OTU{number};{record}"
+    assert (project.results / "counts.tsv").read_text() == table
+    assert (project.results / "otus.fa").read_text() == fasta
+
+    assert {"gut", "soil"} <= set(report_data(project)["report_plot_data"]["best_hits_plot"]["datasets"][0]["samples"])
+    assert "700 rows, 6 clusters" in (project.results / "multiqc_report.html").read_text()
+
+
+def test_resumed_run_repeats_only_the_killed_shard_and_refuses_an_old_multiqc(project: Project, engine: str) -> None:
     project.keep_first_sample(BEST_HITS)
     # Room for all three shards at once, whatever the machine.
     if engine == "snakemake":
@@ -89,12 +123,13 @@ def test_resumed_run_repeats_only_the_killed_shard(project, engine):
     assert not (project.results / "gut.hits.tsv").exists()
 
     (project.watch / "kill").unlink()
-    project.run_pipeline(engine, BEST_HITS, *second)
+    project.put_on_path("multiqc", "echo multiqc, version 1.14")
+    assert "needs MultiQC 1.30" in project.run_pipeline(engine, BEST_HITS, *second, fails=True)
     assert steps(project.take_calls()) == ["2/3", "merge"]
     project.assert_same_as_direct_run(BEST_HITS)
 
 
-def test_gpu_profile_never_falls_back_to_the_cpu(project, engine):
+def test_gpu_profile_never_falls_back_to_the_cpu(project: Project, engine: str) -> None:
     project.keep_first_sample(TREE)
     project.run_pipeline(engine, TREE, profiles=["gpu", "laptop"], shards=1, options="--mode lcs", fails=True)
     calls = project.take_calls()
@@ -111,7 +146,7 @@ def test_gpu_profile_never_falls_back_to_the_cpu(project, engine):
     ],
     ids=["commas", "repeated", "name"],
 )
-def test_bad_sample_sheet_is_refused_before_any_work(project, engine, sheet, complaint):
+def test_bad_sample_sheet_is_refused_before_any_work(project: Project, engine: str, sheet: str, complaint: str) -> None:
     (project.example / TREE.sheet).write_text(sheet)
     assert complaint in project.run_pipeline(engine, TREE, fails=True)
     assert project.take_calls() == []

@@ -5,24 +5,24 @@ import json
 import shutil
 
 import pytest
-from project import BEST_HITS, ROOT, TREE, steps
+from project import AMPLICONS, BEST_HITS, ROOT, TREE, Pipeline, Project, steps
 
 PLUGIN = ROOT / "plugin/snakemake"
 
 
-def import_rules(project, jobs):
+def import_rules(project: Project, jobs: dict[str, object]) -> None:
     (project.folder / "Snakefile").write_text(
         f"module pairwave:\n    snakefile: {str(PLUGIN / 'scatter.smk')!r}\n    config: {dict(jobs=jobs)!r}\n"
         "use rule * from pairwave as pairwave_*\n"
     )
 
 
-@pytest.mark.parametrize("pipeline", [TREE, BEST_HITS], ids=lambda pipeline: pipeline.name)
-def test_lint_is_clean(project, pipeline):
+@pytest.mark.parametrize("pipeline", [TREE, BEST_HITS, AMPLICONS], ids=lambda pipeline: pipeline.name)
+def test_lint_is_clean(project: Project, pipeline: Pipeline) -> None:
     assert "in a good condition" in project.run_pipeline("snakemake", pipeline, "--lint")
 
 
-def test_wrappers_own_example_takes_the_rules_resources(project):
+def test_wrappers_own_example_takes_the_rules_resources(project: Project) -> None:
     for name in ("queries.fa", "targets.fa"):
         shutil.copy(PLUGIN / "wrapper/test" / name, project.folder)
     project.run("snakemake", "-s", PLUGIN / "wrapper/test/Snakefile", "--cores", "2")
@@ -35,7 +35,7 @@ def test_wrappers_own_example_takes_the_rules_resources(project):
     assert (project.folder / "hits_mqc.json").exists()
 
 
-def test_wrapper_shards_and_merges_files_with_awkward_names(project):
+def test_wrapper_shards_and_merges_files_with_awkward_names(project: Project) -> None:
     name = 'it\'s "$HOME" `x`'
     shutil.copy(project.example / "gene.fa", project.folder / f"-{name}.fa")
     (project.folder / f"{name}.txt").write_text("A1 B2\nC3 A1\n")
@@ -61,7 +61,7 @@ rule shard:
     assert (project.folder / f"{name}.log").exists()
 
 
-def test_imported_rules_take_the_format_from_the_outputs_name(project):
+def test_imported_rules_take_the_format_from_the_outputs_name(project: Project) -> None:
     (project.folder / "my pairs.txt").write_text("A1 B2\nC3 A1\nD1 D2\n")
     job = {"command": "pairs", "inputs": ["example/gene.fa"], "list": "my pairs.txt", "extra": "-m local", "shards": 2}
     import_rules(project, {"out/it's.paf.gz": job})
@@ -74,9 +74,42 @@ def test_imported_rules_take_the_format_from_the_outputs_name(project):
     assert gzip.decompress((project.folder / "out/it's.paf.gz").read_bytes()) == expected
 
 
+def test_rules_and_wrapper_search_and_cluster(project: Project) -> None:
+    search = {"command": "search", "inputs": ["example/gene.fa"], "extra": "--pattern ACGTAC --max-distance 1"}
+    cluster = {"command": "cluster", "inputs": ["example/gene.fa", "example/spacer.fa"], "extra": "--max-distance 99"}
+    import_rules(project, {"rule.bed": {**search, "shards": 2}, "rule.uc": cluster})
+    with (project.folder / "Snakefile").open("a") as snakefile:
+        for job, outputs in [(search, '"wrapper.bed"'), (cluster, '"wrapper.uc", representatives="r", counts="c"')]:
+            snakefile.write(f"""
+rule:
+    input: {job["inputs"]!r}
+    output: {outputs}
+    params: command={job["command"]!r}, extra={job["extra"]!r}
+    wrapper: {f"file:{PLUGIN / 'wrapper'}"!r}
+""")
+    project.run("snakemake", "--cores", "2", "rule.bed", "rule.uc", "wrapper.bed", "wrapper.uc")
+
+    project.direct("search", "example/gene.fa", "--pattern", "ACGTAC", "--max-distance", "1", "-o", "direct.bed")
+    outputs = "-o direct.uc --representatives direct.fa --counts direct.tsv"
+    project.direct("cluster", *cluster["inputs"], "--max-distance", "99", *outputs.split())
+    for direct, *others in [
+        ("direct.bed", "rule.bed", "wrapper.bed"),
+        ("direct.uc", "rule.uc", "wrapper.uc"),
+        ("direct.fa", "rule.uc.representatives.fa", "r"),
+        ("direct.tsv", "rule.uc.counts.tsv", "c"),
+    ]:
+        expected = (project.folder / direct).read_text()
+        assert expected and [(project.folder / name).read_text() for name in others] == [expected, expected]
+
+
 @pytest.mark.parametrize(
-    ("mistake", "complaint"), [({"shard": 2}, "unknown key 'shard'"), ({"inputs": ["{x}.fa"]}, "braces in '{x}.fa'")]
+    ("mistake", "complaint"),
+    [
+        ({"shard": 2}, "unknown key 'shard'"),
+        ({"inputs": ["{x}.fa"]}, "braces in '{x}.fa'"),
+        ({"command": "cluster", "shards": 2}, "cluster cannot be split"),
+    ],
 )
-def test_faulty_job_is_refused(project, mistake, complaint):
+def test_faulty_job_is_refused(project: Project, mistake: dict[str, object], complaint: str) -> None:
     import_rules(project, {"out.tsv": {"command": "all", "inputs": ["example/gene.fa"], **mistake}})
     assert complaint in project.run("snakemake", "--cores", "1", "out.tsv", fails=True)
