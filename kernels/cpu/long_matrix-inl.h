@@ -24,12 +24,18 @@ class LongMatrix {
  public:
   static constexpr int kStripRows = kLanes * Strip::kRows;
 
+  struct Checkpoint {
+    std::vector<Stored> edges;
+    Tiling tiling;
+    Narrowing<Strip> narrowing;
+  };
+
   /// The pair's symbols are below `symbols`.
   LongMatrix(const Scheme& scheme, const Pair& pair, int symbols, const Threads* helpers, Workspace& workspace)
       : scheme_(scheme),
         pair_(pair),
         symbols_(symbols),
-        helpers_(helpers),
+        team_(helpers),
         workspace_(workspace),
         edges_(workspace.edges.get<Stored>(size_t{kParts} * pair.n)) {}
 
@@ -38,17 +44,26 @@ class LongMatrix {
   int score(int slack) {
     BandSearch search(scheme_, pair_, greater<int64_t>(kFirstSlack, int64_t{slack} * 2));
     search.skip_wide_guess(pair_);
-    do {
+    for (int known = pair_.floor;; known = greater(known, outcome_.score)) {
       start(search.steps(), kUnknown);
-      fill(0, tiling_.strips);
+      // A lower score would not settle the pair, so the paths to one may be left out.
+      const int64_t settling = score_ceiling(scheme_, pair_.m, pair_.n, search.steps() - 1) + 1;
+      goal_ = {pair_.m, pair_.n, static_cast<int>(greater<int64_t>(settling, known))};
+      const int diagonals = tiling_.high - tiling_.low;
+      const int strips = fill(0, tiling_.strips);
+      const bool given_up = strips < tiling_.strips;
+      if (given_up && !search.guessing()) return kRejected;
+      if (given_up) follow_best_cells(strips, diagonals / kDiagonalsPerFollowed);
       offer_ends();
-    } while (!search.settled_by(scheme_, pair_, outcome_.score, kBandGrowth, kStripRows));
-    return outcome_.score;
+      if (search.settled_by(scheme_, pair_, outcome_.score, given_up ? kNarrowedBandGrowth : kBandGrowth, kStripRows))
+        return outcome_.score;
+    }
   }
 
   /// Walks the pair, whose floor is its score.
   Walk trace(Run* runs, size_t budget) {
     start(steps_to_reach(scheme_, pair_.m, pair_.n, pair_.floor), pair_.floor);
+    goal_ = {pair_.m, pair_.n, pair_.floor};
     budget_ = budget;
     if (record_bytes() * tiling_.strips <= budget) {
       sweep_strips<true>(0, tiling_.strips);
@@ -69,14 +84,28 @@ class LongMatrix {
   [[nodiscard]] const Walk& walk() const { return walk_; }
   [[nodiscard]] size_t record_bytes() const { return record_words() * sizeof(Word); }
   [[nodiscard]] size_t checkpoint_bytes() const { return sizeof(Stored) * kParts * tiling_.width(); }
-  [[nodiscard]] std::vector<Stored> save(int s) const {
-    if (s == 0) return {};
-    return {edges_ + size_t{kParts} * tiling_.first(s), edges_ + size_t{kParts} * tiling_.last(s - 1)};
+  [[nodiscard]] Checkpoint save(int s) {
+    if constexpr (Strip::kBitParallel) narrowing_.pass(edges_, tiling_, s);
+    return {edges_above(s), tiling_, narrowing_};
   }
-  void restore(int s, const std::vector<Stored>& edges) {
-    std::ranges::copy(edges, edges_ + size_t{kParts} * tiling_.first(s));
+  void restore(int s, const Checkpoint& checkpoint) {
+    const int columns = tiling_.columns;
+    tiling_ = checkpoint.tiling;
+    narrowing_ = checkpoint.narrowing;
+    std::ranges::copy(checkpoint.edges, edges_ + size_t{kParts} * tiling_.first(s));
+    tiling_.columns = columns;
+    goal_ = {walk_.row(), walk_.column(), walk_.score()};
+    narrow(s);
   }
-  void fill(int first, int last) { sweep_strips<false>(first, last); }
+  /// Returns `last`, or the strip at which it turned out that no path reaches the goal.
+  int fill(int first, int last) {
+    while (first < last) {
+      const int next = can_narrow() || team_.has_helpers() ? end_of_stage(first, last) : last;
+      sweep_strips<false>(std::exchange(first, next), next);
+      if (next < tiling_.strips && !narrow(next)) return next;
+    }
+    return last;
+  }
   void fill_and_walk(int first, int last) {
     if (record_bytes() <= budget_ / 2 || last - first > 1) {
       sweep_strips<true>(first, last);
@@ -86,10 +115,10 @@ class LongMatrix {
     // stretches that the walk crosses are swept again.
     const size_t affordable = budget_ / 2 / (sizeof(Word) * Strip::kRecordWords) / kColumnsPerReport;
     stretch_ = static_cast<int>(clamped<size_t>(affordable, 1, INT32_MAX / kColumnsPerReport)) * kColumnsPerReport;
-    const std::vector<Stored> top = save(first);
+    const std::vector<Stored> top = edges_above(first);
     tiling_.columns = walk_.column();
     snapshots_ = workspace_.borders.get<Snapshot>((tiling_.columns + kLanes) / stretch_ + 1);
-    fill(first, last);
+    sweep_strips<false>(first, last);
     while (!walk_.arrived() && walk_.row() > tiling_.first_row(first)) {
       tiling_.columns = walk_.column();
       skipped_ = greater(0, walk_.column() - 1 - tiling_.first(first)) / stretch_ * stretch_;
@@ -110,16 +139,46 @@ class LongMatrix {
     Word codes;
   };
 
-  /// How many columns a strip has finished. Each has a cache line to itself, since another thread polls it.
-  struct alignas(64) Progress {
-    std::atomic<int> columns = 0;
-  };
-
   [[nodiscard]] size_t record_words() const { return (tiling_.steps(kLanes) - skipped_) * Strip::kRecordWords; }
 
   void start(int steps, int wanted) {
     tiling_ = Tiling(pair_.m, pair_.n, steps, kStripRows);
     outcome_ = {.wanted = wanted};
+    narrowing_ = {};
+  }
+
+  [[nodiscard]] std::vector<Stored> edges_above(int s) const {
+    if (s == 0) return {};
+    return {edges_ + size_t{kParts} * tiling_.first(s), edges_ + size_t{kParts} * tiling_.last(s - 1)};
+  }
+
+  /// A band that is hardly wider than its strips are tall would gain little. It is filled to the end instead, and its
+  /// score bounds the later bands.
+  [[nodiscard]] bool can_narrow() const {
+    return Strip::kBitParallel && scheme_.end_to_end() && tiling_.high - tiling_.low > kStripRows;
+  }
+  bool narrow(int s) {
+    if constexpr (Strip::kBitParallel) return !can_narrow() || narrowing_.narrow(scheme_, edges_, goal_, s, tiling_);
+    return true;
+  }
+
+  /// Fills the strips from `first` on, in a band of about so many diagonals.
+  void follow_best_cells(int first, int diagonals) {
+    if constexpr (Strip::kBitParallel) {
+      for (int next = first; first < tiling_.strips; first = next) {
+        narrowing_.follow(scheme_, edges_, greater(diagonals, kStripRows) / 2, first, tiling_);
+        narrowing_.pass(edges_, tiling_, first);
+        next = end_of_stage(first, tiling_.strips);
+        sweep_strips<false>(first, next);
+      }
+      narrowing_.extend(edges_, tiling_.last(tiling_.strips - 1), pair_.n);
+    }
+  }
+
+  /// Between two stages, the band is narrowed and the team's size is decided.
+  [[nodiscard]] int end_of_stage(int first, int last) const { return lesser(last, first + kStripsPerStage * threads()); }
+  [[nodiscard]] int threads() const {
+    return clamped(tiling_.width() / (3 * kColumnsPerReport), 1, team_.size());
   }
 
   void offer_ends() {
@@ -145,9 +204,7 @@ class LongMatrix {
   template <bool Trace>
   void sweep_strips(int first, int last) {
     if (Trace) records_ = workspace_.records.get<Word>(record_words() * (last - first));
-    const int threads = helpers_ == nullptr || last - first == 1
-                            ? 1
-                            : lesser(helpers_->count, tiling_.width() / (3 * kColumnsPerReport));
+    const int threads = lesser(this->threads(), last - first);
     std::vector<Progress> progress(threads > 1 ? last - first : 0);
     std::atomic<int> next = first;
     std::mutex mutex;
@@ -166,11 +223,7 @@ class LongMatrix {
       const std::scoped_lock lock(mutex);
       outcome_.merge(outcome);
     };
-    if (threads > 1) {
-      helpers_->for_each(threads, work);
-    } else {
-      work(0);
-    }
+    team_.run(threads, work);
     throw_if_cancelled(workspace_.stop);
   }
 
@@ -253,7 +306,7 @@ class LongMatrix {
         snapshots_[(column - first) / stretch_] = {strip, edge, codes};
       }
       const int stop = lesser(column + kColumnsPerReport, end);
-      while (above != nullptr && above->columns.load(std::memory_order_acquire) < stop) std::this_thread::yield();
+      if (above != nullptr) above->wait_for(stop);
       // A strip that gives up still reports itself finished below, which releases the thread that follows it.
       if (workspace_.stop.stop_requested()) break;
       while (column < stop) {
@@ -263,9 +316,9 @@ class LongMatrix {
           for (const int until = lesser(stop, last); column < until; ++column) step.template operator()<false>(column);
         }
       }
-      if (own != nullptr) own->columns.store(column - (kLanes - 1), std::memory_order_release);
+      if (own != nullptr) own->report(column - (kLanes - 1));
     }
-    if (own != nullptr) own->columns.store(INT32_MAX, std::memory_order_release);
+    if (own != nullptr) own->report(INT32_MAX);
 
     if constexpr (Strip::kLocal) {
       for (const int best : Ops::lanes(strip.best)) outcome.score = greater(outcome.score, best);
@@ -297,7 +350,7 @@ class LongMatrix {
   const Scheme& scheme_;
   Pair pair_;
   int symbols_;
-  const Threads* helpers_;
+  Team team_;
   Workspace& workspace_;
   Stored* edges_;
   Word* records_ = nullptr;
@@ -306,6 +359,8 @@ class LongMatrix {
   int stretch_ = 0;  ///< The columns from one snapshot to the next, or zero.
   Snapshot* snapshots_ = nullptr;
   Tiling tiling_;
+  Goal goal_;
+  Narrowing<Strip> narrowing_;
   Outcome outcome_;
   Walk walk_;
 };

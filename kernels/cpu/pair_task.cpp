@@ -7,9 +7,10 @@
 #include <limits>
 #include <numeric>
 #include <optional>
-#include <thread>
 #include <unordered_map>
 
+#include "kernels/cpu/narrowing.hpp"
+#include "kernels/cpu/teamwork.hpp"
 #include "kernels/cpu/tuning.hpp"
 #include "kernels/cpu/vector_kernels.hpp"
 #include "kernels/recurrence/checkpoints.hpp"

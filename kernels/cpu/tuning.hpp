@@ -7,7 +7,7 @@ namespace pairwave::cpu {
 
 /// Words in a bit-parallel strip. Three hide the latency of the carries and fit in sixteen registers.
 inline constexpr int kBitWords = 3;
-inline constexpr int kLongBitWords = 2;
+inline constexpr int kLongBitWords = 3;
 /// Rows in an affine strip with a pair in each lane. Four flags a row fill a 16-bit record.
 inline constexpr int kCellRows = 4;
 inline constexpr int kLongCellRows = 8;
@@ -39,6 +39,13 @@ inline constexpr int kMaxLaneLength = 2000;
 /// A long pair's first band allows this many unpaired letters (the slack). Each later band costs this factor more.
 inline constexpr int kFirstSlack = 96;
 inline constexpr int kBandGrowth = 2;
+
+/// A long pair is filled in stages, in which each thread sweeps so many strips.
+inline constexpr int kStripsPerStage = 8;
+/// A narrowed band (see narrowing.hpp) that fails has cost little, so the next may be wider than usual. The thin band
+/// that follows it has this share of its diagonals.
+inline constexpr int kNarrowedBandGrowth = 3;
+inline constexpr int kDiagonalsPerFollowed = 4;
 
 /// Lanes guess the slack of their band from the pairs before. Too low a guess costs a second pass, so the guess rises
 /// at once and sinks only slowly.

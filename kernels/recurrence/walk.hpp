@@ -26,6 +26,7 @@ class Walk {
 
   [[nodiscard]] PAIRWAVE_PORTABLE int row() const { return row_; }
   [[nodiscard]] PAIRWAVE_PORTABLE int column() const { return column_; }
+  [[nodiscard]] PAIRWAVE_PORTABLE int score() const { return score_; }
   [[nodiscard]] PAIRWAVE_PORTABLE bool arrived() const { return arrived_ || row_ == 0 || column_ == 0; }
 
   /// Walks until it arrives or reaches `top_row` or `left_column`. moves_at(row, column, equal, score) gives a cell's

@@ -7,13 +7,18 @@
 namespace pairwave::python {
 namespace {
 
-/// Copies the upper triangle to the lower one, in tiles that fit in the cache.
+/// Completes the rows [first, last) of a square, left of the diagonal, from the rows above them.
 template <class Cell>
-void mirror(Cell* cells, size_t size) {
+void mirror(Cell* cells, size_t size, size_t first, size_t last) {
   constexpr size_t kTile = 64;
-  tbb::parallel_for(size_t{0}, size, kTile, [&](size_t top) {
-    for (size_t left = 0; left <= top; left += kTile) {
-      for (size_t row = top; row < std::min(top + kTile, size); ++row) {
+  tbb::parallel_for(size_t{0}, last, kTile, [=](size_t left) {
+    for (size_t top = std::max(first, left); top < last; top += kTile) {
+      const size_t bottom = std::min(top + kTile, last);
+      // The processor does not foresee so many short reads by itself.
+      for (size_t column = left; column < std::min(left + kTile, last); ++column) {
+        for (size_t row = top; row < bottom; row += 64 / sizeof(Cell)) __builtin_prefetch(&cells[column * size + row]);
+      }
+      for (size_t row = top; row < bottom; ++row) {
         for (size_t column = left; column < std::min(left + kTile, row); ++column) {
           cells[row * size + column] = cells[column * size + row];
         }
@@ -29,8 +34,7 @@ class MatrixBuilder final : public Destination {
   using ListNumbers = void (*)(const Results&, std::span<const ScoredPair>, Number*);
 
   MatrixBuilder(JobRun& run, ListNumbers list, bool condensed, std::function<void(std::shared_ptr<Array>)> deliver)
-      : pool_(run.context().pool()),
-        list_(list),
+      : list_(list),
         square_(run.job().command == Command::all),
         condensed_(condensed),
         width_(run.inputs().held_targets()->size()),
@@ -49,6 +53,7 @@ class MatrixBuilder final : public Destination {
         const std::span<const ScoredPair> pairs = results.pairs_of(results.slots[k]).subspan(condensed_ ? 1 : 0);
         fill(results, pairs, matrix_->numbers<Cell>().data() + start_of(first + k + 1) - pairs.size());
       });
+      if (square_ && !condensed_) mirror(matrix_->numbers<Cell>().data(), width_, first, height_);
     });
   }
 
@@ -56,7 +61,6 @@ class MatrixBuilder final : public Destination {
 
   void finish(const PartTail& /*tail*/) override {
     if (!condensed_) matrix_->shape = {height_, width_};
-    if (square_ && !condensed_) pool_.execute([&] { mirror(matrix_->numbers<Cell>().data(), width_); });
     deliver_(matrix_);
   }
 
@@ -72,7 +76,6 @@ class MatrixBuilder final : public Destination {
     }
   }
 
-  ThreadPool& pool_;
   ListNumbers list_;
   bool square_;
   bool condensed_;
