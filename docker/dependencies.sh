@@ -40,10 +40,10 @@ need_libraries() {
     libbz2-dev libdeflate-dev libisal-dev liblzma-dev libzstd-dev libxxhash-dev nlohmann-json3-dev libgtest-dev libgmock-dev
 }
 
-# Takes NVIDIA's own wheels unless the machine has CUDA 12 or later.
+# Takes NVIDIA's own wheels unless the machine has CUDA 12.8 or later, which is the first to know every supported card.
 need_nvcc() {
   if [ -n "${CUDACXX:-}" ] || [ -x "$PAIRWAVE_TOOLS/cuda/bin/nvcc" ]; then return 0; fi
-  if nvcc --version 2>/dev/null | grep -Eq 'release (1[2-9]|[2-9][0-9])\.'; then return 0; fi
+  if nvcc --version 2>/dev/null | grep -Eq 'release (12\.[89]|(1[3-9]|[2-9][0-9])\.)'; then return 0; fi
   echo "Installing the CUDA compiler into $PAIRWAVE_TOOLS" >&2
   need_python cuda-wheels "$PAIRWAVE_ROOT/docker/cuda-requirements.txt"
   local toolkit=("$PAIRWAVE_TOOLS"/cuda-wheels/lib/python3*/site-packages/nvidia/cu13)

@@ -162,8 +162,10 @@ std::unique_ptr<Devices> Context::open_gpus(const Workload& workload, const Gpus
 bool gpu_is_present() {
   const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");  // NOLINT(concurrency-mt-unsafe): no thread sets any.
   if (visible != nullptr && (*visible == '\0' || *visible == '-')) return false;
+  // The last is how a GPU shows under Windows' WSL.
+  constexpr std::array kSigns = {"/dev/nvidiactl", "/proc/driver/nvidia/gpus", "/dev/dxg"};
   std::error_code error;
-  return std::filesystem::exists("/dev/nvidiactl", error) || std::filesystem::exists("/proc/driver/nvidia/gpus", error);
+  return std::ranges::any_of(kSigns, [&](const char* path) { return std::filesystem::exists(path, error); });
 }
 
 }  // namespace pairwave

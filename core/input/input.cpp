@@ -5,6 +5,13 @@
 #include "kernels/errors.hpp"
 
 namespace pairwave {
+namespace {
+
+/// A block of texts is small enough to be still in the cache when it is compared.
+constexpr size_t kBlockBytes = size_t{1} << 18;
+constexpr size_t kBlockRecords = size_t{1} << 13;
+
+}  // namespace
 
 Input::Input(const std::string& path, ParserOptions options, const std::stop_token& stop, bool glance)
     : file_(std::make_shared<InputFile>(path, stop)),
@@ -72,16 +79,23 @@ void Input::start(Alphabet& alphabet, Treatment treatment, Context& context) {
   }
 }
 
-/// A block is small enough to be still in the cache when it is compared.
+std::shared_ptr<Records> Input::spare_block() {
+  if (!spare_blocks_) spare_blocks_ = std::make_shared<SpareBlocks>();
+  std::unique_ptr<Records> spare;
+  if (!spare_blocks_->try_pop(spare)) spare = std::make_unique<Records>(name_);
+  return {spare.release(), [spares = spare_blocks_](Records* used) {
+            std::unique_ptr<Records> owned(used);
+            if (owned->largest > kBlockBytes) return;
+            owned->clear();
+            spares->push(std::move(owned));
+          }};
+}
+
 std::shared_ptr<Records> Input::encode_texts() {
-  constexpr size_t kBlockBytes = size_t{1} << 18;
-  constexpr size_t kBlockRecords = size_t{1} << 13;
   const size_t last = std::min<size_t>(texts_->size(), records_read_ + kBlockRecords);
   if (records_read_ == last) return nullptr;
   throw_if_cancelled(stop_);
-  const auto records = std::make_shared<Records>(name_);
-  const double bytes = static_cast<double>(last - records_read_) * (survey_.mean_length() + SequenceSet::kAlignment);
-  records->sequences.reserve(std::min(static_cast<size_t>(bytes), kBlockBytes + kBlockBytes / 8));
+  const std::shared_ptr<Records> records = records_read_ == 0 ? std::make_shared<Records>(name_) : spare_block();
   Encoder encoder(*alphabet_, encoding_, *records);
   for (size_t index = records_read_; index < last && records->sequences.bytes().size() < kBlockBytes; ++index) {
     texts_->read(index, encoder);

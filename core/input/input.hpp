@@ -59,6 +59,7 @@ class Input final : public Source {
  private:
   void check_lengths();
   Records read_all();
+  std::shared_ptr<Records> spare_block();
   std::shared_ptr<Records> encode_texts();
   void note_places(const Records& records);
   [[nodiscard]] ParserOptions without_warnings() const;
@@ -83,6 +84,9 @@ class Input final : public Source {
   Alphabet* alphabet_ = nullptr;
   Encoder::Options encoding_;
   std::shared_ptr<Encoding> kept_;
+  /// Fresh memory takes longer to map than to fill, so blocks come back here from their last user.
+  using SpareBlocks = tbb::concurrent_queue<std::unique_ptr<Records>>;
+  std::shared_ptr<SpareBlocks> spare_blocks_;
   std::unique_ptr<RecordReader> reader_;
   uint64_t records_read_ = 0;
   uint64_t places_read_ = 0;

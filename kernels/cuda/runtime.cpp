@@ -29,7 +29,10 @@ std::string missing_code() {
   cudaDeviceProp properties = {};
   const bool known =
       cudaGetDevice(&device) == cudaSuccess && cudaGetDeviceProperties(&properties, device) == cudaSuccess;
-  const std::string architecture = known ? std::to_string(10 * properties.major + properties.minor) : "native";
+  constexpr int kOldest = 75;
+  const int capability = 10 * properties.major + properties.minor;
+  if (known && capability < kOldest) return "the GPU is too old: pairwave needs compute capability 7.5 or later";
+  const std::string architecture = known ? std::to_string(capability) : "native";
   return "this build has no code for the GPU; build with -DCMAKE_CUDA_ARCHITECTURES=" + architecture;
 }
 

@@ -103,7 +103,7 @@ SHORT_GLOBAL = {"parasail": 4, "pyopal": None}
 SHORT_ALIGN = {"edlib": 2, "RapidFuzz": None}
 # WFA2's time grows with the square of the distance, so it only contends on similar pairs.
 NOISY_EDIT = {"edlib": 1, "RapidFuzz": None}
-LONG_EDIT = {"edlib": 1, "RapidFuzz": None, "WFA2": None}
+LONG_EDIT = {"edlib": 1, "RapidFuzz": None, "WFA2": 1}
 # Peak memory moves by a few percent between runs of one command, so "no more" allows for that.
 NO_MORE = 1.05
 
@@ -134,7 +134,8 @@ PEERS = Group("peers", "cpu", cores=1, figures=("seconds", "gcups"), jobs=(
     Job("edit align hifi", "pairs", paired("hifi", copies=10), "-m edit --align", peers=LONG_EDIT, skips_cells=BAND),
     Job("edit align sars_cov_2", "cross", grid("sars_cov_2", 8, 20), "-m edit --align", peers=LONG_EDIT,
         skips_cells=BAND),
-    Job("edit align saureus", "pairs", paired("saureus"), "-m edit --align", peers=LONG_EDIT, skips_cells=BAND),
+    Job("edit align saureus", "pairs", paired("saureus"), "-m edit --align", peers=LONG_EDIT | {"edlib": 9},
+        skips_cells=BAND),
     Job("global align ont", "pairs", paired("ont", 32), "-m global --align", peers={"WFA2": 1}, skips_cells=BAND),
     Job("global align hifi", "pairs", paired("hifi", copies=40), "-m global --align", peers={"WFA2": 1},
         skips_cells=BAND),
@@ -220,6 +221,7 @@ SCALE = Group("scale", "cpu", cores=2, figures=(
         targets=at_least(million_pairs_per_second=2)
         + at_most(peak_mib=1024, memory_ratio=NO_MORE, time_per_pair_ratio=1.1)),
     Job("saureus alignment", "pairs", paired("saureus"), "-m edit --align", at_most(peak_mib=1024), distance=12828),
+    Job("hpylori alignment on one core", "pairs", paired("hpylori"), "-m edit --align", cores=1, distance=279997),
     Job("8 shards of 16s", "all", whole("16s"), shards=8, targets=at_most(slowest_over_mean=1.2)),
     Job("top 10 of 4 million pairs", "all", (DataSet("amplicons", 2000),), "--top 10"),
     Job("top 10 of 64 million pairs", "all", (DataSet("amplicons", 8000),), "--top 10", at_most(memory_ratio=NO_MORE),

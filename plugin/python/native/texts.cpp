@@ -7,10 +7,15 @@ namespace {
 
 using Views = Buffer<std::string_view>;
 
+/// Python's objects lie anywhere in memory, so each is fetched so many steps before it is read.
+constexpr size_t kAhead = 12;
+
 std::optional<Views> views_of(const nb::tuple& objects) {
   Views views(objects.size());
+  const auto item = [&](size_t k) { return PyTuple_GetItem(objects.ptr(), static_cast<Py_ssize_t>(k)); };
   for (size_t k = 0; k < views.size(); ++k) {
-    const std::optional<std::string_view> view = view_of(PyTuple_GetItem(objects.ptr(), static_cast<Py_ssize_t>(k)));
+    if (k + kAhead < views.size()) __builtin_prefetch(item(k + kAhead));
+    const std::optional<std::string_view> view = view_of(item(k));
     if (!view) return std::nullopt;
     views[k] = *view;
   }
@@ -50,7 +55,12 @@ class Strings final : public Labelled {
   [[nodiscard]] size_t size() const override { return sequences_.size(); }
 
  private:
-  void add_sequence(size_t index, RecordSink& sink) const override { sink.add_text(sequences_[index]); }
+  void add_sequence(size_t index, RecordSink& sink) const override {
+    constexpr size_t kCacheLine = 64;
+    const std::string_view later = sequences_[std::min(index + kAhead, size() - 1)].substr(0, 4 * kCacheLine);
+    for (size_t at = 0; at < later.size(); at += kCacheLine) __builtin_prefetch(&later[at]);
+    sink.add_text(sequences_[index]);
+  }
 
   Views sequences_;
 };
