@@ -42,6 +42,7 @@ Input::Input(std::string name, std::shared_ptr<const Texts> texts, ParserOptions
       expected_records_(static_cast<double>(texts_->size())),
       lengths_checked_(true) {
   for (size_t index = 0; index < std::min(texts_->size(), Survey::kRecords); ++index) texts_->read(index, survey_);
+  if (texts_->size() == 0 && texts_->is_from_file()) options_.warn(name_ + " holds no records");
 }
 
 /// Warnings come from the pass that reads the records.

@@ -1,8 +1,8 @@
 // Runs a vector full of row sequences against one column sequence after another. For each it works out the pairs'
 // floors, has the Matrices score them, and hands the pairs that pass to the collector.
 //
-// Matrices is ProfiledMatrices, SlicedMatrices or TokenMatrices. It has kLanes lanes, and reports the score kSaturated for a pair that
-// needs wider cells. Its functions are:
+// Matrices is ProfiledMatrices, SlicedMatrices or TokenMatrices. It has kLanes lanes, and reports the score kSaturated
+// for a pair that needs wider cells. Its functions are:
 //   set_rows(symbols, lengths)  takes a row sequence for each lane, longest first.
 //   score(columns, n, floors)   returns each lane's score, which is exact if it reaches the floor. A lane whose floor
 //                               is kUnknown is idle. Every other lane must be long enough to reach its floor.

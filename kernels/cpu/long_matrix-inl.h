@@ -176,10 +176,10 @@ class LongMatrix {
   }
 
   /// Between two stages, the band is narrowed and the team's size is decided.
-  [[nodiscard]] int end_of_stage(int first, int last) const { return lesser(last, first + kStripsPerStage * threads()); }
-  [[nodiscard]] int threads() const {
-    return clamped(tiling_.width() / (3 * kColumnsPerReport), 1, team_.size());
+  [[nodiscard]] int end_of_stage(int first, int last) const {
+    return lesser(last, first + kStripsPerStage * threads());
   }
+  [[nodiscard]] int threads() const { return clamped(tiling_.width() / (3 * kColumnsPerReport), 1, team_.size()); }
 
   void offer_ends() {
     if (outcome_.wanted != kUnknown && scheme_.ends_in_corner())

@@ -108,7 +108,8 @@ class TokenMatrices {
       PAIRWAVE_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         Edge edge;
-        for (int k = 0; k < Strip::kEdgeParts; ++k) edge.part[k] = Top ? Ops::all(0) : edges[column].of_vector[v].part[k];
+        for (int k = 0; k < Strip::kEdgeParts; ++k)
+          edge.part[k] = Top ? Ops::all(0) : edges[column].of_vector[v].part[k];
         strips[v].advance(
             costs, [&](int /*k*/) { return words[v]; }, edge, NoRecord());
         if constexpr (!Bottom) edges[column].of_vector[v] = edge;

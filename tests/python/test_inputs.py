@@ -61,6 +61,12 @@ def test_a_held_table_keeps_its_row_numbers(tmp_path):
     assert table.to_sparse("distance").shape == (3, 3)
 
 
+def test_a_held_file_without_records_gets_a_warning(tmp_path):
+    (tmp_path / "empty.fa").touch()
+    with pytest.warns(UserWarning, match="holds no records"):
+        assert len(pw.all(pw.Sequences(tmp_path / "empty.fa"))) == 0
+
+
 def test_tokens_are_equal_as_in_python():
     def common(a, b):
         return pw.align(a, b, alphabet="tokens").score

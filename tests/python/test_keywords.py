@@ -88,6 +88,15 @@ def test_errors_name_keywords(call, message):
     assert isinstance(caught.value, ValueError)
 
 
+@pytest.mark.parametrize(("matches", "length"), [(5, 6), (2, 3), (1, 300), (97, 100)])
+def test_a_bound_from_a_division_includes_that_ratio(matches, length):
+    def passes(count):
+        pair = "A" * length, "A" * count + "C" * (length - count)
+        return pw.align(*pair, mode="edit", min_similarity=matches / length) is not None
+
+    assert passes(matches) and not passes(matches - 1)
+
+
 def test_a_missing_gpu_is_a_device_error():
     with pytest.raises(pw.DeviceError) as caught:
         pw.all(TWO, device="gpu:1000")

@@ -2,11 +2,10 @@
 
 from random import Random
 
+import pairwave as pw
 import pytest
 from rapidfuzz.distance import Indel, Levenshtein
 from sequences import fresh, relative
-
-import pairwave as pw
 
 
 def rearranged(random, parent):

@@ -4,6 +4,7 @@ import difflib
 import inspect
 import os
 from collections.abc import Callable, Mapping
+from decimal import ROUND_FLOOR, Decimal
 from typing import Any, TypeVar
 
 import _pairwave
@@ -33,6 +34,11 @@ def spelled(function: str, keywords: Mapping[str, object]) -> dict[str, bytes]:
         is_truth = isinstance(value, bool | np.bool_)
         if is_truth != (keyword in _SWITCHES):
             raise UsageError(f"{keyword} takes {'a value' if is_truth else 'True or False'}, not {value!r}")
+        if keyword.startswith("min_") and isinstance(value, float) and 0 < value < 1:
+            # Bounds are exact, and the float 5/6 is a little above five sixths. It must still let that ratio pass.
+            value = Decimal(str(value)).quantize(Decimal("1e-15"), ROUND_FLOOR).normalize()
+        if keyword == "alphabet":
+            value = str(value).lower()
         if value or not is_truth:
             options[keyword.replace("_", "-")] = _spell(value)
     return options
