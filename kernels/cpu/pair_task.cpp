@@ -217,11 +217,14 @@ unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
 template <template <class, int> class Recurrence>
 unsigned run_bits(const PairTask& task, std::vector<uint32_t> indices) {
   using Ops = BitOps<uint64_t>;
-  using Short = Recurrence<Ops, kBitWords>;
-  unsigned kernels = score_close_pairs(task, Short::kRows, indices);
-  if (!task.scheme->tokens) kernels |= run_in_lanes<Short, GatheredMatches>(task, indices);
-  for (const uint32_t index : indices)
-    kernels |= run_alone<Recurrence<Ops, kLongBitWords>, GatheredMatches>(task, index);
+  using Strip = Recurrence<Ops, kBitWords>;
+  unsigned kernels = score_close_pairs(task, Strip::kRows, indices);
+  if (!task.scheme->tokens) kernels |= run_in_lanes<Strip, GatheredMatches>(task, indices);
+  for (const uint32_t index : indices) {
+    kernels |= task.pairs[index].m < kVeryLongRows
+                   ? run_alone<Recurrence<Ops, kLongBitWords>, GatheredMatches>(task, index)
+                   : run_alone<Strip, GatheredMatches>(task, index);
+  }
   return kernels;
 }
 

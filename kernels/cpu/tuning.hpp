@@ -7,7 +7,9 @@ namespace pairwave::cpu {
 
 /// Words in a bit-parallel strip. Three hide the latency of the carries and fit in sixteen registers.
 inline constexpr int kBitWords = 3;
-inline constexpr int kLongBitWords = 3;
+/// A long pair has all lanes to itself, so its strips are tall already. Only in a very long one do more words pay.
+inline constexpr int kLongBitWords = 2;
+inline constexpr int kVeryLongRows = 1 << 16;
 /// Rows in an affine strip with a pair in each lane. Four flags a row fill a 16-bit record.
 inline constexpr int kCellRows = 4;
 inline constexpr int kLongCellRows = 8;
