@@ -11,7 +11,7 @@ std::shared_ptr<Encoding> Encodings::find(Alphabet& alphabet, const Encoder::Opt
     for (const std::string& token : known->tokens) alphabet.number(token);
     return known->encoding;
   }
-  const auto encoding = std::make_shared<Encoding>(encode());
+  auto encoding = std::make_shared<Encoding>(encode());
   entries_.push_back({settings, encoding, {alphabet.words().begin(), alphabet.words().end()}});
   return encoding;
 }

@@ -96,7 +96,7 @@ std::shared_ptr<Records> Input::encode_texts() {
   const size_t last = std::min<size_t>(texts_->size(), records_read_ + kBlockRecords);
   if (records_read_ == last) return nullptr;
   throw_if_cancelled(stop_);
-  const std::shared_ptr<Records> records = records_read_ == 0 ? std::make_shared<Records>(name_) : spare_block();
+  std::shared_ptr<Records> records = records_read_ == 0 ? std::make_shared<Records>(name_) : spare_block();
   Encoder encoder(*alphabet_, encoding_, *records);
   for (size_t index = records_read_; index < last && records->sequences.bytes().size() < kBlockBytes; ++index) {
     texts_->read(index, encoder);

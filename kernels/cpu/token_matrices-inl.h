@@ -39,18 +39,18 @@ class TokenMatrices {
   }
 
   PerLane score(const uint8_t* columns, int n, const PerLane& /*floors*/) {
-    const Word** matches = workspace_.codes.get<const Word*>(n);
+    auto* starts = workspace_.codes.get<size_t>(n);  // Of each column's entry in the profile.
     for (int column = 0; column < n; ++column) {
-      matches[column] = profile_ + size_t{slot_of(Pair::token(columns, column)).entry} * strips_ * kVectors;
+      starts[column] = size_t{slot_of(Pair::token(columns, column)).entry} * strips_ * kVectors;
     }
     Edges* edges = workspace_.edges.get<Edges>(n);
     PerLane scores;
     if (strips_ == 1) {
-      sweep<true, true>(0, matches, n, edges, scores);
+      sweep<true, true>(0, starts, n, edges, scores);
     } else {
-      sweep<true, false>(0, matches, n, edges, scores);
-      for (int s = 1; s + 1 < strips_; ++s) sweep<false, false>(s, matches, n, edges, scores);
-      sweep<false, true>(strips_ - 1, matches, n, edges, scores);
+      sweep<true, false>(0, starts, n, edges, scores);
+      for (int s = 1; s + 1 < strips_; ++s) sweep<false, false>(s, starts, n, edges, scores);
+      sweep<false, true>(strips_ - 1, starts, n, edges, scores);
     }
     for (int lane = 0; lane < kLanes; ++lane) scores[lane] += left_scores_[lane] - n * Strip::kGapCost;
     return scores;
@@ -94,7 +94,7 @@ class TokenMatrices {
   /// Runs one strip of all vectors, side by side, so that none waits for its own last step. The bottom strip gives each
   /// lane the sum of the bits of its edges.
   template <bool Top, bool Bottom>
-  PAIRWAVE_STEP void sweep(int s, const Word* const* matches, int n, Edges* edges, PerLane& sums) const {
+  PAIRWAVE_STEP void sweep(int s, const size_t* starts, int n, Edges* edges, PerLane& sums) const {
     const typename Strip::Costs costs(scheme_);
     Strip strips[kVectors];
     Word bits[kVectors];
@@ -104,7 +104,7 @@ class TokenMatrices {
       bits[v] = Ops::all(0);
     }
     for (int column = 0; column < n; ++column) {
-      const Word* words = matches[column] + s * kVectors;
+      const Word* words = profile_ + starts[column] + s * kVectors;
       PAIRWAVE_UNROLL
       for (int v = 0; v < kVectors; ++v) {
         Edge edge;

@@ -77,8 +77,8 @@ def test_hamming_sites_are_all_windows_within_the_limit(pairwave: Tool) -> None:
     ("count", "length", "limit", "flags", "letters"),
     [
         (1, 23, 3, "", DNA),
-        (200, 23, 3, "", DNA),
-        (200, 23, 3, "--exact-end 3", DNA),
+        (200, 28, 3, "", DNA),
+        (200, 28, 3, "--exact-end 3", DNA),
         (200, 24, 3, "-m hamming", DNA),
         (300, 12, 0, "", DNA),
         (100, 16, 1, "--ambiguous iupac", DNA),
