@@ -144,7 +144,7 @@ class DeletionIndex final : public Index {
 IndexType deletion_index(const Scheme& scheme, int deletions) {
   std::array<size_t, kMaxDeletionLength + 1> counts = {};
   for (int length = 0; length <= kMaxDeletionLength; ++length) counts[length] = count_variants(length, deletions);
-  return {{IndexType::Settings::Kind::deletions, deletions, std::to_array(scheme.equal)},
+  return {{"deletions", deletions, std::to_array(scheme.equal)},
           [counts](int length) { return length <= kMaxDeletionLength ? counts[length] : 1; },
           [&scheme, deletions](const SequenceSet& targets, TargetRange range, size_t keys, const ForEach& for_each) {
             return std::make_unique<DeletionIndex>(scheme, deletions, targets, range, keys, for_each);

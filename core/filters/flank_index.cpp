@@ -86,7 +86,7 @@ class FlankIndex final : public Index {
 }  // namespace
 
 IndexType flank_index() {
-  return {{IndexType::Settings::Kind::flanks},
+  return {{"flanks"},
           [](int length) { return static_cast<size_t>(flank_words(length) + 1) * (length % kWord == 0 ? 2 : 1); },
           [](const SequenceSet& targets, TargetRange range, size_t keys, const ForEach& for_each) {
             return std::make_unique<FlankIndex>(targets, range, keys, for_each);

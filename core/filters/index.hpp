@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <string_view>
 
 #include "core/filters/postings.hpp"
 #include "kernels/scheme.hpp"
@@ -72,7 +73,7 @@ inline std::span<const uint8_t> symbols_of(const SequenceSet& set, uint32_t inde
 struct IndexType {
   /// Two types with equal settings build the same index.
   struct Settings {
-    enum class Kind : uint8_t { deletions, flanks, pieces } kind = Kind::flanks;
+    std::string_view kind;
     int size = 0;
     std::array<uint32_t, kMaxSymbols> equal = {};
 

@@ -148,7 +148,7 @@ class PieceIndex final : public Index {
 }  // namespace
 
 IndexType piece_index(const Scheme& scheme, int piece_length) {
-  return {{IndexType::Settings::Kind::pieces, piece_length, std::to_array(scheme.equal)},
+  return {{"pieces", piece_length, std::to_array(scheme.equal)},
           [](int length) { return static_cast<size_t>(length) + 1; },
           [wildcards = wildcards_of(scheme), piece_length](const SequenceSet& targets, TargetRange range, size_t keys,
                                                            const ForEach& for_each) {

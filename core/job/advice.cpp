@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <numeric>
 
+#include "core/options/options.hpp"
 #include "core/scoring/names.hpp"
 
 namespace pairwave {
@@ -71,12 +72,10 @@ void advise_on_mask(const std::deque<Input>& inputs, const Scoring& scoring, con
   warn(input->name() + ": the first records are all in lower case, so --mask lowercase leaves nothing of them");
 }
 
-void advise_on_thresholds(const SelectionOptions& rows, const Scoring& scoring, const Warn& warn) {
+void advise_on_thresholds(const Job& job, const Scoring& scoring, const Warn& warn) {
   const bool may_be_short = scoring.scheme.query_may_overhang() && scoring.scheme.target_may_overhang();
   const bool counts_the_rest = scoring.identity == Identity::full || scoring.identity == Identity::shorter;
-  const bool other_threshold = rows.min_score || rows.max_distance || rows.min_query_coverage ||
-                               rows.min_target_coverage || rows.min_length || rows.max_evalue;
-  if (!rows.min_identity || other_threshold || !may_be_short || counts_the_rest) return;
+  if (!job.rows.min_identity || !may_be_short || counts_the_rest || count_thresholds(job) > 1) return;
   warn("an alignment of only a few columns can pass --min-identity; add --min-length, or a coverage");
 }
 
@@ -111,7 +110,7 @@ void warn_of_likely_mistakes(const Job& job, const JobInputs& inputs, const Scor
   advise_on_mode(job, warn);
   advise_on_codes(job, inputs.files(), scoring, warn);
   advise_on_mask(inputs.files(), scoring, warn);
-  advise_on_thresholds(job.rows, scoring, warn);
+  advise_on_thresholds(job, scoring, warn);
   advise_on_inputs(job, inputs.files(), scoring, warn);
   if (!job.shard) advise_on_output_name(job, warn);
 }

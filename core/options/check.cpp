@@ -39,12 +39,18 @@ void check_format(const Job& job) {
   throw UsageError(message + (wants_sequences ? ", or give --representatives FILE" : ""));
 }
 
-bool has_threshold(const SelectionOptions& rows) {
-  return rows.min_score || rows.max_distance || rows.min_similarity || rows.min_identity || rows.min_query_coverage ||
-         rows.min_target_coverage || rows.min_length || rows.max_evalue;
-}
-
 }  // namespace
+
+int count_thresholds(const Job& job) {
+  int count = 0;
+  for (const OptionGroup& group : job_options()) {
+    for (const Option& option : group.options) {
+      const bool threshold = option.name.starts_with("min-") || option.name.starts_with("max-");
+      if (threshold && option.field.spell(job)) ++count;
+    }
+  }
+  return count;
+}
 
 void check_options(const Job& job) {
   for (const OptionGroup& group : job_options()) {
@@ -66,7 +72,7 @@ void check(const Job& job) {
   check_options(job);
   check_files(job);
   check_format(job);
-  refuse(job.command == Command::cluster && !has_threshold(job.rows),
+  refuse(job.command == Command::cluster && count_thresholds(job) == 0,
          "cluster needs a threshold, such as --min-similarity 0.97, --min-identity 0.9 or --max-distance 1");
 }
 

@@ -47,6 +47,9 @@ struct OptionGroup {
 
 const std::vector<OptionGroup>& job_options();
 
+/// How many thresholds the job has. A threshold is an option whose name starts with min- or max-.
+int count_thresholds(const Job& job);
+
 /// Fills in the mode, the format and the columns, where the command or a preset has defaults of its own.
 Job with_command_defaults(Job job);
 

@@ -9,7 +9,7 @@ from _messages import with_keywords
 
 FUNCTIONS = ["align", "pairs", "cross", "all", "search", "cluster", "matrix", "Sequences"]
 FOR_SEQUENCES = ["alphabet", "lines", "sequence-column", "name-column"]
-# By the name that the command's help has for the value. Any other is a choice between bars.
+# By the name that the command's help has for the value. Any other is a string, or a choice between bars.
 TYPES = {
     "": "bool",
     "N": "float",
@@ -18,7 +18,6 @@ TYPES = {
     "RATIO": "float",
     "N[,N]": "float | tuple[float, float]",
     "FILE": "str | PathLike[str]",
-    "NAME": "str",
     "SIZE": "int | str",
     "A:B": "slice | str",
     "COLUMN": "Column",
@@ -29,7 +28,7 @@ MORE_HELP = {"alphabet": ", or any hashable values; text is any string, and its 
 
 
 def type_of(name: str, value: str) -> str:
-    own = f"Literal{value.split('|')}" if "|" in value else TYPES[value]
+    own = f"Literal{value.split('|')}" if "|" in value else TYPES.get(value, "str")
     return " | ".join([own, *([MORE_TYPES[name]] if name in MORE_TYPES else []), "None"])
 
 
