@@ -17,8 +17,7 @@ void advise_on_mode(const Job& job, const Warn& warn) {
          " scores minus the distance; use --max-distance");
   }
   if (scoring.mode || scoring.preset) return;
-  const FormatType& format = format_of(job.output);
-  const bool maps = format.has(FormatType::kReads) || format.name == "paf" || format.name == "blast6";
+  const bool maps = format_of(job.output).has(FormatType::kMapping);
   const bool ranks_by_score = job.rows.top && job.rows.top_by.value_or(Rank::score) == Rank::score;
   if (!maps && !ranks_by_score && !job.rows.min_identity) return;
   warn(
@@ -93,6 +92,7 @@ void advise_on_output_name(const Job& job, const Warn& warn) {
   const FormatType& format = format_of(output);
   const std::string extension = lower_extension(output.path);
   const FormatType* promised = format_by_extension(extension);
+  if (promised != nullptr && promised->chosen_only_by) promised = nullptr;
   for (const FormatType& other : all_formats()) {
     if (!output.format && other.suits(job.command) && extension == '.' + std::string(other.name)) promised = &other;
   }

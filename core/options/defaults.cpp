@@ -10,11 +10,9 @@ Job with_command_defaults(Job job) {
   const bool search = job.command == Command::search;
   if (!job.scoring.mode && !job.scoring.preset) job.scoring.mode = Mode::edit;
 
-  // The other commands have always written a table to a file with such a name.
   OutputOptions& output = job.output;
-  const std::string own_format = search ? "bed" : "uc";
-  const bool named_so = output.path.ends_with('.' + own_format) || output.path.ends_with('.' + own_format + ".gz");
-  if (!output.format && named_so) output.format = own_format;
+  const FormatType* named = format_by_extension(output.path);
+  if (!output.format && named != nullptr && named->chosen_only_by == job.command) output.format = named->name;
 
   if (!output.columns.empty() || format_of(output).name != "tsv") return job;
   if (search) {

@@ -143,7 +143,12 @@ std::string columns(const Job& job) {
 }
 
 std::string no_header(const Job& job) {
-  return when(format(job) != "tsv" && format(job) != "matrix", "is for -f tsv and -f matrix, not for " + format(job));
+  if (format_of(job.output).has(FormatType::kHeaderLine)) return "";
+  std::string suited;
+  for (const FormatType& other : all_formats()) {
+    if (other.has(FormatType::kHeaderLine)) suited.append(suited.empty() ? "-f " : " and -f ").append(other.name);
+  }
+  return "is for " + suited + ", not for " + format(job);
 }
 
 std::string value(const Job& job) {

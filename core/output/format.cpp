@@ -3,19 +3,21 @@
 namespace pairwave {
 namespace formats {
 
+using enum FormatType::Trait;
+
 constexpr auto kAll = std::to_array<FormatType>({
-    {"tsv", {".tsv"}, make<class Tsv>, FormatType::kSites | FormatType::kClusters},
-    {"paf", {".paf"}, make<class Paf>, FormatType::kSites},
-    {"sam", {".sam"}, make<class Sam>, FormatType::kReads},
-    {"bam", {".bam"}, make<class Sam>, FormatType::kReads | FormatType::kBam},
-    {"blast6", {".m8"}, make<class Blast6>},
-    {"matrix", {}, make<class Matrix>, FormatType::kSquare | FormatType::kDiagonal},
-    {"phylip", {".phy"}, make<class Phylip>, FormatType::kSquare},
-    {"pretty", {}, make<class Pretty>, FormatType::kSites},
-    {"fasta", {".fa", ".fasta"}, make<class Fasta>, FormatType::kSites},
+    {"tsv", {".tsv"}, make<class Tsv>, kHeaderLine | kSites | kClusters},
+    {"paf", {".paf"}, make<class Paf>, kMapping | kSites},
+    {"sam", {".sam"}, make<class Sam>, kMapping | kReads},
+    {"bam", {".bam"}, make<class Sam>, kMapping | kReads | kBam},
+    {"blast6", {".m8"}, make<class Blast6>, kMapping},
+    {"matrix", {}, make<class Matrix>, kHeaderLine | kSquare | kDiagonal},
+    {"phylip", {".phy"}, make<class Phylip>, kSquare},
+    {"pretty", {}, make<class Pretty>, kSites},
+    {"fasta", {".fa", ".fasta"}, make<class Fasta>, kSites},
     {"msa", {}, make<class Msa>},
-    {"bed", {}, make<class Bed>, FormatType::kSites},
-    {"uc", {}, make<class Uc>, FormatType::kClusters | FormatType::kNoPairs},
+    {"bed", {".bed"}, make<class Bed>, kSites, Command::search},
+    {"uc", {".uc"}, make<class Uc>, kClusters | kNoPairs, Command::cluster},
 });
 
 }  // namespace formats
@@ -50,7 +52,7 @@ bool misleads(const FormatType* promised, const FormatType& held) {
 const FormatType& format_of(const OutputOptions& options) {
   if (options.format) return format_named(*options.format);
   const FormatType* format = format_by_extension(options.path);
-  return format != nullptr ? *format : formats::kAll[0];
+  return format != nullptr && !format->chosen_only_by ? *format : formats::kAll[0];
 }
 
 }  // namespace pairwave

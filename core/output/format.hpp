@@ -88,20 +88,24 @@ std::unique_ptr<Format> make(const FormatContext& context);
 }  // namespace formats
 
 struct FormatType {
-  enum Trait : uint8_t {
+  enum Trait : uint16_t {
     kSquare = 1,  ///< Every pair has a cell, and names identify sequences.
     kReads = 2,   ///< Qualities are kept, and no query is lost.
     kBam = 4,
-    kDiagonal = 8,   ///< In `all`, each record is also compared with itself.
-    kSites = 16,     ///< It also suits `search`.
-    kClusters = 32,  ///< It also suits `cluster`.
-    kNoPairs = 64,   ///< It suits only the commands that its traits name.
+    kDiagonal = 8,      ///< In `all`, each record is also compared with itself.
+    kSites = 16,        ///< It also suits `search`.
+    kClusters = 32,     ///< It also suits `cluster`.
+    kNoPairs = 64,      ///< It suits only the commands that its traits name.
+    kHeaderLine = 128,  ///< Its first line names the columns, and may be left out.
+    kMapping = 256,     ///< It tells where a query lies in a target, for which `lcs` is seldom meant.
   };
 
   std::string_view name;
   std::array<std::string_view, 2> extensions;
   MakeFormat* make;
   unsigned traits = 0;
+  /// If it is set, the extensions choose the format for this command only. The others write a table to such a file.
+  std::optional<Command> chosen_only_by = std::nullopt;
 
   [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
   [[nodiscard]] bool suits(Command command) const {
@@ -116,6 +120,7 @@ const FormatType& format_named(std::string_view name);
 const FormatType* format_by_extension(std::string_view path);
 /// Whether a file whose name promises one format, or none, would mislead by holding another.
 bool misleads(const FormatType* promised, const FormatType& held);
+/// A format that only one command chooses by its extension needs with_command_defaults() first.
 const FormatType& format_of(const OutputOptions& options);
 
 }  // namespace pairwave

@@ -72,7 +72,8 @@ void check_name(const std::string& output, const FormatType& format, const Warn&
   if (promised == nullptr || promised == &format) return;
   const std::string message = "the parts hold " + std::string(format.name) + ", which does not suit the name " +
                               quote(output) + "; the format is chosen with -f, beside --shard";
-  if (promised->has(FormatType::kBam) || format.has(FormatType::kBam)) throw UsageError(message);
+  const bool binary = promised->has(FormatType::kBam) || format.has(FormatType::kBam);
+  if (binary && !promised->chosen_only_by) throw UsageError(message);
   if (misleads(promised, format)) warn(message);
 }
 
