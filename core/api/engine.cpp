@@ -67,7 +67,7 @@ PairResult plain(const Result& result, Detail detail) {
 void require_scored_letters(const Records& records, const Alphabet& alphabet) {
   if (!alphabet.forbids_any()) return;
   for (uint32_t k = 0; k < records.size(); ++k) {
-    for (const uint8_t symbol : std::span(records.sequences.symbols(k), records.length(k))) {
+    for (const uint8_t symbol : symbols_of(records.sequences, k)) {
       if (!alphabet.forbids(symbol)) continue;
       throw InputError(place_of_record(records.origin, 0, records.names[k]) + " has " +
                        quote(alphabet.letters().substr(symbol, 1)) + ", for which the matrix has no row");

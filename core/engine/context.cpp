@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/errors.hpp"
 #include "kernels/strands.hpp"
 
 namespace pairwave {
@@ -56,8 +57,12 @@ Context::Context(RunOptions options, Warn warn, Hardware hardware)
       resources_(Resources::of(options_)),
       pool_(resources_.threads) {}
 
-void Context::for_each(size_t count, const std::function<void(size_t)>& task) {
-  pool_.execute([&] { run_isolated(pool_.size(), count, task); });
+void Context::for_each(const std::stop_token& stop, size_t count, const std::function<void(size_t)>& task) {
+  const auto unless_stopped = [&](size_t index) {
+    if (!stop.stop_requested()) task(index);
+  };
+  pool_.execute([&] { run_isolated(pool_.size(), count, unless_stopped); });
+  throw_if_cancelled(stop);
 }
 
 bool Context::prepare_for(const Workload& workload) {

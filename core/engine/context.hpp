@@ -44,8 +44,9 @@ class Context {
   [[nodiscard]] ThreadPool& pool() { return pool_; }
   [[nodiscard]] size_t memory() const { return resources_.memory; }
   [[nodiscard]] size_t index_budget() const { return resources_.index_memory; }
-  /// Runs task(0) to task(count - 1) in the pool. Any thread may call it.
-  void for_each(size_t count, const std::function<void(size_t)>& task);
+  /// Runs task(0) to task(count - 1) in the pool. Any thread may call it. After a stop request it skips the
+  /// remaining tasks, and throws Cancelled.
+  void for_each(const std::stop_token& stop, size_t count, const std::function<void(size_t)>& task);
 
   [[nodiscard]] bool insists_on_gpu() const { return options_.device == DeviceKind::gpu || options_.block_per_pair; }
   /// A GPU takes as long to start as a large file takes to read. If the workload is going to need the GPUs, this starts

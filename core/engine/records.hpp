@@ -46,6 +46,11 @@ class StringList {
   std::vector<size_t> ends_ = {0};
 };
 
+/// For letters, which take a byte each. Tokens need Records::symbols().
+inline std::span<const uint8_t> symbols_of(const SequenceSet& set, uint32_t index) {
+  return {set.symbols(index), static_cast<size_t>(set.length(index))};
+}
+
 /// What a record is in its cluster.
 struct Membership {
   uint64_t cluster_size = 0;

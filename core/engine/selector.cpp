@@ -76,18 +76,13 @@ Fraction Selector::rank(const Result& result) const {
 }
 
 Selector::Kept Selector::keep_best(const Results& results, std::span<ScoredPair> pairs) const {
-  const auto outranks = [&](const ScoredPair& a, const ScoredPair& b) {
-    return rank({results, b}) < rank({results, a});
-  };
-  const auto before = [&](const ScoredPair& a, const ScoredPair& b) {
-    return a.target < b.target ? !outranks(b, a) : outranks(a, b);
-  };
+  const auto before = [&](const ScoredPair& a, const ScoredPair& b) { return precedes(results, a, b); };
   auto best_end = pairs.begin() + static_cast<ptrdiff_t>(std::min(top(), pairs.size()));
   std::partial_sort(pairs.begin(), best_end, pairs.end(), before);
   if (best_end == pairs.end()) return {pairs.size()};
   if (keeps_ties()) {
-    const auto ties_end =
-        std::partition(best_end, pairs.end(), [&](const ScoredPair& pair) { return !outranks(best_end[-1], pair); });
+    const auto ties_end = std::partition(
+        best_end, pairs.end(), [&](const ScoredPair& pair) { return !outranks(results, best_end[-1], pair); });
     std::sort(best_end, ties_end, before);
     best_end = ties_end;
   }

@@ -63,6 +63,13 @@ class Selector {
 
   [[nodiscard]] const SelectionOptions& options() const { return options_; }
   [[nodiscard]] Fraction rank(const Result& result) const;
+  [[nodiscard]] bool outranks(const Results& results, const ScoredPair& a, const ScoredPair& b) const {
+    return rank({results, b}) < rank({results, a});
+  }
+  /// The order of a query's top: the better pair first, and the earlier target among equals.
+  [[nodiscard]] bool precedes(const Results& results, const ScoredPair& a, const ScoredPair& b) const {
+    return a.target < b.target ? !outranks(results, b, a) : outranks(results, a, b);
+  }
   /// Zero if all passing pairs are kept.
   [[nodiscard]] size_t top() const { return options_.top.value_or(0); }
   [[nodiscard]] bool keeps_ties() const { return options_.keep_ties; }

@@ -62,7 +62,7 @@ void Contest::trace_round(std::span<Field*> fields, size_t size) const {
 
 /// Orders the leaders, and drops those that are below the bar.
 void Contest::settle(Field& field) const {
-  const auto in_order = [&](const Leader& a, const Leader& b) { return before(a.pair, b.pair); };
+  const auto in_order = [&](const Leader& a, const Leader& b) { return selector_.precedes(results_, a.pair, b.pair); };
   if (!std::ranges::is_sorted(field.leaders, in_order)) std::ranges::sort(field.leaders, in_order);
   if (const ScoredPair* last = bar(field)) {
     while (!survives(field.leaders.back().pair, *last)) field.leaders.pop_back();

@@ -41,15 +41,9 @@ class Contest {
   void trace_round(std::span<Field*> fields, size_t size) const;
   void settle(Field& field) const;
   [[nodiscard]] const ScoredPair* bar(const Field& field) const;
-  [[nodiscard]] bool outranks(const ScoredPair& a, const ScoredPair& b) const {
-    return selector_.rank({results_, b}) < selector_.rank({results_, a});
-  }
-  [[nodiscard]] bool before(const ScoredPair& a, const ScoredPair& b) const {
-    return a.target < b.target ? !outranks(b, a) : outranks(a, b);
-  }
   /// Whether a pair still matters, given the bar.
   [[nodiscard]] bool survives(const ScoredPair& pair, const ScoredPair& bar) const {
-    return selector_.needs_ties() ? !outranks(bar, pair) : !before(bar, pair);
+    return selector_.needs_ties() ? !selector_.outranks(results_, bar, pair) : !selector_.precedes(results_, bar, pair);
   }
 
   const Results& results_;

@@ -18,7 +18,7 @@ Finder::Found Finder::find(const Index& index, TargetRange range, const Query& q
   const double row_cost = std::max(row.size(), range.size() / 8) * cost::in_rectangle(m, n);
   int reach = edits;
   for (uint32_t strand = 0; strand < strands_ && reach >= 0; ++strand) {
-    const std::span symbols(query.records.strand(strand == 1).symbols(query.index), m);
+    const std::span symbols = symbols_of(query.records.strand(strand == 1), query.index);
     const auto budget = static_cast<size_t>(row_cost / 2 / cost::kPosting);
     reach = std::min(reach, index.find({symbols, row.first, edits, budget}, workspace_, candidates_));
   }

@@ -50,7 +50,7 @@ class Finder {
   Found find(const Index& index, TargetRange range, const Query& query);
   /// Tells of the query that is two look-ups away.
   void expect(const Index& index, const Records& queries, uint32_t query) {
-    index.expect({queries.sequences.symbols(query), static_cast<size_t>(queries.length(query))}, workspace_);
+    index.expect(symbols_of(queries.sequences, query), workspace_);
   }
 
  private:

@@ -5,9 +5,9 @@
 #include <memory>
 #include <string_view>
 
+#include "core/engine/records.hpp"
 #include "core/filters/postings.hpp"
 #include "kernels/scheme.hpp"
-#include "kernels/sequence_set.hpp"
 
 namespace pairwave {
 
@@ -64,10 +64,6 @@ class Index {
 /// buckets, with so many `entries` in all.
 void list_matching(const Postings& postings, size_t entries, TargetRange range, uint32_t first_target,
                    Index::Workspace& workspace, std::vector<Candidate>& found);
-
-inline std::span<const uint8_t> symbols_of(const SequenceSet& set, uint32_t index) {
-  return {set.symbols(index), static_cast<size_t>(set.length(index))};
-}
 
 /// A kind of index, with its settings.
 struct IndexType {

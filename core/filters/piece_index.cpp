@@ -41,7 +41,7 @@ class PieceIndex final : public Index {
         postings_(
             range.size(), keys, false,
             [&](uint32_t record, Buffer<uint64_t>& out) {
-              const std::span symbols(targets.symbols(range.first + record), targets.length(range.first + record));
+              const std::span symbols = symbols_of(targets, range.first + record);
               hash_windows(symbols, 1, out);
               wild_windows_[record] = count_wild_windows(symbols);
             },

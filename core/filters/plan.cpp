@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/filters/twins.hpp"
-#include "kernels/errors.hpp"
 
 namespace pairwave {
 namespace {
@@ -82,12 +81,7 @@ FilterPlan::FilterPlan(Context& context, const Scoring& scoring, const Selector&
       targets_(*overview.targets),
       kept_(kept),
       stop_(std::move(stop)),
-      for_each_([this](size_t count, const std::function<void(size_t)>& task) {
-        context_.for_each(count, [&](size_t index) {
-          if (!stop_.stop_requested()) task(index);
-        });
-        throw_if_cancelled(stop_);
-      }),
+      for_each_(std::bind_front(&Context::for_each, &context, stop_)),
       bound_(Bound::of(scoring, selector.options())),
       limit_(scoring.scheme, selector.selection(), bound_, targets_.sequences),
       share_(bound_ ? kShareAfterBound : 1) {

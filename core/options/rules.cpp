@@ -108,14 +108,13 @@ std::string free_ends(const Job& job) {
 }
 
 std::string gap_costs(const Job& job) {
-  constexpr int kMostHalves = 2000;
   const ScoringOptions costs = with_defaults(job.scoring, job.input.alphabet.value_or(AlphabetKind::dna));
   if (!costs.long_gap_open && !costs.long_gap_extend) return "";
   if (!costs.long_gap_open || !costs.long_gap_extend) {
     return "sets two gap costs only if both --gap-open and --gap-extend have two values, as in 4,24 and 2,1; a half is "
            "written 0.5";
   }
-  if (costs.long_gap_open > kMostHalves || costs.long_gap_extend < 0) return "takes 0 to 2000 halves";
+  if (costs.long_gap_open > kMaxHalves || costs.long_gap_extend < 0) return "takes 0 to 2000 halves";
   return when(costs.long_gap_open <= costs.gap_open || costs.long_gap_extend >= costs.gap_extend,
               "needs a second gap cost that opens dearer and extends cheaper, as in --gap-open 4,24 --gap-extend 2,1");
 }

@@ -1,6 +1,7 @@
 // The conditions under which options make sense. Each is a Rule.
 #pragma once
 
+#include "core/scoring/numbers.hpp"
 #include "pairwave/job.hpp"
 
 namespace pairwave::rules {
@@ -18,9 +19,8 @@ std::string not_for_cluster(const Job& job);
 // A command line cannot give a value outside these ranges, but a program can.
 template <std::optional<int> ScoringOptions::*Cost>
 std::string cost_in_range(const Job& job) {
-  constexpr int kMostHalves = 2000;
   const int halves = (job.scoring.*Cost).value_or(0);
-  return halves < 0 || halves > kMostHalves ? "takes 0 to 2000 halves" : "";
+  return halves < 0 || halves > kMaxHalves ? "takes 0 to 2000 halves" : "";
 }
 template <std::optional<Fraction> SelectionOptions::*Ratio>
 std::string ratio_in_range(const Job& job) {

@@ -48,7 +48,6 @@ std::optional<Fraction> parse_decimal(std::string_view text) {
 }
 
 std::optional<int> parse_halves(std::string_view text) {
-  constexpr int64_t kMaxHalves = 2000;
   const std::optional<Fraction> value = parse_decimal(text);
   if (!value || 2 * value->top % value->bottom != 0) return std::nullopt;
   const int64_t halves = 2 * value->top / value->bottom;

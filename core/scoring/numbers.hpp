@@ -8,6 +8,9 @@
 
 namespace pairwave {
 
+/// Twice the largest score or penalty.
+inline constexpr int kMaxHalves = 2000;
+
 /// The exact value of a decimal such as "-9.5", ".97" or "1e-3", unless it is none or needs over 18 digits.
 std::optional<Fraction> parse_decimal(std::string_view text);
 

@@ -26,9 +26,11 @@ class Patterns {
   [[nodiscard]] uint32_t pattern_of(uint32_t needle) const { return needle >> strand_bits_; }
   [[nodiscard]] bool is_reverse(uint32_t needle) const { return (needle & strand_bits_) != 0; }
   [[nodiscard]] std::span<const uint8_t> needle(uint32_t number) const {
-    return letters(records_.strand(is_reverse(number)), pattern_of(number));
+    return symbols_of(records_.strand(is_reverse(number)), pattern_of(number));
   }
-  [[nodiscard]] std::span<const uint8_t> pattern(uint32_t number) const { return letters(records_.sequences, number); }
+  [[nodiscard]] std::span<const uint8_t> pattern(uint32_t number) const {
+    return symbols_of(records_.sequences, number);
+  }
   /// For a pattern without its exact end. There is none for Hamming distance.
   [[nodiscard]] const cpu::LongSweep& sweep(uint32_t pattern) const { return sweeps_[pattern]; }
   /// Thousands of patterns do not fit in the cache.
@@ -38,10 +40,6 @@ class Patterns {
   }
 
  private:
-  static std::span<const uint8_t> letters(const SequenceSet& set, uint32_t index) {
-    return {set.symbols(index), static_cast<size_t>(set.length(index))};
-  }
-
   const Scoring& scoring_;
   const Records& records_;
   uint32_t strand_bits_;
