@@ -70,9 +70,9 @@ CgroupLimits cgroup_limits(const fs::path& membership, const fs::path& mount) {
 Resources Resources::of(const RunOptions& options) {
   constexpr size_t kBaseMemory = size_t{384} << 20;
   constexpr size_t kMemoryPerThread = size_t{128} << 20;
-  const CgroupLimits limits = cgroup_limits();
   // A thread reserves a stack, and the C library up to 128 MiB for its allocations.
   constexpr size_t kAddressesPerThread = size_t{160} << 20;
+  const CgroupLimits limits = cgroup_limits();
   const int allowed = std::min(tbb::info::default_concurrency(), limits.cpus.value_or(INT32_MAX));
   int threads = std::max(1, options.threads.value_or(allowed));
   const std::optional<size_t> addresses = address_space_left();

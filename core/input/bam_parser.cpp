@@ -165,9 +165,6 @@ class BamParser final : public Parser {
 
 }  // namespace
 
-const FileFormat kBam = {
-    make_parser<BamParser>,
-    nullptr,
-};
+const FileFormat kBam = {make_parser<BamParser>, nullptr};
 
 }  // namespace pairwave

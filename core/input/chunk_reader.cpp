@@ -1,6 +1,5 @@
 #include "core/input/chunk_reader.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <cstring>
 

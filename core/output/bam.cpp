@@ -3,7 +3,6 @@
 #include <htslib/sam.h>
 
 #include "core/output/references.hpp"
-#include "core/output/sink.hpp"
 
 namespace pairwave {
 namespace {

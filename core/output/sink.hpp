@@ -44,14 +44,4 @@ inline void write_when_full(Text& text, Sink& sink) {
   text.clear();
 }
 
-/// Calls use(line) for each line, without its end.
-template <class Use>
-void for_each_line(std::string_view lines, Use use) {
-  while (!lines.empty()) {
-    const size_t end = std::min(lines.find('\n'), lines.size());
-    use(lines.substr(0, end));
-    lines.remove_prefix(std::min(end + 1, lines.size()));
-  }
-}
-
 }  // namespace pairwave

@@ -138,4 +138,14 @@ Text& tabbed(Text& text, const First& first, const Others&... others) {
   return text;
 }
 
+/// Calls use(line) for each line, without its end.
+template <class Use>
+void for_each_line(std::string_view lines, Use use) {
+  while (!lines.empty()) {
+    const size_t end = std::min(lines.find('\n'), lines.size());
+    use(lines.substr(0, end));
+    lines.remove_prefix(std::min(end + 1, lines.size()));
+  }
+}
+
 }  // namespace pairwave

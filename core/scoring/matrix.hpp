@@ -12,7 +12,7 @@ namespace pairwave {
 struct SubstitutionMatrix {
   std::string name;
   std::string letters;
-  std::vector<int> halves;  ///< ScoredPair by row, twice each score.
+  std::vector<int> halves;  ///< Row by row, twice each score.
 
   [[nodiscard]] int at(size_t row, size_t column) const { return halves[row * letters.size() + column]; }
 

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "core/options/options.hpp"
-#include "core/output/format.hpp"
 
 namespace pairwave {
 

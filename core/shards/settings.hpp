@@ -12,7 +12,7 @@ namespace pairwave {
 /// The value of each option that changes results, by the option's name.
 using Settings = std::map<std::string, std::string>;
 
-/// They come from the table of options, as they take effect: a default equals the same value typed out.
+/// They come from the table of options, as they take effect: a scoring's default equals that value typed out.
 Settings settings_of(const Job& job, const Scoring& scoring);
 
 /// Release 0.1 recorded no settings, only this hash. Parts still carry it, so that a job that was begun with that
