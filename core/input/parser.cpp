@@ -124,11 +124,14 @@ void Comments::skip(std::string_view line, LineReader& lines) {
 }
 
 void RecordSink::add_text(std::string_view text) {
-  while (!text.empty()) {
-    const size_t length = std::min(text.substr(0, text.find('\n')).find('\r'), text.find('\n'));
-    add_sequence(text.substr(0, length));
+  // The next line feed is remembered, or each line that ends in a carriage return would search all the rest for one.
+  for (size_t start = 0, feed = text.find('\n'); start < text.size();) {
+    if (feed < start) feed = text.find('\n', start);
+    const std::string_view rest = text.substr(start, feed - start);
+    const std::string_view line = rest.substr(0, rest.find('\r'));
+    add_sequence(line);
     end_line();
-    text.remove_prefix(length == std::string_view::npos ? text.size() : length + 1);
+    start += line.size() + 1;
   }
 }
 

@@ -44,6 +44,12 @@ def test_biopython_records_keep_their_names_and_headers():
     assert pw.align(*SeqIO.parse(io.StringIO(text), "fasta")).score == 3
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r", "\r\n"])
+def test_a_string_of_many_lines_is_read_in_linear_time(line_end):
+    table = pw.pairs([("ACGT" + line_end) * 2_000_000], ["ACGT"], columns=["query_length", "score"])
+    assert (table["query_length"][0], table["score"][0]) == (8_000_000, 4)
+
+
 def test_names_stay_as_they_are():
     table = pw.cross({"two words\t<b>": "ACGT", 17: "ACGT", "é": "AC"}, ["ACGT"])
     assert table["query"].tolist() == ["two words\t<b>", "17", "é"]
