@@ -103,6 +103,14 @@ def test_a_report_that_cannot_be_written_fails_the_run(pairwave: Tool) -> None:
     assert pairwave.read("out") == b"older"
 
 
+def test_a_missing_tmpdir_is_named_and_an_empty_one_is_unset(pairwave: Tool) -> None:
+    piped = b">long\n" + b"ACGT" * 1_500_000 + b"\n>short\nACGT\n"
+    error = pairwave.refusal("pairs -", INPUT_ERROR, stdin=piped, env={**os.environ, "TMPDIR": "no/folder"})
+    assert "a temporary file in no/folder: cannot create" in error
+    result = pairwave.call("pairs - --no-header --columns score", piped, env={**os.environ, "TMPDIR": ""})
+    assert result.stdout == b"4\n"
+
+
 def test_a_failed_run_sends_bam_without_its_end_block(pairwave: Tool) -> None:
     pairwave.write("q.fa", pairwave.read("s.fa") + b">bad\nAC%\n")
     result = pairwave.call("cross q.fa s.fa -f bam --memory 1M")
