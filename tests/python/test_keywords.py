@@ -3,7 +3,9 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pairwave as pw
+import pandas as pd
 import pytest
 
 FUNCTIONS = [pw.align, pw.pairs, pw.cross, pw.all, pw.search, pw.cluster, pw.matrix]
@@ -95,6 +97,12 @@ def test_a_bound_from_a_division_includes_that_ratio(matches, length):
         return pw.align(*pair, mode="edit", min_similarity=matches / length) is not None
 
     assert passes(matches) and not passes(matches - 1)
+
+
+@pytest.mark.parametrize("form", [np.array, pd.Index])
+def test_an_array_serves_as_a_list(form):
+    table = pw.all(TWO, mode="global", columns=form(["score", "cigar"]), gap_open=form([4, 24]), gap_extend=(2, 1))
+    assert (table.columns, table["score"][0], table["cigar"][0]) == (["score", "cigar"], 7, "4=1X1=")
 
 
 def test_a_missing_gpu_is_a_device_error():

@@ -12,6 +12,7 @@ import numpy as np
 
 from ._declared import HELP, TAKEN_BY
 from ._errors import UsageError
+from ._tokens import as_list
 
 _SWITCHES = {name.replace("-", "_") for name, value, _, _ in _pairwave.keywords() if not value}
 _OWN_HELP = {
@@ -31,6 +32,8 @@ def spelled(function: str, keywords: Mapping[str, object]) -> dict[str, bytes]:
             raise UsageError(f"{function} has no keyword {keyword!r}; {advice}")
         if value is None:
             continue
+        if getattr(value, "ndim", 0) == 1:
+            value = as_list(value)
         is_truth = isinstance(value, bool | np.bool_)
         if is_truth != (keyword in _SWITCHES):
             raise UsageError(f"{keyword} takes {'a value' if is_truth else 'True or False'}, not {value!r}")
