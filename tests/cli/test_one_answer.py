@@ -117,6 +117,14 @@ def test_merge_warns_of_a_name_that_promises_another_format(pairwave: Tool) -> N
     assert "the parts hold matrix" in warning
 
 
+def test_merge_warns_of_a_table_under_the_name_of_a_bed_file(pairwave: Tool) -> None:
+    part = shard(pairwave, "search --pattern ACGT t.fa", 1)
+    [warning] = pairwave.warnings(f"merge {part} -o sites.bed")
+    assert "the parts hold tsv" in warning
+    part = shard(pairwave, "search --pattern ACGT t.fa -f bed", 1)
+    assert pairwave.warnings(f"merge {part} -o sites.bed") == []
+
+
 def test_a_part_that_is_cut_or_changed(pairwave: Tool) -> None:
     part = pairwave.read(shard(pairwave, "pairs --literal A C", 1))
     for at in [*range(0, len(part), 13), len(part) - 1]:
