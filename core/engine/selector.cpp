@@ -32,7 +32,9 @@ Selector::Selector(const SelectionOptions& options, const Scoring& scoring, Deta
   if (!ranks_by_score() || could_hide_tie || best_may_fail) on_device_.top.reset();
   selection_ = {scoring.scheme, on_device_, scoring.identity};
   sparse_ = selection_.bounds_scores() || selection_.top() > 0 || options.max_evalue;
-  keeps_all_ = !sparse_ && !reads_alignments_ && top() == 0 && !options.min_similarity;
+  // A bound may be too lax to give a floor. It is a threshold all the same, and a pair without an alignment fails it.
+  const bool bounded = options.min_score || options.max_distance || options.min_similarity;
+  keeps_all_ = !sparse_ && !reads_alignments_ && top() == 0 && !bounded;
   top_has_bar_ = top() > 0 && rank_ != Rank::identity && !could_hide_tie && !options.max_evalue;
 }
 

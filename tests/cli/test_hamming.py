@@ -20,7 +20,7 @@ def test_unequal_lengths_are_an_error_unless_pairs_are_selected(pairwave: Tool) 
     pairwave.write("s.fa", RAGGED)
     assert "record 'a' has length 6 and 'stub' has 3" in pairwave.refusal("all s.fa -m hamming -o out", INPUT_ERROR)
     assert "no Hamming distance" in pairwave.refusal("pairs s.fa -m hamming -o out", INPUT_ERROR)
-    for threshold in ("--max-distance 9", "--min-similarity 0", "--min-query-coverage 0.5"):
+    for threshold in ("--max-distance 9", "--min-similarity 0", "--min-score -1e10", "--min-query-coverage 0.5"):
         assert pairwave.rows(f"all s.fa -m hamming {threshold}", "query,target,distance") == ["a b 6", "a c 1", "b c 6"]
     assert pairwave.rows("all s.fa -m hamming --top 1 --verify 20", "query,target") == ["a c", "b a", "c a"]
 
