@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pairwave VERSION 0.1.0 DESCRIPTION "Exact comparison of many sequence pairs, on a GPU or on CPU vector units"
+project(pairwave VERSION 0.2.0 DESCRIPTION "Exact comparison of many sequence pairs, on a GPU or on CPU vector units"
         LANGUAGES CXX)
 
 option(PAIRWAVE_CUDA "Build the GPU backend" ON)
@@ -81,6 +81,18 @@ function(add_layer name)
   endforeach()
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${view})
+endfunction()
+
+# Most of a source's compile time goes to library headers, so each folder of these targets is compiled as one unit.
+function(compile_by_folder)
+  foreach(target IN LISTS ARGN)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+      string(REGEX MATCH "^[^/]+" folder ${source})
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    endforeach()
+  endforeach()
 endfunction()
 
 add_subdirectory(kernels)

@@ -30,6 +30,8 @@ target_link_libraries(pairwave_output PUBLIC pairwave_engine pairwave_system Pkg
 add_layer(pairwave_core FOLDERS api job options report shards HEADERS doctor.hpp errors.hpp job.hpp run.hpp version.hpp)
 target_link_libraries(pairwave_core PUBLIC pairwave_input pairwave_output PRIVATE nlohmann_json::nlohmann_json)
 
+compile_by_folder(pairwave_engine pairwave_system pairwave_input pairwave_output pairwave_core)
+
 # What other programs link to. It holds every layer, and exports only the public interface.
 set(layers pairwave_core pairwave_input pairwave_output pairwave_system pairwave_engine pairwave_kernels)
 add_library(pairwave_library SHARED)

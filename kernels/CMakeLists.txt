@@ -6,8 +6,8 @@ target_include_directories(pairwave_types INTERFACE include)
 
 add_layer(pairwave_kernels FOLDERS . EXCEPT cuda/)
 target_link_libraries(pairwave_kernels PUBLIC pairwave_types PRIVATE PkgConfig::HIGHWAY)
-# SSSE3 is within a few years of SSE4, and each target costs compile time.
-target_compile_definitions(pairwave_kernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3)")
+# Each target costs compile time. SSSE3 is within a few years of SSE4, and the lower bits are later forms of AVX-512.
+target_compile_definitions(pairwave_kernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3+HWY_AVX3-1)")
 
 if(PAIRWAVE_CUDA)
   target_sources(pairwave_kernels PRIVATE

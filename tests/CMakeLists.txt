@@ -31,7 +31,7 @@ add_test(NAME engine COMMAND engine_tests --gtest_brief=1)
 # The sanitizers are slow to compile library headers, so their builds read those once for each layer.
 if(PAIRWAVE_SANITIZE OR CMAKE_CXX_FLAGS MATCHES -fsanitize)
   set_target_properties(pairwave_engine pairwave_system pairwave_input pairwave_output pairwave_core pairwave_cli
-    PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
 else()
   add_test(NAME library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library.sh ${PROJECT_BINARY_DIR})
 endif()

@@ -3,7 +3,6 @@
 #include "core/output/formats/make.hpp"
 
 namespace pairwave::formats {
-namespace {
 
 class Square : public Format {
  public:
@@ -21,8 +20,6 @@ class Square : public Format {
   Column column_;
   Detail detail_;
 };
-
-}  // namespace
 
 class Matrix final : public Square {
  public:
