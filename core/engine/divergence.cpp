@@ -1,7 +1,7 @@
 #include "core/engine/divergence.hpp"
 
+#include "kernels/cpu/close_pairs.hpp"
 #include "kernels/cpu/tuning.hpp"
-#include "kernels/cpu/vector_kernels.hpp"
 
 namespace pairwave {
 

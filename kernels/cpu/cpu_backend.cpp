@@ -7,6 +7,7 @@
 #include <list>
 #include <numeric>
 
+#include "kernels/cpu/close_pairs.hpp"
 #include "kernels/cpu/hamming_backend.hpp"
 #include "kernels/cpu/task_runner.hpp"
 #include "kernels/cpu/tuning.hpp"

@@ -11,6 +11,9 @@
 
 class FurthestPoints {
  public:
+  /// The band that would fill the matrix otherwise.
+  enum class Rival : uint8_t { lone_pair, pairs_in_lanes };
+
   static bool suits(const Scheme& scheme) {
     if (scheme.local() || !scheme.uniform || scheme.worst_score >= scheme.best_score) return false;
     // Without a reward for matches, overhangs on both sides would put every diagonal in the first wave.
@@ -27,10 +30,10 @@ class FurthestPoints {
 
   /// The highest penalty up to which this method is faster than a band with strips of `strip_rows`, and also fits in
   /// `bytes` of memory.
-  [[nodiscard]] int affordable_penalty(int strip_rows, size_t bytes) const {
+  [[nodiscard]] int affordable_penalty(Rival rival, int strip_rows, size_t bytes) const {
     // A penalty s takes s * s / slope points, and rows * (s / slope + strip_rows) cells.
-    const double rows =
-        static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? kBitCellsPerPoint : kAffineCellsPerPoint);
+    const int bit_cells = rival == Rival::lone_pair ? kLoneBitCellsPerPoint : kBitCellsPerPoint;
+    const double rows = static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? bit_cells : kAffineCellsPerPoint);
     const double break_even = (rows + std::sqrt(rows * rows + 4 * rows * strip_rows * costs_.slope)) / 2;
     const double room = std::min<double>(kMaxPoints, static_cast<double>(bytes) / (2.0 * sizeof(int) * layers()));
     // A score keeps few of its points, so it may compute more. But threads can share a band, and not these.
@@ -109,7 +112,13 @@ class FurthestPoints {
     const auto s = static_cast<int>(penalty(row, column, score));
     const bool stay = !reaches(kBest, s, row, column);
     const bool diagonal = equal || reaches(kBest, s - costs_.mismatch, row - 1, column - 1);
-    if (layers() == 1) return {diagonal, reaches(kBest, s - costs_.gap.extend, row - 1, column), stay, stay};
+    if (layers() == 1) {
+      // Where the query is in the columns, the tie rule prefers a step to the left.
+      const int before = s - costs_.gap.extend;
+      const bool up =
+          scheme_.swapped ? !reaches(kBest, before, row, column - 1) : reaches(kBest, before, row - 1, column);
+      return {diagonal, up, stay, stay};
+    }
     const auto is_steep = [&](Layer layer) { return scheme_.two_gap_costs() && reaches(layer, s, row, column); };
     const bool up = reaches(kDown, s, row, column) || is_steep(kSteepDown);
     return {diagonal, up, stay, stay, is_steep(up ? kSteepDown : kSteepAcross), stay, stay};
@@ -117,11 +126,21 @@ class FurthestPoints {
 
  private:
   using Points = Vectors<int32_t>;
+  using Mask = hn::Mask<Points::Tag>;
   enum Layer : uint8_t { kBest, kDown, kAcross, kSteepDown, kSteepAcross, kLayers };
 
   /// Stands for no point. Waves are padded with it as far as later ones look, so that no look-up needs a test.
   static constexpr int kNone = INT32_MIN / 2;
   static constexpr int kMaxMargin = 64;
+  static constexpr int64_t kMaxPoints = int64_t{1} << 22;
+  /// What one point costs, in cells of the band that it competes with. A lone pair's band runs at a lower rate.
+  static constexpr int kBitCellsPerPoint = 256;
+  static constexpr int kLoneBitCellsPerPoint = 80;
+  static constexpr int kAffineCellsPerPoint = 8;
+  /// A narrower wave gains nothing from sliding its points side by side.
+  static constexpr int kFewestGatheredPoints = 8;
+  /// Only the first four symbols always equal themselves, and not each other. Any other has one of these bits.
+  static constexpr uint64_t kUnsure = 0xfcfcfcfcfcfcfcfc;
 
   struct Gap {
     int open;
@@ -251,13 +270,16 @@ class FurthestPoints {
   /// Moves each point that is further than in the wave before along its equal letters.
   template <bool Literal>
   PAIRWAVE_STEP void slide_all(const Wave& wave, int s, const int* cheaper) {
+    const Points::Tag tag;
     int* best = wave.rows[kBest];
     const Pair pair = pair_;
+    const bool in_lanes = wave.high - wave.low >= kFewestGatheredPoints && (Literal || !scheme_.tokens);
     for (int d = wave.low, high = wave.high; d <= high; d += Points::kLanes) {
-      const auto gained =
-          hn::And(at(best + d) > hn::Max(at(cheaper + d), Points::all(-1)), hn::FirstN(Points::Tag(), high + 1 - d));
+      auto unfinished =
+          hn::And(at(best + d) > hn::Max(at(cheaper + d), Points::all(-1)), hn::FirstN(tag, high + 1 - d));
+      if (in_lanes && !hn::AllFalse(tag, unfinished)) unfinished = slide_lanes<Literal>(pair, d, best + d, unfinished);
       uint64_t lanes = 0;
-      hn::StoreMaskBits(Points::Tag(), gained, reinterpret_cast<uint8_t*>(&lanes));
+      hn::StoreMaskBits(tag, unfinished, reinterpret_cast<uint8_t*>(&lanes));
       for (; lanes != 0; lanes &= lanes - 1) {
         const int diagonal = d + std::countr_zero(lanes);
         const int edge = lesser(pair.m, pair.n - diagonal);
@@ -267,18 +289,43 @@ class FurthestPoints {
     }
   }
 
+  /// Most points meet a mismatch within four letters. This finishes those among the `moving` ones, which start at
+  /// `diagonal`, and returns the others.
+  template <bool Literal>
+  PAIRWAVE_STEP static Mask slide_lanes(const Pair& pair, int diagonal, int* points, Mask moving) {
+    const Points::Tag tag;
+    const auto diagonals = hn::Iota(tag, 0) + Points::all(diagonal);
+    const auto before = at(points);
+    const Mask inside =
+        hn::And(moving, before + Points::all(3) < hn::Min(Points::all(pair.m), Points::all(pair.n) - diagonals));
+    const auto letters = [&](const uint8_t* symbols, Points::Word places) {
+      return hn::GatherOffset(tag, reinterpret_cast<const int*>(symbols), hn::IfThenElseZero(inside, places));
+    };
+    const auto a = letters(pair.rows, before);
+    const auto b = letters(pair.columns, before + diagonals);
+    const auto none_in = [&](Points::Word bits, uint64_t bytes) {
+      return (bits & Points::all(bytes)) == hn::Zero(tag);
+    };
+    Mask finished = hn::AndNot(a == b, inside);
+    if (!Literal) finished = hn::And(finished, none_in(a | b, kUnsure));
+    auto after = before;
+    for (const uint64_t bytes : {0xffU, 0xffffU, 0xffffffU}) {
+      after = hn::IfThenElse(hn::And(finished, none_in(a ^ b, bytes)), after + Points::all(1), after);
+    }
+    hn::StoreU(after, tag, points);
+    return hn::AndNot(finished, moving);
+  }
+
   /// Follows equal letters, eight at a time, up to the matrix's edge. A set has spare bytes after every sequence.
   template <bool Literal>
   [[nodiscard]] PAIRWAVE_STEP int slide(const Pair& pair, int diagonal, int row, int edge) const {
-    // Only for the first four symbols do equal bytes always mean equal letters.
-    constexpr uint64_t kUnsure = Literal ? 0 : 0xfcfcfcfcfcfcfcfc;
     while (row < edge) {
       if (Literal || !scheme_.tokens) {
         uint64_t a = 0;
         uint64_t b = 0;
         std::memcpy(&a, pair.rows + row, 8);
         std::memcpy(&b, pair.columns + row + diagonal, 8);
-        const uint64_t doubtful = (a ^ b) | (a & kUnsure);
+        const uint64_t doubtful = (a ^ b) | (Literal ? 0 : a & kUnsure);
         if (doubtful == 0) {
           row = Literal ? skip_vectors(pair, diagonal, row + 8, edge) : row + 8;
           continue;

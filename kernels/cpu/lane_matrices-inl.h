@@ -200,6 +200,7 @@ class LaneMatrices {
 
   template <class Scores>
   void offer_columns(const Scores& scores, int s, int column) {
+#pragma GCC unroll 1
     for (int lane = 0; lane < kLanes; ++lane) {
       if (active_[lane]) offer_column<Strip>(scheme_, scores, lane, rows(s, lane).first, column, outcomes_[lane]);
     }

@@ -293,7 +293,9 @@ class LongMatrix {
       if constexpr (Strip::kLocal) {
         if (HWY_LIKELY(hn::AllFalse(typename Ops::Tag(), strip.best > Ops::all(outcome.wanted - 1)))) return;
         const auto scores = column_of(strip);
-        for (int lane = greater(0, column - last + 1); lane < kLanes && column - lane >= first; ++lane) {
+        const int started = lesser(kLanes, column - first + 1);
+#pragma GCC unroll 1
+        for (int lane = greater(0, column - last + 1); lane < started; ++lane) {
           offer_column<Strip>(scheme_, scores, lane, first_row(lane), column - lane + 1, outcome);
         }
         strip.best = Ops::all(0);
@@ -325,6 +327,7 @@ class LongMatrix {
     } else if constexpr (!Strip::kBitParallel) {
       if (!scheme_.free_query.end || last < pair_.n) return;
       const auto scores = column_of(strip);
+#pragma GCC unroll 1
       for (int lane = 0; lane < kLanes; ++lane)
         offer_column<Strip>(scheme_, scores, lane, first_row(lane), last, outcome);
     }

@@ -67,12 +67,8 @@ constexpr int next_cut(int last, int needed) {
 /// so many at a time.
 inline constexpr int kColumnsPerReport = 512;
 
-/// What one furthest point costs, in cells of the band that it competes with.
-inline constexpr int kBitCellsPerPoint = 256;
-inline constexpr int kAffineCellsPerPoint = 8;
 /// A pair shares its vectors in a grid, so furthest points must beat a lone band by this factor in the penalty.
 inline constexpr int kBandsPerGridPair = 2;
-inline constexpr int64_t kMaxPoints = int64_t{1} << 22;
 
 inline constexpr GridPolicy kHammingGridPolicy = {.min_parallel = 8, .max_length = 1 << 16};
 /// A Hamming task's column sequences stay in the cache while its row sequences pass. These bound them.

@@ -3,6 +3,7 @@
 
 #include "kernels/cpu/collector.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/recurrence/walk.hpp"
 
 namespace pairwave::cpu {
 
@@ -35,6 +36,10 @@ struct PairTask {
   Alignment* alignments = nullptr;
   Buffer<Run>* runs = nullptr;  ///< The task's own; null if no CIGAR is wanted.
   size_t trace_bytes = 0;
+
+  [[nodiscard]] Run* room_for_runs(const Pair& pair) const;
+  /// Finishes the walk of a pair, whose runs are at `walked`, and stores its alignment.
+  void deliver(uint32_t index, Walk walk, const Run* walked) const;
 };
 
 /// Some of a grid's row sequences, longest first, against its column sequences [first_column, last_column).
@@ -54,11 +59,10 @@ std::vector<GridTask> wide_tasks(const Grid& grid, Collector& collector, std::ve
 /// The row sequences that one task should have.
 size_t rows_per_grid_task(const Scheme& scheme);
 
-/// Whether furthest points score the pair faster than a grid would.
-bool is_close_pair(const Scheme& scheme, const Pair& pair, Workspace& workspace);
-
 /// These return the set of Kernel bits that they used. They throw Cancelled soon after a stop request.
 unsigned run_grid_task(const GridTask& task, Workspace& workspace);
 unsigned run_pair_task(const PairTask& task);
+unsigned run_pair_task_in_bits(const PairTask& task);
+unsigned run_pair_task_in_cells(const PairTask& task);
 
 }  // namespace pairwave::cpu

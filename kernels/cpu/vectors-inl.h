@@ -79,9 +79,11 @@ PAIRWAVE_STEP auto column_of(const Strip& strip) {
   return scores;
 }
 
-/// Offers one lane's cells of such a column.
+/// Offers one lane's cells of such a column. This seldom runs, so neither it nor the loops around it are unrolled: the
+/// copies would take longer to compile than the kernels.
 template <class Strip, class Scores>
 void offer_column(const Scheme& scheme, const Scores& scores, int lane, int first_row, int column, Outcome& outcome) {
+#pragma GCC unroll 1
   for (int k = greater(0, -first_row); k < Strip::kRows; ++k) {
     const int row = first_row + k + 1;
     outcome.offer(Strip::untilted(scheme, scores[k][lane], row, column), row, column);

@@ -103,6 +103,14 @@ class Walk {
     int most = lesser(lesser(row_ - greater(top_row, 0), column_), kMatchesAtOnce);
     if (scheme.local()) most = lesser(most, greater(1, score_ / scheme.best_score));
     int length = 1;
+#ifndef __CUDA_ARCH__
+    constexpr int kAtOnce = 16;
+    while (scheme.literal && !scheme.tokens && length + kAtOnce <= most &&
+           __builtin_memcmp(pair.rows + row_ - length - kAtOnce, pair.columns + column_ - length - kAtOnce, kAtOnce) ==
+               0) {
+      length += kAtOnce;
+    }
+#endif
     while (length < most && pair.equal(scheme, row_ - length, column_ - length)) ++length;
     score_ -= length * scheme.best_score;
     go(Op::match, length);

@@ -378,6 +378,8 @@ TEST_P(FastKernels, GivesUpPastTheHitLimit) {
   EXPECT_EQ(check_rectangle(*backend, set, {0, kAll, 0, kAll}), "");
 }
 
+TEST_P(FastKernels, LongNearTwinsFollowTheTieRule) { expect_right(long_near_twins(rules())); }
+
 TEST_P(FastKernels, BandsWiden) { expect_right(kilobase_pairs(rules())); }
 
 TEST_P(FastKernels, LongAgainstShort) { expect_right(thin_pairs(rules())); }

@@ -274,6 +274,20 @@ const Workload& searches(const Rules& rules) {
   });
 }
 
+const Workload& long_near_twins(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    Sequence a = generator.fresh(2100);
+    Sequence b = a;
+    for (const int start : {300, 1000, 1700}) {
+      // A repeat that is shifted by one letter needs an insertion and a deletion, in either order.
+      const Sequence repeat = generator.repeat(2, 31);
+      std::copy(repeat.begin(), repeat.end() - 1, a.begin() + start);
+      std::copy(repeat.begin() + 1, repeat.end(), b.begin() + start);
+    }
+    workload.add_pair(a, b);
+  });
+}
+
 const Workload& kilobase_pairs(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
     const Sequence whole = generator.fresh(2300);

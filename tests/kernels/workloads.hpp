@@ -68,6 +68,8 @@ const Workload& aligned_genomes(const oracle::Rules& rules);
 const Workload& one_of_each_size(const oracle::Rules& rules);
 const Workload& repeats(const oracle::Rules& rules);
 const Workload& boundary_lengths(const oracle::Rules& rules);
+/// Pairs too long for a lane, and so close that a CPU takes furthest points. Each difference has several best paths.
+const Workload& long_near_twins(const oracle::Rules& rules);
 const Workload& kilobase_pairs(const oracle::Rules& rules);
 const Workload& very_long_pairs(const oracle::Rules& rules);
 const Workload& thin_pairs(const oracle::Rules& rules);

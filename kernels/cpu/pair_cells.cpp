@@ -1,0 +1,64 @@
+// Listed pairs in the affine modes, global and local.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <limits>
+#include <numeric>
+#include <optional>
+#include <unordered_map>
+
+#include "kernels/cpu/close_pairs.hpp"
+#include "kernels/cpu/narrowing.hpp"
+#include "kernels/cpu/teamwork.hpp"
+#include "kernels/cpu/tuning.hpp"
+#include "kernels/cpu/vector_kernels.hpp"
+#include "kernels/recurrence/checkpoints.hpp"
+#include "kernels/recurrence/walk.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/pair_cells.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace pairwave::cpu::HWY_NAMESPACE {
+namespace {
+
+#include "kernels/cpu/pair_task-inl.h"
+
+template <bool Local, int GapCosts>
+unsigned run_affine(const PairTask& task, std::vector<uint32_t> indices) {
+  using Long = Gotoh<CellOps<int32_t>, kLongCellRows, Local, GapCosts>;
+  const Scheme& scheme = *task.scheme;
+  const bool lanes = scheme.uniform && scheme.symbols < 16 && !scheme.free_query.end && scheme.worst_score <= 0;
+  unsigned kernels =
+      lanes ? run_in_lanes<Gotoh<CellOps<int16_t>, kCellRows, Local, GapCosts>, ComparedScores>(task, indices) : 0;
+  for (const uint32_t index : indices) {
+    kernels |=
+        scheme.uniform ? run_alone<Long, ComparedScores>(task, index) : run_alone<Long, GatheredScores>(task, index);
+  }
+  return kernels;
+}
+
+}  // namespace
+
+unsigned run_pair_cells(const PairTask& task) {
+  std::vector<uint32_t> indices(task.indices.begin(), task.indices.end());
+  return with_affine_form(*task.scheme,
+                          [&]<bool Local, int GapCosts>() { return run_affine<Local, GapCosts>(task, indices); });
+}
+
+}  // namespace pairwave::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pairwave::cpu {
+
+HWY_EXPORT(run_pair_cells);
+
+unsigned run_pair_task_in_cells(const PairTask& task) { return HWY_DYNAMIC_DISPATCH(run_pair_cells)(task); }
+
+}  // namespace pairwave::cpu
+#endif

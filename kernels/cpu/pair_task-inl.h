@@ -1,0 +1,131 @@
+// Scores or traces listed pairs. Short pairs run side by side, one in each vector lane. A long pair is first tried by
+// furthest points, which is fast if its sequences are nearly equal, and otherwise has whole vectors to itself.
+
+// clang-format off
+#include "kernels/recurrence/recurrences-inl.h"
+#include "kernels/cpu/vectors-inl.h"
+#include "kernels/cpu/substitutions-inl.h"
+#include "kernels/cpu/lane_matrices-inl.h"
+#include "kernels/cpu/long_matrix-inl.h"
+// clang-format on
+
+/// A pair of token sequences, numbered afresh from 1 so that its tables are small.
+struct RenumberedPair {
+  std::vector<uint32_t> rows;
+  std::vector<uint32_t> columns;
+  std::unordered_map<uint32_t, uint32_t> numbers;
+
+  Pair renumber(const Pair& pair) {
+    for (int k = 0; k < pair.n; ++k) {
+      columns.push_back(numbers.try_emplace(Pair::token(pair.columns, k), numbers.size() + 1).first->second);
+    }
+    for (int k = 0; k < pair.m; ++k) {
+      const auto found = numbers.find(Pair::token(pair.rows, k));
+      rows.push_back(found == numbers.end() ? 0 : found->second);
+    }
+    return {reinterpret_cast<const uint8_t*>(rows.data()), reinterpret_cast<const uint8_t*>(columns.data()), pair.m,
+            pair.n, pair.floor};
+  }
+};
+
+template <class Strip, template <class> class Substitution>
+unsigned run_alone(const PairTask& task, uint32_t index) {
+  using Matrix = LongMatrix<Strip, Substitution<Strip>>;
+  const Scheme& scheme = *task.scheme;
+  int slack = 0;
+  if (try_furthest_points(task, index, Matrix::kStripRows, slack)) return kFurthestPoints;
+  RenumberedPair tokens;
+  const Pair pair = scheme.tokens ? tokens.renumber(task.pairs[index]) : task.pairs[index];
+  const int symbols = scheme.tokens ? static_cast<int>(tokens.numbers.size()) + 1 : scheme.symbols;
+  Matrix matrix(scheme, pair, symbols, task.helpers, *task.workspace);
+  if (task.scores != nullptr) {
+    task.scores[index] = matrix.score(slack);
+  } else {
+    Run* runs = task.room_for_runs(pair);
+    task.deliver(index, matrix.trace(runs, task.trace_bytes), runs);
+  }
+  return kWithinPair;
+}
+
+/// The Source of substitution scores for LaneMatrices when every lane has a column sequence of its own.
+template <class Strip, class Substitution>
+class OwnColumns {
+  using Matrices = LaneMatrices<Strip>;
+  using Lane = typename Strip::Ops::Lane;
+  using Word = typename Strip::Word;
+
+ public:
+  OwnColumns(const Scheme& scheme, const Matrices& matrices, const typename Matrices::Pairs& pairs,
+             Workspace& workspace)
+      : scheme_(scheme), matrices_(matrices), substitution_(workspace.profile, scheme.symbols) {
+    const int longest = std::ranges::max(pairs, {}, &Pair::n).n;
+    codes_ = workspace.codes.get<Word>(longest);
+    for (int lane = 0; lane < Matrices::kLanes; ++lane) {
+      const Pair pair = pairs[lane];
+      Lane* code = reinterpret_cast<Lane*>(codes_) + lane;
+      for (int column = 0; column < pair.n; ++column, code += Matrices::kLanes) {
+        *code = static_cast<Lane>(Substitution::code(pair.columns[column]));
+      }
+      // These columns match nothing in an affine strip, so they cannot raise a local score.
+      for (int column = pair.n; column < longest; ++column, code += Matrices::kLanes) {
+        *code = static_cast<Lane>(Substitution::code(Strip::kBitParallel ? 0 : scheme.symbols));
+      }
+    }
+  }
+
+  auto strip(int s) {
+    substitution_.load(scheme_, [&](int lane) { return matrices_.rows(s, lane); });
+    return [substitution = substitution_, codes = codes_](ptrdiff_t column) {
+      return [&substitution, code = codes[column]](int k) { return substitution(code, k); };
+    };
+  }
+
+ private:
+  const Scheme& scheme_;
+  const Matrices& matrices_;
+  Substitution substitution_;
+  Word* codes_;
+};
+
+/// Runs the pairs in lanes, and leaves in `indices` those that it could not.
+template <class Strip, template <class> class Substitution>
+unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
+  using Matrices = LaneMatrices<Strip>;
+  const Scheme& scheme = *task.scheme;
+  const auto fits = std::ranges::stable_partition(indices, [&](uint32_t index) {
+    const int longer = greater(task.pairs[index].m, task.pairs[index].n);
+    return longer > kMaxLaneLength || !(Strip::kBitParallel || scheme.fits_16_bits(longer, longer));
+  });
+  const std::vector<uint32_t> fitting(fits.begin(), fits.end());
+  indices.erase(fits.begin(), fits.end());
+
+  unsigned kernels = 0;
+  Matrices matrices(scheme, *task.workspace);
+  for (size_t first = 0; first < fitting.size(); first += Matrices::kLanes) {
+    const auto group = std::span(fitting).subspan(first, lesser<size_t>(Matrices::kLanes, fitting.size() - first));
+    typename Matrices::Pairs pairs;
+    for (size_t lane = 0; lane < pairs.size(); ++lane) {
+      pairs[lane] = task.pairs[group[lane < group.size() ? lane : 0]];
+      if (lane >= group.size()) pairs[lane].floor = kUnknown;
+    }
+    matrices.set_rows(pairs);
+    if (4 * group.size() <= pairs.size() ||
+        (task.scores == nullptr && matrices.record_bytes(pairs) > task.trace_bytes)) {
+      indices.insert(indices.end(), group.begin(), group.end());
+      continue;
+    }
+    kernels = kPairLanes;
+    OwnColumns<Strip, Substitution<Strip>> source(scheme, matrices, pairs, *task.workspace);
+    if (task.scores != nullptr) {
+      const auto scores = matrices.score(pairs, source);
+      for (size_t lane = 0; lane < group.size(); ++lane) task.scores[group[lane]] = scores[lane];
+      continue;
+    }
+    matrices.record(pairs, static_cast<int>(group.size()), source);
+    for (int lane = 0; lane < std::ssize(group); ++lane) {
+      Run* runs = task.room_for_runs(pairs[lane]);
+      task.deliver(group[lane], matrices.walk(pairs[lane], lane, runs), runs);
+    }
+  }
+  return kernels;
+}
