@@ -134,6 +134,7 @@ std::unique_ptr<Devices> Context::open_cpu(const Workload& workload) {
                               .listed_pairs = size_t{1} << 13,
                               .pairs = 1e8 * threads,
                               .cells = kCpuBatchSeconds * cpu_cells_per_second(workload.scheme) * threads,
+                              .copied_bytes = (size_t{5} << 19) * divide_up<size_t>(threads, batches),
                               .sparse_share = 0.25};
   const size_t trace_bytes = std::min(memory() / 2 / threads, kMaxCpuTraceBytes);
   const auto make = [&](const Scheme& scheme) {

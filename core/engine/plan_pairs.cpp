@@ -46,6 +46,9 @@ class StreamedPairs final : public ListingPlanner {
       : ListingPlanner(scoring, shard), queries_(queries), own_targets_(targets), alternate_(&queries == &targets) {}
 
  private:
+  /// Fewer would not keep the threads busy, so the cache matters less.
+  static constexpr size_t kFewPairs = 64;
+
   [[nodiscard]] Cursor& targets() { return alternate_ ? queries_ : own_targets_; }
   [[nodiscard]] uint64_t records_per_pair() const { return alternate_ ? 2 : 1; }
 
@@ -61,8 +64,9 @@ class StreamedPairs final : public ListingPlanner {
     const auto budget = static_cast<double>(limits.bytes);
     const auto most = std::min(limits.listed_pairs, static_cast<size_t>(budget / 2 / per_pair) + 1);
     double bytes = 0;
-    for (size_t pairs = 0; pairs < most && bytes < budget;) {
-      const auto room = static_cast<size_t>((budget - bytes) / per_byte / 2);
+    size_t copied = 0;
+    for (size_t pairs = 0; pairs < most && bytes < budget && (pairs < kFewPairs || copied < limits.copied_bytes);) {
+      const size_t room = std::min(static_cast<size_t>((budget - bytes) / per_byte), limits.copied_bytes) / 2;
       const uint64_t available = std::min(queries_.available(room), targets().available(room)) / records_per_pair();
       const uint64_t count = std::clamp<uint64_t>(available, 1, (most - pairs) * shard().count);
       const uint64_t foreign = queries_before_mine();
@@ -70,14 +74,14 @@ class StreamedPairs final : public ListingPlanner {
       if (record_bytes == 0) break;
       if (shard().count == 1) {
         pairs += count;
-        bytes += static_cast<double>(count) * per_pair + static_cast<double>(record_bytes) * per_byte;
+        copied += record_bytes;
       } else {
         // A shard has few of each block's pairs. It copies them at once, so that it does not keep the blocks alive.
         copy_slices(foreign * records_per_pair(), batch);
         pairs = batch.own_queries.size();
-        bytes = static_cast<double>(pairs) * per_pair +
-                static_cast<double>(batch.own_queries.bytes() + batch.own_targets.bytes()) * per_byte;
+        copied = batch.own_queries.bytes() + batch.own_targets.bytes();
       }
+      bytes = static_cast<double>(pairs) * per_pair + static_cast<double>(copied) * per_byte;
     }
     batch.bytes = static_cast<size_t>(bytes);
     batch.results.progress = queries_.progress();
@@ -110,6 +114,7 @@ class StreamedPairs final : public ListingPlanner {
 
   void fill(Batch& batch) const override {
     copy_slices(0, batch);
+    if (alternate_) require_neighbours(batch.own_queries, batch.own_targets);
     if (!alternate_) require_same_places(batch.own_queries, batch.own_targets);
     batch.slots.resize(batch.own_queries.size());
     for (uint32_t index = 0; index < batch.slots.size(); ++index) batch.slots[index] = {index, index};
@@ -123,6 +128,16 @@ class StreamedPairs final : public ListingPlanner {
     throw InputError((*query < *target ? targets : queries).origin + ": row " +
                      std::to_string(std::min(*query, *target) + 1) + " has no sequence, but its partner in " +
                      (*query < *target ? queries : targets).origin + " has one");
+  }
+
+  /// So would the rows of one table, after a pair of which only one row lacks a sequence.
+  static void require_neighbours(const Records& queries, const Records& targets) {
+    for (size_t k = 0; k < std::min(queries.places.size(), targets.places.size()); ++k) {
+      const uint64_t partner = queries.places[k] ^ 1;
+      if (targets.places[k] == partner) continue;
+      throw InputError(queries.origin + ": row " + std::to_string(partner + 1) +
+                       " has no sequence, but its partner has one");
+    }
   }
 
   [[noreturn]] static void refuse_counts(const Cursor& shorter, const Cursor& longer) {

@@ -14,7 +14,8 @@ struct BatchLimits {
   size_t listed_pairs = 0;
   double pairs = 0;
   double cells = 0;
-  double sparse_share = 1;  ///< Of `rows`, for a sparse batch, whose few hits stand for much work.
+  size_t copied_bytes = SIZE_MAX;  ///< Of streamed pairs, which are then still in the cache when they are compared.
+  double sparse_share = 1;         ///< Of `rows`, for a sparse batch, whose few hits stand for much work.
   Detail detail = Detail::score;
   bool sparse = false;  ///< Most pairs may be rejected.
   size_t queries = SIZE_MAX;

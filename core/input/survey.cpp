@@ -50,12 +50,10 @@ void Survey::add_sequence(std::string_view piece) {
   sequence_bytes_ += piece.size();
   if (tokens_) {
     for (const char c : piece) residues_ += !std::exchange(in_token_, !is_blank(c)) && !is_blank(c) ? 1 : 0;
-  } else if (only_plain_bases(piece)) {
-    counts_['A'] += piece.size();
-    residues_ += piece.size();
-    if (!piece.empty()) run_ = 0;
   } else {
-    count_each(piece);
+    // A whole genome may come as one piece, and a single N should not slow all of it down.
+    constexpr size_t kStretch = 512;
+    for (size_t at = 0; at < piece.size(); at += kStretch) count(piece.substr(at, kStretch));
   }
   has_uppercase_ = has_uppercase_ || std::ranges::any_of(piece, [](char c) { return c >= 'A' && c <= 'Z'; });
   if (std::cmp_greater(residues_ - residues_before_, max_residues_)) {
@@ -64,7 +62,13 @@ void Survey::add_sequence(std::string_view piece) {
   if (residues_ > enough_) throw Enough();
 }
 
-void Survey::count_each(std::string_view piece) {
+void Survey::count(std::string_view piece) {
+  if (only_plain_bases(piece)) {
+    counts_['A'] += piece.size();
+    residues_ += piece.size();
+    run_ = 0;
+    return;
+  }
   uint64_t letters = 0;
   size_t run = run_;
   size_t longest_run = 0;

@@ -44,7 +44,7 @@ class Survey final : public RecordSink {
   [[nodiscard]] bool has_descriptions() const { return has_descriptions_; }
 
  private:
-  void count_each(std::string_view piece);
+  void count(std::string_view piece);
   [[nodiscard]] uint64_t count_of(std::string_view characters) const;
   [[nodiscard]] double per_record(uint64_t total) const {
     return static_cast<double>(total) / static_cast<double>(std::max<uint64_t>(1, records_));

@@ -39,6 +39,17 @@ def test_rows_without_a_sequence_are_skipped_but_counted(pairwave: Tool, missing
     assert "2 rows have no sequence" in warning and "line 3" in warning
 
 
+def test_a_skipped_row_never_shifts_partners(pairwave: Tool) -> None:
+    def table(name: str, rows: str) -> str:
+        return pairwave.write(name, "id,seq\n" + "".join(f"x,{row}\n" for row in rows.split()))
+
+    job = "pairs --sequence-column seq"
+    assert pairwave.rows(f"{job} {table('a', 'A AC NA NA G GT')}", "query_index,target_index") == ["0 1", "4 5"]
+    assert "row 2 has no sequence" in pairwave.refusal(f"{job} {table('a', 'A NA C CG NA GT')}", INPUT_ERROR)
+    assert "row 1 has no sequence" in pairwave.refusal(f"{job} {table('a', 'NA A C CG G NA')}", INPUT_ERROR)
+    assert "b: row 1 has no" in pairwave.refusal(f"{job} {table('a', 'A NA')} {table('b', 'NA A')}", INPUT_ERROR)
+
+
 def test_a_name_may_start_like_a_comment(pairwave: Tool) -> None:
     pairwave.write("sheet", "Name,Sequence,Note\n#1,ACGT,\n#2,ACGA\n#3,ACG,x\n")
     assert pairwave.rows(f"all sheet {COLUMNS}", "query,target") == ["#1 #3"]
