@@ -95,8 +95,8 @@ std::string free_ends(const Job& job) {
     return when(name_of(job.scoring.free_ends.value()) != "target",
                 "is always target in search; --region anchors a pattern");
   }
-  if (mode_of(job.scoring) == Mode::lcs) return "needs -m edit or -m global";
-  if (mode_of(job.scoring) == Mode::local) return "needs -m edit or -m global; with -m local all ends are free";
+  if (mode_of(job.scoring) == Mode::lcs) return "needs -m edit, hamming or global";
+  if (mode_of(job.scoring) == Mode::local) return "needs -m edit, hamming or global; with -m local all ends are free";
   const FreeEnds ends = job.scoring.free_ends.value();
   const std::string name = name_of(ends);
   if (query_overhangs(ends).any() && target_overhangs(ends).any() && !affine(job)) {

@@ -31,7 +31,7 @@ extern "C" void clean_up_and_die(int number) {
 }
 
 void handle_signals() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGUSR1, SIGUSR2}) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2}) {
     // A signal that the caller chose to ignore, as nohup does, stays ignored.
     if (std::signal(number, clean_up_and_die) == SIG_IGN) std::ignore = std::signal(number, SIG_IGN);
   }

@@ -31,7 +31,7 @@ def start_and_stall(pairwave: Tool, prefix: list[str]) -> "subprocess.Popen[byte
     return process
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM])
 def test_a_signal_leaves_only_the_older_result(pairwave: Tool, number: signal.Signals) -> None:
     with start_and_stall(pairwave, ["env", "--default-signal"]) as process:
         process.send_signal(number)
