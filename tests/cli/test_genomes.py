@@ -1,13 +1,16 @@
 """Two gap costs, single free ends, and whole genomes."""
 
+import gzip
 import json
+from itertools import product
 from random import Random
 
 import pytest
 from sequences import fasta, fresh, relative, reverse_complement
-from tool import INPUT_ERROR, USAGE_ERROR, Tool
+from tool import INPUT_ERROR, ROOT, USAGE_ERROR, Tool
 
 EXTENT = "score,strand,query_start,query_end,target_start,target_end,cigar"
+VIRUSES = ROOT.parent / "shared/data/sars_cov_2.fa.gz"
 
 
 @pytest.mark.parametrize(("length", "cost"), [(1, 6), (19, 42), (20, 44), (21, 45), (300, 324)])
@@ -59,6 +62,29 @@ def test_a_matrix_of_genomes_holds_the_planted_snps(pairwave: Tool) -> None:
     pairwave.write("s.fa", fasta(genomes))
     assert pairwave.warnings("all s.fa --preset genomes -o s.phy") == []
     assert pairwave.read("s.phy").decode().splitlines() == ["3", "r 0 3 5", "a 3 0 5", "b 5 5 0"]
+
+
+@pytest.mark.heavy
+@pytest.mark.skipif(not VIRUSES.exists(), reason=f"there is no {VIRUSES}")
+def test_a_matrix_holds_the_snps_planted_in_sars_cov_2(pairwave: Tool) -> None:
+    header, *lines = gzip.decompress(VIRUSES.read_bytes()).decode().split(">")[1].splitlines()
+    assert "MN908947" in header
+    reference, random = "".join(lines).upper(), Random(1)
+    # Each sample keeps the reference's positions, with "-" for what it does not cover.
+    samples = [list(reference) for _ in range(6)]
+    for sample in samples:
+        for at in random.sample(range(400, len(reference) - 400, 50), 16):
+            sample[at] = random.choice("ACGT".replace(reference[at], ""))
+        for at in random.sample(range(1000, len(reference) - 1000), 3):
+            sample[at : at + 250] = "N" * 250
+        head, tail = random.randrange(1, 300), random.randrange(1, 300)
+        sample[:head], sample[-tail:] = "-" * head, "-" * tail
+    pairwave.write("s.fa", fasta((f"s{k}", "".join(sample).strip("-")) for k, sample in enumerate(samples)))
+    planted = [
+        sum(a != b and {a, b} < set("ACGT") for a, b in zip(*pair, strict=True)) for pair in product(samples, samples)
+    ]
+    rows = pairwave.run("all s.fa --preset genomes -f matrix --no-header").splitlines()
+    assert [int(count) for row in rows for count in row.split()[1:]] == planted
 
 
 @pytest.mark.parametrize(

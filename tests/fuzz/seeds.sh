@@ -32,3 +32,5 @@ done
 echo 'x -m global --match 1.5 --mismatch -3 --min-identity .97 --min-score -1e3 --max-distance 2' >options/scores
 echo 'x --memory 1.5GiB --shard 2/8 --device gpu:0,2 -t 4 --verify 1e3 --columns a,b' >options/running
 echo 'x -m local --max-evalue 1e-5 --min-query-coverage 97% -o x.paf.gz -aq' >options/rows
+echo 'x -m global --gap-open 4,24 --gap-extend 2,1 --free-ends query-start,target-end --mask none' >options/gaps
+echo 'x --pattern ACGT --region -30:28 --exact-end 3 --method single --order length' >options/sites
