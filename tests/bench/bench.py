@@ -2,6 +2,7 @@
 
 groups:
   peers        one core, beside the fastest exact routine of each peer (needs the installs of `./dev bench`)
+  long         one core, long reads and genomes, through the library beside WFA2 and others (needs the same installs)
   whole        one core, beside a peer's whole process (needs the installs of `./dev bench`)
   filters      one core, thresholds on large sets, beside SymScan and vsearch (needs the installs of `./dev bench`)
   search       one core, every site of guides and barcodes, beside Sassy and SeqKit (needs the same installs)

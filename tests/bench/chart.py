@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib import rc_context  # type: ignore[import-not-found, unused-ignore]
 from matplotlib.figure import Figure  # type: ignore[import-not-found, unused-ignore]
 
-from jobs import GPU, PEERS
+from jobs import GPU, LONG, PEERS
 from results import Results, rounded
 
 BLUE, ORANGE, GREEN, INK, FAINT = "#2b6cb0", "#dd6b20", "#2f855a", "#1f2328", "#d8dee4"
@@ -41,7 +41,7 @@ class Panel:
 
 def peers_panel(results: Results) -> Panel:
     bars, machines = [], set()
-    for job in PEERS.jobs:
+    for job in (*PEERS.jobs, *LONG.jobs):
         if (result := results.get(job.name)) and not result.error:
             speedup = result.speedup_over(result.fastest_peer)
             label = f"{rounded(speedup)}× {result.fastest_peer.name}"

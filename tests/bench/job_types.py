@@ -80,9 +80,11 @@ class Job:
     clusters: int | None = None
     # Why the cells per second are an effective rate: some cells are counted but never computed.
     skips_cells: str = ""
-    # Runs the job from Python instead, with lists of `str` in and arrays out. `align` is called for each pair.
+    # Runs the job from Python instead, with lists in and arrays out. `align` is called for each pair.
     # The last two are `cross` against `Sequences`, in the call that first uses them and in a later one.
-    python: Literal["matrix", "pairs", "align", "first cross", "second cross"] | None = None
+    python: Literal["matrix", "pairs", "cross", "align", "first cross", "second cross"] | None = None
+    # Whether those lists hold `str`, or else the `bytes` that a peer written in C takes.
+    as_str: bool = True
 
     def option(self, name: str) -> str | None:
         words = self.options.split()

@@ -4,7 +4,9 @@ The slices of the `peers` group give a job's slowest peer a few seconds of work.
 threshold is `--exhaustive`, so that it measures the kernels; the filters have groups of their own.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Literal
 
 from genomes import SAMPLES, BarcodedReads, Guides, SampleBarcodes, Strains
 from inputs import DataSet, Peptides, Reads, Recipe, Words
@@ -57,6 +59,13 @@ def sassy(command: str, speedup: float) -> tuple[PeerCommand]:
     return (PeerCommand("sassy", f"{command} -k 3 -j 1 -f {{0}} {{1}}", speedup, writes="sassy sites"),)
 
 
+def long_pairs(
+    name: str, command: Literal["pairs", "cross"], inputs: Inputs, options: str, peers: Mapping[str, float | None]
+) -> Job:
+    """Reading such files takes longer than comparing them, so pairwave is timed as its peers are: as a library."""
+    return Job(name, command, inputs, options, peers=peers, python=command, as_str=False)
+
+
 MILLION = 1_000_000
 GZIPPED_READS = (ReadPairs("query", MILLION, "fq.gz"), ReadPairs("target", MILLION, "fq.gz"))
 PLAIN_READS = (ReadPairs("query", 10 * MILLION, "fa"), ReadPairs("target", 10 * MILLION, "fa"))
@@ -104,6 +113,7 @@ SHORT_ALIGN = {"edlib": 2, "RapidFuzz": None}
 # WFA2's time grows with the square of the distance, so it only contends on similar pairs.
 NOISY_EDIT = {"edlib": 1, "RapidFuzz": None}
 LONG_EDIT = {"edlib": 1, "RapidFuzz": None, "WFA2": 1}
+TWO_GAP_COSTS = "-m global --gap-open 4,24 --gap-extend 2,1 --align"
 # Peak memory moves by a few percent between runs of one command, so "no more" allows for that.
 NO_MORE = 1.05
 
@@ -118,10 +128,6 @@ PEERS = Group("peers", "cpu", cores=1, figures=("seconds", "gcups"), jobs=(
     Job("global amplicons", "cross", grid("amplicons", 100, 500), "-m global", peers=SHORT_GLOBAL, skips_cells=BAND),
     Job("global 16s", "cross", grid("16s", 20, 250), "-m global", peers=SHORT_GLOBAL, skips_cells=BAND),
     Job("local proteins", "cross", proteins(16), "-m local", peers={"parasail": 3, "pyopal": 1.2}),
-    Job("edit ont", "pairs", paired("ont", copies=10), "-m edit", peers=NOISY_EDIT, skips_cells=BAND),
-    Job("edit hifi", "pairs", paired("hifi", copies=80), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
-    Job("edit sars_cov_2", "cross", grid("sars_cov_2", 20, 40), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
-    Job("edit saureus", "pairs", paired("saureus"), "-m edit", peers=LONG_EDIT, skips_cells=BAND),
     Job("edit align amplicons", "cross", grid("amplicons", 100, 500), "-m edit --align", peers=SHORT_ALIGN,
         skips_cells=BAND),
     Job("edit align 16s", "cross", grid("16s", 50, 200), "-m edit --align", peers=SHORT_ALIGN,
@@ -130,17 +136,22 @@ PEERS = Group("peers", "cpu", cores=1, figures=("seconds", "gcups"), jobs=(
         skips_cells=BAND),
     Job("global align 16s", "cross", grid("16s", 20, 125), "-m global --align", peers={"parasail": 2},
         skips_cells=BAND),
-    Job("edit align ont", "pairs", paired("ont", copies=3), "-m edit --align", peers=NOISY_EDIT, skips_cells=BAND),
-    Job("edit align hifi", "pairs", paired("hifi", copies=10), "-m edit --align", peers=LONG_EDIT, skips_cells=BAND),
-    Job("edit align sars_cov_2", "cross", grid("sars_cov_2", 8, 20), "-m edit --align", peers=LONG_EDIT,
-        skips_cells=BAND),
-    Job("edit align saureus", "pairs", paired("saureus"), "-m edit --align", peers=LONG_EDIT | {"edlib": 9},
-        skips_cells=BAND),
-    Job("global align ont", "pairs", paired("ont", 32), "-m global --align", peers={"WFA2": 1}, skips_cells=BAND),
-    Job("global align hifi", "pairs", paired("hifi", copies=40), "-m global --align", peers={"WFA2": 1},
-        skips_cells=BAND),
-    Job("global align sars_cov_2", "cross", grid("sars_cov_2", 8, 20), "-m global --align", peers={"WFA2": 1},
-        skips_cells=BAND),
+))
+
+LONG = Group("long", "cpu", cores=1, figures=("seconds",), jobs=(
+    long_pairs("edit ont", "pairs", paired("ont", copies=10), "-m edit", NOISY_EDIT),
+    long_pairs("edit hifi", "pairs", paired("hifi", copies=80), "-m edit", LONG_EDIT),
+    long_pairs("edit sars_cov_2", "cross", grid("sars_cov_2", 20, 40), "-m edit", LONG_EDIT),
+    long_pairs("edit saureus", "pairs", paired("saureus"), "-m edit", LONG_EDIT),
+    long_pairs("edit align ont", "pairs", paired("ont", copies=3), "-m edit --align", NOISY_EDIT),
+    long_pairs("edit align hifi", "pairs", paired("hifi", copies=10), "-m edit --align", LONG_EDIT),
+    long_pairs("edit align sars_cov_2", "cross", grid("sars_cov_2", 8, 20), "-m edit --align", LONG_EDIT),
+    long_pairs("edit align saureus", "pairs", paired("saureus"), "-m edit --align", LONG_EDIT | {"edlib": 9}),
+    long_pairs("global align ont", "pairs", paired("ont", 32), "-m global --align", {"WFA2": 1}),
+    long_pairs("global align hifi", "pairs", paired("hifi", copies=40), "-m global --align", {"WFA2": 1}),
+    long_pairs("global align sars_cov_2", "cross", grid("sars_cov_2", 8, 20), "-m global --align", {"WFA2": 1}),
+    long_pairs("two gap costs ont", "pairs", paired("ont", 16), TWO_GAP_COSTS, {"WFA2": 1, "ksw2": 1}),
+    long_pairs("two gap costs hifi", "pairs", paired("hifi", copies=10), TWO_GAP_COSTS, {"WFA2": 1, "ksw2": 1}),
 ))
 
 WHOLE = Group("whole", "cpu", cores=1, figures=("seconds", "peak_mib"), jobs=(
@@ -307,6 +318,6 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 ))
 # fmt: on
 
-ON_CPU = (PEERS, WHOLE, FILTERS, SEARCH, CLUSTER, PYTHON, SCALE)
+ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, CLUSTER, PYTHON, SCALE)
 ON_GPU = (GPU, GPU_WHOLE, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
 GROUPS = {group.name: group for group in (*ON_CPU, *ON_GPU, CORES)}

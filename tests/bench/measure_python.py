@@ -1,6 +1,7 @@
-"""Measures the Python package beside RapidFuzz and edlib, in this process, from lists of `str` to arrays."""
+"""Measures the Python package beside other libraries, in this process, from lists of sequences to arrays."""
 
 import sys
+import warnings
 from collections.abc import Callable
 from importlib import import_module
 from statistics import median
@@ -18,8 +19,8 @@ from results import Result
 
 
 def keywords_of(job: Job) -> dict[str, Any]:
-    words = job.options.replace("-m ", "--mode ").split()
-    return {flag[2:].replace("-", "_"): value for flag, value in zip(words[::2], words[1::2], strict=True)}
+    options = [option.split() for option in f" {job.options}".replace(" -m ", " --mode ").split(" --")[1:]]
+    return {name.replace("-", "_"): value[0] if value else True for name, *value in options}
 
 
 def run_pairwave(pw: Any, work: Workload) -> Outcome:
@@ -33,8 +34,9 @@ def run_pairwave(pw: Any, work: Workload) -> Outcome:
     if work.job.python == "matrix":
         sides = [queries] if work.job.command == "all" else [queries, targets]
         return timed(lambda: pw.matrix(*sides, **keywords).ravel())
-    if work.job.python == "pairs":
-        return timed(lambda: pw.pairs(queries, targets, **keywords)["distance"])
+    if work.job.python in ("pairs", "cross"):
+        function, column = getattr(pw, work.job.command), "distance" if work.job.mode == "edit" else "score"
+        return timed(lambda: function(queries, targets, **keywords)[column])
     held = pw.Sequences(targets)
     cross: Callable[[], Any] = lambda: pw.cross(queries, held, **keywords)["target_index"]  # noqa: E731
     if work.job.python == "second cross":
@@ -51,15 +53,18 @@ def measure_from_python(job: Job, program: Program, workspace: Workspace, result
     # The build puts the package beside the program.
     sys.path.append(str(program.path.parent / "python"))
     pw = import_module("pairwave")
-    as_read: Callable[[str], str] = str if job.option("--alphabet") == "text" else str.upper
+    warnings.filterwarnings("ignore", ".* run of 20 N")  # The peers also take N for a letter.
+    as_read: Callable[[bytes], bytes] = bytes if job.option("--alphabet") == "text" else bytes.upper
     sides: list[Any] = [
-        [as_read(letters.decode()) for _, letters in parse_fasta(workspace.path(recipe).read_bytes())]
-        for recipe in job.inputs
+        [as_read(letters) for _, letters in parse_fasta(workspace.path(recipe).read_bytes())] for recipe in job.inputs
     ]
+    if job.as_str:
+        sides = [[letters.decode() for letters in side] for side in sides]
     work = Workload(job, sides[0], sides[-1])
     first = run_pairwave(pw, work)
     routines: dict[str, dict[str, Routine]] = {
-        name: {"align, with its path": run_edlib} if name == "edlib" else ROUTINES[name](work) for name in job.peers
+        name: {"align, with its path": run_edlib} if job.python == "align" else ROUTINES[name](work)
+        for name in job.peers
     }
     peers = [fastest_exact(name, routines[name], work, first.values) for name in job.peers]
     seconds = [first.seconds]

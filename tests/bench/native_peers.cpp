@@ -1,7 +1,8 @@
-// Loops over a job's pairs with edlib, parasail and WFA2, so that no Python call stands between two pairs.
+// Loops over a job's pairs with edlib, ksw2, parasail and WFA2, so that no Python call stands between two pairs.
 // peers.py loads this library and times each call.
 #include <dlfcn.h>
 #include <edlib.h>
+#include <ksw2.h>
 #include <malloc.h>
 #include <parasail.h>
 
@@ -151,5 +152,42 @@ void run_wfa2_affine(const Pairs* pairs, int32_t* penalties, bool align, int mem
   const auto scope = align ? wfa::WFAligner::Alignment : wfa::WFAligner::Score;
   wfa2_penalties(wfa::WFAlignerGapAffine(mismatch, open, extend, scope, wfa::WFAligner::MemoryModel(memory_model)),
                  *pairs, penalties);
+}
+
+void run_wfa2_two_gap_costs(const Pairs* pairs, int32_t* penalties, bool align, int memory_model, int mismatch,
+                            int open, int extend, int second_open, int second_extend) {
+  const auto scope = align ? wfa::WFAligner::Alignment : wfa::WFAligner::Score;
+  wfa2_penalties(wfa::WFAlignerGapAffine2Pieces(mismatch, open, extend, second_open, second_extend, scope,
+                                                wfa::WFAligner::MemoryModel(memory_model)),
+                 *pairs, penalties);
+}
+
+// Debian's build of ksw2's allocator cannot go into a shared object. Without a pool, this is all that it does.
+// The brackets keep ksw2.h's macros away.
+void*(kmalloc)(void*, size_t size) { return std::malloc(size); }
+void*(kcalloc)(void*, size_t count, size_t size) { return std::calloc(count, size); }
+void*(krealloc)(void*, void* block, size_t size) { return std::realloc(block, size); }
+void(kfree)(void*, void* block) { std::free(block); }
+
+/// The letters are numbered from 0. ksw2 cannot tell whether its band holds the optimum. So it first gets one that is
+/// `slack` wider than the lengths differ, and then the band outside which no path can beat that score.
+void run_ksw2(const Pairs* pairs, int32_t* scores, bool align, int slack, int letters, const int8_t* matrix, int open,
+              int extend, int second_open, int second_extend) {
+  const auto codes = [](Sequence sequence) { return reinterpret_cast<const uint8_t*>(sequence.letters); };
+  ksw_extz_t result{};
+  for_each_pair(*pairs, scores, [&](Sequence query, Sequence target, bool) {
+    const auto score_in = [&](int band, bool trace) {
+      // APPROX_MAX only gives up the best score of an extension; that of the last cell stays exact.
+      ksw_extd2_sse(nullptr, query.length, codes(query), target.length, codes(target), letters, matrix, open, extend,
+                    second_open, second_extend, band, -1, 0, KSW_EZ_APPROX_MAX | (trace ? 0 : KSW_EZ_SCORE_ONLY),
+                    &result);
+      return result.score;
+    };
+    const int guess = score_in(slack + std::abs(query.length - target.length), false);
+    const int diagonal_steps =
+        (guess + (query.length + target.length) * second_extend) / (matrix[0] + 2 * second_extend);
+    return score_in(std::max(query.length, target.length) - diagonal_steps, align);
+  });
+  std::free(result.cigar);
 }
 }

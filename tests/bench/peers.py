@@ -8,10 +8,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib import metadata
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -60,9 +60,17 @@ class Workload:
         return bytes(sorted(set(b"".join(self.queries + self.targets)))).decode()
 
     @property
+    def gap_costs(self) -> list[tuple[int, int]]:
+        """One or two pairs of an opening and an extension."""
+        opens, extends = self.job.option("--gap-open"), self.job.option("--gap-extend")
+        if not (opens and extends):
+            return [GAP_COSTS[self.job.mode]]
+        return list(zip(map(int, opens.split(",")), map(int, extends.split(",")), strict=True))
+
+    @property
     def first_gap_and_extension(self) -> tuple[int, int]:
         """parasail and Opal charge open + (k - 1) * extend for a gap of k."""
-        gap_open, extend = GAP_COSTS[self.job.mode]
+        ((gap_open, extend),) = self.gap_costs
         return gap_open + extend, extend
 
 
@@ -204,8 +212,9 @@ def wfa2_routines(whole: Workload) -> dict[str, Routine]:
     def run_affine(memory: int, work: Workload) -> Outcome:
         # WFA2 minimises penalties. Granting each letter half of a match's reward up front, and charging it back in
         # mismatches and gaps, gives the same optimum.
-        gap_open, extend = GAP_COSTS["global"]
-        outcome = run_native("run_wfa2_affine", [memory, MISMATCH + MATCH, gap_open, extend + MATCH // 2], work)
+        gaps = [cost for gap_open, extend in work.gap_costs for cost in (gap_open, extend + MATCH // 2)]
+        function = "run_wfa2_affine" if len(work.gap_costs) == 1 else "run_wfa2_two_gap_costs"
+        outcome = run_native(function, [memory, MISMATCH + MATCH, *gaps], work)
         m, n = (np.array([len(sequence) for sequence in side]) for side in (work.queries, work.targets))
         letters = np.add.outer(m, n).ravel() if work.crossed else m + n
         return Outcome(outcome.seconds, letters * (MATCH // 2) - outcome.values)
@@ -216,9 +225,24 @@ def wfa2_routines(whole: Workload) -> dict[str, Routine]:
     return {name: partial(run_affine, model) for name, model in models.items()}
 
 
+def ksw2_routines(whole: Workload) -> dict[str, Routine]:
+    # ksw2 takes its last letter for a wildcard, so it gets one that no sequence holds.
+    letters = whole.letters + "*"
+    numbers = bytes.maketrans(letters.encode(), bytes(range(len(letters))))
+    matrix = (ctypes.c_int8 * len(letters) ** 2)(*(MATCH if a == b else -MISMATCH for a in letters for b in letters))
+
+    def run(slack: int, work: Workload) -> Outcome:
+        queries, targets = ([sequence.translate(numbers) for sequence in side] for side in (work.queries, work.targets))
+        settings = [slack, len(letters), matrix, *chain(*work.gap_costs)]
+        return run_native("run_ksw2", settings, replace(work, queries=queries, targets=targets))
+
+    return {f"proven band, after one of {slack}": partial(run, slack) for slack in (16, 64, 256)}
+
+
 ROUTINES = {
     "RapidFuzz": rapidfuzz_routines,
     "edlib": edlib_routines,
+    "ksw2": ksw2_routines,
     "parasail": parasail_routines,
     "pyopal": pyopal_routines,
     "WFA2": wfa2_routines,
@@ -226,10 +250,9 @@ ROUTINES = {
 
 
 def version_of(peer: str) -> str:
-    if peer == "WFA2":
-        return subprocess.check_output(
-            ["dpkg-query", "-W", "-f", "${source:Upstream-Version}", "libwfa2-dev"], text=True
-        )
+    if package := {"WFA2": "libwfa2-dev", "ksw2": "libminimap2-dev"}.get(peer):
+        version = subprocess.check_output(["dpkg-query", "-W", "-f", "${source:Upstream-Version}", package], text=True)
+        return version.removesuffix("+dfsg")
     if peer == "parasail":
         return ".".join(map(str, parasail.version()))
     return metadata.version(peer)

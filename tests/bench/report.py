@@ -39,7 +39,7 @@ def main() -> None:
         print(f"report: wrote {page_path}")
     else:
         print(f"report: no {page_path} to hold the tables")
-    if draw_chart(measured.get("peers", {}), measured.get("gpu", {}), chart_path):
+    if draw_chart(measured.get("peers", {}) | measured.get("long", {}), measured.get("gpu", {}), chart_path):
         print(f"report: wrote {chart_path}")
 
 

@@ -11,7 +11,7 @@ for argument in "$@"; do
 done
 
 # libedlib-dev is here for its header alone, which the edlib wheel lacks. isal has igzip.
-need_packages g++ isal libedlib-dev libwfa2-dev time
+need_packages g++ isal libedlib-dev libminimap2-dev libwfa2-dev time
 need_python bench "$here/requirements.txt"
 venv=$PAIRWAVE_TOOLS/bench
 
@@ -21,7 +21,7 @@ build_native_peers() {
   packages=$("$venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
   # The edlib and parasail symbols stay undefined: peers.py loads the wheels' libraries first.
   g++ -std=c++20 -O2 -Wall -Wextra -shared -fPIC -isystem "$packages/parasail/include" -isystem /usr/include/wfa2lib \
-    "$here/native_peers.cpp" -lwfa2cpp -lwfa2 -o "$library"
+    "$here/native_peers.cpp" -lminimap2 -lwfa2cpp -lwfa2 -o "$library"
 }
 
 # Sassy needs Rust 1.91, which Debian 12 has under another name.
