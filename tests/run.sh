@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Runs the test suites on build/, then under AddressSanitizer and UndefinedBehaviorSanitizer, and the engine's under
-# ThreadSanitizer. tests/run.sh [STAGE...] runs only some of: suites cli python conformance sanitizers threads
+# tests/run.sh [STAGE...] runs the test suites. By default it runs those that use build/: suites cli python conformance.
+# Two more make builds of their own. `sanitizers` runs the suites under AddressSanitizer and UndefinedBehaviorSanitizer,
+# and `threads` runs the engine's under ThreadSanitizer.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=tests/sanitizers.sh
@@ -52,5 +53,5 @@ stage_threads() {
   watch_threads "$THREADS/tests/engine_tests" --gtest_brief=1
 }
 
-[ $# -gt 0 ] || set -- suites cli python conformance sanitizers threads
+[ $# -gt 0 ] || set -- suites cli python conformance
 run_stages "$@"
