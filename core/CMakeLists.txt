@@ -1,4 +1,5 @@
 find_package(BZip2 REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB 2021.5 REQUIRED)
@@ -21,7 +22,7 @@ target_link_libraries(pairwave_system PUBLIC pairwave_types PkgConfig::XXHASH)
 # Input and output are adapters on either side of the engine. Neither knows the other.
 add_layer(pairwave_input FOLDERS input)
 target_link_libraries(pairwave_input
-  PUBLIC pairwave_engine pairwave_system
+  PUBLIC pairwave_engine pairwave_system Iconv::Iconv
   PRIVATE BZip2::BZip2 PkgConfig::DECODERS PkgConfig::HTSLIB)
 
 add_layer(pairwave_output FOLDERS output)

@@ -19,9 +19,23 @@ function(carry_libraries prefix)
   copy_common_licences("${licences}")
 endfunction()
 
+# Debian wants one in every package.
+function(write_changelog file)
+  string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)
+  file(WRITE "${file}" "${CPACK_PACKAGE_NAME} (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n"
+       "  * See /usr/share/doc/pairwave/upgrading.md.\n\n -- ${CPACK_PACKAGE_CONTACT}  ${date}\n")
+endfunction()
+
 set(prefix "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}")
 if(CPACK_GENERATOR STREQUAL "DEB")
-  execute_process(COMMAND gzip -9n "${prefix}/share/man/man1/pairwave.1" COMMAND_ERROR_IS_FATAL ANY)
+  set(documents "${prefix}/share/doc/${CPACK_PACKAGE_NAME}")
+  write_changelog("${documents}/changelog")
+  # The package without CUDA has a name, and so a folder, of its own.
+  if(NOT EXISTS "${documents}/copyright")
+    file(COPY "${prefix}/share/doc/pairwave/copyright" DESTINATION "${documents}")
+  endif()
+  execute_process(COMMAND gzip -9n "${prefix}/share/man/man1/pairwave.1" "${documents}/changelog"
+                  COMMAND_ERROR_IS_FATAL ANY)
 else()
   carry_libraries("${prefix}")
 endif()

@@ -39,6 +39,11 @@ def test_deb_brings_its_dependencies_and_leaves_nothing_behind(packages, fresh_r
     assert list(root.folder.glob("usr/**/pairwave*")) == []
 
 
+def test_lintian_finds_no_error_in_the_deb(packages, builder):
+    builder.apt_install("lintian")
+    builder.run("lintian --fail-on error /packages/*.deb")
+
+
 def test_tarball_runs_from_any_folder_without_packages(packages, fresh_root):
     root = fresh_root()
     (tarball,) = packages.glob("*.tar.gz")

@@ -1,4 +1,5 @@
-# pairwave has no conda package: the program comes from the PATH.
+# The program comes from the PATH. If one of your channels has the package that docker/conda builds, add that channel
+# and `pairwave=0.2.0` here.
 channels:
   - conda-forge
 dependencies:

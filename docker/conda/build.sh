@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+set -euo pipefail
+
+# conda's compilers pass their settings as several words in CMAKE_ARGS.
+read -ra settings <<<"${CMAKE_ARGS:-}"
+cmake --preset release "${settings[@]}" -DCMAKE_INSTALL_PREFIX="$PREFIX" -DBoost_USE_STATIC_LIBS=OFF
+cmake --build --preset release --parallel "$CPU_COUNT" --target pairwave
+cmake --install build-release

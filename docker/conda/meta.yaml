@@ -1,0 +1,53 @@
+{% set version = "0.2.0" %}
+
+package:
+  name: pairwave
+  version: {{ version }}
+
+source:
+  # The committed source. A channel's copy of this recipe names a release's archive instead, by url and sha256.
+  git_url: ../..
+
+build:
+  number: 0
+  skip: true  # [not linux64]
+  run_exports:
+    - {{ pin_subpackage("pairwave", max_pin="x.x") }}
+  ignore_run_exports_from:
+    # CUDA's runtime is linked statically, so a user needs only the driver, and not even that for the CPU.
+    - {{ compiler("cuda") }}
+
+requirements:
+  build:
+    - {{ compiler("cxx") }}
+    - {{ compiler("cuda") }}
+    - {{ stdlib("c") }}
+    - cmake >=3.22
+    - ninja
+    - pkg-config
+  host:
+    - bzip2
+    - htslib >=1.13
+    - isa-l
+    - libboost-devel
+    - libdeflate
+    - libhwy
+    - libiconv
+    - liblzma-devel
+    - nlohmann_json
+    - tbb-devel
+    - xxhash
+    - zlib
+    - zstd
+
+test:
+  commands:
+    - pairwave --version | grep -Fx "pairwave {{ version }}"
+    - pairwave doctor
+    - pairwave pairs --literal GATTACA GCATGCT -m edit --columns distance --no-header | grep -x 4
+
+about:
+  license: MIT
+  license_family: MIT
+  license_file: LICENSE
+  summary: Exact comparison of many sequence pairs, on a GPU or on CPU vector units
