@@ -47,7 +47,7 @@ def peers_panel(results: Results) -> Panel:
             label = f"{rounded(speedup)}× {result.fastest_peer.name}"
             bars.append(Bar(job.name, speedup, label, BLUE if speedup >= 1 else ORANGE))
             machines.add(result.machine)
-    axis = "pairwave's speed over that of the fastest exact peer (left of 1×, the peer is faster)"
+    axis = "pairwave's speed over that of the fastest other exact tool (left of 1×, that tool is faster)"
     return Panel(f"One CPU core: {' and '.join(sorted(machines))}", axis, bars, ratios=True)
 
 

@@ -186,7 +186,8 @@ void run_ksw2(const Pairs* pairs, int32_t* scores, bool align, int slack, int le
     const int guess = score_in(slack + std::abs(query.length - target.length), false);
     const int diagonal_steps =
         (guess + (query.length + target.length) * second_extend) / (matrix[0] + 2 * second_extend);
-    return score_in(std::max(query.length, target.length) - diagonal_steps, align);
+    // In a band of a single diagonal, ksw2 finds no path.
+    return score_in(std::max(query.length, target.length) - diagonal_steps + 1, align);
   });
   std::free(result.cigar);
 }

@@ -59,7 +59,7 @@ def conditions(group: Group, jobs: list[Job], results: Results) -> str:
     if group.device == "gpu" and (on_cpu := [job.name for job in jobs if results[job.name].device == "cpu"]):
         sentences.append(f"`--device auto` chose the CPUs for: {'; '.join(on_cpu)}.")
     if peers := distinct(f"{peer.name} {peer.version}" for entry in entries for peer in entry.peers):
-        sentences.append(f"Peers: {', '.join(peers)}.")
+        sentences.append(f"Other tools: {', '.join(peers)}.")
     return " ".join(sentences)
 
 
@@ -69,7 +69,7 @@ def table_of(group: Group, results: Results) -> str:
     text_columns = {0, 1}
     if any(job.speedups for job in jobs):
         text_columns |= {len(headings), len(headings) + 3}
-        headings += ["fastest peer", "its seconds", "speed-up", "over other peers"]
+        headings += ["fastest other tool", "its seconds", "speed-up", "over the rest"]
     paragraphs = [
         markdown(headings, text_columns, [row_of(group, job, results) for job in jobs]),
         conditions(group, jobs, results),
