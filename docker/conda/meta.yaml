@@ -39,6 +39,8 @@ requirements:
     - xxhash
     - zlib
     - zstd
+  run:
+    - htslib >=1.13
 
 test:
   commands:
