@@ -321,7 +321,11 @@ class LongMatrix {
       if (own != nullptr) own->report(column - (kLanes - 1));
     }
     if (own != nullptr) own->report(INT32_MAX);
+    offer_swept(strip, s, last, outcome);
+  }
 
+  /// Offers the ends that strip s holds after its last column.
+  PAIRWAVE_STEP void offer_swept(const Strip& strip, int s, int last, Outcome& outcome) const {
     if constexpr (Strip::kLocal) {
       for (const int best : Ops::lanes(strip.best)) outcome.score = greater(outcome.score, best);
     } else if constexpr (!Strip::kBitParallel) {
@@ -329,7 +333,7 @@ class LongMatrix {
       const auto scores = column_of(strip);
 #pragma GCC unroll 1
       for (int lane = 0; lane < kLanes; ++lane)
-        offer_column<Strip>(scheme_, scores, lane, first_row(lane), last, outcome);
+        offer_column<Strip>(scheme_, scores, lane, tiling_.first_row(s) + lane * Strip::kRows, last, outcome);
     }
   }
 
