@@ -99,11 +99,12 @@ class GzipSource final : public CompressedSource {
     state_.avail_in = in.size();
     state_.next_out = reinterpret_cast<uint8_t*>(out.data());
     state_.avail_out = out.size();
-    const int status = isal_inflate(&state_);
+    // After an error, ISA-L's counts may lie outside the buffers.
+    if (isal_inflate(&state_) != ISAL_DECOMP_OK) corrupt();
     in = in.last(state_.avail_in);
     out = out.last(state_.avail_out);
     inside_member_ = state_.block_state != ISAL_BLOCK_FINISH;
-    if (status != ISAL_DECOMP_OK || (last && inside_member_ && out.size() == room)) corrupt();
+    if (last && inside_member_ && out.size() == room) corrupt();
   }
 
   /// Any thread may call this.

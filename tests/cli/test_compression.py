@@ -57,3 +57,8 @@ def test_gzip_padded_with_zeros(pairwave: Tool, compressor: str, zeros: int) -> 
     padded = compress(pairwave, compressor, ">a\nAC\n>b\nAG\n") + bytes(zeros)
     assert pairwave.rows(f"pairs {pairwave.write('s.gz', padded * 2)}", "query,target,score") == ["a b 1"] * 2
     assert "corrupt" in pairwave.refusal(f"pairs {pairwave.write('s.gz', padded + b'more text')}", INPUT_ERROR)
+
+
+def test_gzip_whose_damage_derails_the_decoder(pairwave: Tool) -> None:
+    damaged = bytes.fromhex("1f8b0800034e4342492e737261b4ab2fcf4be57274000ff1e3523053484cd64d2fe5b24b00")
+    assert "corrupt" in pairwave.refusal(f"pairs {pairwave.write('s.gz', damaged)}", INPUT_ERROR)
