@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/engine/results.hpp"
+#include "kernels/prefetch.hpp"
 
 namespace pairwave::cluster {
 namespace {
@@ -20,8 +21,8 @@ void gather(const Records& from, std::span<const uint32_t> indices, Records& to)
   for (size_t first = 0; first < indices.size(); first += kGroup) {
     const std::span<const uint32_t> group = indices.subspan(first, std::min(kGroup, indices.size() - first));
     for (const uint32_t index : group) {
-      __builtin_prefetch(from.names[index].data());
-      __builtin_prefetch(from.sequences.symbols(index));
+      prefetch(from.names[index].data());
+      prefetch(from.sequences.symbols(index));
     }
     for (const uint32_t index : group) {
       to.names.add(from.names[index]);
@@ -40,7 +41,7 @@ void Collection::add(const Records& block, std::span<const uint64_t> abundances,
   std::vector<uint32_t> hashes(block.size());
   for (uint32_t k = 0; k < block.size(); ++k) {
     hashes[k] = hash_of(block.symbols(k, symbol_bytes_));
-    __builtin_prefetch(&table_[hashes[k] & (table_.size() - 1)]);
+    prefetch(&table_[hashes[k] & (table_.size() - 1)]);
   }
   for (uint32_t k = 0; k < block.size(); ++k) {
     const std::span<const uint8_t> symbols = block.symbols(k, symbol_bytes_);

@@ -6,6 +6,7 @@
 
 #include "core/filters/index.hpp"
 #include "kernels/cpu/short_pattern.hpp"
+#include "kernels/prefetch.hpp"
 
 namespace pairwave {
 namespace {
@@ -115,7 +116,7 @@ class DeletionIndex final : public Index {
   /// Many targets share a variant with the query and are yet too far from it.
   void measure(std::span<const uint8_t> query, std::span<Candidate> candidates) const {
     if (candidates.empty()) return;
-    for (const Candidate& candidate : candidates) __builtin_prefetch(targets_.symbols(candidate.target));
+    for (const Candidate& candidate : candidates) prefetch(targets_.symbols(candidate.target));
     const cpu::ShortPattern pattern(scheme_, query);
     for (Candidate& candidate : candidates) candidate.edits = pattern.distance(symbols_of(targets_, candidate.target));
   }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "kernels/portable.hpp"
+#include "kernels/prefetch.hpp"
 
 namespace pairwave {
 namespace {
@@ -74,13 +75,13 @@ Postings::Postings(uint32_t records, size_t expected_keys, bool checked, const K
 }
 
 void Postings::prefetch_places(std::span<const uint64_t> keys) const {
-  for (const uint64_t key : keys) __builtin_prefetch(&starts_[bucket_of(key)]);
+  for (const uint64_t key : keys) prefetch(&starts_[bucket_of(key)]);
 }
 
 void Postings::prefetch_buckets(std::span<const uint64_t> keys) const {
   for (const uint64_t key : keys) {
-    __builtin_prefetch(entries_.data() + starts_[bucket_of(key)]);
-    __builtin_prefetch(entries_.data() + starts_[bucket_of(key) + 1]);
+    prefetch(entries_.data() + starts_[bucket_of(key)]);
+    prefetch(entries_.data() + starts_[bucket_of(key) + 1]);
   }
 }
 

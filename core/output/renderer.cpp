@@ -3,6 +3,8 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include "kernels/prefetch.hpp"
+
 namespace pairwave {
 namespace {
 
@@ -26,8 +28,8 @@ void prefetch_targets(const Results& results, std::span<const QuerySlot> slots) 
   for (const QuerySlot& slot : slots) {
     if (slot.end - slot.begin > kMaxScatteredPairs) continue;
     for (const ScoredPair& pair : results.pairs_of(slot)) {
-      __builtin_prefetch(results.targets->names[pair.target].data());
-      __builtin_prefetch(&results.targets->sequences.lengths()[pair.target]);
+      prefetch(results.targets->names[pair.target].data());
+      prefetch(&results.targets->sequences.lengths()[pair.target]);
     }
   }
 }

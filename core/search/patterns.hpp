@@ -3,6 +3,7 @@
 #include "core/engine/records.hpp"
 #include "core/scoring/scoring.hpp"
 #include "kernels/cpu/long_sweep.hpp"
+#include "kernels/prefetch.hpp"
 
 namespace pairwave::search {
 
@@ -35,7 +36,7 @@ class Patterns {
   [[nodiscard]] const cpu::LongSweep& sweep(uint32_t pattern) const { return sweeps_[pattern]; }
   /// Thousands of patterns do not fit in the cache.
   void prefetch(uint32_t needle) const {
-    __builtin_prefetch(pattern(pattern_of(needle)).data());
+    pairwave::prefetch(pattern(pattern_of(needle)).data());
     if (!sweeps_.empty()) sweeps_[pattern_of(needle)].prefetch();
   }
 

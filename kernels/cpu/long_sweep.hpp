@@ -7,6 +7,7 @@
 #include "kernels/alignment.hpp"
 #include "kernels/buffer.hpp"
 #include "kernels/pair.hpp"
+#include "kernels/prefetch.hpp"
 
 namespace pairwave::cpu {
 
@@ -31,7 +32,7 @@ class LongSweep {
   /// are this pattern, and then any letters that are known to equal its last columns. `runs` has room for the CIGAR.
   Alignment trace(const Scheme& scheme, const Pair& pair, Workspace& workspace, Run* runs) const;
 
-  void prefetch() const { __builtin_prefetch(profile_.data()); }
+  void prefetch() const { pairwave::prefetch(profile_.data()); }
 
  private:
   template <class Record, class Visit>

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/output/columns.hpp"
+#include "kernels/prefetch.hpp"
 
 namespace pairwave::python {
 namespace {
@@ -16,7 +17,7 @@ void mirror(Cell* cells, size_t size, size_t first, size_t last) {
       const size_t bottom = std::min(top + kTile, last);
       // The processor does not foresee so many short reads by itself.
       for (size_t column = left; column < std::min(left + kTile, last); ++column) {
-        for (size_t row = top; row < bottom; row += 64 / sizeof(Cell)) __builtin_prefetch(&cells[column * size + row]);
+        for (size_t row = top; row < bottom; row += 64 / sizeof(Cell)) prefetch(&cells[column * size + row]);
       }
       for (size_t row = top; row < bottom; ++row) {
         for (size_t column = left; column < std::min(left + kTile, row); ++column) {

@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "kernels/prefetch.hpp"
+
 namespace pairwave::python {
 namespace {
 
@@ -14,7 +16,7 @@ std::optional<Views> views_of(const nb::tuple& objects) {
   Views views(objects.size());
   const auto item = [&](size_t k) { return PyTuple_GetItem(objects.ptr(), static_cast<Py_ssize_t>(k)); };
   for (size_t k = 0; k < views.size(); ++k) {
-    if (k + kAhead < views.size()) __builtin_prefetch(item(k + kAhead));
+    if (k + kAhead < views.size()) prefetch(item(k + kAhead));
     const std::optional<std::string_view> view = view_of(item(k));
     if (!view) return std::nullopt;
     views[k] = *view;
@@ -58,7 +60,7 @@ class Strings final : public Labelled {
   void add_sequence(size_t index, RecordSink& sink) const override {
     constexpr size_t kCacheLine = 64;
     const std::string_view later = sequences_[std::min(index + kAhead, size() - 1)].substr(0, 4 * kCacheLine);
-    for (size_t at = 0; at < later.size(); at += kCacheLine) __builtin_prefetch(&later[at]);
+    for (size_t at = 0; at < later.size(); at += kCacheLine) prefetch(&later[at]);
     sink.add_text(sequences_[index]);
   }
 
