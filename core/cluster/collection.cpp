@@ -21,8 +21,8 @@ void gather(const Records& from, std::span<const uint32_t> indices, Records& to)
   for (size_t first = 0; first < indices.size(); first += kGroup) {
     const std::span<const uint32_t> group = indices.subspan(first, std::min(kGroup, indices.size() - first));
     for (const uint32_t index : group) {
-      prefetch(from.names[index].data());
-      prefetch(from.sequences.symbols(index));
+      touch(from.names[index].data());
+      touch(from.sequences.symbols(index));
     }
     for (const uint32_t index : group) {
       to.names.add(from.names[index]);

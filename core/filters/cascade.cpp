@@ -74,10 +74,11 @@ class Cascade {
            static_cast<double>(rectangles_.pairs(queries, part.range)) * pair_cost / 2;
   }
 
-  /// Calls find(place, haul), which returns how many candidates it has kept, on all threads for each place up to
-  /// `count`. Whenever the candidates fill their room, it calls drain(first, last, hauls) for the places that are done.
-  template <class Find, class Drain>
-  Queries in_waves(size_t count, Find find, Drain drain) {
+  /// On all threads, for each place up to `count`, it looks up the query that ask(place) gives, if any. Then it calls
+  /// use(place, found, haul), which returns how many candidates it has kept. Whenever the candidates fill their room,
+  /// it calls drain(first, last, hauls) for the places that are done.
+  template <class Ask, class Use, class Drain>
+  Queries in_waves(const Index& index, TargetRange range, size_t count, Ask ask, Use use, Drain drain) {
     constexpr size_t kPlacesPerTurn = 16;
     const size_t threads = std::min<size_t>(plan_.threads(), divide_up(count, 2 * kPlacesPerTurn));
     std::vector<Haul> hauls(threads, {{plan_.limit(), *batch_.results.targets, batch_.results.scoring->strands()}});
@@ -85,10 +86,19 @@ class Cascade {
       std::atomic<size_t> next = first;
       std::atomic<size_t> kept = 0;
       plan_.for_each()(threads, [&](size_t thread) {
+        std::vector<Finder::Query> asked;
+        std::array<size_t, kPlacesPerTurn> places = {};
         for (size_t start = 0; kept <= plan_.room() && (start = next.fetch_add(kPlacesPerTurn)) < count;) {
-          size_t found = 0;
-          for (size_t k = start; k < std::min(count, start + kPlacesPerTurn); ++k) found += find(k, hauls[thread]);
-          kept += found;
+          asked.clear();
+          for (size_t place = start; place < std::min(count, start + kPlacesPerTurn); ++place) {
+            places.at(asked.size()) = place;
+            if (const std::optional<Finder::Query> query = ask(place)) asked.push_back(*query);
+          }
+          size_t in_turn = 0;
+          hauls[thread].finder.find(index, range, asked, [&](size_t k, const Finder::Found& found) {
+            in_turn += use(places.at(k), found, hauls[thread]);
+          });
+          kept += in_turn;
         }
       });
       const size_t last = std::min(count, next.load());
@@ -100,13 +110,15 @@ class Cascade {
     return failed;
   }
 
+  [[nodiscard]] auto ask_each(std::span<const uint32_t> queries) const {
+    return [this, queries](size_t k) { return Finder::Query{*batch_.results.queries, queries[k], shape_}; };
+  }
+
   /// Returns the queries for which the index does not pay.
   Queries look_up(const Index& index, TargetRange range, std::span<const uint32_t> queries) {
     const Scoring& scoring = *batch_.results.scoring;
     const bool scored = index.gives_edit_distances() && scoring.scheme.mode == Mode::edit && !scoring.both_strands;
-    const auto find = [&](size_t k, Haul& haul) -> size_t {
-      if (k + 2 < queries.size()) haul.finder.expect(index, *batch_.results.queries, queries[k + 2]);
-      const Finder::Found found = haul.finder.find(index, range, {*batch_.results.queries, queries[k], shape_});
+    const auto list = [&](size_t k, const Finder::Found& found, Haul& haul) -> size_t {
       if (!found.pays()) {
         haul.failed.push_back(queries[k]);
         return 0;
@@ -120,7 +132,7 @@ class Cascade {
       haul.scored += scored ? found.examined : 0;
       return found.candidates.size();
     };
-    return in_waves(queries.size(), find, [&](size_t /*first*/, size_t /*last*/, std::span<Haul> hauls) {
+    const auto score = [&](size_t /*first*/, size_t /*last*/, std::span<Haul> hauls) {
       Buffer<ScoredPair>& pairs = hauls[0].pairs;
       for (Haul& haul : hauls.subspan(1)) pairs.insert(pairs.end(), haul.pairs.begin(), haul.pairs.end());
       if (!scored) {
@@ -132,7 +144,8 @@ class Cascade {
         haul.pairs.clear();
         scored_elsewhere_ += std::exchange(haul.scored, 0);
       }
-    });
+    };
+    return in_waves(index, range, queries.size(), ask_each(queries), list, score);
   }
 
   /// The same for a top. A first look-up lists only the most promising candidates. Mostly they set a bar that no other
@@ -142,8 +155,7 @@ class Cascade {
     std::vector<Field> fields(queries.size());
     // For each query whose list was cut short: every candidate before this one has been entered.
     std::vector<std::optional<Candidate>> cuts(queries.size());
-    const auto list_first = [&](size_t k, Haul& haul) {
-      const Finder::Found found = haul.finder.find(index, range, {*batch_.results.queries, queries[k], shape_});
+    const auto list_first = [&](size_t k, const Finder::Found& found, Haul& haul) {
       if (!found.affords_top(selector_.top())) {
         haul.failed.push_back(queries[k]);
         return size_t{0};
@@ -156,12 +168,16 @@ class Cascade {
       if (end != found.candidates.end()) cuts[k] = *end;
       return fields[k].waiting.size();
     };
-    const auto list_rest = [&](size_t k, Haul& haul) -> size_t {
-      if (!cuts[k]) return 0;
+    const auto ask_rest = [&](size_t k) -> std::optional<Finder::Query> {
+      if (!cuts[k]) return std::nullopt;
+      const uint32_t query = fields[k].query;
+      const std::optional<float> rank = contest_.rank_to_reach(fields[k]);
+      if (rank && plan_.limit().of_query(batch_.results.queries->length(query), rank) < cuts[k]->edits)
+        return std::nullopt;
+      return Finder::Query{*batch_.results.queries, query, shape_, rank};
+    };
+    const auto list_rest = [&](size_t k, const Finder::Found& found, Haul& haul) {
       Field& field = fields[k];
-      const std::optional<float> rank = contest_.rank_to_reach(field);
-      if (rank && plan_.limit().of_query(batch_.results.queries->length(field.query), rank) < cuts[k]->edits) return 0;
-      const Finder::Found found = haul.finder.find(index, range, {*batch_.results.queries, field.query, shape_, rank});
       std::erase_if(found.candidates,
                     [&](const Candidate& c) { return c < *cuts[k] || !contest_.could_lead(field, c); });
       if (found.pays()) {
@@ -177,8 +193,8 @@ class Cascade {
       contest_.run(std::span(fields).subspan(first, last - first));
       for (size_t k = first; k < last; ++k) fields[k].waiting.shrink_to_fit();
     };
-    Queries failed = in_waves(queries.size(), list_first, decide);
-    std::ranges::copy(in_waves(queries.size(), list_rest, decide), std::back_inserter(failed));
+    Queries failed = in_waves(index, range, queries.size(), ask_each(queries), list_first, decide);
+    std::ranges::copy(in_waves(index, range, queries.size(), ask_rest, list_rest, decide), std::back_inserter(failed));
     keep(fields);
     return failed;
   }

@@ -3,6 +3,7 @@
 // that at most k deletions make, and the index holds the hashes of all such variants of the targets.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/filters/index.hpp"
 #include "kernels/cpu/short_pattern.hpp"
@@ -12,6 +13,8 @@ namespace pairwave {
 namespace {
 
 static_assert(kMaxDeletionLength <= cpu::ShortPattern::kMaxLength);
+
+constexpr size_t kKeysAtOnce = 256;
 
 /// A variant's hash is the sum of these numbers, one for each place and the symbol in it.
 constexpr auto kTerms = [] {
@@ -23,12 +26,18 @@ constexpr auto kTerms = [] {
   return terms;
 }();
 
-size_t count_variants(int length, int deletions) {
-  size_t total = 1;
-  size_t ways = 1;
-  for (int k = 1; k <= std::min(length, deletions); ++k) total += ways = ways * (length - k + 1) / k;
-  return total;
-}
+/// [deletions][length] is the most variants that a sequence has.
+constexpr auto kVariants = [] {
+  std::array<std::array<size_t, kMaxDeletionLength + 1>, kMaxDeletions + 1> counts = {};
+  for (int deletions = 0; deletions <= kMaxDeletions; ++deletions) {
+    counts[deletions].fill(1);
+    // The last letter stays or goes.
+    for (int length = 1; deletions > 0 && length <= kMaxDeletionLength; ++length) {
+      counts[deletions][length] = counts[deletions][length - 1] + counts[deletions - 1][length - 1];
+    }
+  }
+  return counts;
+}();
 
 /// Hashes each variant of a sequence in constant time.
 class Variants {
@@ -39,7 +48,7 @@ class Variants {
       uint64_t sum = tails_[shift][length_] = 0;
       for (int k = length_ - 1; k >= shift; --k) tails_[shift][k] = sum += kTerms[k - shift][symbols[k]];
     }
-    keys.resize(count_variants(length_, deletions_));
+    keys.resize(kVariants[deletions_][length_]);
     keys[0] = tails_[0][0];
     keys.resize((deletions_ > 0 ? delete_from<0>(0, keys[0], keys.data() + 1) : keys.data() + 1) - keys.data());
   }
@@ -48,10 +57,10 @@ class Variants {
   /// Writes the variants that one or more further deletions, at `first` or later, make of the one with this hash.
   template <int Done>
   uint64_t* delete_from(int first, uint64_t hash, uint64_t* out) const {
-    for (int k = first; k < length_; ++k) {
+    for (int k = first, previous = -1; k < length_; ++k) {
       const uint64_t shorter = *out = hash - tails_[Done][k] + tails_[Done + 1][k + 1];
       // Deleting any letter of a run gives the same variant.
-      const bool is_new = k == first || symbols_[k] != symbols_[k - 1];
+      const bool is_new = std::exchange(previous, symbols_[k]) != symbols_[k];
       out += is_new ? 1 : 0;
       if constexpr (Done + 1 < kMaxDeletions) {
         if (Done + 1 < deletions_ && is_new) out = delete_from<Done + 1>(k + 1, shorter, out);
@@ -87,38 +96,67 @@ class DeletionIndex final : public Index {
     }
   }
 
-  int find(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
-    if (!can_hash(query.symbols)) return -1;
-    const int reach = std::min(query.edits, deletions_);
-    hash(query.symbols, reach, workspace.keys);
-    const size_t postings = postings_.find(workspace.keys, workspace.buckets);
-    if (postings + unhashed_.size() > query.budget) return -1;
-
-    const size_t before = found.size();
-    list_matching(postings_, postings, range_, query.first_target, workspace, found);
-    for (const uint32_t target : unhashed_) {
-      const bool near = std::abs(targets_.length(target) - std::ssize(query.symbols)) <= reach;
-      if (near && target >= query.first_target) found.push_back({0, target});
+  void find(std::span<const Query> queries, Workspace& workspace, std::vector<Candidate>& found,
+            const Done& done) const override {
+    while (!queries.empty()) {
+      const std::span<const Query> group = queries.first(hash_group(queries, workspace.look_ups));
+      const std::span<LookUp> look_ups = std::span(workspace.look_ups).first(group.size());
+      // Each loop fetches what the next one reads.
+      for (const LookUp& look_up : look_ups) postings_.prefetch_places(look_up.keys);
+      for (const LookUp& look_up : look_ups) postings_.prefetch_buckets(look_up.keys);
+      for (size_t k = 0; k < group.size(); ++k) list_candidates(group[k], look_ups[k], workspace);
+      for (const LookUp& look_up : look_ups) {
+        for (const Candidate& candidate : look_up.candidates) {
+          touch(targets_.symbols(candidate.target));
+          touch(&targets_.lengths()[candidate.target]);
+        }
+      }
+      for (size_t k = 0; k < group.size(); ++k) {
+        measure(group[k].symbols, look_ups[k].candidates, found);
+        done(look_ups[k].reach);
+      }
+      queries = queries.subspan(group.size());
     }
-    measure(query.symbols, std::span(found).subspan(before));
-    return reach;
-  }
-
-  void expect(std::span<const uint8_t> symbols, Workspace& workspace) const override {
-    postings_.prefetch_buckets(workspace.expected_keys);
-    hash(symbols, deletions_, workspace.expected_keys);
-    postings_.prefetch_places(workspace.expected_keys);
   }
 
   [[nodiscard]] bool gives_edit_distances() const override { return true; }
 
  private:
+  /// Hashes the first few queries, whose buckets fit in the cache together, and returns their number.
+  size_t hash_group(std::span<const Query> queries, std::vector<LookUp>& look_ups) const {
+    size_t count = 0;
+    for (size_t keys = 0; count < queries.size() && keys < kKeysAtOnce; ++count) {
+      LookUp& look_up = count < look_ups.size() ? look_ups[count] : look_ups.emplace_back();
+      const Query& query = queries[count];
+      look_up.reach = can_hash(query.symbols) ? std::min(query.edits, deletions_) : -1;
+      hash(query.symbols, look_up.reach, look_up.keys);
+      keys += look_up.keys.size();
+    }
+    return count;
+  }
+
+  void list_candidates(Query query, LookUp& look_up, Workspace& workspace) const {
+    look_up.candidates.clear();
+    const bool affordable = look_up.reach >= 0 && unhashed_.size() <= query.budget;
+    query.budget -= unhashed_.size();
+    if (!affordable || !list_matching(postings_, range_, query, look_up, workspace, look_up.candidates)) {
+      look_up.reach = -1;
+      return;
+    }
+    for (const uint32_t target : unhashed_) {
+      const bool near = std::abs(targets_.length(target) - std::ssize(query.symbols)) <= look_up.reach;
+      if (near && target >= query.first_target) look_up.candidates.push_back({0, target});
+    }
+  }
+
   /// Many targets share a variant with the query and are yet too far from it.
-  void measure(std::span<const uint8_t> query, std::span<Candidate> candidates) const {
+  void measure(std::span<const uint8_t> query, std::span<const Candidate> candidates,
+               std::vector<Candidate>& found) const {
     if (candidates.empty()) return;
-    for (const Candidate& candidate : candidates) prefetch(targets_.symbols(candidate.target));
     const cpu::ShortPattern pattern(scheme_, query);
-    for (Candidate& candidate : candidates) candidate.edits = pattern.distance(symbols_of(targets_, candidate.target));
+    for (const Candidate& candidate : candidates) {
+      found.push_back({pattern.distance(symbols_of(targets_, candidate.target)), candidate.target});
+    }
   }
 
   [[nodiscard]] bool can_hash(std::span<const uint8_t> symbols) const {
@@ -127,7 +165,7 @@ class DeletionIndex final : public Index {
   }
 
   void hash(std::span<const uint8_t> symbols, int deletions, Buffer<uint64_t>& keys) const {
-    if (!can_hash(symbols)) return keys.clear();
+    if (deletions < 0 || !can_hash(symbols)) return keys.clear();
     const Variants variants(symbols, deletions, keys);
   }
 
@@ -143,10 +181,8 @@ class DeletionIndex final : public Index {
 }  // namespace
 
 IndexType deletion_index(const Scheme& scheme, int deletions) {
-  std::array<size_t, kMaxDeletionLength + 1> counts = {};
-  for (int length = 0; length <= kMaxDeletionLength; ++length) counts[length] = count_variants(length, deletions);
   return {{"deletions", deletions, std::to_array(scheme.equal)},
-          [counts](int length) { return length <= kMaxDeletionLength ? counts[length] : 1; },
+          [deletions](int length) { return length <= kMaxDeletionLength ? kVariants[deletions][length] : 1; },
           [&scheme, deletions](const SequenceSet& targets, TargetRange range, size_t keys, const ForEach& for_each) {
             return std::make_unique<DeletionIndex>(scheme, deletions, targets, range, keys, for_each);
           }};

@@ -1,27 +1,49 @@
 #include "core/filters/finder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace pairwave {
 
-Finder::Found Finder::find(const Index& index, TargetRange range, const Query& query) {
+void Finder::find(const Index& index, TargetRange range, std::span<const Query> queries, const Use& use) {
+  strands_asked_.clear();
+  for (const Query& query : queries) {
+    const TargetRange row = targets_of(query.index, query.shape, range);
+    const int edits = row.size() > 0 ? edits_of(query) : -1;
+    const auto budget = static_cast<size_t>(row_cost(range, query) / 2 / cost::kPosting);
+    for (uint32_t strand = 0; strand < strands_; ++strand) {
+      strands_asked_.push_back({symbols_of(query.records.strand(strand == 1), query.index), row.first, edits, budget});
+    }
+  }
+  candidates_.clear();
+  size_t answered = 0;
+  int reach = kAnyEdits;
+  index.find(strands_asked_, workspace_, candidates_, [&](int strand_reach) {
+    const int edits = strands_asked_[answered].edits;
+    reach = std::min({reach, edits, strand_reach});
+    if (++answered % strands_ != 0) return;
+    const size_t place = answered / strands_ - 1;
+    use(place, conclude(index, range, queries[place], edits, std::exchange(reach, kAnyEdits)));
+    candidates_.clear();
+  });
+}
+
+int Finder::edits_of(const Query& query) {
   const int m = query.records.length(query.index);
-  const TargetRange row = targets_of(query.index, query.shape, range);
+  if (query.rank) return limit_.of_query(m, query.rank);
   const auto [known, is_new] = edits_by_length_.try_emplace(m);
   if (is_new) known->second = limit_.of_query(m);
-  const int edits = query.rank ? limit_.of_query(m, query.rank) : known->second;
-  candidates_.clear();
-  if (row.size() == 0 || edits < 0) return {candidates_, std::nullopt, 0};
+  return known->second;
+}
 
-  const double n = targets_.mean_length();
+double Finder::row_cost(TargetRange range, const Query& query) const {
   // A short row costs little either way, and its look-up reads postings of earlier targets too.
-  const double row_cost = std::max(row.size(), range.size() / 8) * cost::in_rectangle(m, n);
-  int reach = edits;
-  for (uint32_t strand = 0; strand < strands_ && reach >= 0; ++strand) {
-    const std::span symbols = symbols_of(query.records.strand(strand == 1), query.index);
-    const auto budget = static_cast<size_t>(row_cost / 2 / cost::kPosting);
-    reach = std::min(reach, index.find({symbols, row.first, edits, budget}, workspace_, candidates_));
-  }
+  return std::max(targets_of(query.index, query.shape, range).size(), range.size() / 8) *
+         cost::in_rectangle(query.records.length(query.index), targets_.mean_length());
+}
+
+Finder::Found Finder::conclude(const Index& index, TargetRange range, const Query& query, int edits, int reach) {
+  const int m = query.records.length(query.index);
   if (strands_ > 1) {
     std::ranges::sort(candidates_, {}, [](const Candidate& c) { return std::pair(c.target, c.edits); });
     candidates_.resize(candidates_.size() - std::ranges::unique(candidates_, {}, &Candidate::target).size());
@@ -34,7 +56,7 @@ Finder::Found Finder::find(const Index& index, TargetRange range, const Query& q
             c.edits > limit_.of_pair(m, targets_.length(c.target)));
   });
   return {candidates_, reach < edits ? std::optional(reach + 1) : std::nullopt,
-          static_cast<size_t>(row_cost / cost::in_list(m, n)), examined};
+          static_cast<size_t>(row_cost(range, query) / cost::in_list(m, targets_.mean_length())), examined};
 }
 
 }  // namespace pairwave

@@ -31,7 +31,6 @@ class Finder {
     Shape shape;
     std::optional<float> rank = std::nullopt;  ///< That a pair must reach, beyond the thresholds.
   };
-  /// It lasts until the next look-up.
   struct Found {
     std::vector<Candidate>& candidates;
     /// Absent if the list is complete. Otherwise the targets that it leaves out have at least this many edits.
@@ -46,18 +45,23 @@ class Finder {
     }
   };
 
-  /// `range` is that of the index.
-  Found find(const Index& index, TargetRange range, const Query& query);
-  /// Tells of the query that is two look-ups away.
-  void expect(const Index& index, const Records& queries, uint32_t query) {
-    index.expect(symbols_of(queries.sequences, query), workspace_);
-  }
+  using Use = std::function<void(size_t place, const Found&)>;
+
+  /// Calls use() for each query in turn. `range` is that of the index.
+  void find(const Index& index, TargetRange range, std::span<const Query> queries, const Use& use);
 
  private:
+  /// What scoring all of the query's pairs would cost.
+  [[nodiscard]] double row_cost(TargetRange range, const Query& query) const;
+  int edits_of(const Query& query);
+  /// Takes the candidates of all strands, and the least of their reaches.
+  Found conclude(const Index& index, TargetRange range, const Query& query, int edits, int reach);
+
   const EditLimit& limit_;
   const Records& targets_;
   uint32_t strands_;
   Index::Workspace workspace_;
+  std::vector<Index::Query> strands_asked_;
   std::vector<Candidate> candidates_;
   std::unordered_map<int, int> edits_by_length_;
 };

@@ -61,23 +61,28 @@ class FlankIndex final : public Index {
             },
             for_each) {}
 
-  int find(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
-    hash_all_flanks(query.symbols, workspace.keys);
-    postings_.prefetch_places(workspace.keys);
-    postings_.prefetch_buckets(workspace.keys);
-    const size_t postings = postings_.find(workspace.keys, workspace.buckets);
-    if (postings > query.budget) return -1;
+  void find(std::span<const Query> queries, Workspace& workspace, std::vector<Candidate>& found,
+            const Done& done) const override {
+    for (const Query& query : queries) done(find_one(query, workspace, found));
+  }
+
+  [[nodiscard]] bool gives_edit_distances() const override { return true; }
+
+ private:
+  int find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const {
+    if (query.edits < 0) return -1;
+    LookUp& look_up = workspace.look_ups.front();
+    hash_all_flanks(query.symbols, look_up.keys);
+    postings_.prefetch_places(look_up.keys);
+    postings_.prefetch_buckets(look_up.keys);
     const size_t before = found.size();
-    list_matching(postings_, postings, range_, query.first_target, workspace, found);
+    if (!list_matching(postings_, range_, query, look_up, workspace, found)) return -1;
     for (Candidate& candidate : std::span(found).subspan(before)) {
       candidate.edits = edits_up_to_two(query.symbols, symbols_of(targets_, candidate.target));
     }
     return std::min(query.edits, 1);
   }
 
-  [[nodiscard]] bool gives_edit_distances() const override { return true; }
-
- private:
   const SequenceSet& targets_;
   TargetRange range_;
   Postings postings_;

@@ -31,38 +31,44 @@ class Index {
   struct Query {
     std::span<const uint8_t> symbols;
     uint32_t first_target;  ///< Earlier ones are not wanted.
-    int edits;
-    size_t budget;  ///< The look-up gives up rather than read more postings than this.
+    int edits;              ///< If it is negative, no target is wanted.
+    size_t budget;          ///< The look-up gives up rather than read more postings than this.
+  };
+  /// One query's state, on its way through a hash table.
+  struct LookUp {
+    Buffer<uint64_t> keys;
+    std::vector<std::span<const Postings::Entry>> buckets;
+    std::vector<Candidate> candidates;
+    int reach = -1;
   };
   /// One thread's working memory.
   struct Workspace {
-    Buffer<uint64_t> keys;
-    Buffer<uint64_t> expected_keys;
-    std::vector<std::span<const Postings::Entry>> buckets;
+    std::vector<LookUp> look_ups = std::vector<LookUp>(1);
     std::vector<std::span<const uint8_t>> bitmaps;
     Scratch records;
     std::vector<bool> seen;
     Buffer<uint16_t> counts;
   };
+  /// Gets a query's reach: every target that is not among its candidates is more edits away than that. The reach is
+  /// less than the query's edits, down to -1, if the index cannot see so far.
+  using Done = std::function<void(int reach)>;
 
   Index() = default;
   Index(const Index&) = delete;
   Index& operator=(const Index&) = delete;
   virtual ~Index() = default;
 
-  /// Appends each target once, and returns the reach: every target that it leaves out is more edits away than that.
-  /// The reach is less than the query's edits, down to -1, if the index cannot see so far.
-  virtual int find(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const = 0;
-  /// Tells of a query that comes soon. A short one spends most of its look-up waiting for memory, unless that is
-  /// fetched for several queries at once.
-  virtual void expect(std::span<const uint8_t> /*symbols*/, Workspace& /*workspace*/) const {}
+  /// For each query in turn, appends each candidate once and calls done(). A short query spends most of its look-up
+  /// waiting for memory, unless that is fetched for several at once.
+  virtual void find(std::span<const Query> queries, Workspace& workspace, std::vector<Candidate>& found,
+                    const Done& done) const = 0;
   /// Whether a candidate's edits are its exact edit distance.
   [[nodiscard]] virtual bool gives_edit_distances() const { return false; }
 };
 
-/// Appends each target from `first_target` on that has one of the workspace's keys, once. The workspace holds the keys'
-/// buckets, with so many `entries` in all.
-void list_matching(const Postings& postings, size_t entries, TargetRange range, uint32_t first_target,
+/// Appends each target from the query's first on that has one of the look-up's keys, once. Returns false, and appends
+/// none, if the keys have more postings than the query's budget.
+bool list_matching(const Postings& postings, TargetRange range, const Index::Query& query, Index::LookUp& look_up,
                    Index::Workspace& workspace, std::vector<Candidate>& found);
 
 /// A kind of index, with its settings.

@@ -55,16 +55,24 @@ class PieceIndex final : public Index {
     });
   }
 
-  int find(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
-    hash_windows(query.symbols, length_, workspace.keys);
-    workspace.keys.resize(std::min<size_t>(workspace.keys.size(), kMaxPieces));
-    const auto pieces = static_cast<int>(workspace.keys.size());
+  void find(std::span<const Query> queries, Workspace& workspace, std::vector<Candidate>& found,
+            const Done& done) const override {
+    for (const Query& query : queries) done(find_one(query, workspace, found));
+  }
+
+ private:
+  int find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const {
+    if (query.edits < 0) return -1;
+    LookUp& look_up = workspace.look_ups.front();
+    hash_windows(query.symbols, length_, look_up.keys);
+    look_up.keys.resize(std::min<size_t>(look_up.keys.size(), kMaxPieces));
+    const auto pieces = static_cast<int>(look_up.keys.size());
     const uint32_t first = std::max(query.first_target, range_.first) - range_.first;
-    postings_.prefetch_buckets(workspace.keys);
-    postings_.find(workspace.keys, workspace.buckets);
+    postings_.prefetch_buckets(look_up.keys);
+    postings_.find(look_up.keys, look_up.buckets);
     size_t postings = 0;
     workspace.bitmaps.clear();
-    for (auto& bucket : workspace.buckets) {
+    for (auto& bucket : look_up.buckets) {
       if (bucket.size() >= common_size_) {
         workspace.bitmaps.push_back(std::span(bitmaps_.at(std::exchange(bucket, {}).data())).subspan(first / 8));
         postings += (range_.size() - first) / kTargetsPerCommonPiece;
@@ -78,7 +86,7 @@ class PieceIndex final : public Index {
     uint16_t* counts = workspace.counts.data();
     std::copy(wild_windows_.begin() + first, wild_windows_.end(), counts + first);
     for (const auto& bits : workspace.bitmaps) count_bits(bits, counts + first - first % 8);
-    for (const auto& bucket : workspace.buckets) {
+    for (const auto& bucket : look_up.buckets) {
       uint32_t previous = UINT32_MAX;
       for (const uint32_t record : bucket) {
         counts[record] += record != previous ? 1 : 0;
@@ -103,7 +111,6 @@ class PieceIndex final : public Index {
     return reach;
   }
 
- private:
   [[nodiscard]] bool is_wild(uint8_t symbol) const { return (wildcards_ >> symbol & 1) != 0; }
 
   /// Hashes windows without a wildcard, whose starts are at least `step` apart.

@@ -133,8 +133,9 @@ void FilterPlan::try_sample(const Overview& overview, std::span<const uint32_t> 
   Finder finder(limit_, targets_, scoring_.strands());
   double failures = 0;
   double listed = 1;
-  for (uint32_t query = 0; query < queries.size(); ++query) {
-    const Finder::Found found = finder.find(index, part.range, {queries, query, Shape::full});
+  std::vector<Finder::Query> asked;
+  for (uint32_t query = 0; query < queries.size(); ++query) asked.push_back({queries, query, Shape::full});
+  finder.find(index, part.range, asked, [&](size_t /*place*/, const Finder::Found& found) {
     size_t candidates = found.candidates.size();
     bool pays = found.pays();
     if (selector_.top_has_bar()) {
@@ -147,7 +148,7 @@ void FilterPlan::try_sample(const Overview& overview, std::span<const uint32_t> 
     }
     failures += pays ? 0 : 1;
     listed += pays ? static_cast<double>(candidates) : 0;
-  }
+  });
   constexpr double kListOverRectangle = 4;
   const double listed_share = listed / part.range.size() / queries.size();
   const double share = std::min(1.0, share_ * failures / queries.size() + kListOverRectangle * listed_share);

@@ -6,6 +6,7 @@
 #include <bit>
 #include <utility>
 
+#include "kernels/cpu/bucket_scan.hpp"
 #include "kernels/portable.hpp"
 #include "kernels/prefetch.hpp"
 
@@ -48,7 +49,8 @@ Postings::Postings(uint32_t records, size_t expected_keys, bool checked, const K
     for (std::vector<uint32_t>& own : places) total += std::exchange(own[partition], total);
     edges.push_back(total);
   }
-  entries_.resize(edges.back());
+  entries_.resize(edges.back() + cpu::kBucketScanPadding);
+  std::ranges::fill(std::span(entries_).last(cpu::kBucketScanPadding), 0);
   Buffer<uint16_t> inner(edges.back());
   for_each_key([&](uint32_t place, uint64_t key, uint32_t record) {
     entries_[place] = (static_cast<Entry>(key) & check_mask_) | record;
@@ -75,13 +77,14 @@ Postings::Postings(uint32_t records, size_t expected_keys, bool checked, const K
 }
 
 void Postings::prefetch_places(std::span<const uint64_t> keys) const {
-  for (const uint64_t key : keys) prefetch(&starts_[bucket_of(key)]);
+  for (const uint64_t key : keys) touch(&starts_[bucket_of(key)]);
 }
 
 void Postings::prefetch_buckets(std::span<const uint64_t> keys) const {
   for (const uint64_t key : keys) {
-    prefetch(entries_.data() + starts_[bucket_of(key)]);
-    prefetch(entries_.data() + starts_[bucket_of(key) + 1]);
+    const Entry* start = entries_.data() + starts_[bucket_of(key)];
+    touch(start);
+    touch(start + cpu::kBucketScanPadding - 1);
   }
 }
 

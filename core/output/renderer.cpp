@@ -28,8 +28,8 @@ void prefetch_targets(const Results& results, std::span<const QuerySlot> slots) 
   for (const QuerySlot& slot : slots) {
     if (slot.end - slot.begin > kMaxScatteredPairs) continue;
     for (const ScoredPair& pair : results.pairs_of(slot)) {
-      prefetch(results.targets->names[pair.target].data());
-      prefetch(&results.targets->sequences.lengths()[pair.target]);
+      touch(results.targets->names[pair.target].data());
+      touch(&results.targets->sequences.lengths()[pair.target]);
     }
   }
 }

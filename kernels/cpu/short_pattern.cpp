@@ -1,6 +1,7 @@
 #include "kernels/cpu/short_pattern.hpp"
 
 #include <bit>
+#include <cstring>
 
 #include "kernels/recurrence/moves.hpp"
 
@@ -30,11 +31,29 @@ struct OneWord {
   };
 };
 
+constexpr size_t kWordBytes = sizeof(uint64_t);
+
+uint64_t unequal_bits(const uint8_t* a, const uint8_t* b) {
+  uint64_t first = 0;
+  uint64_t second = 0;
+  std::memcpy(&first, a, kWordBytes);
+  std::memcpy(&second, b, kWordBytes);
+  return first ^ second;
+}
+
+/// How many letters two sequences share at their starts and at their ends, as far as one word at each tells.
+std::pair<size_t, size_t> common_ends(std::span<const uint8_t> a, std::span<const uint8_t> b) {
+  const size_t shorter = lesser(a.size(), b.size());
+  if (shorter < kWordBytes) return {0, 0};
+  const size_t prefix = std::countr_zero(unequal_bits(a.data(), b.data())) / 8;
+  const size_t suffix = std::countl_zero(unequal_bits(a.last(kWordBytes).data(), b.last(kWordBytes).data())) / 8;
+  return {prefix, lesser(suffix, shorter - prefix)};
+}
+
 }  // namespace
 
-ShortPattern::ShortPattern(const Scheme& scheme, std::span<const uint8_t> query) : scheme_(scheme) {
+ShortPattern::ShortPattern(const Scheme& scheme, std::span<const uint8_t> query) : scheme_(scheme), query_(query) {
   for (size_t row = 0; row < query.size(); ++row) {
-    rows_ |= uint64_t{1} << row;
     for (uint32_t equal = scheme.equal[query[row]]; equal != 0; equal &= equal - 1) {
       profile_[std::countr_zero(equal)] |= uint64_t{1} << row;
     }
@@ -42,17 +61,25 @@ ShortPattern::ShortPattern(const Scheme& scheme, std::span<const uint8_t> query)
 }
 
 int ShortPattern::distance(std::span<const uint8_t> target) const {
+  // Equal ends never change the distance, and in close pairs they are most of the letters.
+  const auto [prefix, suffix] = scheme_.literal ? common_ends(query_, target) : std::pair<size_t, size_t>();
+  const size_t rows = query_.size() - prefix - suffix;
+  target = target.subspan(prefix, target.size() - prefix - suffix);
+
   using Strip = Myers<OneWord, 1>;
   const Strip::Costs costs(scheme_);
   Strip strip = {};
   strip.outside(scheme_);
   Strip::Edge edge = {};
   for (const uint8_t symbol : target) {
+    const uint64_t matches = profile_[symbol] >> prefix;
     strip.advance(
-        costs, [&](int /*word*/) { return profile_[symbol]; }, edge, NoRecord());
+        costs, [&](int /*word*/) { return matches; }, edge, NoRecord());
   }
   // The last column starts from the target's length, and its differences lead down to the last cell.
-  return static_cast<int>(target.size()) + std::popcount(strip.plus[0] & rows_) - std::popcount(strip.minus[0] & rows_);
+  const uint64_t in_use = rows < OneWord::kBits ? (uint64_t{1} << rows) - 1 : UINT64_MAX;
+  return static_cast<int>(target.size()) + std::popcount(strip.plus[0] & in_use) -
+         std::popcount(strip.minus[0] & in_use);
 }
 
 }  // namespace pairwave::cpu

@@ -13,14 +13,14 @@ class ShortPattern {
  public:
   static constexpr int kMaxLength = 64;
 
-  /// Of the scheme, only its equalities count.
+  /// Of the scheme, only its equalities count. The query must outlive the pattern.
   ShortPattern(const Scheme& scheme, std::span<const uint8_t> query);
 
   [[nodiscard]] int distance(std::span<const uint8_t> target) const;
 
  private:
   const Scheme& scheme_;
-  uint64_t rows_ = 0;
+  std::span<const uint8_t> query_;
   std::array<uint64_t, kMaxSymbols> profile_ = {};
 };
 
