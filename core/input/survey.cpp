@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/cpu/encode.hpp"
+
 namespace pairwave {
 namespace {
 
@@ -11,14 +13,19 @@ constexpr size_t kTelling = 20;
 /// Leaves the parser in the middle of a record.
 struct Enough {};
 
-/// The compiler vectorises this, which makes it far faster than counting each character.
-bool only_plain_bases(std::string_view piece) {
-  uint8_t others = 0;
-  for (const char c : piece) {
-    const auto lower = static_cast<uint8_t>(c | ' ');
-    others |= static_cast<uint8_t>((lower != 'a') & (lower != 'c') & (lower != 'g') & (lower != 't'));
-  }
-  return others == 0;
+/// A whole genome may come as one piece, and a single N should not slow all of it down.
+constexpr size_t kStretch = 512;
+
+/// The encoder's fast path tells this far sooner than counting each character would.
+bool only_plain_bases(std::string_view stretch) {
+  static constexpr auto kCodes = [] {
+    std::array<uint8_t, 256> codes = {};
+    codes.fill(Alphabet::kForeign);
+    for (const char base : std::string_view("ACGTacgt")) codes.at(base) = 0;
+    return codes;
+  }();
+  std::array<uint8_t, kStretch> symbols;
+  return cpu::encode_letters(kCodes, stretch, symbols.data());
 }
 
 }  // namespace
@@ -51,8 +58,6 @@ void Survey::add_sequence(std::string_view piece) {
   if (tokens_) {
     for (const char c : piece) residues_ += !std::exchange(in_token_, !is_blank(c)) && !is_blank(c) ? 1 : 0;
   } else {
-    // A whole genome may come as one piece, and a single N should not slow all of it down.
-    constexpr size_t kStretch = 512;
     for (size_t at = 0; at < piece.size(); at += kStretch) count(piece.substr(at, kStretch));
   }
   has_uppercase_ = has_uppercase_ || std::ranges::any_of(piece, [](char c) { return c >= 'A' && c <= 'Z'; });
