@@ -55,6 +55,10 @@ struct Alignments {
   std::vector<Alignment> list;
   Buffer<Run> runs;
 
+  void clear() {
+    list.clear();
+    runs.clear();
+  }
   [[nodiscard]] std::span<const Run> cigar(const Alignment& alignment) const {
     return {runs.data() + alignment.first_run, static_cast<size_t>(alignment.run_count)};
   }
@@ -90,6 +94,13 @@ class Backend {
   /// fails Scheme::can_align() gets an empty one, which is not selected.
   virtual void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
                      Alignments& alignments) = 0;
+
+  /// Does what score() and then align() of the pairs that pass would do, if the device can save a pass that way.
+  /// Otherwise it does nothing, and returns false.
+  virtual bool try_score_and_align(const Sides& /*sides*/, const Selection& /*selection*/, std::span<Hit> /*pairs*/,
+                                   bool /*cigars*/, Alignments& /*alignments*/) {
+    return false;
+  }
 
   [[nodiscard]] virtual Activity activity() const = 0;
 };

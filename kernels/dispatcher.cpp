@@ -130,6 +130,11 @@ Pair Dispatcher::orient(const Sides& sides, const Addresses& addresses, const Hi
 }
 
 void Dispatcher::score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) {
+  score_with([this](auto work, auto /*owners*/, auto scores) { score_pairs(work, scores); }, sides, selection, pairs);
+}
+
+void Dispatcher::score_with(const ScorePairs& kernel, const Sides& sides, const Selection& selection,
+                            std::span<Hit> pairs) {
   throw_if_cancelled(stop_);
   if (pairs.empty()) return;
   const Addresses addresses = place(sides);
@@ -161,7 +166,7 @@ void Dispatcher::score(const Sides& sides, const Selection& selection, std::span
     }
   }
   std::vector<int> scores(work.size(), kRejected);
-  if (!work.empty()) score_pairs(work, scores);
+  if (!work.empty()) kernel(work, owners, scores);
   for (size_t k = 0; k < work.size(); ++k) settle(*owners[k], scores[k], work[k].floor);
   const std::vector<BestWindow> best = search_windows(searches);
   for (size_t k = 0; k < best.size(); ++k) settle(*searchers[k], best[k].score, searches[k].floor);
@@ -227,6 +232,35 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
   const std::span<Alignment> traced = apart.empty() ? std::span(alignments.list).last(work.size()) : apart;
   if (!work.empty()) trace_in_windows({work, &selection, traced, cigars ? &alignments.runs : nullptr});
   for (size_t k = 0; k < apart.size(); ++k) alignments.list[places[k]] = apart[k];
+}
+
+bool Dispatcher::try_score_and_align(const Sides& sides, const Selection& selection, std::span<Hit> pairs, bool cigars,
+                                     Alignments& alignments) {
+  const auto gains = [&](const Hit& hit) {
+    return traces_while_scoring(sides.queries->length(hit.query), sides.targets->length(hit.target));
+  };
+  if (std::ranges::none_of(pairs, gains)) return false;
+
+  std::vector<Alignment> early(pairs.size());
+  const auto score_and_trace = [&](std::span<const Pair> work, std::span<Hit* const> owners, std::span<int> scores) {
+    std::vector<Alignment> traced(work.size());
+    trace_pairs({work, &selection, traced, cigars ? &alignments.runs : nullptr, scores});
+    for (size_t k = 0; k < work.size(); ++k) early[owners[k] - pairs.data()] = traced[k];
+  };
+  score_with(score_and_trace, sides, selection, pairs);
+
+  Hits untraced;
+  for (size_t k = 0; k < pairs.size(); ++k) {
+    if (pairs[k].score != kRejected && early[k].run_count == 0) untraced.push_back(pairs[k]);
+  }
+  Alignments late = {.runs = std::move(alignments.runs)};
+  align(sides, selection, untraced, cigars, late);
+  alignments.runs = std::move(late.runs);
+  auto next = late.list.begin();
+  for (size_t k = 0; k < pairs.size(); ++k) {
+    if (pairs[k].score != kRejected) alignments.list.push_back(early[k].run_count > 0 ? early[k] : *next++);
+  }
+  return true;
 }
 
 void Dispatcher::trace_in_windows(const Traces& traces) {

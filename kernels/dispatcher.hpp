@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "kernels/backend.hpp"
 #include "kernels/errors.hpp"
 
@@ -32,6 +34,9 @@ struct Traces {
   const Selection* selection = nullptr;
   std::span<Alignment> alignments;
   Buffer<Run>* runs = nullptr;  ///< Null if no CIGAR is wanted.
+  /// If there is a place for scores, the pairs have none yet. They are scored, and only those are traced for which that
+  /// takes no further pass. The alignments of the others stay without runs.
+  std::span<int> scores;
 };
 
 /// The work that is the same for every device: it orients matrices, answers trivial pairs, cuts long searches into
@@ -42,6 +47,8 @@ class Dispatcher : public Backend {
   void score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) final;
   void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
              Alignments& alignments) override;
+  bool try_score_and_align(const Sides& sides, const Selection& selection, std::span<Hit> pairs, bool cigars,
+                           Alignments& alignments) final;
 
  protected:
   struct Addresses {
@@ -60,6 +67,8 @@ class Dispatcher : public Backend {
   virtual Addresses place(const Sides& sides) = 0;
   /// Whether a grid with such pairs is better listed, because they are long and nearly equal. They are in host memory.
   virtual bool are_close(std::span<const Pair> /*sample*/) { return false; }
+  /// Whether a pair of these lengths may be traced while it is scored. Only then do Traces come with scores.
+  [[nodiscard]] virtual bool traces_while_scoring(int /*m*/, int /*n*/) const { return false; }
   virtual bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) = 0;
   /// The next two get only pairs of non-empty sequences that can be aligned, and are long enough to reach their
   /// floor.
@@ -72,6 +81,10 @@ class Dispatcher : public Backend {
     int window = 0;
   };
 
+  /// Gets the pairs that need a kernel, the hits that they stand for, and the place for their scores.
+  using ScorePairs = std::function<void(std::span<const Pair>, std::span<Hit* const>, std::span<int>)>;
+
+  void score_with(const ScorePairs& kernel, const Sides& sides, const Selection& selection, std::span<Hit> pairs);
   [[nodiscard]] std::vector<BestWindow> search_windows(std::span<const Pair> pairs);
   void trace_in_windows(const Traces& traces);
   [[nodiscard]] Pair orient(const Sides& sides, const Addresses& addresses, const Hit& hit, int floor) const;

@@ -15,8 +15,8 @@ function(add_suite name)
 endfunction()
 
 add_suite(kernel_tests
-  kernels/checks.cpp kernels/contenders.cpp kernels/kernel_tests.cpp kernels/rules.cpp kernels/scanner_tests.cpp
-  kernels/workloads.cpp)
+  kernels/cancellation_tests.cpp kernels/checks.cpp kernels/contenders.cpp kernels/kernel_tests.cpp kernels/rules.cpp
+  kernels/scanner_tests.cpp kernels/selection_tests.cpp kernels/sequence_set_tests.cpp kernels/workloads.cpp)
 target_link_libraries(kernel_tests PRIVATE pairwave_kernels pairwave_oracle PkgConfig::HIGHWAY)
 # Tests with the same rules share the oracle's answers, so the suite is split by rules.
 add_test(NAME kernels_unit_costs COMMAND kernel_tests --gtest_brief=1 --gtest_filter=*_lcs*:*_edit*:*_hamming*)

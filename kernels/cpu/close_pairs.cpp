@@ -33,29 +33,30 @@ using Rival = FurthestPoints::Rival;
 bool try_pair(const PairTask& task, uint32_t index, int strip_rows, int& slack) {
   if (!FurthestPoints::suits(*task.scheme)) return false;
   const Pair& pair = task.pairs[index];
-  FurthestPoints points(*task.scheme, pair, task.scores == nullptr, *task.workspace);
-  const int affordable = points.affordable_penalty(Rival::lone_pair, strip_rows, task.trace_bytes);
+  FurthestPoints points(*task.scheme, pair, *task.workspace);
+  const bool scored = task.scores == nullptr;
+  const int affordable = points.affordable_penalty(Rival::lone_pair, strip_rows, task.trace_bytes, scored);
   const int64_t allowed = points.penalty(pair.m, pair.n, pair.floor);
-  if (task.scores != nullptr) {
-    // The attempt may be in vain, so it stops well short of what a band would cost.
-    const int limit = allowed <= affordable ? static_cast<int>(allowed) : affordable / 2;
-    const std::optional<int> score = points.score(limit);
-    task.scores[index] = score.value_or(kRejected);
-    slack = points.unpaired_letters(limit);
-    return score.has_value() || limit == allowed;
+  if (scored && allowed > affordable) return false;
+  // The attempt may be in vain, so it stops well short of what a band would cost.
+  const int limit = allowed <= affordable ? static_cast<int>(allowed) : affordable / 2;
+  const std::optional<int> score = points.score(limit, task.alignments != nullptr ? task.trace_bytes : 0);
+  const bool traces = score && task.alignments != nullptr && points.can_trace();
+  if (traces) {
+    Run* runs = task.room_for_runs(pair);
+    Walk walk({*score, *score, points.end()}, runs);
+    walk.advance(*task.scheme, pair, 0, points);
+    task.deliver(index, walk, runs);
   }
-  if (allowed > affordable) return false;
-  if (!points.score(static_cast<int>(allowed))) return false;
-  Run* runs = task.room_for_runs(pair);
-  Walk walk({pair.floor, pair.floor, points.end()}, runs);
-  walk.advance(*task.scheme, pair, 0, points);
-  task.deliver(index, walk, runs);
-  return true;
+  if (scored) return traces;
+  task.scores[index] = score.value_or(kRejected);
+  slack = points.unpaired_letters(limit);
+  return score.has_value() || limit == allowed;
 }
 
 unsigned score_short_pairs(const PairTask& task, int strip_rows, std::vector<uint32_t>& indices) {
   if (task.scores == nullptr || !task.scheme->end_to_end() || !task.scheme->literal || task.scheme->tokens) return 0;
-  FurthestPoints points(*task.scheme, {}, false, *task.workspace);
+  FurthestPoints points(*task.scheme, {}, *task.workspace);
   int rows = 0;
   int affordable = 0;
   const size_t settled = std::erase_if(indices, [&](uint32_t index) {
@@ -76,7 +77,7 @@ unsigned score_short_pairs(const PairTask& task, int strip_rows, std::vector<uin
 
 bool is_close(const Scheme& scheme, const Pair& pair, Workspace& workspace) {
   if (!FurthestPoints::suits(scheme)) return false;
-  FurthestPoints points(scheme, pair, false, workspace);
+  FurthestPoints points(scheme, pair, workspace);
   const int strip_rows = scheme.bit_parallel() ? kBitWords * BitOps<uint64_t>::kBits : kCellRows;
   return points.score(points.affordable_penalty(Rival::pairs_in_lanes, strip_rows, SIZE_MAX) / kBandsPerGridPair)
       .has_value();

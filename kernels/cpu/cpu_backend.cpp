@@ -110,6 +110,8 @@ class CpuBackend final : public Dispatcher {
     });
   }
 
+  [[nodiscard]] bool traces_while_scoring(int m, int n) const override { return lesser(m, n) > kMaxLaneLength; }
+
   bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) override {
     Collector collector(grid, selection, limit, hits);
     const size_t rows = grid.rows.size();
@@ -150,6 +152,7 @@ class CpuBackend final : public Dispatcher {
     run(schedule.tasks(), [&](size_t index, Workspace& workspace) {
       Buffer<Run> runs;
       PairTask task = make_task(traces.pairs, schedule, index, workspace);
+      task.scores = traces.scores.data();
       task.selection = traces.selection;
       task.alignments = traces.alignments.data();
       task.runs = traces.runs != nullptr ? &runs : nullptr;

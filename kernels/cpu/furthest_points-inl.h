@@ -21,25 +21,22 @@ class FurthestPoints {
     return Penalties(scheme).margin <= kMaxMargin;
   }
 
-  /// Unless it `traces`, it keeps only the few waves that the next one needs, which stay in the cache.
-  FurthestPoints(const Scheme& scheme, const Pair& pair, bool traces, Workspace& workspace)
-      : scheme_(scheme), pair_(pair), traces_(traces), costs_(scheme), workspace_(workspace) {}
+  FurthestPoints(const Scheme& scheme, const Pair& pair, Workspace& workspace)
+      : scheme_(scheme), pair_(pair), costs_(scheme), workspace_(workspace) {}
 
   /// Moves on to another pair, and keeps the memory.
   void set_pair(const Pair& pair) { pair_ = pair; }
 
   /// The highest penalty up to which this method is faster than a band with strips of `strip_rows`, and also fits in
-  /// `bytes` of memory.
-  [[nodiscard]] int affordable_penalty(Rival rival, int strip_rows, size_t bytes) const {
+  /// `bytes` of memory, with all its waves if it `traces`.
+  [[nodiscard]] int affordable_penalty(Rival rival, int strip_rows, size_t bytes, bool traces = false) const {
     // A penalty s takes s * s / slope points, and rows * (s / slope + strip_rows) cells.
     const int bit_cells = rival == Rival::lone_pair ? kLoneBitCellsPerPoint : kBitCellsPerPoint;
     const double rows = static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? bit_cells : kAffineCellsPerPoint);
     const double break_even = (rows + std::sqrt(rows * rows + 4 * rows * strip_rows * costs_.slope)) / 2;
-    const double room = std::min<double>(kMaxPoints, static_cast<double>(bytes) / (2.0 * sizeof(int) * layers()));
-    // A score keeps few of its points, so it may compute more. But threads can share a band, and not these.
-    constexpr int kScoredPointsPerKept = 16;
+    const auto room = static_cast<double>(points_in(bytes));
     const double padding = 2 * kMaxMargin + free_diagonals();
-    if (traces_) return static_cast<int>(std::min({break_even, std::sqrt(room * costs_.slope), room / padding}));
+    if (traces) return static_cast<int>(std::min({break_even, std::sqrt(room * costs_.slope), room / padding}));
     if (padding * costs_.memory >= room) return 0;
     return static_cast<int>(
         std::min({break_even, std::sqrt(kScoredPointsPerKept * room * costs_.slope), room / costs_.memory}));
@@ -82,8 +79,9 @@ class FurthestPoints {
     return static_cast<int>((scheme_.best_score * (int64_t{pair_.m} + pair_.n) - int64_t{penalty} * costs_.unit) / 2);
   }
 
-  /// The pair's score, if its penalty is at most `limit`.
-  std::optional<int> score(int limit) {
+  /// The pair's score, if its penalty is at most `limit`. It keeps all waves for as long as they fit in `trace_bytes`.
+  /// After that it keeps only the few that the next one needs, which stay in the cache.
+  std::optional<int> score(int limit, size_t trace_bytes = 0) {
     const bool overhangs = (pair_.n > pair_.m ? scheme_.free_target : scheme_.free_query).any();
     if (std::abs(pair_.n - pair_.m) > letters_for(limit, overhangs)) return std::nullopt;
     // The most that one wave takes, with the margin before it and the part of a vector that is stored past its end.
@@ -91,22 +89,30 @@ class FurthestPoints {
     const size_t width =
         size_t{2} + free_diagonals() + (scheme_.end_to_end() ? 1 : 2) * (size_t{1} + limit / costs_.slope);
     const size_t wave_size = layers() * (width + margin) + margin + Points::kLanes;
-    const size_t kept = 1 + (traces_ ? limit : lesser(limit, costs_.memory + 2));
+    const size_t ring = wave_size * lesser(limit, costs_.memory + 2);
+    size_t room = clamped(2 * layers() * points_in(trace_bytes), ring, wave_size * limit);
     const size_t blank = margin + 1 + (costs_.overhang == 0 && !scheme_.end_to_end() ? width : 0);
-    nowhere_ = std::fill_n(workspace_.points.get<int>(kept * wave_size + margin + blank), margin, kNone);
+    nowhere_ = std::fill_n(workspace_.points.get<int>(room + wave_size + margin + blank), margin, kNone);
     int* const first = free_ = std::fill_n(nowhere_, blank, kNone);
+    can_trace_ = true;
     waves_.clear();
     limit_ = limit;
     end_ = UINT64_MAX;
     for (int s = 0; s <= limit_; ++s) {
       throw_if_cancelled(workspace_.stop);
-      if (free_ > first + (kept - 1) * wave_size) free_ = first;
+      if (free_ > first + room) {
+        free_ = first;
+        room = ring;
+        can_trace_ = false;
+      }
       add_wave(s);
     }
     return end_ != UINT64_MAX ? std::optional(score_for(limit_)) : std::nullopt;
   }
   /// Where the alignment with that score ends, as an Outcome has it.
   [[nodiscard]] uint64_t end() const { return end_; }
+  /// Whether all waves are still there, as the Moves below need.
+  [[nodiscard]] bool can_trace() const { return can_trace_; }
 
   Moves operator()(int row, int column, bool equal, int score) const {
     const auto s = static_cast<int>(penalty(row, column, score));
@@ -132,13 +138,6 @@ class FurthestPoints {
   /// Stands for no point. Waves are padded with it as far as later ones look, so that no look-up needs a test.
   static constexpr int kNone = INT32_MIN / 2;
   static constexpr int kMaxMargin = 64;
-  static constexpr int64_t kMaxPoints = int64_t{1} << 22;
-  /// What one point costs, in cells of the band that it competes with. A lone pair's band runs at a lower rate.
-  static constexpr int kBitCellsPerPoint = 256;
-  static constexpr int kLoneBitCellsPerPoint = 80;
-  static constexpr int kAffineCellsPerPoint = 8;
-  /// A narrower wave gains nothing from sliding its points side by side.
-  static constexpr int kFewestGatheredPoints = 8;
   /// Only the first four symbols always equal themselves, and not each other. Any other has one of these bits.
   static constexpr uint64_t kUnsure = 0xfcfcfcfcfcfcfcfc;
 
@@ -180,6 +179,10 @@ class FurthestPoints {
   };
 
   [[nodiscard]] int layers() const { return scheme_.two_gap_costs() ? kLayers : (costs_.gap.open == 0 ? 1 : 3); }
+  /// The padding of the waves may take as much memory again as their points.
+  [[nodiscard]] size_t points_in(size_t bytes) const {
+    return lesser(kMaxPoints, bytes / (2 * sizeof(int) * layers()));
+  }
   /// Where overhangs lose nothing, so many diagonals are in every wave.
   [[nodiscard]] int free_diagonals() const { return costs_.overhang == 0 ? greater(0, pair_.n - pair_.m) : 0; }
   [[nodiscard]] const int* rows(Layer layer, int s) const { return s < 0 ? nowhere_ : waves_[s].rows[layer]; }
@@ -367,11 +370,11 @@ class FurthestPoints {
 
   const Scheme& scheme_;
   Pair pair_;
-  bool traces_;
   Penalties costs_;
   Workspace& workspace_;
   int limit_ = 0;  ///< Once an end has been found, this is its penalty.
   uint64_t end_ = UINT64_MAX;
+  bool can_trace_ = false;
   int* nowhere_ = nullptr;  ///< The wave of every negative penalty.
   int* free_ = nullptr;
   std::vector<Wave> waves_;

@@ -42,22 +42,33 @@ class LongMatrix {
   /// Returns the score, which is exact if it reaches the pair's floor. At least `slack` letters are known to stay
   /// unpaired, so bands too narrow for that are not tried.
   int score(int slack) {
-    BandSearch search(scheme_, pair_, greater<int64_t>(kFirstSlack, int64_t{slack} * 2));
-    search.skip_wide_guess(pair_);
-    for (int known = pair_.floor;; known = greater(known, outcome_.score)) {
-      start(search.steps(), kUnknown);
-      // A lower score would not settle the pair, so the paths to one may be left out.
-      const int64_t settling = score_ceiling(scheme_, pair_.m, pair_.n, search.steps() - 1) + 1;
-      goal_ = {pair_.m, pair_.n, static_cast<int>(greater<int64_t>(settling, known))};
-      const int diagonals = tiling_.high - tiling_.low;
-      const int strips = fill(0, tiling_.strips);
-      const bool given_up = strips < tiling_.strips;
-      if (given_up && !search.guessing()) return kRejected;
-      if (given_up) follow_best_cells(strips, diagonals / kDiagonalsPerFollowed);
-      offer_ends();
-      if (search.settled_by(scheme_, pair_, outcome_.score, given_up ? kNarrowedBandGrowth : kBandGrowth, kStripRows))
-        return outcome_.score;
-    }
+    return search_bands(slack, [&](bool /*sure*/) { return fill(0, tiling_.strips); });
+  }
+
+  /// Returns the score as score() does. The band that settles it leaves records or checkpoints behind, if that is
+  /// likely to pay, and then the pair is walked too. The alignment must end in the corner.
+  std::pair<int, std::optional<Walk>> score_and_trace(int slack, Run* runs, size_t budget) {
+    bool recorded = false;
+    std::optional<Pieces<LongMatrix>> pieces;
+    const int score = search_bands(slack, [&](bool sure) {
+      pieces.reset();
+      const bool fits = record_bytes() * tiling_.strips <= budget;
+      recorded = fits && sure;
+      if (recorded) sweep_strips<true>(0, tiling_.strips);
+      if (fits) return recorded ? tiling_.strips : fill(0, tiling_.strips);
+      int reached = 0;
+      pieces.emplace(*this, 0, tiling_.strips, budget).save([&](int first, int last) {
+        reached = fill(first, last);
+        return !given_up_;
+      });
+      return reached;
+    });
+    if (score < pair_.floor || score == kRejected || (!recorded && !pieces)) return {score, std::nullopt};
+    budget_ = budget;
+    walk_ = Walk({score, score, Outcome::cell(pair_.m, pair_.n)}, runs);
+    if (recorded) walk_records(0);
+    if (pieces) pieces->walk();
+    return {score, walk_};
   }
 
   /// Walks the pair, whose floor is its score.
@@ -102,7 +113,8 @@ class LongMatrix {
     while (first < last) {
       const int next = can_narrow() || team_.has_helpers() ? end_of_stage(first, last) : last;
       sweep_strips<false>(std::exchange(first, next), next);
-      if (next < tiling_.strips && !narrow(next)) return next;
+      given_up_ = next < tiling_.strips && !narrow(next);
+      if (given_up_) return next;
     }
     return last;
   }
@@ -141,7 +153,30 @@ class LongMatrix {
 
   [[nodiscard]] size_t record_words() const { return (tiling_.steps(kLanes) - skipped_) * Strip::kRecordWords; }
 
+  /// Tries ever wider bands. fill_band(sure) fills one, and returns what fill() does. It is `sure` if the pair is known
+  /// to reach its floor, and the band to settle it.
+  template <class FillBand>
+  int search_bands(int slack, FillBand fill_band) {
+    BandSearch search(scheme_, pair_, greater<int64_t>(kFirstSlack, int64_t{slack} * 2));
+    search.skip_wide_guess(pair_);
+    for (int known = pair_.floor;; known = greater(known, outcome_.score)) {
+      start(search.steps(), kUnknown);
+      // A lower score would not settle the pair, so the paths to one may be left out.
+      const int64_t settling = score_ceiling(scheme_, pair_.m, pair_.n, search.steps() - 1) + 1;
+      goal_ = {pair_.m, pair_.n, static_cast<int>(greater<int64_t>(settling, known))};
+      const int diagonals = tiling_.high - tiling_.low;
+      const int strips = fill_band(!search.guessing() && known > pair_.floor);
+      const bool given_up = strips < tiling_.strips;
+      if (given_up && !search.guessing()) return kRejected;
+      if (given_up) follow_best_cells(strips, diagonals / kDiagonalsPerFollowed);
+      offer_ends();
+      if (search.settled_by(scheme_, pair_, outcome_.score, band_growth(strips, tiling_.strips), kStripRows))
+        return outcome_.score;
+    }
+  }
+
   void start(int steps, int wanted) {
+    given_up_ = false;
     tiling_ = Tiling(pair_.m, pair_.n, steps, kStripRows);
     outcome_ = {.wanted = wanted};
     narrowing_ = {};
@@ -367,6 +402,7 @@ class LongMatrix {
   Snapshot* snapshots_ = nullptr;
   Tiling tiling_;
   Goal goal_;
+  bool given_up_ = false;  ///< No path in the band reaches the goal.
   Narrowing<Strip> narrowing_;
   Outcome outcome_;
   Walk walk_;

@@ -68,8 +68,9 @@ class Narrowing {
     int64_t best = 0;
     int64_t gain = 0;
     for (int column = column_; column < known; ++column) {
-      // Each letter is charged half a match, so that a cell is no better for lying further right.
-      gain += 2 * change_over(edges, column, column + 1) - scheme.best_score;
+      // Unrelated letters score about halfway between a match and a mismatch. Each letter is charged its half of that,
+      // or the band would drift to one side while it crosses an inversion, and miss the path beyond it.
+      gain += 4 * change_over(edges, column, column + 1) - scheme.best_score - scheme.worst_score;
       if (gain > best) best_column = column + 1;
       best = greater(best, gain);
     }

@@ -1,20 +1,5 @@
 // Listed pairs in the bit-parallel modes, LCS and edit distance.
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
-#include <limits>
-#include <numeric>
-#include <optional>
-#include <unordered_map>
-
-#include "kernels/cpu/close_pairs.hpp"
-#include "kernels/cpu/narrowing.hpp"
-#include "kernels/cpu/teamwork.hpp"
-#include "kernels/cpu/tuning.hpp"
-#include "kernels/cpu/vector_kernels.hpp"
-#include "kernels/recurrence/checkpoints.hpp"
-#include "kernels/recurrence/walk.hpp"
+#include "kernels/cpu/pair_task.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/pair_bits.cpp"

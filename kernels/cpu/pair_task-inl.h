@@ -38,11 +38,15 @@ unsigned run_alone(const PairTask& task, uint32_t index) {
   const Pair pair = scheme.tokens ? tokens.renumber(task.pairs[index]) : task.pairs[index];
   const int symbols = scheme.tokens ? static_cast<int>(tokens.numbers.size()) + 1 : scheme.symbols;
   Matrix matrix(scheme, pair, symbols, task.helpers, *task.workspace);
-  if (task.scores != nullptr) {
-    task.scores[index] = matrix.score(slack);
-  } else {
-    Run* runs = task.room_for_runs(pair);
+  Run* runs = task.alignments != nullptr ? task.room_for_runs(pair) : nullptr;
+  if (task.scores == nullptr) {
     task.deliver(index, matrix.trace(runs, task.trace_bytes), runs);
+  } else if (task.alignments != nullptr && scheme.ends_in_corner()) {
+    const auto [score, walk] = matrix.score_and_trace(slack, runs, task.trace_bytes);
+    task.scores[index] = score;
+    if (walk) task.deliver(index, *walk, runs);
+  } else {
+    task.scores[index] = matrix.score(slack);
   }
   return kWithinPair;
 }

@@ -44,9 +44,13 @@ inline constexpr int kBandGrowth = 2;
 
 /// A long pair is filled in stages, in which each thread sweeps so many strips.
 inline constexpr int kStripsPerStage = 8;
-/// A narrowed band (see narrowing.hpp) that fails has cost little, so the next may be wider than usual. The thin band
-/// that follows it has this share of its diagonals.
-inline constexpr int kNarrowedBandGrowth = 3;
+/// A narrowed band (see narrowing.hpp) may give up after some of the strips. If that is early, it has cost little and
+/// tells little. Otherwise the next band allows half as many differences again as the rate so far foretells.
+constexpr int band_growth(int filled, int strips) {
+  if (filled == strips) return kBandGrowth;
+  return 4 * filled < strips ? kBandGrowth + 1 : divide_up(3 * strips, 2 * filled);
+}
+/// The thin band that follows one that gave up has this share of its diagonals.
 inline constexpr int kDiagonalsPerFollowed = 4;
 
 /// Lanes guess the slack of their band from the pairs before. Too low a guess costs a second pass, so the guess rises
@@ -67,6 +71,16 @@ constexpr int next_cut(int last, int needed) {
 /// so many at a time.
 inline constexpr int kColumnsPerReport = 512;
 
+/// What one furthest point costs, in cells of the band that it competes with. A lone pair's band runs at a lower rate.
+inline constexpr int kBitCellsPerPoint = 256;
+inline constexpr int kLoneBitCellsPerPoint = 80;
+inline constexpr int kAffineCellsPerPoint = 8;
+/// The most points that are kept for a traceback. A score keeps few of its points, so it may compute more. But threads
+/// can share a band, and not these.
+inline constexpr size_t kMaxPoints = size_t{1} << 22;
+inline constexpr int kScoredPointsPerKept = 16;
+/// A narrower wave gains nothing from sliding its points side by side.
+inline constexpr int kFewestGatheredPoints = 8;
 /// A pair shares its vectors in a grid, so furthest points must beat a lone band by this factor in the penalty.
 inline constexpr int kBandsPerGridPair = 2;
 

@@ -104,11 +104,17 @@ class Walk {
     if (scheme.local()) most = lesser(most, greater(1, score_ / scheme.best_score));
     int length = 1;
 #ifndef __CUDA_ARCH__
-    constexpr int kAtOnce = 16;
-    while (scheme.literal && !scheme.tokens && length + kAtOnce <= most &&
-           __builtin_memcmp(pair.rows + row_ - length - kAtOnce, pair.columns + column_ - length - kAtOnce, kAtOnce) ==
-               0) {
-      length += kAtOnce;
+    // Whole words are compared, and the first that differs tells where.
+    while (scheme.literal && !scheme.tokens && length + 8 <= most) {
+      uint64_t row_letters = 0;
+      uint64_t column_letters = 0;
+      __builtin_memcpy(&row_letters, pair.rows + row_ - length - 8, 8);
+      __builtin_memcpy(&column_letters, pair.columns + column_ - length - 8, 8);
+      if (row_letters != column_letters) {
+        length += __builtin_clzll(row_letters ^ column_letters) / 8;
+        break;
+      }
+      length += 8;
     }
 #endif
     while (length < most && pair.equal(scheme, row_ - length, column_ - length)) ++length;

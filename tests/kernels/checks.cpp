@@ -156,6 +156,39 @@ std::string judge_cigar(const Workload& workload, const Hit& hit, const Alignmen
          right.substr(at, 40);
 }
 
+std::vector<Hit> poisoned(std::span<const Hit> pairs) {
+  std::vector<Hit> copy(pairs.begin(), pairs.end());
+  for (Hit& hit : copy) hit.score = kPoison;
+  return copy;
+}
+
+std::string judge_scores(const Workload& workload, const Filter& filter, std::span<const Hit> scored) {
+  for (const Hit& hit : scored) {
+    const std::string fault = judge_score(Facts(workload, hit), filter, hit.score, false);
+    if (!fault.empty()) return complain(workload, hit, filter, fault);
+  }
+  return "";
+}
+
+/// Backends append, so they get something to append to.
+Alignments with_one_entry() {
+  Alignments alignments{.list = {Alignment{}}};
+  alignments.runs.emplace_back(Op::match, 1);
+  return alignments;
+}
+
+std::string judge_alignments(const Workload& workload, const Filter& filter, std::span<const Hit> pairs,
+                             const Alignments& alignments, bool cigars) {
+  if (alignments.list.size() != pairs.size() + 1) return "not one alignment for each pair";
+  for (size_t k = 0; k < pairs.size(); ++k) {
+    const Alignment& got = alignments.list[k + 1];
+    std::string fault = cigars && got.selected ? judge_cigar(workload, pairs[k], alignments, got) : "";
+    if (fault.empty()) fault = judge_figures(Facts(workload, pairs[k]), filter, got);
+    if (!fault.empty()) return complain(workload, pairs[k], filter, fault);
+  }
+  return "";
+}
+
 }  // namespace
 
 std::vector<Hit> pairs_in(const Workload& workload, const Area& area) {
@@ -204,30 +237,27 @@ std::string check_rectangle(Backend& backend, const Workload& workload, const Ar
 }
 
 std::string check_scores(Backend& backend, const Workload& workload, std::span<const Hit> pairs, const Filter& filter) {
-  std::vector<Hit> scored(pairs.begin(), pairs.end());
-  for (Hit& hit : scored) hit.score = kPoison;
+  std::vector<Hit> scored = poisoned(pairs);
   backend.score(workload.sides(), selection_of(workload, filter), scored);
-  for (size_t k = 0; k < pairs.size(); ++k) {
-    const std::string fault = judge_score(Facts(workload, pairs[k]), filter, scored[k].score, false);
-    if (!fault.empty()) return complain(workload, pairs[k], filter, fault);
-  }
-  return "";
+  return judge_scores(workload, filter, scored);
 }
 
 std::string check_alignments(Backend& backend, const Workload& workload, std::span<const Hit> pairs,
                              const Filter& filter, bool cigars) {
-  // Backends append, so there is something to append to.
-  Alignments alignments{.list = {Alignment{}}};
-  alignments.runs.emplace_back(Op::match, 1);
+  Alignments alignments = with_one_entry();
   backend.align(workload.sides(), selection_of(workload, filter), pairs, cigars, alignments);
-  if (alignments.list.size() != pairs.size() + 1) return "not one alignment for each pair";
-  for (size_t k = 0; k < pairs.size(); ++k) {
-    const Alignment& got = alignments.list[k + 1];
-    std::string fault = cigars && got.selected ? judge_cigar(workload, pairs[k], alignments, got) : "";
-    if (fault.empty()) fault = judge_figures(Facts(workload, pairs[k]), filter, got);
-    if (!fault.empty()) return complain(workload, pairs[k], filter, fault);
-  }
-  return "";
+  return judge_alignments(workload, filter, pairs, alignments, cigars);
+}
+
+std::string check_one_pass(Backend& backend, const Workload& workload, std::span<const Hit> pairs,
+                           const Filter& filter) {
+  std::vector<Hit> scored = poisoned(pairs);
+  Alignments alignments = with_one_entry();
+  if (!backend.try_score_and_align(workload.sides(), selection_of(workload, filter), scored, true, alignments))
+    return "declined";
+  const std::string fault = judge_scores(workload, filter, scored);
+  std::erase_if(scored, [](const Hit& hit) { return hit.score == kRejected; });
+  return fault.empty() ? judge_alignments(workload, filter, scored, alignments, true) : fault;
 }
 
 }  // namespace pairwave::test

@@ -29,6 +29,9 @@ std::string check_scores(Backend& backend, const Workload& workload, std::span<c
                          const Filter& filter = {});
 std::string check_alignments(Backend& backend, const Workload& workload, std::span<const Hit> pairs,
                              const Filter& filter = {}, bool cigars = true);
+/// Both at once. Some of the pairs must be long enough for the backend to take the offer.
+std::string check_one_pass(Backend& backend, const Workload& workload, std::span<const Hit> pairs,
+                           const Filter& filter = {});
 
 /// Each pair of the area, with its right score.
 std::vector<Hit> pairs_in(const Workload& workload, const Area& area);

@@ -1,41 +1,16 @@
 // One suite for every backend and every set of rules. A test is named like Every/FastKernels.Smoke/GpuAuto_edit.
 // --gtest_filter='*Smoke/Gpu*' is small enough for compute-sanitizer.
-#include <gtest/gtest.h>
-
 #include <algorithm>
-#include <chrono>
 #include <numeric>
-#include <random>
-#include <thread>
 
 #include "kernels/cpu/cpu_backend.hpp"
-#include "kernels/cuda/gpu_backend.hpp"
 #include "tests/kernels/checks.hpp"
-#include "tests/kernels/contenders.hpp"
-#include "tests/kernels/rules.hpp"
+#include "tests/kernels/fixture.hpp"
 
 namespace pairwave::test {
 namespace {
 
-constexpr uint32_t kAll = kFamilyMembers;
 constexpr size_t kFewTraceBytes = size_t{64} << 10;
-
-struct Case {
-  Contender contender;
-  const oracle::Rules* rules;
-
-  [[nodiscard]] std::string name() const { return contender.name + "_" + rules->name; }
-  friend std::ostream& operator<<(std::ostream& stream, const Case& self) { return stream << self.name(); }
-};
-
-std::vector<Case> cases(const std::function<bool(const Case&)>& wanted) {
-  std::vector<Case> list;
-  for (const Contender& contender : all_contenders()) {
-    for (const oracle::Rules& rules : all_rules()) list.push_back({contender, &rules});
-  }
-  std::erase_if(list, std::not_fn(wanted));
-  return list;
-}
 
 bool any(const Case& /*unused*/) { return true; }
 
@@ -62,42 +37,18 @@ bool suits_long_pairs(const Case& test) {
   return test.contender.name == widest && (!affine || test.rules->name == "global" || test.rules->name == "local");
 }
 
-/// A set of random sequences over four symbols, whose scores nobody needs to know.
-SequenceSet random_set(uint32_t count, int length, unsigned seed = 1) {
-  std::mt19937 random(seed);
-  std::vector<uint8_t> symbols(length);
-  SequenceSet set;
-  while (set.size() < count) {
-    std::ranges::generate(symbols, [&] { return static_cast<uint8_t>(random() % 4); });
-    set.add(symbols, length);
-  }
-  return set;
-}
-
-Scheme scheme_named(const std::string& name) {
-  return scheme_of(*std::ranges::find(all_rules(), name, &oracle::Rules::name));
-}
-
-bool suits_cancelling(const Case& test) {
-  const std::string& name = test.rules->name;
-  return name == "lcs" || name == "edit" || name == "global" || name == "local";
+/// Only the CPU traces a pair while it scores it.
+bool has_one_pass(const Case& test) {
+  return test.contender.kind == Contender::Kind::cpu && test.rules->kind != oracle::Kind::hamming;
 }
 
 bool is_fast_hamming(const Case& test) { return is_fast(test) && test.rules->kind == oracle::Kind::hamming; }
 
-bool is_hamming_search(const Case& test) { return test.rules->name == "hamming_free_target"; }
-
 bool is_unaligned(const Hit& pair) { return pair.score == oracle::kNoAlignment; }
 
-class Kernels : public testing::TestWithParam<Case> {
+class Kernels : public EveryBackend {
  protected:
-  static void TearDownTestSuite() { close_devices(); }
-
-  static const oracle::Rules& rules() { return *GetParam().rules; }
   static bool has_similarity() { return !is_affine(rules()); }
-  static std::unique_ptr<Backend> start(const Resources& resources = {}) {
-    return make_backend(GetParam().contender, scheme_of(rules()), resources);
-  }
 
   static void expect_right(Backend& backend, const Workload& workload, std::span<const Hit> pairs) {
     EXPECT_EQ(check_scores(backend, workload, pairs), "");
@@ -132,98 +83,7 @@ class FastKernels : public Kernels {};
 class CrowdKernels : public Kernels {};
 class LongKernels : public Kernels {};
 class HammingKernels : public Kernels {};
-
-/// Each of these calls would take minutes or hours on a CPU, so a backend that misses the request shows as a hang.
-class CancelledKernels : public Kernels {
- protected:
-  static void expect_cancelled(int threads, const std::function<void(Backend&)>& call) {
-    std::stop_source source;
-    const auto backend = start({.threads = threads, .stop = source.get_token()});
-    const std::jthread stopper([&] {
-      // The pause only makes it likely that the request comes in mid-call. The test holds whenever it comes.
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-      source.request_stop();
-    });
-    EXPECT_THROW(call(*backend), Cancelled);
-  }
-
-  static const SequenceSet& huge_pair() {
-    static const SequenceSet set = random_set(2, 8'000'000);
-    return set;
-  }
-};
-
-/// Without gaps, only the search for one long sequence in another takes that long.
-class CancelledSearches : public CancelledKernels {};
-
-TEST_P(CancelledSearches, InOnePair) {
-  static const SequenceSet half = random_set(1, 4'000'000, 2);
-  const Sides sides = {&half, &huge_pair()};
-  const Selection selection(scheme_of(rules()), {});
-  Hit pair = {0, 1, -half.length(0)};
-  Alignments alignments;
-  expect_cancelled(3, [&](Backend& backend) { backend.align(sides, selection, {&pair, 1}, true, alignments); });
-  expect_cancelled(1, [&](Backend& backend) { backend.score(sides, selection, {&pair, 1}); });
-}
-
-TEST_P(CancelledKernels, BeforeAnyCall) {
-  std::stop_source source;
-  source.request_stop();
-  const auto backend = start({.stop = source.get_token()});
-  const SequenceSet set = random_set(2, 20);
-  const std::vector<uint32_t> queries = {0};
-  std::vector<Hit> pairs = {{0, 1, 0}};
-  Hits hits;
-  Alignments alignments;
-  EXPECT_THROW(backend->score({{&set, &set}, queries, 0, 2}, {}, 2, hits), Cancelled);
-  EXPECT_THROW(backend->score({&set, &set}, {}, pairs), Cancelled);
-  EXPECT_THROW(backend->align({&set, &set}, {}, pairs, true, alignments), Cancelled);
-}
-
-TEST_P(CancelledKernels, InALargeRectangle) {
-  static const SequenceSet set = random_set(3000, 6000);
-  std::vector<uint32_t> queries(set.size());
-  std::iota(queries.begin(), queries.end(), 0);
-  for (const int threads : {1, 3}) {
-    expect_cancelled(threads, [&](Backend& backend) {
-      Hits hits;
-      backend.score({{&set, &set}, queries, 0, set.size()}, Selection(scheme_of(rules()), {}), SIZE_MAX, hits);
-    });
-  }
-}
-
-TEST_P(CancelledKernels, InTheScoreOfOnePair) {
-  const Sides sides = {&huge_pair(), &huge_pair()};
-  for (const int threads : {1, 3}) {
-    expect_cancelled(threads, [&](Backend& backend) {
-      Hit pair = {0, 1, 0};
-      backend.score(sides, Selection(scheme_of(rules()), {}), {&pair, 1});
-    });
-  }
-}
-
-// The score is made up, and so low that the band is the whole matrix. The traceback never gets far enough to notice.
-TEST_P(CancelledKernels, InTheTracebackOfOnePair) {
-  const Sides sides = {&huge_pair(), &huge_pair()};
-  const Scheme scheme = scheme_of(rules());
-  const Hit pair = {0, 1, 1 + 2 * scheme.left_score(huge_pair().length(0))};
-  for (const int threads : {1, 3}) {
-    expect_cancelled(threads, [&](Backend& backend) {
-      Alignments alignments;
-      backend.align(sides, Selection(scheme, {}), {&pair, 1}, true, alignments);
-    });
-  }
-}
-
-TEST_P(CancelledKernels, OtherBackendsCarryOn) {
-  std::stop_source source;
-  const auto stopped = start({.stop = source.get_token()});
-  const auto other = start();
-  EXPECT_EQ(check_rectangle(*stopped, families(rules()), {0, 20, 0, kAll}), "");
-  source.request_stop();
-  EXPECT_THROW(check_rectangle(*stopped, families(rules()), {0, 20, 0, kAll}), Cancelled);
-  EXPECT_EQ(check_rectangle(*other, families(rules()), {0, 20, 0, kAll}), "");
-}
+class OnePassKernels : public Kernels {};
 
 TEST_P(FastKernels, Smoke) {
   const auto backend = start();
@@ -411,6 +271,23 @@ TEST_P(FastKernels, SeveralThreads) {
   EXPECT_EQ(check_rectangle(*backend, families(rules()), {0, 40, 0, kAll}, {"top 2", {.top = 2}}), "");
 }
 
+TEST_P(OnePassKernels, NearTwinsAndWideningBands) {
+  for (const Workload* list : {&long_near_twins(rules()), &kilobase_pairs(rules())}) {
+    for (const size_t trace_bytes : {size_t{0}, kFewTraceBytes}) {
+      EXPECT_EQ(check_one_pass(*start({.trace_bytes = trace_bytes}), *list, list->pairs()), "");
+    }
+  }
+}
+
+TEST_P(OnePassKernels, ThresholdsKeepTheOrder) {
+  const Workload& list = kilobase_pairs(rules());
+  const int middling = list.pairs().front().score;
+  for (const int excess : {0, 1}) {
+    const Filter filter = {"min_score", {.min_score = Fraction{middling + excess}}};
+    EXPECT_EQ(check_one_pass(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs(), filter), "");
+  }
+}
+
 TEST_P(CrowdKernels, SimilarLengths) {
   const auto backend = start();
   const std::vector<Filter> list = {{}, {"max_distance 3", {.max_distance = 3}}, {"top 40", {.top = 40}}};
@@ -443,7 +320,12 @@ TEST_P(CrowdKernels, FewLongSequences) {
   }
 }
 
-TEST_P(LongKernels, VeryLongPairs) { expect_right(very_long_pairs(rules())); }
+TEST_P(LongKernels, VeryLongPairs) {
+  const Workload& list = very_long_pairs(rules());
+  expect_right(list);
+  if (!has_one_pass(GetParam())) return;
+  EXPECT_EQ(check_one_pass(*start({.trace_bytes = 16 * kFewTraceBytes, .threads = 3}), list, list.pairs()), "");
+}
 
 TEST_P(LongKernels, LonePairOnSeveralThreadsInLittleMemory) {
   const Workload& list = very_long_pairs(rules());
@@ -478,128 +360,12 @@ TEST_P(HammingKernels, BestBarcodesOfEitherSide) {
   }
 }
 
-std::string name_of_case(const testing::TestParamInfo<Case>& info) { return info.param.name(); }
-
 INSTANTIATE_TEST_SUITE_P(Every, Kernels, testing::ValuesIn(cases(any)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, FastKernels, testing::ValuesIn(cases(is_fast)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, OnePassKernels, testing::ValuesIn(cases(has_one_pass)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, CrowdKernels, testing::ValuesIn(cases(suits_crowds)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, LongKernels, testing::ValuesIn(cases(suits_long_pairs)), name_of_case);
-INSTANTIATE_TEST_SUITE_P(Every, CancelledKernels, testing::ValuesIn(cases(suits_cancelling)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, HammingKernels, testing::ValuesIn(cases(is_fast_hamming)), name_of_case);
-INSTANTIATE_TEST_SUITE_P(Every, CancelledSearches, testing::ValuesIn(cases(is_hamming_search)), name_of_case);
-
-TEST(Selection, RoundsTheLowestScoreUp) {
-  const Scheme scheme = scheme_named("global");
-  for (const auto& [bound, lowest] : {std::pair(Fraction{7, 2}, 4), {{-7, 2}, -3}, {{8, 2}, 4}, {{-8, 2}, -4}}) {
-    const Selection selection(scheme, {.min_score = bound});
-    EXPECT_TRUE(selection.keeps_score(50, 50, lowest));
-    EXPECT_FALSE(selection.keeps_score(50, 50, lowest - 1));
-    EXPECT_EQ(selection.score_floor(50, 50), lowest);
-  }
-}
-
-TEST(Selection, IgnoresWhatIsForTheHost) {
-  const Selection selection(scheme_named("local"), {.max_evalue = 1e-9, .keep_ties = true, .keep_unmatched = true});
-  EXPECT_FALSE(selection.bounds_scores());
-  EXPECT_EQ(selection.top(), 0);
-}
-
-TEST(Selection, TakesTheTopOnlyIfScoresDecideIt) {
-  const Scheme edit = scheme_named("edit");
-  EXPECT_EQ(Selection(edit, {.max_distance = 4, .top = 3}).top(), 3);
-  EXPECT_EQ(Selection(edit, {.top = 3, .top_by = Rank::similarity}).rank(10, 10, -5), 0.5F);
-  EXPECT_EQ(Selection(edit, {.top = 3, .top_by = Rank::identity}).top(), 0);
-  EXPECT_EQ(Selection(edit, {.min_identity = Fraction{1, 2}, .top = 3}).top(), 0);
-  EXPECT_EQ(Selection(scheme_named("global"), {.max_distance = 4, .top = 3}).top(), 0);
-}
-
-TEST(SequenceSet, VersionChangesWithTheContent) {
-  SequenceSet set = random_set(2, 20);
-  const SequenceSet::Version first = set.version();
-  EXPECT_EQ(set.version(), first);
-  set.append(random_set(1, 20), 0, 1);
-  EXPECT_NE(set.version(), first);
-  set.clear();
-  set.append(random_set(2, 20, 2), 0, 2);
-  EXPECT_NE(set.version(), first);
-  EXPECT_TRUE(first.discarded.stop_requested());
-}
-
-TEST(SequenceSet, HoldMovesWithTheContentAndEndsWithIt) {
-  SequenceSet set = random_set(2, 20);
-  set.hold();
-  const SequenceSet::Version version = set.version();
-  {
-    const SequenceSet copy = set;  // NOLINT(performance-unnecessary-copy-initialization): the copy is under test.
-    EXPECT_TRUE(copy.held());
-    EXPECT_NE(copy.version(), version);
-  }
-  SequenceSet moved = std::move(set);
-  set = SequenceSet();
-  EXPECT_TRUE(moved.held());
-  EXPECT_EQ(moved.version(), version);
-  EXPECT_FALSE(version.discarded.stop_requested());
-  moved = random_set(1, 20);
-  EXPECT_TRUE(version.discarded.stop_requested());
-
-  moved.hold();
-  moved.append(random_set(1, 20), 0, 1);
-  EXPECT_FALSE(moved.held());
-}
-
-class GpuMemory : public testing::Test {
- protected:
-  void SetUp() override {
-    if (!gpu_absence().empty()) GTEST_SKIP() << "The GPU is not tested: " << gpu_absence();
-    device_ = gpu::open(0);
-    set_->hold();
-  }
-
-  /// Compares a sequence with itself, on a new backend.
-  void use_set() const {
-    Hit pair = {1, 1, 0};
-    device_->make_backend(scheme_named("lcs"), {})->score({set_.get(), set_.get()}, {}, {&pair, 1});
-    EXPECT_EQ(pair.score, set_->length(1));
-  }
-
-  std::unique_ptr<gpu::Device> device_;
-  std::unique_ptr<SequenceSet> set_ = std::make_unique<SequenceSet>(random_set(3, 100));
-};
-
-TEST_F(GpuMemory, BackendsShareOneCopyUntilTheSetIsCleared) {
-  EXPECT_EQ(device_->resident_bytes(), 0U);
-  use_set();
-  use_set();
-  EXPECT_EQ(device_->resident_bytes(), set_->bytes().size());
-  set_->clear();
-  EXPECT_EQ(device_->resident_bytes(), 0U);
-
-  set_->append(random_set(2, 300, 2), 0, 2);
-  use_set();
-  EXPECT_EQ(device_->resident_bytes(), 0U);
-  set_->hold();
-  use_set();
-  EXPECT_EQ(device_->resident_bytes(), set_->bytes().size());
-}
-
-TEST_F(GpuMemory, AnotherThreadDestroysTheSet) {
-  use_set();
-  std::thread([&] { set_.reset(); }).join();
-  EXPECT_EQ(device_->resident_bytes(), 0U);
-}
-
-TEST_F(GpuMemory, SetOutlivesItsDevice) {
-  use_set();
-  device_ = gpu::open(0);
-  use_set();
-  EXPECT_EQ(device_->resident_bytes(), set_->bytes().size());
-}
-
-TEST_F(GpuMemory, SetAndDeviceEndAtOnce) {
-  use_set();
-  const std::jthread other([&] { set_.reset(); });
-  device_.reset();
-}
 
 TEST(Contenders, CpuRunsTheForcedTarget) {
   for (const Contender& contender : all_contenders()) {

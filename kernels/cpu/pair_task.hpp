@@ -1,0 +1,19 @@
+// The headers that pair_task-inl.h needs. It cannot include them itself, because it is read inside a namespace.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <limits>
+#include <numeric>
+#include <optional>
+#include <unordered_map>
+
+#include "kernels/cpu/close_pairs.hpp"
+#include "kernels/cpu/narrowing.hpp"
+#include "kernels/cpu/teamwork.hpp"
+#include "kernels/cpu/tuning.hpp"
+#include "kernels/cpu/vector_kernels.hpp"
+#include "kernels/recurrence/checkpoints.hpp"
+#include "kernels/recurrence/walk.hpp"

@@ -1,0 +1,115 @@
+#include <chrono>
+#include <numeric>
+#include <thread>
+
+#include "kernels/errors.hpp"
+#include "tests/kernels/checks.hpp"
+#include "tests/kernels/fixture.hpp"
+
+namespace pairwave::test {
+namespace {
+
+bool suits_cancelling(const Case& test) {
+  const std::string& name = test.rules->name;
+  return name == "lcs" || name == "edit" || name == "global" || name == "local";
+}
+
+bool is_hamming_search(const Case& test) { return test.rules->name == "hamming_free_target"; }
+
+/// Each of these calls would take minutes or hours on a CPU, so a backend that misses the request shows as a hang.
+class CancelledKernels : public EveryBackend {
+ protected:
+  static void expect_cancelled(int threads, const std::function<void(Backend&)>& call) {
+    std::stop_source source;
+    const auto backend = start({.threads = threads, .stop = source.get_token()});
+    const std::jthread stopper([&] {
+      // The pause only makes it likely that the request comes in mid-call. The test holds whenever it comes.
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      source.request_stop();
+    });
+    EXPECT_THROW(call(*backend), Cancelled);
+  }
+
+  static const SequenceSet& huge_pair() {
+    static const SequenceSet set = random_set(2, 8'000'000);
+    return set;
+  }
+};
+
+/// Without gaps, only the search for one long sequence in another takes that long.
+class CancelledSearches : public CancelledKernels {};
+
+TEST_P(CancelledSearches, InOnePair) {
+  static const SequenceSet half = random_set(1, 4'000'000, 2);
+  const Sides sides = {&half, &huge_pair()};
+  const Selection selection(scheme_of(rules()), {});
+  Hit pair = {0, 1, -half.length(0)};
+  Alignments alignments;
+  expect_cancelled(3, [&](Backend& backend) { backend.align(sides, selection, {&pair, 1}, true, alignments); });
+  expect_cancelled(1, [&](Backend& backend) { backend.score(sides, selection, {&pair, 1}); });
+}
+
+TEST_P(CancelledKernels, BeforeAnyCall) {
+  std::stop_source source;
+  source.request_stop();
+  const auto backend = start({.stop = source.get_token()});
+  const SequenceSet set = random_set(2, 20);
+  const std::vector<uint32_t> queries = {0};
+  std::vector<Hit> pairs = {{0, 1, 0}};
+  Hits hits;
+  Alignments alignments;
+  EXPECT_THROW(backend->score({{&set, &set}, queries, 0, 2}, {}, 2, hits), Cancelled);
+  EXPECT_THROW(backend->score({&set, &set}, {}, pairs), Cancelled);
+  EXPECT_THROW(backend->align({&set, &set}, {}, pairs, true, alignments), Cancelled);
+}
+
+TEST_P(CancelledKernels, InALargeRectangle) {
+  static const SequenceSet set = random_set(3000, 6000);
+  std::vector<uint32_t> queries(set.size());
+  std::iota(queries.begin(), queries.end(), 0);
+  for (const int threads : {1, 3}) {
+    expect_cancelled(threads, [&](Backend& backend) {
+      Hits hits;
+      backend.score({{&set, &set}, queries, 0, set.size()}, Selection(scheme_of(rules()), {}), SIZE_MAX, hits);
+    });
+  }
+}
+
+TEST_P(CancelledKernels, InTheScoreOfOnePair) {
+  const Sides sides = {&huge_pair(), &huge_pair()};
+  for (const int threads : {1, 3}) {
+    expect_cancelled(threads, [&](Backend& backend) {
+      Hit pair = {0, 1, 0};
+      backend.score(sides, Selection(scheme_of(rules()), {}), {&pair, 1});
+    });
+  }
+}
+
+// The score is made up, and so low that the band is the whole matrix. The traceback never gets far enough to notice.
+TEST_P(CancelledKernels, InTheTracebackOfOnePair) {
+  const Sides sides = {&huge_pair(), &huge_pair()};
+  const Scheme scheme = scheme_of(rules());
+  const Hit pair = {0, 1, 1 + 2 * scheme.left_score(huge_pair().length(0))};
+  for (const int threads : {1, 3}) {
+    expect_cancelled(threads, [&](Backend& backend) {
+      Alignments alignments;
+      backend.align(sides, Selection(scheme, {}), {&pair, 1}, true, alignments);
+    });
+  }
+}
+
+TEST_P(CancelledKernels, OtherBackendsCarryOn) {
+  std::stop_source source;
+  const auto stopped = start({.stop = source.get_token()});
+  const auto other = start();
+  EXPECT_EQ(check_rectangle(*stopped, families(rules()), {0, 20, 0, kAll}), "");
+  source.request_stop();
+  EXPECT_THROW(check_rectangle(*stopped, families(rules()), {0, 20, 0, kAll}), Cancelled);
+  EXPECT_EQ(check_rectangle(*other, families(rules()), {0, 20, 0, kAll}), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, CancelledKernels, testing::ValuesIn(cases(suits_cancelling)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, CancelledSearches, testing::ValuesIn(cases(is_hamming_search)), name_of_case);
+
+}  // namespace
+}  // namespace pairwave::test
