@@ -27,6 +27,9 @@ class ListingPlanner : public Planner {
 
 /// Copies every `step`th record of the slices, from the one at `offset` on.
 void copy_records(std::span<const Slice> slices, uint64_t offset, uint64_t step, Records& records) {
+  size_t bytes = 0;
+  for (const auto& [block, first, last] : slices) bytes += block->sequences.bytes_of(first, last);
+  records.sequences.reserve(bytes / step);
   for (const auto& [block, first, last] : slices) {
     if (step == 1) {
       records.append(*block, first, last);
@@ -114,29 +117,22 @@ class StreamedPairs final : public ListingPlanner {
 
   void fill(Batch& batch) const override {
     copy_slices(0, batch);
-    if (alternate_) require_neighbours(batch.own_queries, batch.own_targets);
-    if (!alternate_) require_same_places(batch.own_queries, batch.own_targets);
+    require_partners(batch.own_queries, batch.own_targets);
     batch.slots.resize(batch.own_queries.size());
     for (uint32_t index = 0; index < batch.slots.size(); ++index) batch.slots[index] = {index, index};
     measure(batch);
   }
 
-  /// If two tables lack sequences in different rows, the rows between those would get the wrong partners.
-  static void require_same_places(const Records& queries, const Records& targets) {
-    const auto [query, target] = std::ranges::mismatch(queries.places, targets.places);
-    if (query == queries.places.end() || target == targets.places.end()) return;
-    throw InputError((*query < *target ? targets : queries).origin + ": row " +
-                     std::to_string(std::min(*query, *target) + 1) + " has no sequence, but its partner in " +
-                     (*query < *target ? queries : targets).origin + " has one");
-  }
-
-  /// So would the rows of one table, after a pair of which only one row lacks a sequence.
-  static void require_neighbours(const Records& queries, const Records& targets) {
+  /// A table's row without a sequence is skipped. Unless its partner is too, the rows after it get the wrong partners.
+  void require_partners(const Records& queries, const Records& targets) const {
     for (size_t k = 0; k < std::min(queries.places.size(), targets.places.size()); ++k) {
-      const uint64_t partner = queries.places[k] ^ 1;
-      if (targets.places[k] == partner) continue;
-      throw InputError(queries.origin + ": row " + std::to_string(partner + 1) +
-                       " has no sequence, but its partner has one");
+      const uint64_t expected = alternate_ ? queries.places[k] ^ 1 : queries.places[k];
+      if (targets.places[k] == expected) continue;
+      const bool in_targets = expected < targets.places[k];
+      throw InputError((in_targets ? targets : queries).origin + ": row " +
+                       std::to_string(std::min(expected, targets.places[k]) + 1) +
+                       " has no sequence, but its partner " +
+                       (alternate_ ? "" : "in " + (in_targets ? queries : targets).origin + ' ') + "has one");
     }
   }
 

@@ -97,6 +97,8 @@ std::shared_ptr<Records> Input::encode_texts() {
   if (records_read_ == last) return nullptr;
   throw_if_cancelled(stop_);
   std::shared_ptr<Records> records = records_read_ == 0 ? std::make_shared<Records>(name_) : spare_block();
+  // A block ends with the record that fills it.
+  records->sequences.reserve(static_cast<size_t>(std::min(expected_bytes(), kBlockBytes + 2 * survey_.mean_length())));
   Encoder encoder(*alphabet_, encoding_, *records);
   for (size_t index = records_read_; index < last && records->sequences.bytes().size() < kBlockBytes; ++index) {
     texts_->read(index, encoder);
@@ -193,9 +195,11 @@ std::shared_ptr<Encoding> Input::hold() {
   return kept_;
 }
 
+double Input::expected_bytes() const { return expected_records_ * (survey_.mean_length() + SequenceSet::kAlignment); }
+
 Records Input::read_all() {
   constexpr double kMostReserved = 64e6;
-  const double bytes = expected_records_ * (survey_.mean_length() + SequenceSet::kAlignment);
+  const double bytes = expected_bytes();
   Records records = pairwave::hold(*this, bytes < kMostReserved ? static_cast<size_t>(bytes) : 0);
   close();
   return records;

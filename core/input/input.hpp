@@ -58,6 +58,8 @@ class Input final : public Source {
 
  private:
   void check_lengths();
+  /// What all of the encoded sequences may take.
+  [[nodiscard]] double expected_bytes() const;
   Records read_all();
   std::shared_ptr<Records> spare_block();
   std::shared_ptr<Records> encode_texts();

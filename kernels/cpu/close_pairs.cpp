@@ -28,6 +28,13 @@ namespace {
 
 using Rival = FurthestPoints::Rival;
 
+HWY_FLATTEN void trace(const PairTask& task, uint32_t index, const FurthestPoints& points, int score) {
+  Run* runs = task.room_for_runs(task.pairs[index]);
+  Walk walk({score, score, points.end()}, runs);
+  walk.advance(*task.scheme, task.pairs[index], 0, points);
+  task.deliver(index, walk, runs);
+}
+
 }  // namespace
 
 bool try_pair(const PairTask& task, uint32_t index, int strip_rows, int& slack) {
@@ -42,12 +49,7 @@ bool try_pair(const PairTask& task, uint32_t index, int strip_rows, int& slack) 
   const int limit = allowed <= affordable ? static_cast<int>(allowed) : affordable / 2;
   const std::optional<int> score = points.score(limit, task.alignments != nullptr ? task.trace_bytes : 0);
   const bool traces = score && task.alignments != nullptr && points.can_trace();
-  if (traces) {
-    Run* runs = task.room_for_runs(pair);
-    Walk walk({*score, *score, points.end()}, runs);
-    walk.advance(*task.scheme, pair, 0, points);
-    task.deliver(index, walk, runs);
-  }
+  if (traces) trace(task, index, points, *score);
   if (scored) return traces;
   task.scores[index] = score.value_or(kRejected);
   slack = points.unpaired_letters(limit);

@@ -104,23 +104,34 @@ class Walk {
     if (scheme.local()) most = lesser(most, greater(1, score_ / scheme.best_score));
     int length = 1;
 #ifndef __CUDA_ARCH__
-    // Whole words are compared, and the first that differs tells where.
-    while (scheme.literal && !scheme.tokens && length + 8 <= most) {
-      uint64_t row_letters = 0;
-      uint64_t column_letters = 0;
-      __builtin_memcpy(&row_letters, pair.rows + row_ - length - 8, 8);
-      __builtin_memcpy(&column_letters, pair.columns + column_ - length - 8, 8);
-      if (row_letters != column_letters) {
-        length += __builtin_clzll(row_letters ^ column_letters) / 8;
-        break;
-      }
-      length += 8;
-    }
+    if (scheme.literal && !scheme.tokens)
+      length += equal_before(pair.rows + row_ - 1, pair.columns + column_ - 1, most - 1);
 #endif
     while (length < most && pair.equal(scheme, row_ - length, column_ - length)) ++length;
     score_ -= length * scheme.best_score;
     go(Op::match, length);
   }
+
+#ifndef __CUDA_ARCH__
+  /// Counts equal bytes backwards from these two places, in whole words, so it may stop a few short of `most`.
+  static int equal_before(const uint8_t* a, const uint8_t* b, int most) {
+    const auto unequal_bits = [=](int back) {
+      uint64_t words[2];
+      __builtin_memcpy(&words[0], a - back, 8);
+      __builtin_memcpy(&words[1], b - back, 8);
+      return words[0] ^ words[1];
+    };
+    int count = 0;
+    while (count + 32 <= most && (unequal_bits(count + 8) | unequal_bits(count + 16) | unequal_bits(count + 24) |
+                                  unequal_bits(count + 32)) == 0) {
+      count += 32;
+    }
+    for (; count + 8 <= most; count += 8) {
+      if (const uint64_t bits = unequal_bits(count + 8); bits != 0) return count + __builtin_clzll(bits) / 8;
+    }
+    return count;
+  }
+#endif
 
   PAIRWAVE_PORTABLE void go(Op op, int length) {
     if (op != Op::deletion) row_ -= length;
