@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/filters/index.hpp"
+#include "core/filters/shared_keys.hpp"
 #include "kernels/cpu/short_pattern.hpp"
 #include "kernels/prefetch.hpp"
 
@@ -78,8 +79,8 @@ class Variants {
 
 class DeletionIndex final : public Index {
  public:
-  DeletionIndex(const Scheme& scheme, int deletions, const SequenceSet& targets, TargetRange range, size_t keys,
-                const ForEach& for_each)
+  DeletionIndex(const Scheme& scheme, int deletions, bool self_join, const SequenceSet& targets, TargetRange range,
+                size_t keys, const ForEach& for_each)
       : scheme_(scheme),
         targets_(targets),
         wildcards_(wildcards_of(scheme)),
@@ -94,6 +95,8 @@ class DeletionIndex final : public Index {
     for (uint32_t target = range.first; target < range.last; ++target) {
       if (!can_hash(symbols_of(targets, target))) unhashed_.push_back(target);
     }
+    if (self_join && keys <= SharedKeys::kMaxKeysPerRecord * range.size())
+      shared_.emplace(postings_, range.size(), for_each);
   }
 
   void find(std::span<const Query> queries, Workspace& workspace, std::vector<Candidate>& found,
@@ -130,6 +133,8 @@ class DeletionIndex final : public Index {
       const Query& query = queries[count];
       look_up.reach = can_hash(query.symbols) ? std::min(query.edits, deletions_) : -1;
       hash(query.symbols, look_up.reach, look_up.keys);
+      if (shared_ && query.itself && range_.has(*query.itself))
+        shared_->sift(*query.itself - range_.first, look_up.keys);
       keys += look_up.keys.size();
     }
     return count;
@@ -175,16 +180,17 @@ class DeletionIndex final : public Index {
   int deletions_;
   TargetRange range_;
   Postings postings_;
+  std::optional<SharedKeys> shared_;
   std::vector<uint32_t> unhashed_;  ///< These are candidates for every query of about their length.
 };
 
 }  // namespace
 
-IndexType deletion_index(const Scheme& scheme, int deletions) {
+IndexType deletion_index(const Scheme& scheme, int deletions, bool self_join) {
   return {{"deletions", deletions, std::to_array(scheme.equal)},
           [deletions](int length) { return length <= kMaxDeletionLength ? kVariants[deletions][length] : 1; },
-          [&scheme, deletions](const SequenceSet& targets, TargetRange range, size_t keys, const ForEach& for_each) {
-            return std::make_unique<DeletionIndex>(scheme, deletions, targets, range, keys, for_each);
+          [=, &scheme](const SequenceSet& targets, TargetRange range, size_t keys, const ForEach& for_each) {
+            return std::make_unique<DeletionIndex>(scheme, deletions, self_join, targets, range, keys, for_each);
           }};
 }
 

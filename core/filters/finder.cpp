@@ -12,7 +12,9 @@ void Finder::find(const Index& index, TargetRange range, std::span<const Query> 
     const int edits = row.size() > 0 ? edits_of(query) : -1;
     const auto budget = static_cast<size_t>(row_cost(range, query) / 2 / cost::kPosting);
     for (uint32_t strand = 0; strand < strands_; ++strand) {
-      strands_asked_.push_back({symbols_of(query.records.strand(strand == 1), query.index), row.first, edits, budget});
+      const auto itself = query.shape == Shape::later && strand == 0 ? std::optional(query.index) : std::nullopt;
+      strands_asked_.push_back(
+          {symbols_of(query.records.strand(strand == 1), query.index), row.first, edits, budget, itself});
     }
   }
   candidates_.clear();

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "core/engine/records.hpp"
@@ -24,15 +25,17 @@ struct TargetRange {
   uint32_t last = 0;
 
   [[nodiscard]] uint32_t size() const { return last > first ? last - first : 0; }
+  [[nodiscard]] bool has(uint32_t target) const { return target >= first && target < last; }
 };
 
 class Index {
  public:
   struct Query {
     std::span<const uint8_t> symbols;
-    uint32_t first_target;  ///< Earlier ones are not wanted.
-    int edits;              ///< If it is negative, no target is wanted.
-    size_t budget;          ///< The look-up gives up rather than read more postings than this.
+    uint32_t first_target;           ///< Earlier ones are not wanted.
+    int edits;                       ///< If it is negative, no target is wanted.
+    size_t budget;                   ///< The look-up gives up rather than read more postings than this.
+    std::optional<uint32_t> itself;  ///< Set if the query is this target, and only later ones are wanted.
   };
   /// One query's state, on its way through a hash table.
   struct LookUp {
@@ -93,7 +96,8 @@ inline constexpr int kMaxDeletionLength = 64;
 inline constexpr int kMaxPieceLength = 12;
 
 /// For short sequences that are compared from end to end under unit costs. The scheme must outlive the type.
-IndexType deletion_index(const Scheme& scheme, int deletions);
+/// With `self_join`, it prepares for queries that are its own targets.
+IndexType deletion_index(const Scheme& scheme, int deletions, bool self_join);
 /// The same for long sequences within one edit, if each symbol equals itself and no other.
 IndexType flank_index();
 /// For any mode.

@@ -30,7 +30,7 @@ std::vector<uint32_t> sample_of(const Records& queries) {
 }
 
 /// The index for queries of length m that may have this many edits, if any suits.
-std::optional<IndexType> index_for(const Scoring& scoring, const Records& targets, int m, int edits) {
+std::optional<IndexType> index_for(const Scoring& scoring, const Records& targets, Shape shape, int m, int edits) {
   const Scheme& scheme = scoring.scheme;
   const bool dna = scoring.alphabet.kind() == AlphabetKind::dna;
   const double bits_per_letter = dna ? 2 : 4;
@@ -43,7 +43,7 @@ std::optional<IndexType> index_for(const Scoring& scoring, const Records& target
   // Without a threshold, the index settles the queries that have a close target, and the others are scored in full.
   const int deletions = edits == kAnyEdits ? 1 : edits;
   if (scheme.bit_parallel() && scheme.end_to_end() && m <= kMaxDeletionLength && deletions <= kMaxDeletions) {
-    return deletion_index(scheme, deletions);
+    return deletion_index(scheme, deletions, shape == Shape::later);
   }
   if (scheme.bit_parallel() && scheme.end_to_end() && edits <= 1 && scheme.literal) return flank_index();
   if (piece_length < 1 || piece_length * bits_per_letter < std::log2(2 * n + 1)) return std::nullopt;
@@ -103,7 +103,7 @@ void FilterPlan::choose_index(const Overview& overview, double cells) {
       std::max({0, limit_.of_query(m), limit_.of_query(overview.queries->length(sample[sample.size() * 7 / 8]))});
   if (edits > m / 3) edits = kAnyEdits;
   if (edits == kAnyEdits && !selector_.top_has_bar()) return;
-  const std::optional<IndexType> type = index_for(scoring_, targets_, m, edits);
+  const std::optional<IndexType> type = index_for(scoring_, targets_, overview.shape, m, edits);
   if (!type) return;
 
   const size_t max_keys = std::min(context_.index_budget() / Postings::kBytesPerKey, Postings::kMaxKeys);

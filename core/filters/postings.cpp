@@ -89,20 +89,18 @@ void Postings::prefetch_buckets(std::span<const uint64_t> keys) const {
 }
 
 std::vector<std::span<const Postings::Entry>> Postings::crowded(size_t entries) const {
-  std::vector<std::span<const Entry>> buckets;
-  for (size_t bucket = 0; bucket + 1 < starts_.size(); ++bucket) {
-    const size_t size = starts_[bucket + 1] - starts_[bucket];
-    if (size >= entries) buckets.emplace_back(entries_.data() + starts_[bucket], size);
+  std::vector<std::span<const Entry>> found;
+  for (size_t number = 0; number < buckets(); ++number) {
+    if (bucket(number).size() >= entries) found.push_back(bucket(number));
   }
-  return buckets;
+  return found;
 }
 
 size_t Postings::find(std::span<const uint64_t> keys, std::vector<std::span<const Entry>>& buckets) const {
   buckets.resize(keys.size());
   size_t total = 0;
   for (size_t k = 0; k < keys.size(); ++k) {
-    const size_t bucket = bucket_of(keys[k]);
-    buckets[k] = {entries_.data() + starts_[bucket], entries_.data() + starts_[bucket + 1]};
+    buckets[k] = bucket(bucket_of(keys[k]));
     total += buckets[k].size();
   }
   return total;

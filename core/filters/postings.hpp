@@ -43,9 +43,13 @@ class Postings {
   [[nodiscard]] std::vector<std::span<const Entry>> crowded(size_t entries) const;
   [[nodiscard]] Reader reader() const { return {check_mask_}; }
 
- private:
+  [[nodiscard]] size_t buckets() const { return starts_.size() - 1; }
   [[nodiscard]] size_t bucket_of(uint64_t key) const { return key >> (64 - bucket_bits_); }
+  [[nodiscard]] std::span<const Entry> bucket(size_t number) const {
+    return {entries_.data() + starts_[number], entries_.data() + starts_[number + 1]};
+  }
 
+ private:
   int bucket_bits_;
   Entry check_mask_;
   Buffer<uint32_t> starts_;
