@@ -19,8 +19,9 @@ add_suite(kernel_tests
   kernels/scanner_tests.cpp kernels/selection_tests.cpp kernels/sequence_set_tests.cpp kernels/workloads.cpp)
 target_link_libraries(kernel_tests PRIVATE pairwave_kernels pairwave_oracle PkgConfig::HIGHWAY)
 # Tests with the same rules share the oracle's answers, so the suite is split by rules.
+add_test(NAME kernels_global COMMAND kernel_tests --gtest_brief=1 --gtest_filter=*_global*)
 add_test(NAME kernels_unit_costs COMMAND kernel_tests --gtest_brief=1 --gtest_filter=*_lcs*:*_edit*:*_hamming*)
-add_test(NAME kernels_affine COMMAND kernel_tests --gtest_brief=1 --gtest_filter=-*_lcs*:*_edit*:*_hamming*)
+add_test(NAME kernels_others COMMAND kernel_tests --gtest_brief=1 --gtest_filter=-*_global*:*_lcs*:*_edit*:*_hamming*)
 
 add_suite(engine_tests
   engine/library_tests.cpp engine/options_tests.cpp engine/pipeline_tests.cpp engine/reader_tests.cpp

@@ -36,8 +36,8 @@ stage_conformance() {
     return 77
   fi
   need_packages python3
-  python3 $checker "$build/pairwave" lcs scores alignments formats input selection released details significance \
-    filters search cluster gaps
+  echo filters search cluster gaps lcs scores alignments formats input selection released details significance |
+    xargs -n 1 -P "$(nproc)" python3 $checker "$build/pairwave"
 }
 
 stage_sanitizers() {

@@ -83,7 +83,7 @@ need_instrumented_tbb() (
     -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_CXX_FLAGS=-D__TBB_DYNAMIC_LOAD_ENABLED=0 \
     -DTBB_SANITIZE=thread -DTBB_TEST=OFF -DTBB_STRICT=OFF -DTBB_ENABLE_IPO=OFF -DTBBMALLOC_BUILD=OFF \
     -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
-  cmake --build "$work/build" --parallel 1
+  cmake --build "$work/build" --parallel "$(nproc)"
   cmake --install "$work/build" --prefix "$work/installed" >/dev/null
   mv -T "$work/installed" "$INSTRUMENTED_TBB"
 )
