@@ -21,9 +21,10 @@ SharedKeys::SharedKeys(const Postings& postings, uint32_t records, const ForEach
     const size_t last = postings.buckets() * (task + 1) / kTasks;
     for (size_t bucket = postings.buckets() * task / kTasks; bucket < last; ++bucket) {
       const std::span<const Postings::Entry> entries = postings.bucket(bucket);
-      for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-        if (std::exchange(seen_in[(*entry & reader.check_mask) >> (32 - kComparedBits)], bucket) != bucket) continue;
-        std::atomic_ref(words_[reader.record(*entry)]).fetch_or(bit_of(bucket), std::memory_order_relaxed);
+      for (size_t k = entries.size(); k-- > 0;) {
+        const Postings::Entry entry = entries[k];
+        if (std::exchange(seen_in[(entry & reader.check_mask) >> (32 - kComparedBits)], bucket) != bucket) continue;
+        std::atomic_ref(words_[reader.record(entry)]).fetch_or(bit_of(bucket), std::memory_order_relaxed);
       }
     }
   });
