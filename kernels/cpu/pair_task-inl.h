@@ -6,6 +6,7 @@
 #include "kernels/cpu/vectors-inl.h"
 #include "kernels/cpu/substitutions-inl.h"
 #include "kernels/cpu/lane_matrices-inl.h"
+#include "kernels/cpu/strip_sweeper-inl.h"
 #include "kernels/cpu/long_matrix-inl.h"
 // clang-format on
 
