@@ -69,6 +69,19 @@ class Index {
   [[nodiscard]] virtual bool gives_edit_distances() const { return false; }
 };
 
+/// An index that looks up one query at a time. That suits long queries, which have enough keys of their own to fetch.
+class SerialIndex : public Index {
+ public:
+  void find(std::span<const Query> queries, Workspace& workspace, std::vector<Candidate>& found,
+            const Done& done) const final {
+    for (const Query& query : queries) done(query.edits < 0 ? -1 : find_one(query, workspace, found));
+  }
+
+ private:
+  /// Appends the query's candidates, and returns its reach.
+  virtual int find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const = 0;
+};
+
 /// Appends each target from the query's first on that has one of the look-up's keys, once. Returns false, and appends
 /// none, if the keys have more postings than the query's budget.
 bool list_matching(const Postings& postings, TargetRange range, const Index::Query& query, Index::LookUp& look_up,

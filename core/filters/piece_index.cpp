@@ -30,7 +30,7 @@ void count_bits(std::span<const uint8_t> bits, uint16_t* counts) {
   for (const uint8_t byte : bits) *next++ += *reinterpret_cast<const EightCounts*>(kSpread[byte].data());
 }
 
-class PieceIndex final : public Index {
+class PieceIndex final : public SerialIndex {
  public:
   PieceIndex(uint32_t wildcards, int piece_length, const SequenceSet& targets, TargetRange range, size_t keys,
              const ForEach& for_each)
@@ -55,14 +55,8 @@ class PieceIndex final : public Index {
     });
   }
 
-  void find(std::span<const Query> queries, Workspace& workspace, std::vector<Candidate>& found,
-            const Done& done) const override {
-    for (const Query& query : queries) done(find_one(query, workspace, found));
-  }
-
  private:
-  int find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const {
-    if (query.edits < 0) return -1;
+  int find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
     LookUp& look_up = workspace.look_ups.front();
     hash_windows(query.symbols, length_, look_up.keys);
     look_up.keys.resize(std::min<size_t>(look_up.keys.size(), kMaxPieces));

@@ -4,12 +4,12 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <numeric>
 #include <optional>
 
 #include "kernels/band.hpp"
 #include "kernels/cpu/tuning.hpp"
+#include "kernels/words.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/close_pairs.cpp"

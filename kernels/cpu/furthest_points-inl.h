@@ -324,11 +324,8 @@ class FurthestPoints {
   [[nodiscard]] PAIRWAVE_STEP int slide(const Pair& pair, int diagonal, int row, int edge) const {
     while (row < edge) {
       if (Literal || !scheme_.tokens) {
-        uint64_t a = 0;
-        uint64_t b = 0;
-        std::memcpy(&a, pair.rows + row, 8);
-        std::memcpy(&b, pair.columns + row + diagonal, 8);
-        const uint64_t doubtful = (a ^ b) | (Literal ? 0 : a & kUnsure);
+        const uint64_t unsure = Literal ? 0 : word_at(pair.rows + row) & kUnsure;
+        const uint64_t doubtful = unequal_bits(pair.rows + row, pair.columns + row + diagonal) | unsure;
         if (doubtful == 0) {
           row = Literal ? skip_vectors(pair, diagonal, row + 8, edge) : row + 8;
           continue;

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 
 #include "kernels/cpu/tuning.hpp"
 #include "kernels/hamming.hpp"
+#include "kernels/words.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/hamming_kernels.cpp"
@@ -187,19 +187,13 @@ class Placer {
     // A SequenceSet has spare bytes after its last sequence, so a whole word can be read from any letter on.
     const int64_t bytes = int64_t{length} * Rule::kSymbolBytes;
     int64_t at = done;
-    for (; at + kWord <= bytes; at += kWord) {
-      unequal += Rule::count(rule_.unequal(word(rows + at), word(columns + at)));
+    for (; at + kLettersPerWord <= bytes; at += kLettersPerWord) {
+      unequal += Rule::count(rule_.unequal(word_at(rows + at), word_at(columns + at)));
       if (length > kMaxCount && unequal > most) return unequal;
     }
     if (at == bytes) return unequal;
-    return unequal + Rule::count(rule_.unequal(word(rows + at), word(columns + at), static_cast<int>(bytes - at)));
-  }
-
-  static constexpr int kWord = sizeof(uint64_t);
-  static uint64_t word(const uint8_t* bytes) {
-    uint64_t value = 0;
-    std::memcpy(&value, bytes, kWord);
-    return value;
+    return unequal +
+           Rule::count(rule_.unequal(word_at(rows + at), word_at(columns + at), static_cast<int>(bytes - at)));
   }
 
   const Rule& rule_;

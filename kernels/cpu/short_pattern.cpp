@@ -1,9 +1,9 @@
 #include "kernels/cpu/short_pattern.hpp"
 
 #include <bit>
-#include <cstring>
 
 #include "kernels/recurrence/moves.hpp"
+#include "kernels/words.hpp"
 
 namespace pairwave::cpu {
 namespace {
@@ -31,22 +31,13 @@ struct OneWord {
   };
 };
 
-constexpr size_t kWordBytes = sizeof(uint64_t);
-
-uint64_t unequal_bits(const uint8_t* a, const uint8_t* b) {
-  uint64_t first = 0;
-  uint64_t second = 0;
-  std::memcpy(&first, a, kWordBytes);
-  std::memcpy(&second, b, kWordBytes);
-  return first ^ second;
-}
-
 /// How many letters two sequences share at their starts and at their ends, as far as one word at each tells.
 std::pair<size_t, size_t> common_ends(std::span<const uint8_t> a, std::span<const uint8_t> b) {
   const size_t shorter = lesser(a.size(), b.size());
-  if (shorter < kWordBytes) return {0, 0};
+  if (shorter < kLettersPerWord) return {0, 0};
   const size_t prefix = std::countr_zero(unequal_bits(a.data(), b.data())) / 8;
-  const size_t suffix = std::countl_zero(unequal_bits(a.last(kWordBytes).data(), b.last(kWordBytes).data())) / 8;
+  const size_t suffix =
+      std::countl_zero(unequal_bits(a.last(kLettersPerWord).data(), b.last(kLettersPerWord).data())) / 8;
   return {prefix, lesser(suffix, shorter - prefix)};
 }
 

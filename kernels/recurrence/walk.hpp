@@ -5,6 +5,7 @@
 
 #include "kernels/recurrence/moves.hpp"
 #include "kernels/selection.hpp"
+#include "kernels/words.hpp"
 
 namespace pairwave {
 
@@ -115,19 +116,13 @@ class Walk {
 #ifndef __CUDA_ARCH__
   /// Counts equal bytes backwards from these two places, in whole words, so it may stop a few short of `most`.
   static int equal_before(const uint8_t* a, const uint8_t* b, int most) {
-    const auto unequal_bits = [=](int back) {
-      uint64_t words[2];
-      __builtin_memcpy(&words[0], a - back, 8);
-      __builtin_memcpy(&words[1], b - back, 8);
-      return words[0] ^ words[1];
-    };
+    const auto word = [=](int back) { return unequal_bits(a - back, b - back); };
     int count = 0;
-    while (count + 32 <= most && (unequal_bits(count + 8) | unequal_bits(count + 16) | unequal_bits(count + 24) |
-                                  unequal_bits(count + 32)) == 0) {
+    while (count + 32 <= most && (word(count + 8) | word(count + 16) | word(count + 24) | word(count + 32)) == 0) {
       count += 32;
     }
     for (; count + 8 <= most; count += 8) {
-      if (const uint64_t bits = unequal_bits(count + 8); bits != 0) return count + __builtin_clzll(bits) / 8;
+      if (const uint64_t bits = word(count + 8); bits != 0) return count + __builtin_clzll(bits) / 8;
     }
     return count;
   }
