@@ -123,7 +123,6 @@ def test_reads_in_genes(pairwave: Tool, flags: str) -> None:
     assert share_scored(pairwave, f"cross q.fa t.fa --strand both {flags}") < (0.8 if "length" in flags else 0.6)
 
 
-@pytest.mark.heavy
 def test_a_top_among_more_near_ties_than_the_first_look_up_lists(pairwave: Tool) -> None:
     genes = families(1500, 150, 3, size=150)
     pairwave.write("t.fa", fasta(genes))
@@ -168,7 +167,6 @@ def test_the_better_strand_decides_even_if_only_the_other_passes(pairwave: Tool)
     assert share_scored(pairwave, command) < 0.1
 
 
-@pytest.mark.heavy
 def test_an_index_that_exceeds_the_budget_is_built_in_parts(pairwave: Tool) -> None:
     pairwave.write("s.fa", fasta(families(30000, 14, 1, PROTEIN)))
     for flags in ("", "--top 1"):
