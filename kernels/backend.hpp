@@ -101,6 +101,8 @@ class Backend {
                                    bool /*cigars*/, Alignments& /*alignments*/) {
     return false;
   }
+  /// Whether a rectangle, all of whose pairs will be aligned, is better listed for try_score_and_align().
+  virtual bool prefers_one_pass(const Rectangle& /*rectangle*/) { return false; }
 
   [[nodiscard]] virtual Activity activity() const = 0;
 };

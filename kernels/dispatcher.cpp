@@ -1,6 +1,7 @@
 #include "kernels/dispatcher.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/recurrence/walk.hpp"
 #include "kernels/windows.hpp"
@@ -261,6 +262,19 @@ bool Dispatcher::try_score_and_align(const Sides& sides, const Selection& select
     if (pairs[k].score != kRejected) alignments.list.push_back(early[k].run_count > 0 ? early[k] : *next++);
   }
   return true;
+}
+
+bool Dispatcher::prefers_one_pass(const Rectangle& rectangle) {
+  std::vector<uint32_t> targets(rectangle.last_target - rectangle.first_target);
+  if (rectangle.queries.empty() || targets.empty()) return false;
+  std::iota(targets.begin(), targets.end(), rectangle.first_target);
+  const std::vector<Pair> sample = sample_of(rectangle.sides, rectangle.queries, targets);
+  const auto gains = [&](const Pair& pair) { return traces_while_scoring(pair.m, pair.n); };
+  const auto too_long = [&](const Pair& pair) { return lesser(pair.m, pair.n) > policy_.max_length; };
+  // A grid scores so fast that its pass pays for itself. These are the cases in which score() would not use one.
+  return std::ranges::all_of(sample, gains) &&
+         (greater(rectangle.queries.size(), targets.size()) < policy_.min_parallel ||
+          std::ranges::all_of(sample, too_long) || are_close(sample));
 }
 
 void Dispatcher::trace_in_windows(const Traces& traces) {

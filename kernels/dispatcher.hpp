@@ -49,6 +49,7 @@ class Dispatcher : public Backend {
              Alignments& alignments) override;
   bool try_score_and_align(const Sides& sides, const Selection& selection, std::span<Hit> pairs, bool cigars,
                            Alignments& alignments) final;
+  bool prefers_one_pass(const Rectangle& rectangle) final;
 
  protected:
   struct Addresses {

@@ -29,6 +29,7 @@ struct Batch {
   Buffer<int> scores;        ///< Working memory for putting the hits in order.
   size_t hits_found = 0;
   uint64_t candidates = 0;  ///< The pairs in hand that reached a kernel of the chosen mode.
+  bool aligned = false;     ///< The pass that scored the pairs in hand has aligned them too.
 
   [[nodiscard]] bool first_round() const { return results.slots.data() == slots.data(); }
   /// Takes the next slots in hand, or returns false if there are none.

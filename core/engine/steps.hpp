@@ -15,6 +15,7 @@ void score(Batch& batch, const Selector& selector, FilterPlan* filters, Backend&
 /// Puts the hits in order as the batch's pairs, drops those that scores rule out, and lists the rest for align().
 void rank(Batch& batch, const Selector& selector);
 
+/// Traces the listed hits, unless score() has done that already.
 void align(Batch& batch, const Selector& selector, Backend& backend);
 
 /// Drops the pairs that alignments rule out, and finds each query's best.

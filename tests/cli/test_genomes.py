@@ -99,6 +99,20 @@ def test_long_and_nearly_equal_pairs_need_no_matrix(pairwave: Tool, flags: str) 
     assert json.loads(pairwave.read("stats.json"))["kernels"] == ["furthest-points"]
 
 
+@pytest.mark.parametrize("command", ["cross s.fa s.fa", "all s.fa"])
+@pytest.mark.parametrize("flags", ["-m edit", "--preset genomes"])
+def test_genomes_aligned_in_one_pass_give_the_rows_of_two_passes(pairwave: Tool, command: str, flags: str) -> None:
+    random = Random(1)
+    root = fresh(random, 2500)
+    genomes = [relative(random, root, 0.002) for _ in range(12)]
+    # These two lie between the pairs that are sampled, so they are in the same list as the close ones.
+    genomes[1], genomes[10] = "GATTACA", fresh(random, 2100)
+    pairwave.write("s.fa", fasta((f"s{k}", genome) for k, genome in enumerate(genomes)))
+    command += f" {flags} --align --device cpu"
+    # Any threshold makes the scores a pass of their own.
+    assert pairwave.run(command) == pairwave.run(f"{command} --min-score=-1000000")
+
+
 def test_a_very_wide_matrix_is_traced_in_stretches(pairwave: Tool) -> None:
     target = fresh(Random(1), 150_000)
     pairwave.write("s.fa", fasta([("q", target[70_000:70_015] + target[120_000:120_015]), ("t", target)]))

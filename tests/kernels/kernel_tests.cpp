@@ -279,6 +279,13 @@ TEST_P(OnePassKernels, NearTwinsAndWideningBands) {
   }
 }
 
+TEST_P(OnePassKernels, OnlyLongPairsLeaveTheirRectangle) {
+  const auto backend = start();
+  const std::vector<uint32_t> first = {0};
+  EXPECT_TRUE(backend->prefers_one_pass({long_near_twins(rules()).sides(), first, 1, 2}));
+  EXPECT_FALSE(backend->prefers_one_pass({families(rules()).sides(), first, 1, 2}));
+}
+
 TEST_P(OnePassKernels, ThresholdsKeepTheOrder) {
   const Workload& list = kilobase_pairs(rules());
   const int middling = list.pairs().front().score;
