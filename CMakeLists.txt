@@ -87,6 +87,8 @@ endfunction()
 function(compile_by_folder)
   foreach(target IN LISTS ARGN)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC limits how much inlining may add to a unit, and a whole folder reaches that before its hottest calls are done.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=inline-unit-growth=200>)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
       string(REGEX MATCH "^[^/]+" folder ${source})
