@@ -30,10 +30,11 @@ class FurthestPoints {
   /// The highest penalty up to which this method is faster than a band with strips of `strip_rows`, and also fits in
   /// `bytes` of memory, with all its waves if it `traces`.
   [[nodiscard]] int affordable_penalty(Rival rival, int strip_rows, size_t bytes, bool traces = false) const {
-    // A penalty s takes s * s / slope points, and rows * (s / slope + strip_rows) cells.
+    // A penalty s takes s waves with s * s / slope points in all, or rows * (s / slope + strip_rows) cells.
     const int bit_cells = rival == Rival::lone_pair ? kLoneBitCellsPerPoint : kBitCellsPerPoint;
     const double rows = static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? bit_cells : kAffineCellsPerPoint);
-    const double break_even = (rows + std::sqrt(rows * rows + 4 * rows * strip_rows * costs_.slope)) / 2;
+    const double linear = rows - kPointsPerWave * costs_.slope;
+    const double break_even = (linear + std::sqrt(linear * linear + 4 * rows * strip_rows * costs_.slope)) / 2;
     const auto room = static_cast<double>(points_in(bytes));
     const double padding = 2 * kMaxMargin + free_diagonals();
     if (traces) return static_cast<int>(std::min({break_even, std::sqrt(room * costs_.slope), room / padding}));

@@ -75,6 +75,8 @@ inline constexpr int kColumnsPerReport = 512;
 inline constexpr int kBitCellsPerPoint = 256;
 inline constexpr int kLoneBitCellsPerPoint = 80;
 inline constexpr int kAffineCellsPerPoint = 8;
+/// What a wave costs besides its points. It is most of the cost for short reads, whose waves are narrow.
+inline constexpr int kPointsPerWave = 10;
 /// The most points that are kept for a traceback. A score keeps few of its points, so it may compute more. But threads
 /// can share a band, and not these.
 inline constexpr size_t kMaxPoints = size_t{1} << 22;
