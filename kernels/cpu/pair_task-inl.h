@@ -64,18 +64,8 @@ class OwnColumns {
              Workspace& workspace)
       : scheme_(scheme), matrices_(matrices), substitution_(workspace.profile, scheme.symbols) {
     const int longest = std::ranges::max(pairs, {}, &Pair::n).n;
-    codes_ = workspace.codes.get<Word>(longest);
-    for (int lane = 0; lane < Matrices::kLanes; ++lane) {
-      const Pair pair = pairs[lane];
-      Lane* code = reinterpret_cast<Lane*>(codes_) + lane;
-      for (int column = 0; column < pair.n; ++column, code += Matrices::kLanes) {
-        *code = static_cast<Lane>(Substitution::code(pair.columns[column]));
-      }
-      // These columns match nothing in an affine strip, so they cannot raise a local score.
-      for (int column = pair.n; column < longest; ++column, code += Matrices::kLanes) {
-        *code = static_cast<Lane>(Substitution::code(Strip::kBitParallel ? 0 : scheme.symbols));
-      }
-    }
+    codes_ = workspace.codes.get<Word>(round_up(longest, kLettersPerWord));
+    for (int first = 0; first < longest; first += kLettersPerWord) transpose(pairs, first);
   }
 
   auto strip(int s) {
@@ -86,6 +76,22 @@ class OwnColumns {
   }
 
  private:
+  /// Sets the codes of eight columns. Each lane's letters are read as one word, so the rest is done in vectors.
+  void transpose(const typename Matrices::Pairs& pairs, int first) {
+    // The columns after a lane's last match nothing in an affine strip, so they cannot raise a local score.
+    const uint64_t padding = Strip::kBitParallel ? 0 : scheme_.symbols * (UINT64_MAX / UINT8_MAX);
+    uint64_t words[Matrices::kLanes];
+    for (int lane = 0; lane < Matrices::kLanes; ++lane) {
+      const int left = pairs[lane].n - first;
+      words[lane] = left > 0 ? word_at(pairs[lane].columns + first) : padding;
+      if (left > 0 && left < kLettersPerWord) words[lane] ^= (words[lane] ^ padding) & UINT64_MAX << 8 * left;
+    }
+    Lane* code = reinterpret_cast<Lane*>(codes_ + first);
+    for (int k = 0; k < kLettersPerWord; ++k) {
+      for (const uint64_t word : words) *code++ = static_cast<Lane>(Substitution::code((word >> 8 * k) & UINT8_MAX));
+    }
+  }
+
   const Scheme& scheme_;
   const Matrices& matrices_;
   Substitution substitution_;

@@ -17,3 +17,4 @@
 #include "kernels/cpu/vector_kernels.hpp"
 #include "kernels/recurrence/checkpoints.hpp"
 #include "kernels/recurrence/walk.hpp"
+#include "kernels/words.hpp"

@@ -36,14 +36,17 @@ void set_matches(const Scheme& scheme, LaneRows rows, int lane, typename Strip::
       std::memset(copy, kPadSymbol, sizeof copy);
       std::memcpy(copy + pads, rows.symbols + greater(first, 0), Ops::kBits - pads);
     }
-    for (uint64_t left = Ops::bits_from(0); left != 0;) {
-      const uint8_t symbol = symbols[std::countr_zero(left)];
-      const uint64_t places = places_of(symbols, symbol) & left;
+    uint64_t left = Ops::bits_from(0);
+    const auto add = [&](uint8_t symbol) __attribute__((always_inline)) {
+      const uint64_t places = places_of(symbols, symbol) & Ops::bits_from(0);
       left ^= places;
       for (uint32_t matches = scheme.row_matches(symbol); matches != 0; matches &= matches - 1) {
         table[(std::countr_zero(matches) * Strip::kWords + word) * Ops::kLanes + lane] |= places;
       }
-    }
+    };
+    // The four bases are nearly always there, and looking for one need not wait for the one before.
+    for (int symbol = 0; symbol < lesser(4, scheme.symbols); ++symbol) add(symbol);
+    while (left != 0) add(symbols[std::countr_zero(left)]);
   }
 }
 
@@ -166,11 +169,12 @@ class ComparedScores {
   PAIRWAVE_STEP void load(const Scheme& scheme, RowsOf rows_of) {
     const int mismatch = scheme.worst_score + 2 * scheme.tilt();
     const int pad = scheme.tilted_score(kPadSymbol, 0);
+    const Word pads = Ops::per_lane([&](int lane) { return clamped(-rows_of(lane).first, 0, Strip::kRows); });
     bonus_ = Ops::all(scheme.best_score - scheme.worst_score);
     PAIRWAVE_UNROLL
     for (int k = 0; k < Strip::kRows; ++k) {
       matches_[k] = Ops::per_lane([&](int lane) { return scheme.equal[rows_of(lane)[k]]; });
-      base_[k] = Ops::per_lane([&](int lane) { return rows_of(lane).first + k < 0 ? pad : mismatch; });
+      base_[k] = hn::IfThenElse(pads > Ops::all(k), Ops::all(pad), Ops::all(mismatch));
     }
   }
 
