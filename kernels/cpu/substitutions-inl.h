@@ -36,17 +36,17 @@ void set_matches(const Scheme& scheme, LaneRows rows, int lane, typename Strip::
       std::memset(copy, kPadSymbol, sizeof copy);
       std::memcpy(copy + pads, rows.symbols + greater(first, 0), Ops::kBits - pads);
     }
-    uint64_t left = Ops::bits_from(0);
     const auto add = [&](uint8_t symbol) __attribute__((always_inline)) {
       const uint64_t places = places_of(symbols, symbol) & Ops::bits_from(0);
-      left ^= places;
       for (uint32_t matches = scheme.row_matches(symbol); matches != 0; matches &= matches - 1) {
         table[(std::countr_zero(matches) * Strip::kWords + word) * Ops::kLanes + lane] |= places;
       }
+      return places;
     };
+    uint64_t left = Ops::bits_from(0);
     // The four bases are nearly always there, and looking for one need not wait for the one before.
-    for (int symbol = 0; symbol < lesser(4, scheme.symbols); ++symbol) add(symbol);
-    while (left != 0) add(symbols[std::countr_zero(left)]);
+    for (int symbol = 0; symbol < lesser(4, scheme.symbols); ++symbol) left ^= add(symbol);
+    while (left != 0) left ^= add(symbols[std::countr_zero(left)]);
   }
 }
 
