@@ -53,6 +53,8 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
 void advise_on_codes(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
   if (scoring.alphabet.kind() != AlphabetKind::dna || job.scoring.ambiguous) return;
   if (scoring.options.ambiguous != Ambiguous::literal) return;  // A mask, a preset or the command has chosen a rule.
+  // A protein among DNA is about to be refused, and no rule for ambiguity codes would help.
+  if (!job.input.alphabet && std::ranges::any_of(inputs, &Survey::looks_like_protein, &Input::survey)) return;
   const std::string rules = "; choose a rule with --ambiguous literal, iupac, query or never";
   const auto runs = [](const Input& input) { return input.survey().records_with_run_of_n(); };
   if (const auto input = std::ranges::find_if(inputs, &Survey::has_many_codes, &Input::survey); input != inputs.end()) {

@@ -161,6 +161,15 @@ def test_the_first_hundred_records_choose_the_alphabet(pairwave: Tool) -> None:
     assert "--alphabet protein" in pairwave.refusal("pairs late.fa", INPUT_ERROR)
 
 
+@pytest.mark.parametrize("files", ["dna.fa protein.fa", "protein.fa dna.fa"])
+def test_proteins_beside_dna_get_an_error_and_no_advice_on_ambiguity_codes(pairwave: Tool, files: str) -> None:
+    pairwave.write("dna.fa", ">d\n" + "ACGT" * 10 + "\n")
+    pairwave.write("protein.fa", ">p\nMKVLAAGIVDERSTWYHHKM\n")
+    result = pairwave.call(f"cross {files}")
+    [message] = result.stderr.decode().splitlines()
+    assert result.returncode == INPUT_ERROR and "which is not DNA; --alphabet protein" in message
+
+
 @pytest.mark.parametrize(
     ("content", "mentions"),
     [
