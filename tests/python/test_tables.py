@@ -32,12 +32,21 @@ def test_numpy_masks_what_an_unmatched_query_lacks(table):
         table["score"]
 
 
-def test_other_libraries_take_a_table(table):
+def test_pyarrow_and_polars_take_a_table(table):
     arrow = pa.table(table)
     arrow.validate(full=True)
     assert arrow.to_pydict() == pl.DataFrame(table).to_dict(as_series=False) == EXPECTED
-    frame = pd.DataFrame.from_arrow(table)
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [lambda table: pd.DataFrame(table.to_dict()), lambda table: pd.DataFrame.from_arrow(table)],
+    ids=["dict", "arrow"],
+)
+def test_pandas_takes_a_table(table, convert):
+    frame = convert(table)
     assert frame["query"].tolist() == EXPECTED["query"]
+    assert frame["target"].isna().tolist() == [False, False, True]
     assert frame["distance"].isna().tolist() == [False, False, True]
 
 

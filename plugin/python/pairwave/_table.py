@@ -21,7 +21,7 @@ class Table:
 
     `table["score"]` is a read-only NumPy array. It is a masked array if the rows of unmatched records have no value
     there. pandas, Polars and PyArrow take a table through Arrow: `pandas.DataFrame.from_arrow(table)`,
-    `polars.DataFrame(table)` and `pyarrow.table(table)`.
+    `polars.DataFrame(table)` and `pyarrow.table(table)`. Before pandas 3, use `pandas.DataFrame(table.to_dict())`.
     """
 
     # Without this, Python would iterate by asking for the columns 0, 1, 2 and so on.
