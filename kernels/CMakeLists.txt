@@ -11,6 +11,8 @@ target_compile_definitions(pairwave_kernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SS
 
 if(PAIRWAVE_CUDA)
   target_sources(pairwave_kernels PRIVATE
+    cuda/bundle_fill.cu
+    cuda/bundle_walk.cu
     cuda/grid_bits.cu
     cuda/grid_cells.cu
     cuda/grid_best.cu
@@ -21,11 +23,14 @@ if(PAIRWAVE_CUDA)
     cuda/pair_layout.cu
     cuda/probe.cu
     cuda/scanner.cu
+    cuda/bundle_plan.cpp
+    cuda/bundle_runner.cpp
     cuda/gpu_backend.cpp
     cuda/grid_runner.cpp
     cuda/pair_plan.cpp
     cuda/pair_runner.cpp
-    cuda/runtime.cpp)
+    cuda/runtime.cpp
+    cuda/walk_results.cpp)
   target_include_directories(pairwave_kernels SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 else()
   target_sources(pairwave_kernels PRIVATE cuda/absent.cpp)

@@ -95,6 +95,9 @@ struct Scheme {
   /// the best.
   [[nodiscard]] PAIRWAVE_PORTABLE int tilt() const { return mode == Mode::global ? gap_extend : 0; }
 
+  /// What the first letter of a gap costs after the tilt.
+  [[nodiscard]] PAIRWAVE_PORTABLE int lift() const { return gap_open + gap_extend - tilt(); }
+
   /// The substitution score as the affine kernels see it. A pad row repeats the row above it.
   [[nodiscard]] PAIRWAVE_PORTABLE int tilted_score(int row_symbol, int column_symbol) const {
     if (row_symbol == kPadSymbol) return starts_in_top_row() ? tilt() : -gap_open;

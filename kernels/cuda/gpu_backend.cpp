@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "kernels/cpu/hamming_backend.hpp"
+#include "kernels/cuda/bundle_runner.hpp"
 #include "kernels/cuda/grid_runner.hpp"
 #include "kernels/cuda/hamming_list.hpp"
 #include "kernels/cuda/pair_runner.hpp"
@@ -183,14 +184,39 @@ class GpuBackend : public Dispatcher {
 class MatrixBackend final : public GpuBackend {
  public:
   MatrixBackend(CudaDevice& device, const Scheme& scheme, const Options& options)
-      : GpuBackend(device, scheme, options), pairs_(pair_scheme(), stream(), options) {}
+      : GpuBackend(device, scheme, options),
+        scratch_{options.trace_bytes > 0 ? options.trace_bytes : stream().scratch_bytes()},
+        pairs_(pair_scheme(), stream(), scratch_, options.block_per_pair) {
+    if (!options.block_per_pair && suits_bundles(pair_scheme())) bundles_.emplace(pair_scheme(), stream(), scratch_);
+  }
   ~MatrixBackend() override { select_for_freeing(); }
 
  private:
-  void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override { pairs_.score(pairs, scores); }
-  void trace_pairs(const Traces& traces) override { pairs_.trace(traces); }
+  void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override {
+    if (!bundles_ || !bundles_->try_score(pairs, scores)) return pairs_.score(pairs, scores);
+    for_unbundled(pairs, scores, [&](auto rest, auto results) { pairs_.score(rest, results); });
+  }
+  void trace_pairs(const Traces& traces) override {
+    if (!bundles_ || !bundles_->try_trace(traces)) return pairs_.trace(traces);
+    for_unbundled(traces.pairs, traces.alignments,
+                  [&](auto rest, auto results) { pairs_.trace({rest, traces.selection, results, traces.runs}); });
+  }
 
+  /// Calls run(pairs, results) for the pairs that no bundle took, and puts their results in place.
+  template <class Result, class Run>
+  void for_unbundled(std::span<const Pair> pairs, std::span<Result> results, Run run) {
+    const std::span<const uint32_t> places = bundles_->left_out();
+    if (places.empty()) return;
+    std::vector<Pair> rest(places.size());
+    std::ranges::transform(places, rest.begin(), [&](uint32_t place) { return pairs[place]; });
+    std::vector<Result> found(places.size());
+    run(std::span<const Pair>(rest), std::span(found));
+    for (size_t k = 0; k < places.size(); ++k) results[places[k]] = found[k];
+  }
+
+  Scratch scratch_;
   PairRunner pairs_;
+  std::optional<BundleRunner> bundles_;
 };
 
 /// An alignment without gaps needs no records, so the calling thread makes it from the host's copy of the sequences.

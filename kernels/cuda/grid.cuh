@@ -64,14 +64,4 @@ class GridPair {
   uint32_t column_;
 };
 
-/// Calls run.operator()<Size>() for the smallest of the sizes that is at least `needed`. A strip lives in registers, so
-/// its height must be a compile-time constant.
-template <int Size, int... Larger, class Run>
-PAIRWAVE_STEP void with_size(int needed, Run run) {
-  if constexpr (sizeof...(Larger) > 0) {
-    if (needed > Size) return with_size<Larger...>(needed, run);
-  }
-  run.template operator()<Size>();
-}
-
 }  // namespace pairwave::gpu

@@ -4,12 +4,15 @@
 //
 // Row sequences that are longer than a team's strips together take several passes over the columns.
 #include "kernels/cuda/grid.cuh"
+#include "kernels/cuda/packed.cuh"
 
 namespace pairwave::gpu {
 namespace {
 
 using Team = WarpTeam<kGridTeam>;
-using Quad = Words<uint32_t, 4>;
+/// Local strips are faster if they are lowered, and global ones if they are not.
+template <int Rows, bool Local>
+using GridStrip = Gotoh<PackedCells, Rows, Local, 1, Local>;
 constexpr int kTeams = kBlock / kGridTeam;
 /// A quad is the scores of four rows, which one 16-byte load fetches. A profile is laid out as [column symbol][quad of
 /// a lane's rows][lane].
@@ -31,7 +34,7 @@ struct PassRows {
   }
 };
 
-PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, Quad* profile) {
+PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, int lift, Quad* profile) {
   __syncthreads();
   for (int place = threadIdx.x; place < kGridTeam * rows.rows_per_lane; place += kBlock) {
     const int lane = place / 4 % kGridTeam;
@@ -39,21 +42,11 @@ PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, Qua
     const int symbols[2] = {rows.symbol(0, lane, k), rows.symbol(1, lane, k)};
     for (int symbol = 0; symbol < scheme.symbols; ++symbol) {
       profile[symbol * kQuadsPerSymbol + place / 4].word[place % 4] =
-          PackedCells::per_lane([&](int half) { return scheme.tilted_score(symbols[half], symbol); });
+          PackedCells::per_lane([&](int half) { return scheme.tilted_score(symbols[half], symbol) + lift; });
     }
   }
   __syncthreads();
 }
-
-/// A team's edges between passes, in global memory. Their type does not depend on the height of the strips.
-struct TeamEdges {
-  using Edge = Words<CellEdge<uint32_t>, 1>;
-
-  PAIRWAVE_STEP Edge load(int column) const { return stored[column]; }
-  PAIRWAVE_STEP void store(int column, Edge edge) const { stored[column] = edge; }
-
-  Edge* stored;
-};
 
 /// Raises `best` to the ends that this lane sees in the pass.
 template <class Strip>
@@ -64,8 +57,8 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const Pas
   Strip strip;
   strip.left_border(scheme, [&](int half) { return rows.first(half, team.lane); });
   const Quad* own = profile + team.lane;
-  sweep<Strip>(team, 0, column.length, Letters<Strip>{column.symbols}, edges, [&](int symbol, int, int, auto& edge) {
-    const Quad* scores = own + symbol * kQuadsPerSymbol;
+  sweep<Strip>(team, 0, column.length, Letters<Strip>{column.symbols}, edges, [&](auto symbols, int offset, int, auto& edge) {
+    const Quad* scores = own + Tile<Strip>::symbol(symbols, offset) * kQuadsPerSymbol;
     strip.advance(
         costs, [&](int k) { return scores[k / 4 * kGridTeam](k % 4); }, edge, NoRecord());
   });
@@ -88,20 +81,17 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const Pas
 template <bool Local>
 PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry& column, Quad* profile, TeamEdges edges,
                                int (&best)[2]) {
-  using Any = Gotoh<PackedCells, 4, Local>;
+  using Any = GridStrip<4, Local>;
   const Scheme& scheme = *work.scheme;
-  const int lane = Team().lane;
-  for (int at = lane; at < column.length; at += kGridTeam) {
-    edges.store(at, Tile<Any>::edge(at, [&](int place, int part) { return Any::top_edge(scheme, place, part); }));
-  }
+  edges.open<Any>(scheme, Team(), true, 0, column.length);
   for (int quads_left = divide_up(rows.sequence[0].length, 4 * kGridTeam); quads_left > 0;) {
     const int quads = (quads_left - 1) % (kGridRows / 4) + 1;
     quads_left -= quads;
     rows.rows_below = quads_left * 4 * kGridTeam;
     rows.rows_per_lane = 4 * quads;
-    build_profile(scheme, rows, profile);
+    build_profile(scheme, rows, Any::lift(scheme), profile);
     with_size<4, 8, 12, 16, 20, 24, 28, kGridRows>(rows.rows_per_lane, [&]<int Rows>() {
-      run_pass<Gotoh<PackedCells, Rows, Local>>(scheme, profile, rows, column, edges, best);
+      run_pass<GridStrip<Rows, Local>>(scheme, profile, rows, column, edges, best);
     });
     if (quads_left > 0 && __syncthreads_or(stop_requested(work.stop_flag)) != 0) break;
   }
@@ -111,16 +101,13 @@ PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry&
     const int m = rows.sequence[half].length;
     Outcome ends{.score = best[half]};
     ends.offer_borders(scheme, m, column.length);
-    const int first = scheme.free_target.end ? 0 : max(0, column.length - 1);
-    for (int at = first + lane; !Local && at < column.length; at += kGridTeam) {
-      ends.offer(Any::untilted(scheme, PackedCells::lane(edges.load(at)(0).part[0], half), m, at + 1), m, at + 1);
-    }
+    edges.offer_last_row<Any>(scheme, Team(), half, m, 0, column.length, ends);
     best[half] = warp_max(ends.score, kGridTeam);
   }
 }
 
 template <bool Local>
-__global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant__ GridWork work) {
+__global__ __launch_bounds__(kBlock, kPackedWarpsPerProcessor * kWarp / kBlock) void packed_teams(const __grid_constant__ GridWork work) {
   extern __shared__ Quad profile[];
   __shared__ unsigned long long ticket;
   const unsigned team = threadIdx.x / kGridTeam;
@@ -157,7 +144,7 @@ GridKernel cell_grid_kernel(const Scheme& scheme, int longest_column) {
           .rows_per_item = 2,
           .columns_per_item = kTeams,
           .shared_bytes = scheme.symbols * kQuadsPerSymbol * sizeof(Quad),
-          .edge_bytes_per_block = kTeams * round_up(longest_column * sizeof(TeamEdges::Edge), kCacheLine)};
+          .edge_bytes_per_block = kTeams * round_up(TeamEdges::bytes(longest_column), kCacheLine)};
 }
 
 }  // namespace pairwave::gpu

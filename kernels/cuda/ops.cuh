@@ -79,7 +79,7 @@ struct PackedCells {
     return __viaddmax_u16x2(a, all((0 - cost) & 0xffff), b);
   }
   PAIRWAVE_STEP static Word max_or_zero(Word a, Word b) { return max3(a, b, all(kZero)); }
-  /// Packed cells are never traced.
+  /// Packed cells leave no records.
   PAIRWAVE_STEP static Word note_less(Word flags, int /*bit*/, Word /*a*/, Word /*b*/) { return flags; }
 };
 

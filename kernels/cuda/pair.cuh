@@ -32,4 +32,17 @@ PAIRWAVE_STEP void merge_into(Outcome* shared, const Outcome& own) {
   if (own.end != UINT64_MAX) atomicMin(reinterpret_cast<unsigned long long*>(&shared->end), own.end);
 }
 
+/// Where a walk stores its runs: in `room`, or nowhere if only their counts matter.
+PAIRWAVE_STEP Run* room_for_runs(const Scheme& scheme, const WalkResults& results, std::byte* room) {
+  return results.runs != nullptr || Walk::needs_runs(scheme) ? reinterpret_cast<Run*>(room) : nullptr;
+}
+
+PAIRWAVE_STEP void deliver(Alignment alignment, const Run* runs, uint32_t index, const WalkResults& results) {
+  if (results.runs != nullptr && alignment.selected) {
+    alignment.first_run = atomicAdd(results.run_count, alignment.run_count);
+    for (int k = 0; k < alignment.run_count; ++k) results.runs[alignment.first_run + k] = runs[k];
+  }
+  results.alignments[index] = alignment;
+}
+
 }  // namespace pairwave::gpu

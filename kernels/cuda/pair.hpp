@@ -2,7 +2,7 @@
 // and records, and wavefront.cuh explains teams.
 #pragma once
 
-#include "kernels/cuda/runtime.hpp"
+#include "kernels/cuda/walk_results.hpp"
 #include "kernels/recurrence/walk.hpp"
 
 namespace pairwave::gpu {
@@ -26,6 +26,7 @@ struct BlockWork {
   uint32_t first_pair;
   int count;
   int strip = kAllStrips;
+  uint32_t progress = 0;  ///< A strip's place in PairLaunch::progress. The strip above has the place before.
 };
 
 struct PairLaunch {
@@ -39,8 +40,8 @@ struct PairLaunch {
   const BlockWork* blocks;
   uint32_t block_count;
   int threads;
-  /// Starts as zeros. It holds, for each block, how many tiles that block has finished, and after those the counter
-  /// from which blocks draw their tickets.
+  /// Starts as zeros. It has a place for each block, where a strip's block says how many tiles it has finished. The
+  /// counter from which blocks draw their tickets follows those.
   int* progress;
 };
 
@@ -60,12 +61,9 @@ struct AlikePairs {
 };
 
 struct WalkLaunch {
-  Selection selection;
+  WalkResults results;
   Walk* walks;
   bool resume;  ///< The walks have begun in an earlier launch.
-  Alignment* alignments;
-  Run* runs;                      ///< The selected alignments' CIGARs, back to back. Null if none is wanted.
-  unsigned long long* run_count;  // NOLINT(google-runtime-int): the type that atomicAdd takes.
 };
 
 /// The sizes of one thread's strip.

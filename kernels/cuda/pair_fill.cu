@@ -180,7 +180,8 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   if (threadIdx.x == 0) ticket = atomicAdd(launch.progress + launch.block_count, 1);
   if (__syncthreads_or(stop_requested(launch.stop_flag)) != 0) {
     // The next block may be waiting for this one's strip already, so it is reported as finished.
-    if (threadIdx.x == 0) Progress(launch.progress[ticket]).store(INT32_MAX, cuda::memory_order_release);
+    const uint32_t own = launch.blocks[ticket].progress;
+    if (threadIdx.x == 0) Progress(launch.progress[own]).store(INT32_MAX, cuda::memory_order_release);
     return;
   }
   const BlockWork block = launch.blocks[ticket];
@@ -195,7 +196,7 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   int first = work.first_strip;
   int strips = place < block.count ? work.last_strip - first : 0;
   if (block.strip != BlockWork::kAllStrips) {
-    edges.own = launch.progress + ticket;
+    edges.own = launch.progress + block.progress;
     edges.above = edges.own - 1;
     edges.ready = block.strip > first ? 0 : INT32_MAX;
     first = block.strip;

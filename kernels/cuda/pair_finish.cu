@@ -75,7 +75,7 @@ __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_const
   if (outcome.end == UINT64_MAX) return;
   const Scheme& scheme = *launch.scheme;
   const PairWork work = launch.pairs[index];
-  Run* runs = reinterpret_cast<Run*>(launch.scratch + work.runs);
+  Run* runs = room_for_runs(scheme, out.results, launch.scratch + work.runs);
   const RecordedMoves<Strip> moves = {reinterpret_cast<const typename Strip::Word*>(launch.scratch + work.records),
                                       work.tiling,
                                       work.first_strip,
@@ -90,14 +90,7 @@ __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_const
     if (!walk.arrived() && stop_requested(launch.stop_flag)) return;
   }
   out.walks[index] = walk;
-  if (!walk.arrived()) return;
-
-  Alignment alignment = walk.finish(scheme, work.pair, out.selection);
-  if (out.runs != nullptr && alignment.selected) {
-    alignment.first_run = atomicAdd(out.run_count, alignment.run_count);
-    for (int k = 0; k < alignment.run_count; ++k) out.runs[alignment.first_run + k] = runs[k];
-  }
-  out.alignments[index] = alignment;
+  if (walk.arrived()) deliver(walk.finish(scheme, work.pair, out.results.selection), runs, index, out.results);
 }
 
 }  // namespace

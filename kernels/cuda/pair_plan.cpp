@@ -71,6 +71,9 @@ void PairPlanner::plan(std::span<const Pair> pairs, std::span<const Order> order
     plan.pairs.push_back(work);
     add_blocks(order, plan);
   }
+  // A block holds its place on the GPU while it waits for the strip above. In a narrow band only a few strips of a pair
+  // can work at once, so the first strips of all pairs start before any second strip.
+  std::ranges::stable_sort(plan.blocks, {}, &BlockWork::strip);
 }
 
 bool PairPlanner::plan_largest(std::span<const Pair> pairs, bool record, size_t budget, PairPlan& plan) const {
@@ -102,13 +105,14 @@ void PairPlanner::plan_strips(const Order& order, int first, int last, PairPlan&
 void PairPlanner::add_blocks(const Order& order, PairPlan& plan) const {
   const PairWork& work = plan.pairs.back();
   const auto index = static_cast<uint32_t>(plan.pairs.size() - 1);
+  const auto add = [&](int strip) { plan.blocks.push_back({index, 1, strip, static_cast<uint32_t>(plan.blocks.size())}); };
   if (order.threads > kBlock) {
-    for (int strip = work.first_strip; strip < work.last_strip; ++strip) plan.blocks.push_back({index, 1, strip});
+    for (int strip = work.first_strip; strip < work.last_strip; ++strip) add(strip);
   } else if (!block_per_pair_ && index > 0 && plan.pairs[index - 1].team == work.team &&
              (plan.blocks.back().count + 1) * work.team <= kBlock) {
     ++plan.blocks.back().count;
   } else {
-    plan.blocks.push_back({index, 1});
+    add(BlockWork::kAllStrips);
   }
 }
 

@@ -12,8 +12,8 @@ class PairRunner::LargeTrace {
  public:
   LargeTrace(PairRunner& runner, const Order& order) : runner_(runner), order_(order), work_(runner.plan_.pairs[0]) {}
 
-  WalkLaunch run(const Traces& traces) {
-    const size_t budget = runner_.record_budget_;
+  void run(const Traces& traces) {
+    const size_t budget = runner_.scratch_.trace_budget;
     runner_.begin(work_.records + std::max(budget / 2, record_bytes()), true);
     Outcome outcome{.wanted = work_.pair.floor};
     if (runner_.scheme_.ends_in_corner()) {
@@ -29,7 +29,6 @@ class PairRunner::LargeTrace {
     walk_in_pieces(*this, 0, tiling().strips, budget);
     // A walk from an end on the border needs no strip.
     if (!launch_.resume) runner_.walk(launch_);
-    return launch_;
   }
 
   [[nodiscard]] const Tiling& tiling() const { return work_.tiling; }
@@ -75,11 +74,11 @@ class PairRunner::LargeTrace {
   Walk walk_;
 };
 
-PairRunner::PairRunner(const Scheme& scheme, Stream& stream, const Options& options)
+PairRunner::PairRunner(const Scheme& scheme, Stream& stream, Scratch& scratch, bool block_per_pair)
     : scheme_(scheme),
       stream_(stream),
-      record_budget_(options.trace_bytes > 0 ? options.trace_bytes : stream.scratch_bytes()),
-      planner_(scheme, stream.processors(), options.block_per_pair) {
+      scratch_(scratch),
+      planner_(scheme, stream.processors(), block_per_pair) {
   launch_.scheme = stream_.upload(std::span(&scheme, 1), device_scheme_);
   launch_.stop_flag = stream_.stop_flag();
 }
@@ -125,20 +124,20 @@ void PairRunner::score(std::span<const Pair> pairs, std::span<int> scores) {
 
 void PairRunner::trace(const Traces& traces) {
   if (fill_alike(traces.pairs, true)) {
-    const WalkLaunch walks = begin_walks(traces);
-    walk(walks);
-    return download(walks, traces.alignments, traces.runs);
+    walk(begin_walks(traces));
+    return results_.download(traces.alignments, traces.runs);
   }
   std::vector<Order> orders;
   orders.reserve(traces.pairs.size());
   for (const Pair& pair : traces.pairs) {
     orders.push_back({static_cast<uint32_t>(orders.size()), steps_to_reach(scheme_, pair.m, pair.n, pair.floor)});
   }
-  planner_.share_threads(traces.pairs, orders, record_budget_);
+  planner_.share_threads(traces.pairs, orders, scratch_.trace_budget);
   for (std::span<const Order> left = orders; !left.empty(); left = left.subspan(plan_.pairs.size())) {
-    planner_.plan(traces.pairs, left, true, record_budget_, plan_);
-    if (plan_.scratch_bytes > record_budget_) {
-      collect(LargeTrace(*this, left[0]).run(traces), left, traces);
+    planner_.plan(traces.pairs, left, true, scratch_.trace_budget, plan_);
+    if (plan_.scratch_bytes > scratch_.trace_budget) {
+      LargeTrace(*this, left[0]).run(traces);
+      collect(left, traces);
       continue;
     }
     begin(plan_.scratch_bytes, true);
@@ -146,16 +145,16 @@ void PairRunner::trace(const Traces& traces) {
     fill(true);
     find_ends();
     walk(walks);
-    collect(walks, left, traces);
+    collect(left, traces);
   }
 }
 
 bool PairRunner::fill_alike(std::span<const Pair> pairs, bool tracing) {
-  if (!planner_.plan_largest(pairs, tracing, tracing ? record_budget_ : stream_.scratch_bytes(), plan_)) return false;
+  if (!planner_.plan_largest(pairs, tracing, tracing ? scratch_.trace_budget : stream_.scratch_bytes(), plan_)) return false;
   plan_.max_runs *= pairs.size();
   launch_.pair_count = static_cast<uint32_t>(pairs.size());
   launch_.block_count = divide_up<uint32_t>(launch_.pair_count, kBlock / plan_.pairs[0].team);
-  launch_.scratch = scratch_.reserve(plan_.scratch_bytes * pairs.size());
+  launch_.scratch = scratch_.memory.reserve(plan_.scratch_bytes * pairs.size());
   const AlikePairs alike = {.scheme = launch_.scheme,
                             .pairs = stream_.upload(pairs, alike_pairs_),
                             .count = launch_.pair_count,
@@ -178,7 +177,7 @@ void PairRunner::begin(size_t scratch_bytes, bool tracing) {
   outcomes_.clear();
   for (const PairWork& work : plan_.pairs) outcomes_.push_back({.wanted = tracing ? work.pair.floor : kUnknown});
   launch_.pair_count = static_cast<uint32_t>(plan_.pairs.size());
-  launch_.scratch = scratch_.reserve(scratch_bytes);
+  launch_.scratch = scratch_.memory.reserve(scratch_bytes);
   launch_.outcomes = stream_.upload<Outcome>(outcomes_, device_outcomes_);
 }
 
@@ -186,9 +185,8 @@ void PairRunner::fill(bool record) {
   launch_.pairs = stream_.upload<PairWork>(plan_.pairs, pairs_);
   launch_.blocks = stream_.upload<BlockWork>(plan_.blocks, blocks_);
   launch_.block_count = static_cast<uint32_t>(plan_.blocks.size());
-  const BlockWork& largest = plan_.blocks[0];
-  const char* name = largest.count > 1 ? "shared-block" : "block-per-pair";
-  if (largest.strip != BlockWork::kAllStrips) name = "block-per-strip";
+  const char* name = plan_.blocks.front().count > 1 ? "shared-block" : "block-per-pair";
+  if (plan_.blocks.back().strip != BlockWork::kAllStrips) name = "block-per-strip";
   start_fill(name, record);
 }
 
@@ -203,35 +201,17 @@ void PairRunner::find_ends() {
 }
 
 WalkLaunch PairRunner::begin_walks(const Traces& traces) {
-  constexpr int kPoison = 0xff;
-  return {.selection = *traces.selection,
-          .walks = walks_.reserve(launch_.pair_count),
-          .resume = false,
-          .alignments = stream_.filled(alignments_, launch_.pair_count, kPoison),
-          .runs = traces.runs != nullptr ? runs_.reserve(plan_.max_runs) : nullptr,
-          .run_count = stream_.filled(run_count_, 1, 0)};
+  return {results_.begin(traces, launch_.pair_count, plan_.max_runs), walks_.reserve(launch_.pair_count), false};
 }
 
 void PairRunner::walk(const WalkLaunch& walks) {
   stream_.run("walk", [&](cudaStream_t stream) { launch_walk(scheme_, launch_, walks, stream); });
 }
 
-void PairRunner::collect(const WalkLaunch& walks, std::span<const Order> orders, const Traces& traces) {
+void PairRunner::collect(std::span<const Order> orders, const Traces& traces) {
   std::vector<Alignment> alignments(plan_.pairs.size());
-  download(walks, alignments, traces.runs);
+  results_.download(alignments, traces.runs);
   for (size_t k = 0; k < alignments.size(); ++k) traces.alignments[orders[k].index] = alignments[k];
-}
-
-void PairRunner::download(const WalkLaunch& walks, std::span<Alignment> alignments, Buffer<Run>* runs) {
-  stream_.download(walks.alignments, alignments);
-  const size_t first_run = runs != nullptr ? runs->size() : 0;
-  for (Alignment& alignment : alignments) {
-    if (alignment.run_count < 0) fail_incomplete();
-    alignment.first_run += first_run;
-  }
-  if (runs == nullptr) return;
-  runs->resize(first_run + stream_.fetch(walks.run_count));
-  stream_.download(walks.runs, std::span(*runs).subspan(first_run));
 }
 
 }  // namespace pairwave::gpu

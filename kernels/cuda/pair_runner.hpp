@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernels/cuda/gpu_backend.hpp"
 #include "kernels/cuda/pair_plan.hpp"
 #include "kernels/dispatcher.hpp"
 
@@ -9,7 +8,7 @@ namespace pairwave::gpu {
 /// Scores and traces listed pairs on one backend's stream.
 class PairRunner {
  public:
-  PairRunner(const Scheme& scheme, Stream& stream, const Options& options);
+  PairRunner(const Scheme& scheme, Stream& stream, Scratch& scratch, bool block_per_pair);
 
   void score(std::span<const Pair> pairs, std::span<int> scores);
   void trace(const Traces& traces);
@@ -26,12 +25,11 @@ class PairRunner {
   void find_ends();
   WalkLaunch begin_walks(const Traces& traces);
   void walk(const WalkLaunch& walks);
-  void collect(const WalkLaunch& walks, std::span<const Order> orders, const Traces& traces);
-  void download(const WalkLaunch& walks, std::span<Alignment> alignments, Buffer<Run>* runs);
+  void collect(std::span<const Order> orders, const Traces& traces);
 
   const Scheme& scheme_;
   Stream& stream_;
-  size_t record_budget_;
+  Scratch& scratch_;
   PairPlanner planner_;
   PairPlan plan_;
   PairLaunch launch_ = {};
@@ -43,11 +41,8 @@ class PairRunner {
   DeviceBuffer<BlockWork> blocks_;
   DeviceBuffer<int> progress_;
   DeviceBuffer<Outcome> device_outcomes_;
-  DeviceBuffer<std::byte> scratch_;
   DeviceBuffer<Walk> walks_;
-  DeviceBuffer<Alignment> alignments_;
-  DeviceBuffer<Run> runs_;
-  DeviceBuffer<unsigned long long> run_count_;  // NOLINT(google-runtime-int): the type that atomicAdd takes.
+  WalkBuffers results_{stream_};
 };
 
 }  // namespace pairwave::gpu

@@ -40,6 +40,12 @@ class DeviceBuffer {
   size_t capacity_ = 0;
 };
 
+/// The memory in which the kernels for listed pairs keep edges, and what their tracebacks need.
+struct Scratch {
+  size_t trace_budget;  ///< A traceback that needs more is done in parts.
+  DeviceBuffer<std::byte> memory;
+};
+
 using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
 using StreamHandle = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
 using PinnedBytes = std::unique_ptr<std::byte, decltype(&cudaFreeHost)>;

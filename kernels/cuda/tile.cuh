@@ -65,13 +65,13 @@ struct Tile<Strip, true> {
   }
 };
 
-/// An affine tile. The tall strips of packed cells have enough work in one column, and the short strips of 32-bit cells
+/// An affine tile. The tall strips of packed cells have enough work in two columns, and the short strips of 32-bit cells
 /// take four.
 template <class Strip>
 struct Tile<Strip, false> {
-  static constexpr int kColumns = std::is_same_v<typename Strip::Ops, PackedCells> ? 1 : 4;
+  static constexpr int kColumns = std::is_same_v<typename Strip::Ops, PackedCells> ? kPackedTileColumns : 4;
   using Edge = Words<typename Strip::Edge, kColumns>;
-  using Symbols = std::conditional_t<kColumns == 1, uint8_t, uint32_t>;
+  using Symbols = std::conditional_t<kColumns == 2, uint16_t, uint32_t>;
 
   PAIRWAVE_STEP static int symbol(Symbols symbols, int offset) { return symbols >> 8 * offset & 0xff; }
 
@@ -96,7 +96,7 @@ struct Tile<Strip, false> {
         if (offset < up_to) step(offset, edge.word[offset]);
       }
     };
-    (kColumns == 1 || count == kColumns) ? columns(kColumns) : columns(count);
+    count == kColumns ? columns(kColumns) : columns(count);
     return edge;
   }
 };
@@ -110,5 +110,15 @@ struct Letters {
 
   const uint8_t* sequence;
 };
+
+/// Calls run.operator()<Size>() for the smallest of the sizes that is at least `needed`. A strip lives in registers, so
+/// its height must be a compile-time constant.
+template <int Size, int... Larger, class Run>
+PAIRWAVE_STEP void with_size(int needed, Run run) {
+  if constexpr (sizeof...(Larger) > 0) {
+    if (needed > Size) return with_size<Larger...>(needed, run);
+  }
+  run.template operator()<Size>();
+}
 
 }  // namespace pairwave::gpu

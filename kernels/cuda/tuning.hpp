@@ -12,6 +12,10 @@ inline constexpr GridPolicy kGridPolicy = {.min_parallel = 16, .min_pairs = 2048
 /// The most words, or rows, that one thread of a grid kernel keeps in registers.
 inline constexpr int kGridWords = 16;
 inline constexpr int kGridRows = 32;
+/// A tall strip of packed cells has enough work in so many columns to make up for an exchange between threads.
+inline constexpr int kPackedTileColumns = 2;
+/// More warps than this would leave a thread of those kernels too few registers.
+inline constexpr int kPackedWarpsPerProcessor = 12;
 /// Eight lanes that read 16 bytes each cover the banks of shared memory once, whatever their symbols.
 inline constexpr int kGridTeam = 8;
 /// Pairs with fewer cells are handed to a warp in runs, so that one profile and one ticket serve many.
@@ -32,6 +36,15 @@ inline constexpr int kWalkPerStopCheck = 1 << 16;
 inline constexpr int kThreadsPerProcessor = 768;
 /// A block tells the block below it how far it is after this many tiles.
 inline constexpr int kTilesPerReport = 32;
+
+/// Bundles are made if at least so many pairs of a list fit into them, and so many of those have the same row sequence.
+inline constexpr size_t kFewestBundledPairs = 256;
+inline constexpr size_t kFewestPairsOfRow = 4;
+/// A bundled pair has few threads, so a large one would keep the others waiting. These are the limits for any pair.
+inline constexpr int64_t kMostBundledCells = 1 << 23;
+inline constexpr int kLongestBundledPair = 1 << 14;
+/// No band helps to score a short sequence against a long one, so those are bundled up to this length.
+inline constexpr int kLongestBundledSearch = 1 << 19;
 
 /// A listed pair's narrowest first band, and the factor by which it widens.
 inline constexpr int kFirstSlack = 128;

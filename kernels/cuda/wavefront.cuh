@@ -70,8 +70,11 @@ struct WarpTeam {
 ///   symbols(tile)                      loads a tile's symbols
 ///   edges.load(tile), .store(tile, e)  the edges above the first lane and below the last
 ///   step(symbols, offset, column, e)   moves the thread's strip past one column
-template <class Strip, class Team, class Symbols, class Edges, class Step>
-PAIRWAVE_STEP void sweep(Team& team, int first, int last, Symbols symbols, Edges& edges, Step step) {
+///   enter(step, e)                     is told the team's step before each tile, and the edge that enters it
+/// With `WholeTiles`, `last` must end a tile, and there is no code for a part of one.
+template <class Strip, bool WholeTiles = false, class Team, class Symbols, class Edges, class Step,
+          class Enter = NoRecord>
+PAIRWAVE_STEP void sweep(Team& team, int first, int last, Symbols symbols, Edges& edges, Step step, Enter enter = {}) {
   using T = Tile<Strip>;
   const int first_tile = first / T::kColumns;
   const auto tiles = static_cast<unsigned>(divide_up(last - first, T::kColumns));
@@ -99,7 +102,8 @@ PAIRWAVE_STEP void sweep(Team& team, int first, int last, Symbols symbols, Edges
     prefetch(index + 1);
     if (static_cast<unsigned>(index) >= tiles) continue;
     const int column = (first_tile + index) * T::kColumns;
-    leaving = T::cross(entering, min(T::kColumns, last - column),
+    enter(index + team.lane, entering);
+    leaving = T::cross(entering, WholeTiles ? T::kColumns : min(T::kColumns, last - column),
                        [&](int offset, typename Strip::Edge& edge) { step(here, offset, column + offset, edge); });
     if (team.lane == team.size - 1) edges.store(first_tile + index, leaving);
   }

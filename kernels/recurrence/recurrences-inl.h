@@ -201,7 +201,10 @@ struct CellEdge {
 /// With two gap costs, the steep one has an E and an F of its own, which are two more terms of H. Its F is the edge's
 /// third part. The record gets a second word, whose flags say that H did not come from the steep F, nor from the steep
 /// E, and that the next of each extends a gap.
-template <class CellOps, int Rows, bool Local, int GapCosts = 1>
+///
+/// A `Lowered` strip keeps `opened` in place of H, in `score` and in its edges. To make up for that, `column` must add
+/// Scheme::lift() to every score. On a GPU this saves a copy of each cell, and few scores are then negative.
+template <class CellOps, int Rows, bool Local, int GapCosts = 1, bool Lowered = false>
 struct Gotoh {
   using Ops = CellOps;
   using Word = typename Ops::Word;
@@ -238,8 +241,10 @@ struct Gotoh {
   }
   /// The true score of a cell, from what a lane holds for it.
   PAIRWAVE_STEP static int untilted(const Scheme& scheme, int value, int row, int column) {
-    return value - Ops::kZero - (row + column) * scheme.tilt();
+    return value + lift(scheme) - Ops::kZero - (row + column) * scheme.tilt();
   }
+  /// What `column` must add to a tilted score.
+  PAIRWAVE_STEP static int lift(const Scheme& scheme) { return Lowered ? scheme.lift() : 0; }
 
   PAIRWAVE_STEP void outside(const Scheme& scheme) {
     corner = Ops::all(outside_edge(scheme, 0));
@@ -266,7 +271,7 @@ struct Gotoh {
       PAIRWAVE_UNROLL
       for (int k = 0; k < Rows; ++k) {
         score[k] = border(k + 1);
-        across[k] = Ops::subtract(score[k], Ops::all(scheme.gap_open));
+        across[k] = Ops::subtract(score[k], Ops::all(scheme.gap_open - lift(scheme)));
         if constexpr (kSteep) across[Rows + k] = Ops::subtract(score[k], Ops::all(first_steep_letter(scheme)));
       }
     }
@@ -279,6 +284,7 @@ struct Gotoh {
     Word flags = Ops::all(0);
     [[maybe_unused]] Word steep_down = edge.part[GapCosts];
     [[maybe_unused]] Word steep_flags = flags;
+    [[maybe_unused]] Word above = flags;
     corner = edge.part[0];
     PAIRWAVE_UNROLL
     for (int k = 0; k < Rows; ++k) {
@@ -302,14 +308,15 @@ struct Gotoh {
         // E is kept at zero or more. That keeps H there too, without a fourth term in its maximum.
         across[k] = Ops::max_or_zero(Ops::subtract(across[k], costs.extend), opened);
         down = Ops::subtract_max(down, costs.extend, opened);
-        if (k % 2 == 1) best = Ops::max3(best, score[k - k % 2], cell);
+        if (k % 2 == 1) best = Ops::max3(best, above, cell);
+        above = cell;
       } else {
         across[k] = Ops::subtract_max(cell, costs.open, across[k]);
         down = Ops::subtract_max(cell, costs.open, down);
       }
       flags = Ops::note_less(Ops::note_less(flags, bit + 1, opened, down), bit, opened, across[k]);
       if (k + 1 < Rows) diagonal = Ops::add(score[k], column(k + 1));
-      score[k] = cell;
+      score[k] = Lowered ? opened : cell;
     }
     edge.part[0] = score[Rows - 1];
     edge.part[1] = down;
@@ -335,7 +342,7 @@ struct Gotoh {
   }
 
  private:
-  static_assert(Rows % 2 == 0);
+  static_assert(Rows % 2 == 0 && !(Lowered && GapCosts == 2));
   static constexpr bool kNeverTraced = Local && sizeof(typename Ops::Lane) == 1;
   static constexpr bool kSteep = GapCosts == 2;
 
@@ -344,7 +351,8 @@ struct Gotoh {
   }
   /// What a lane holds for a border cell with this tilted score: H for part 0, and otherwise a gap opened from it.
   PAIRWAVE_STEP static int held(const Scheme& scheme, int tilted, int part) {
-    return Local ? Ops::kZero : Ops::kZero + tilted - (part == 2 ? first_steep_letter(scheme) : part * scheme.gap_open);
+    if (part == 0) return Ops::kZero + (Local ? 0 : tilted) - lift(scheme);
+    return Local ? Ops::kZero : Ops::kZero + tilted - (part == 2 ? first_steep_letter(scheme) : scheme.gap_open);
   }
 };
 

@@ -14,7 +14,7 @@ namespace pairwave {
 class Walk {
  public:
   Walk() = default;
-  /// `runs` has room for max_runs().
+  /// `runs` has room for max_runs(). Without it the walk only counts, which needs_runs() may forbid.
   PAIRWAVE_PORTABLE Walk(const Outcome& outcome, Run* runs)
       : runs_(runs),
         end_row_(outcome.end_row()),
@@ -24,6 +24,9 @@ class Walk {
         score_(outcome.wanted) {}
 
   PAIRWAVE_PORTABLE static size_t max_runs(const Pair& pair) { return static_cast<size_t>(pair.m) + pair.n + 1; }
+  PAIRWAVE_PORTABLE static bool needs_runs(const Scheme& scheme) {
+    return scheme.mode == Mode::edit && scheme.free_target.end && !scheme.swapped;
+  }
 
   [[nodiscard]] PAIRWAVE_PORTABLE int row() const { return row_; }
   [[nodiscard]] PAIRWAVE_PORTABLE int column() const { return column_; }
@@ -41,17 +44,22 @@ class Walk {
     *this = walk;
   }
 
+  /// Goes on for as long as that needs no Moves.
+  PAIRWAVE_PORTABLE void skip_matches(const Scheme& scheme, const Pair& pair) {
+    while (!arrived() && follows_matches(scheme) && pair.equal(scheme, row_, column_)) follow_matches(scheme, pair, 0);
+  }
+
   /// Completes a walk that has arrived. The runs are then in forward order, for the caller's query and target.
   PAIRWAVE_PORTABLE Alignment finish(const Scheme& scheme, const Pair& pair, const Selection& selection) {
     if (!scheme.starts_in_left_column() && row_ > 0 && column_ == 0) go(Op::insertion, row_);
     if (!scheme.starts_in_top_row() && column_ > 0 && row_ == 0) go(Op::deletion, column_);
     flush();
-    for (int a = 0, b = count_ - 1; a < b; ++a, --b) {
+    for (int a = 0, b = stored() - 1; a < b; ++a, --b) {
       const Run run = runs_[a];
       runs_[a] = runs_[b];
       runs_[b] = run;
     }
-    if (scheme.mode == Mode::edit && scheme.free_target.end && !scheme.swapped) prefer_mismatches(scheme, pair);
+    if (needs_runs(scheme)) prefer_mismatches(scheme, pair);
 
     Alignment alignment = count();
     if (count_ > 0 && scheme.swapped) {
@@ -65,6 +73,20 @@ class Walk {
   }
 
  private:
+  struct Counts {
+    int matches = 0;
+    int mismatches = 0;
+    int gap_opens = 0;
+    int gap_columns = 0;
+
+    PAIRWAVE_PORTABLE void add(Run run) {
+      matches += run.op() == Op::match ? run.length() : 0;
+      mismatches += run.op() == Op::mismatch ? run.length() : 0;
+      gap_opens += run.gap() ? 1 : 0;
+      gap_columns += run.gap() ? run.length() : 0;
+    }
+  };
+
 #ifdef __CUDA_ARCH__
   static constexpr int kMatchesAtOnce = 4;  ///< Small, because all walks of a warp wait for the longest run.
 #else
@@ -74,8 +96,7 @@ class Walk {
   template <class MovesAt>
   PAIRWAVE_PORTABLE void step(const Scheme& scheme, const Pair& pair, int top_row, const MovesAt& moves_at) {
     const bool equal = pair.equal(scheme, row_, column_);
-    if (equal && !in_gap_ && scheme.uniform && !(scheme.local() && score_ == 0))
-      return follow_matches(scheme, pair, top_row);
+    if (equal && follows_matches(scheme)) return follow_matches(scheme, pair, top_row);
     const int open = steep_ ? scheme.steep_open : scheme.gap_open;
     const Moves moves = moves_at(row_, column_, equal, score_ + (in_gap_ ? open : 0));
     if (in_gap_ && !moves.stays(op_ == Op::insertion, steep_)) {
@@ -100,6 +121,9 @@ class Walk {
 
   /// If all matches score the same and nothing scores more, a diagonal step over equal letters is always optimal. So a
   /// run of matches is followed by comparing letters, without reading any record.
+  [[nodiscard]] PAIRWAVE_PORTABLE bool follows_matches(const Scheme& scheme) const {
+    return !in_gap_ && scheme.uniform && !(scheme.local() && score_ == 0);
+  }
   PAIRWAVE_PORTABLE void follow_matches(const Scheme& scheme, const Pair& pair, int top_row) {
     int most = lesser(lesser(row_ - greater(top_row, 0), column_), kMatchesAtOnce);
     if (scheme.local()) most = lesser(most, greater(1, score_ / scheme.best_score));
@@ -141,9 +165,16 @@ class Walk {
   }
 
   PAIRWAVE_PORTABLE void flush() {
-    if (length_ > 0) runs_[count_++] = Run(op_, length_);
+    if (length_ == 0) return;
+    if (runs_ != nullptr) {
+      runs_[count_] = Run(op_, length_);
+    } else {
+      unstored_.add(Run(op_, length_));
+    }
+    ++count_;
     length_ = 0;
   }
+  [[nodiscard]] PAIRWAVE_PORTABLE int stored() const { return runs_ != nullptr ? count_ : 0; }
 
   /// When a query is searched for in a target, an insertion near its end often costs the same as a mismatch. This turns
   /// the columns of the last insertion into diagonal steps for as long as the distance stays the same, so that a wrong
@@ -174,20 +205,17 @@ class Walk {
   }
 
   [[nodiscard]] PAIRWAVE_PORTABLE Alignment count() const {
-    Alignment alignment;
-    alignment.run_count = count_;
-    for (int k = 0; k < count_; ++k) {
-      const Run run = runs_[k];
-      alignment.matches += run.op() == Op::match ? run.length() : 0;
-      alignment.mismatches += run.op() == Op::mismatch ? run.length() : 0;
-      alignment.gap_columns += run.gap() ? run.length() : 0;
-      alignment.gap_opens += run.gap() ? 1 : 0;
-    }
-    return alignment;
+    Counts counts = unstored_;
+    for (int k = 0; k < stored(); ++k) counts.add(runs_[k]);
+    return {.matches = counts.matches,
+            .mismatches = counts.mismatches,
+            .gap_opens = counts.gap_opens,
+            .gap_columns = counts.gap_columns,
+            .run_count = count_};
   }
 
   PAIRWAVE_PORTABLE void swap_gaps() {
-    for (int k = 0; k < count_; ++k) {
+    for (int k = 0; k < stored(); ++k) {
       const Run run = runs_[k];
       if (run.gap()) runs_[k] = Run(run.op() == Op::insertion ? Op::deletion : Op::insertion, run.length());
     }
@@ -203,6 +231,7 @@ class Walk {
 
   Run* runs_ = nullptr;
   int count_ = 0;
+  Counts unstored_;
   Op op_ = Op::match;  ///< The operation and length of the run that is not yet in runs_.
   int length_ = 0;
   int end_row_ = 0;

@@ -37,6 +37,12 @@ bool suits_long_pairs(const Case& test) {
   return test.contender.name == widest && (!affine || test.rules->name == "global" || test.rules->name == "local");
 }
 
+/// A GPU bundles affine pairs that share their query. The CPU's widest target shows that the tests themselves are right.
+bool suits_bundles(const Case& test) {
+  return is_affine(*test.rules) &&
+         (test.contender.kind == Contender::Kind::gpu || test.contender.name == all_contenders().at(1).name);
+}
+
 /// Only the CPU traces a pair while it scores it.
 bool has_one_pass(const Case& test) {
   return test.contender.kind == Contender::Kind::cpu && test.rules->kind != oracle::Kind::hamming;
@@ -81,6 +87,7 @@ class Kernels : public EveryBackend {
 
 class FastKernels : public Kernels {};
 class CrowdKernels : public Kernels {};
+class BundleKernels : public Kernels {};
 class LongKernels : public Kernels {};
 class HammingKernels : public Kernels {};
 class OnePassKernels : public Kernels {};
@@ -327,6 +334,33 @@ TEST_P(CrowdKernels, FewLongSequences) {
   }
 }
 
+TEST_P(BundleKernels, Smoke) {
+  const auto backend = start();
+  const Workload& set = genes(rules());
+  const std::vector<Hit> pairs = pairs_in(set, {0, kGeneQueries, kGeneQueries, set.set().size()});
+  expect_right(*backend, set, pairs);
+  EXPECT_EQ(check_alignments(*backend, set, pairs, {"identity", {.min_identity = Fraction{4, 5}}}, false), "");
+  // This takes several launches, and leaves the largest pairs to the general kernel.
+  EXPECT_EQ(check_alignments(*start({.trace_bytes = 16 * kFewTraceBytes}), set, pairs), "");
+  if (GetParam().contender.kind == Contender::Kind::gpu && (rules().name == "global" || rules().name == "local")) {
+    EXPECT_TRUE(backend->activity().kernels.contains("patch-walk"));
+  }
+}
+
+TEST_P(BundleKernels, ThresholdsNarrowTheBand) {
+  const auto backend = start();
+  const Workload& set = genes(rules());
+  const std::vector<Hit> pairs = pairs_in(set, {0, set.set().size(), kGeneQueries, set.set().size()});
+  for (const Filter& filter : filters(pairs)) EXPECT_EQ(check_scores(*backend, set, pairs, filter), "");
+  EXPECT_EQ(check_alignments(*backend, set, pairs), "");
+}
+
+TEST_P(BundleKernels, LongReadInManyGenomes) {
+  if (GetParam().contender.kind != Contender::Kind::gpu) GTEST_SKIP() << "This takes a CPU too long.";
+  const Workload& set = read_in_genomes(rules());
+  EXPECT_EQ(check_scores(*start(), set, pairs_in(set, {0, 1, 1, set.set().size()})), "");
+}
+
 TEST_P(LongKernels, VeryLongPairs) {
   const Workload& list = very_long_pairs(rules());
   expect_right(list);
@@ -371,6 +405,7 @@ INSTANTIATE_TEST_SUITE_P(Every, Kernels, testing::ValuesIn(cases(any)), name_of_
 INSTANTIATE_TEST_SUITE_P(Every, FastKernels, testing::ValuesIn(cases(is_fast)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, OnePassKernels, testing::ValuesIn(cases(has_one_pass)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, CrowdKernels, testing::ValuesIn(cases(suits_crowds)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, BundleKernels, testing::ValuesIn(cases(suits_bundles)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, LongKernels, testing::ValuesIn(cases(suits_long_pairs)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, HammingKernels, testing::ValuesIn(cases(is_fast_hamming)), name_of_case);
 

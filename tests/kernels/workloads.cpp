@@ -174,6 +174,32 @@ const Workload& crowd(const Rules& rules, bool short_ones) {
   return cached(rules, [&](Generator& generator, Workload& workload) { fill(generator, workload, 140); });
 }
 
+const Workload& genes(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    const Sequence gene = generator.fresh(700);
+    for (const int length : {63, 130, 256, 257, 449, 700}) workload.add(generator.piece(gene, length));
+    for (const int spacing : {5, 9, 30, 200}) workload.add(generator.relative(gene, spacing));
+    for (const int length : {1, 40, 255, 500, 651}) workload.add(generator.relative(generator.piece(gene, length), 12));
+    // The best path to one of these leaves the diagonal for a long gap. The others have many optimal paths, or poor ones.
+    Sequence spliced = gene;
+    spliced.erase(spliced.begin() + 200, spliced.begin() + 290);
+    for (const Sequence& odd : {spliced, generator.repeat(2, 333), generator.fresh(600)}) workload.add(odd);
+    workload.fill_with_copies(kGeneQueries, kGeneQueries + 59);
+    workload.hold();
+  });
+}
+
+const Workload& read_in_genomes(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    const Sequence genome = generator.fresh(27001);
+    workload.add(generator.relative(generator.piece(genome, 1100), 10));
+    workload.add(genome);
+    workload.add(generator.piece(genome, 8000));
+    workload.fill_with_copies(1, 262);
+    workload.hold();
+  });
+}
+
 const Workload& detours(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
     const Sequence gene = generator.fresh(260);

@@ -52,6 +52,13 @@ inline constexpr uint32_t kFirstCopy = 112;
 /// A few stubs follow.
 const Workload& crowd(const oracle::Rules& rules, bool short_ones);
 
+/// kGeneQueries pieces of a gene, and then its relatives of ragged lengths, each several times.
+const Workload& genes(const oracle::Rules& rules);
+inline constexpr uint32_t kGeneQueries = 6;
+
+/// A long read, and then many copies of its genome and of a part of that.
+const Workload& read_in_genomes(const oracle::Rules& rules);
+
 /// Variants of one gene, all of its length, and then copies of the gene. The best path between a variant and the gene
 /// takes a detour: in the first variants near the start, and in the others further and further on.
 const Workload& detours(const oracle::Rules& rules);

@@ -1,0 +1,46 @@
+// What the two kernels with packed 16-bit cells share: that for grids, and that for bundles. Each half of a register
+// belongs to another pair.
+#pragma once
+
+#include "kernels/cuda/wavefront.cuh"
+
+namespace pairwave::gpu {
+
+/// What one 16-byte load fetches.
+using Quad = Words<uint32_t, 4>;
+
+/// A team's edges between two passes over the columns, in global memory. They do not depend on the strips' height.
+struct TeamEdges {
+  using Edge = Words<CellEdge<uint32_t>, kPackedTileColumns>;
+
+  static size_t bytes(int columns) { return divide_up(columns, kPackedTileColumns) * sizeof(Edge); }
+
+  PAIRWAVE_STEP Edge load(int tile) const { return stored[tile]; }
+  PAIRWAVE_STEP void store(int tile, Edge edge) const { stored[tile] = edge; }
+
+  /// Gives the columns [first, last) the matrix's top edge, or one from outside the band.
+  template <class Strip, class Team>
+  PAIRWAVE_STEP void open(const Scheme& scheme, const Team& team, bool top, int first, int last) const {
+    for (int tile = first / kPackedTileColumns + team.lane; tile * kPackedTileColumns < last; tile += team.size) {
+      store(tile, Tile<Strip>::edge(tile, [&](int column, int part) {
+              return top ? Strip::top_edge(scheme, column, part) : Strip::outside_edge(scheme, part);
+            }));
+    }
+  }
+
+  /// Offers this lane's share of the ends in row m, which the last pass has left in the columns [first, n).
+  template <class Strip, class Team>
+  PAIRWAVE_STEP void offer_last_row(const Scheme& scheme, const Team& team, int half, int m, int first, int n,
+                                    Outcome& outcome) const {
+    if constexpr (!Strip::kLocal) {
+      for (int at = (scheme.free_target.end ? first : max(0, n - 1)) + team.lane; at < n; at += team.size) {
+        const uint32_t cells = stored[at / kPackedTileColumns].word[at % kPackedTileColumns].part[0];
+        outcome.offer(Strip::untilted(scheme, PackedCells::lane(cells, half), m, at + 1), m, at + 1);
+      }
+    }
+  }
+
+  Edge* stored;
+};
+
+}  // namespace pairwave::gpu
