@@ -1,3 +1,5 @@
+#include <deque>
+
 #include "core/output/sink.hpp"
 
 namespace pairwave {
@@ -22,24 +24,29 @@ class Mirror final : public Sink {
   void finish() override { next_->finish(); }
 
  private:
-  /// A line's values right of the diagonal, each after its separator.
-  struct Earlier {
-    std::string values;
-    size_t used = 0;
-  };
-
+  /// Each value right of the diagonal goes to its later line at once. Most of that work then comes with the first and
+  /// longest lines, while the devices are still busy.
   void complete(std::string_view line) {
     const size_t diagonal = field_end(line, 0);
     text_.clear();
     text_ << line.substr(0, diagonal);
-    for (Earlier& earlier : earlier_) {
-      const size_t end = field_end(earlier.values, earlier.used);
-      text_ << std::string_view(earlier.values).substr(earlier.used, end - earlier.used);
-      earlier.used = end;
+    if (!later_.empty()) {
+      text_ << std::string_view(later_.front());
+      later_.pop_front();
     }
     text_ << line.substr(diagonal) << '\n';
     next_->write(text_.view());
-    earlier_.push_back({std::string(line.substr(field_end(line, diagonal)))});
+
+    auto later = later_.begin();
+    for (size_t start = field_end(line, diagonal); start < line.size(); ++later) {
+      const size_t end = field_end(line, start);
+      if (later == later_.end()) {
+        later = later_.emplace(later);
+        later->reserve(later_.size() * (end - start));
+      }
+      later->append(line.substr(start, end - start));
+      start = end;
+    }
   }
 
   [[nodiscard]] size_t field_end(std::string_view text, size_t start) const {
@@ -49,7 +56,7 @@ class Mirror final : public Sink {
   std::unique_ptr<Sink> next_;
   char separator_;
   std::string unfinished_;
-  std::vector<Earlier> earlier_;
+  std::deque<std::string> later_;  ///< The values left of the diagonal in each line to come, with their separators.
   Text text_;
 };
 
