@@ -27,6 +27,7 @@ if(PAIRWAVE_CUDA)
     cuda/bundle_runner.cpp
     cuda/gpu_backend.cpp
     cuda/grid_runner.cpp
+    cuda/large_trace.cpp
     cuda/pair_plan.cpp
     cuda/pair_runner.cpp
     cuda/runtime.cpp

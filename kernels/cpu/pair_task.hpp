@@ -11,10 +11,10 @@
 #include <unordered_map>
 
 #include "kernels/cpu/close_pairs.hpp"
-#include "kernels/cpu/narrowing.hpp"
 #include "kernels/cpu/teamwork.hpp"
 #include "kernels/cpu/tuning.hpp"
 #include "kernels/cpu/vector_kernels.hpp"
 #include "kernels/recurrence/checkpoints.hpp"
+#include "kernels/recurrence/narrowing.hpp"
 #include "kernels/recurrence/walk.hpp"
 #include "kernels/words.hpp"

@@ -26,7 +26,8 @@ struct BlockWork {
   uint32_t first_pair;
   int count;
   int strip = kAllStrips;
-  uint32_t progress = 0;  ///< A strip's place in PairLaunch::progress. The strip above has the place before.
+  uint32_t progress = 0;            ///< A strip's place in PairLaunch::progress. The strip above has the place before.
+  std::byte* checkpoint = nullptr;  ///< If set, it gets a copy of the edges that leave the strip.
 };
 
 struct PairLaunch {

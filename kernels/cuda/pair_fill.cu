@@ -67,8 +67,9 @@ struct SharedEdges {
     while (ready <= tile) ready = Progress(*above).load(cuda::memory_order_acquire);
     return stored[tile];
   }
-  PAIRWAVE_STEP void store(int tile, Edge edge) const {
+  PAIRWAVE_STEP void store(int tile, Edge edge) {
     stored[tile] = edge;
+    if (checkpoint != nullptr) *checkpoint++ = edge;
     if ((tile + 1) % kTilesPerReport == 0) report(tile + 1);
   }
   PAIRWAVE_STEP void report(int tiles) const {
@@ -76,6 +77,7 @@ struct SharedEdges {
   }
 
   Edge* stored;
+  Edge* checkpoint = nullptr;
   int* own = nullptr;
   int* above = nullptr;
   int ready = INT32_MAX;
@@ -197,6 +199,7 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   int strips = place < block.count ? work.last_strip - first : 0;
   if (block.strip != BlockWork::kAllStrips) {
     edges.own = launch.progress + block.progress;
+    edges.checkpoint = reinterpret_cast<Edge*>(block.checkpoint);
     edges.above = edges.own - 1;
     edges.ready = block.strip > first ? 0 : INT32_MAX;
     first = block.strip;

@@ -3,82 +3,11 @@
 #include <algorithm>
 
 #include "kernels/cuda/tuning.hpp"
-#include "kernels/recurrence/checkpoints.hpp"
 
 namespace pairwave::gpu {
 
-/// Traces a pair whose records alone exceed the budget. This is the Matrix that walk_in_pieces() drives.
-class PairRunner::LargeTrace {
- public:
-  LargeTrace(PairRunner& runner, const Order& order) : runner_(runner), order_(order), work_(runner.plan_.pairs[0]) {}
-
-  void run(const Traces& traces) {
-    const size_t budget = runner_.scratch_.trace_budget;
-    runner_.begin(work_.records + std::max(budget / 2, record_bytes()), true);
-    Outcome outcome{.wanted = work_.pair.floor};
-    if (runner_.scheme_.ends_in_corner()) {
-      outcome.offer(work_.pair.floor, work_.pair.m, work_.pair.n);
-      runner_.stream_.upload<Outcome>({&outcome, 1}, runner_.device_outcomes_);
-    } else {
-      fill(0, tiling().strips);
-      runner_.find_ends();
-      outcome = runner_.stream_.fetch(runner_.launch_.outcomes);
-    }
-    walk_ = Walk(outcome, nullptr);
-    launch_ = runner_.begin_walks(traces);
-    walk_in_pieces(*this, 0, tiling().strips, budget);
-    // A walk from an end on the border needs no strip.
-    if (!launch_.resume) runner_.walk(launch_);
-  }
-
-  [[nodiscard]] const Tiling& tiling() const { return work_.tiling; }
-  [[nodiscard]] const Walk& walk() const { return walk_; }
-  [[nodiscard]] size_t record_bytes() const { return runner_.planner_.record_bytes_per_strip(work_); }
-  [[nodiscard]] size_t checkpoint_bytes() const { return runner_.planner_.edge_bytes(tiling().width()); }
-
-  [[nodiscard]] DeviceBuffer<std::byte> save(int strip) const {
-    DeviceBuffer<std::byte> checkpoint;
-    const std::span<std::byte> edges = edges_above(strip);
-    runner_.stream_.copy(edges.data(), edges.size(), checkpoint.reserve(edges.size()));
-    return checkpoint;
-  }
-  void restore(int strip, const DeviceBuffer<std::byte>& checkpoint) const {
-    const std::span<std::byte> edges = edges_above(strip);
-    runner_.stream_.copy(checkpoint.data(), edges.size(), edges.data());
-    runner_.stream_.wait();
-  }
-
-  void fill(int first, int last, bool record = false) const {
-    runner_.planner_.plan_strips(order_, first, last, runner_.plan_);
-    runner_.fill(record);
-  }
-  void fill_and_walk(int first, int last) {
-    fill(first, last, true);
-    runner_.walk(launch_);
-    launch_.resume = true;
-    walk_ = runner_.stream_.fetch(launch_.walks);
-  }
-
- private:
-  [[nodiscard]] std::span<std::byte> edges_above(int strip) const {
-    std::byte* edges = runner_.launch_.scratch + work_.edges;
-    if (strip == 0) return {edges, 0};
-    return {edges + runner_.planner_.edge_bytes(tiling().first(strip)),
-            edges + runner_.planner_.edge_bytes(tiling().last(strip - 1))};
-  }
-
-  PairRunner& runner_;
-  Order order_;
-  PairWork work_;
-  WalkLaunch launch_ = {};
-  Walk walk_;
-};
-
 PairRunner::PairRunner(const Scheme& scheme, Stream& stream, Scratch& scratch, bool block_per_pair)
-    : scheme_(scheme),
-      stream_(stream),
-      scratch_(scratch),
-      planner_(scheme, stream.processors(), block_per_pair) {
+    : scheme_(scheme), stream_(stream), scratch_(scratch), planner_(scheme, stream.processors(), block_per_pair) {
   launch_.scheme = stream_.upload(std::span(&scheme, 1), device_scheme_);
   launch_.stop_flag = stream_.stop_flag();
 }
@@ -136,7 +65,7 @@ void PairRunner::trace(const Traces& traces) {
   for (std::span<const Order> left = orders; !left.empty(); left = left.subspan(plan_.pairs.size())) {
     planner_.plan(traces.pairs, left, true, scratch_.trace_budget, plan_);
     if (plan_.scratch_bytes > scratch_.trace_budget) {
-      LargeTrace(*this, left[0]).run(traces);
+      trace_large(left[0], traces);
       collect(left, traces);
       continue;
     }
@@ -150,7 +79,8 @@ void PairRunner::trace(const Traces& traces) {
 }
 
 bool PairRunner::fill_alike(std::span<const Pair> pairs, bool tracing) {
-  if (!planner_.plan_largest(pairs, tracing, tracing ? scratch_.trace_budget : stream_.scratch_bytes(), plan_)) return false;
+  if (!planner_.plan_largest(pairs, tracing, tracing ? scratch_.trace_budget : stream_.scratch_bytes(), plan_))
+    return false;
   plan_.max_runs *= pairs.size();
   launch_.pair_count = static_cast<uint32_t>(pairs.size());
   launch_.block_count = divide_up<uint32_t>(launch_.pair_count, kBlock / plan_.pairs[0].team);

@@ -16,6 +16,8 @@ class PairRunner {
  private:
   class LargeTrace;
 
+  /// Traces the plan's one pair, whose records alone exceed the budget.
+  void trace_large(const Order& order, const Traces& traces);
   /// Takes scratch memory for the plan, and resets its outcomes.
   void begin(size_t scratch_bytes, bool tracing);
   void fill(bool record);

@@ -12,7 +12,7 @@
 
 #include "kernels/band.hpp"
 
-namespace pairwave::cpu {
+namespace pairwave {
 
 /// Only the paths that reach this cell with this score, or a better one, matter.
 struct Goal {
@@ -95,4 +95,4 @@ class Narrowing {
   int change_ = 0;  ///< Of the score along a row, from the left border to that column.
 };
 
-}  // namespace pairwave::cpu
+}  // namespace pairwave
