@@ -28,6 +28,19 @@ Warn warnings_on(Console& console) {
   return [&console](const std::string& message) { console.say("warning: " + message); };
 }
 
+/// CUDA's default of eight hardware queues takes about 0.08 s longer to start and stop than two. Two keep a GPU busy
+/// with scores. Tracebacks come in many small launches, which must run side by side, so a job that may have some keeps
+/// all.
+void spare_gpu_queues(const Job& job) {
+  const SelectionOptions& rows = job.rows;
+  const OutputOptions& output = job.output;
+  const bool may_trace = output.align || output.format.value_or("tsv") != "tsv" || !output.columns.empty() ||
+                         rows.min_identity || rows.min_query_coverage || rows.min_target_coverage || rows.min_length ||
+                         rows.top_by == Rank::identity;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): there is only one thread yet.
+  if (!may_trace) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
+}
+
 Status compare(Command command, Arguments arguments, const std::vector<std::string>& words, Console& console) {
   arguments.job.command = command;
   arguments.job.command_line = "pairwave";
@@ -35,6 +48,7 @@ Status compare(Command command, Arguments arguments, const std::vector<std::stri
   Hooks hooks{.warn = warnings_on(console)};
   const bool rows_on_terminal = arguments.job.output.path == "-" && isatty(STDOUT_FILENO) != 0;
   if (!arguments.quiet && !rows_on_terminal) hooks.progress = [&](const Progress& progress) { console.show(progress); };
+  spare_gpu_queues(arguments.job);
   const Summary summary = run(arguments.job, hooks);
   const std::optional<Shard>& shard = arguments.job.shard;
   const std::string part =

@@ -5,7 +5,7 @@
 
 namespace pairwave::cli {
 
-/// Does what the words after the program's name ask, and returns the exit status.
+/// Does what the words after the program's name ask, and returns the exit status. No other thread may run yet.
 int execute(const std::vector<std::string>& words);
 
 }  // namespace pairwave::cli

@@ -70,8 +70,6 @@ int run_as_process(const std::vector<std::string>& words) {
   handle_signals();
   std::set_terminate(clean_up_and_fail);
   hts_set_log_level(HTS_LOG_OFF);
-  // CUDA's default of eight hardware queues takes about 0.08 s longer to start and stop, and two keep a GPU busy.
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);  // NOLINT(concurrency-mt-unsafe): there is only one thread yet.
   return execute(words);
 }
 
