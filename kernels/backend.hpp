@@ -34,11 +34,15 @@ PAIRWAVE_PORTABLE bool in_shape(Shape shape, uint32_t query, uint32_t target) {
   return true;
 }
 
+class BestWindows;
+
 /// The two sets into which pairs point.
 struct Sides {
   const SequenceSet* queries = nullptr;
   const SequenceSet* targets = nullptr;
   bool minus_strand = false;  ///< The queries are reverse complements.
+  /// If score() and align() get the same one, a long target is searched only once.
+  BestWindows* best_windows = nullptr;
 };
 
 /// Some queries against a range of targets. Its pairs are never listed, because a device can score them faster than the

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "kernels/recurrence/walk.hpp"
-#include "kernels/windows.hpp"
 
 namespace pairwave {
 namespace {
@@ -161,7 +160,7 @@ void Dispatcher::score_with(const ScorePairs& kernel, const Sides& sides, const 
       outcome.offer_borders(pair_scheme_, pair.m, pair.n);
       settle(hit, outcome.score, floor);
     } else if (can_reach(pair_scheme_, pair.m, pair.n, floor)) {
-      const bool cut = Windows(pair_scheme_, pair).count() > 1;
+      const bool cut = windows_of(pair).count() > 1;
       (cut ? searches : work).push_back(pair);
       (cut ? searchers : owners).push_back(&hit);
     }
@@ -170,13 +169,18 @@ void Dispatcher::score_with(const ScorePairs& kernel, const Sides& sides, const 
   if (!work.empty()) kernel(work, owners, scores);
   for (size_t k = 0; k < work.size(); ++k) settle(*owners[k], scores[k], work[k].floor);
   const std::vector<BestWindow> best = search_windows(searches);
-  for (size_t k = 0; k < best.size(); ++k) settle(*searchers[k], best[k].score, searches[k].floor);
+  for (size_t k = 0; k < best.size(); ++k) {
+    Hit& hit = *searchers[k];
+    settle(hit, best[k].score, searches[k].floor);
+    if (sides.best_windows != nullptr && hit.score != kRejected)
+      sides.best_windows->note(key_of(sides, hit), best[k].window);
+  }
 }
 
 std::vector<Dispatcher::BestWindow> Dispatcher::search_windows(std::span<const Pair> pairs) {
   std::vector<BestWindow> best(pairs.size());
   std::vector<Pair> work;
-  std::vector<std::pair<size_t, int>> origins;
+  std::vector<std::pair<size_t, Columns>> origins;
   const auto flush = [&] {
     std::vector<int> scores(work.size(), kRejected);
     if (!work.empty()) score_pairs(work, scores);
@@ -188,10 +192,10 @@ std::vector<Dispatcher::BestWindow> Dispatcher::search_windows(std::span<const P
     origins.clear();
   };
   for (size_t index = 0; index < pairs.size(); ++index) {
-    const Windows windows(pair_scheme_, pairs[index]);
+    const Windows windows = windows_of(pairs[index]);
     for (int window = 0; window < windows.count(); ++window) {
-      work.push_back(windows.at(window));
-      origins.emplace_back(index, window);
+      work.push_back(Windows::cut(pair_scheme_, pairs[index], windows.at(window)));
+      origins.emplace_back(index, windows.at(window));
       if (work.size() == kPairsListedAtOnce) flush();
     }
   }
@@ -206,6 +210,7 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
   const Addresses addresses = place(sides);
   std::vector<Pair> work;
   std::vector<size_t> places;
+  std::vector<Search> searches;
   work.reserve(hits.size());
   places.reserve(hits.size());
   for (const Hit& hit : hits) {
@@ -216,6 +221,10 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
       continue;
     }
     if (pair.m > 0 && pair.n > 0 && !(pair_scheme_.local() && hit.score == 0)) {
+      if (windows_of(pair).count() > 1) {
+        const BestWindows* known = sides.best_windows;
+        searches.push_back({work.size(), known != nullptr ? known->find(key_of(sides, hit)) : std::nullopt});
+      }
       work.push_back(pair);
       places.push_back(alignments.list.size() - 1);
       continue;
@@ -231,7 +240,7 @@ void Dispatcher::align(const Sides& sides, const Selection& selection, std::span
   // Usually every pair needs the device, which can then put the alignments in their places.
   std::vector<Alignment> apart(work.size() < hits.size() ? work.size() : 0);
   const std::span<Alignment> traced = apart.empty() ? std::span(alignments.list).last(work.size()) : apart;
-  if (!work.empty()) trace_in_windows({work, &selection, traced, cigars ? &alignments.runs : nullptr});
+  if (!work.empty()) trace_in_windows({work, &selection, traced, cigars ? &alignments.runs : nullptr}, searches);
   for (size_t k = 0; k < apart.size(); ++k) alignments.list[places[k]] = apart[k];
 }
 
@@ -271,36 +280,36 @@ bool Dispatcher::prefers_one_pass(const Rectangle& rectangle) {
   const std::vector<Pair> sample = sample_of(rectangle.sides, rectangle.queries, targets);
   const auto gains = [&](const Pair& pair) { return traces_while_scoring(pair.m, pair.n); };
   const auto too_long = [&](const Pair& pair) { return lesser(pair.m, pair.n) > policy_.max_length; };
-  // A grid scores so fast that its pass pays for itself. These are the cases in which score() would not use one.
+  // Otherwise a grid's pass pays for itself. The later cases are those in which score() would not use one.
   return std::ranges::all_of(sample, gains) &&
-         (greater(rectangle.queries.size(), targets.size()) < policy_.min_parallel ||
+         (outruns_grid(rectangle) || greater(rectangle.queries.size(), targets.size()) < policy_.min_parallel ||
           std::ranges::all_of(sample, too_long) || are_close(sample));
 }
 
-void Dispatcher::trace_in_windows(const Traces& traces) {
-  std::vector<Pair> searches;
-  std::vector<size_t> places;
-  for (size_t k = 0; k < traces.pairs.size(); ++k) {
-    if (Windows(pair_scheme_, traces.pairs[k]).count() == 1) continue;
-    searches.push_back(traces.pairs[k]);
-    places.push_back(k);
-  }
+void Dispatcher::trace_in_windows(const Traces& traces, std::span<const Search> searches) {
   if (searches.empty()) return trace_pairs(traces);
-
-  const std::vector<BestWindow> best = search_windows(searches);
+  std::vector<Pair> unknown;
+  for (const Search& search : searches) {
+    if (!search.window) unknown.push_back(traces.pairs[search.place]);
+  }
+  const std::vector<BestWindow> found = search_windows(unknown);
   std::vector<Pair> narrowed(traces.pairs.begin(), traces.pairs.end());
-  // Walk::prefer_mismatches() may move the end to the right, by at most a column for each row, so the window grows.
-  for (size_t k = 0; k < best.size(); ++k)
-    narrowed[places[k]] = Windows(pair_scheme_, searches[k]).at(best[k].window, searches[k].m);
+  std::vector<int> offsets;
+  for (auto next = found.begin(); const Search& search : searches) {
+    Pair& pair = narrowed[search.place];
+    const Columns window = search.window ? *search.window : next++->window;
+    // Walk::prefer_mismatches() may move the end to the right, by at most a column for each row, so the window grows.
+    pair = Windows::cut(pair_scheme_, pair, {window.first, window.count + pair.m});
+    offsets.push_back(window.first);
+  }
   trace_pairs({narrowed, traces.selection, traces.alignments, traces.runs});
 
   const bool swapped = pair_scheme_.swapped;
-  for (size_t k = 0; k < best.size(); ++k) {
-    const Pair& pair = searches[k];
-    Alignment& alignment = traces.alignments[places[k]];
-    const int offset = Windows(pair_scheme_, pair).start(best[k].window);
-    (swapped ? alignment.query_start : alignment.target_start) += offset;
-    (swapped ? alignment.query_end : alignment.target_end) += offset;
+  for (size_t k = 0; k < searches.size(); ++k) {
+    const Pair& pair = traces.pairs[searches[k].place];
+    Alignment& alignment = traces.alignments[searches[k].place];
+    (swapped ? alignment.query_start : alignment.target_start) += offsets[k];
+    (swapped ? alignment.query_end : alignment.target_end) += offsets[k];
     // Coverage and identity can only look better in a window than in the whole pair. So the kernel has rejected
     // nothing that should stay, but what it kept must be tested again.
     alignment.selected = traces.selection->keeps(swapped ? pair.n : pair.m, swapped ? pair.m : pair.n, alignment);

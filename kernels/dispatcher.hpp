@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "kernels/backend.hpp"
+#include "kernels/best_windows.hpp"
 #include "kernels/errors.hpp"
 
 namespace pairwave {
@@ -18,7 +19,7 @@ struct Grid {
   Shape shape = Shape::full;
 };
 
-/// Which rectangles a device takes as grids.
+/// Which rectangles a device takes as grids, and how it cuts the pairs that it searches in windows.
 struct GridPolicy {
   bool enabled = true;
   bool many_rows = false;  ///< The device is parallel over row sequences, not column sequences.
@@ -26,6 +27,7 @@ struct GridPolicy {
   size_t min_pairs = 1;
   int max_length = 0;  ///< The side that the device is not parallel over may be longer, if the other is short.
   int max_tokens = 0;  ///< The same for sequences of tokens, which must also be compared from end to end.
+  int overlaps_per_window = 6;
 };
 
 /// Pairs to trace, and where their alignments go.
@@ -48,7 +50,7 @@ class Dispatcher : public Backend {
   void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
              Alignments& alignments) override;
   bool try_score_and_align(const Sides& sides, const Selection& selection, std::span<Hit> pairs, bool cigars,
-                           Alignments& alignments) final;
+                           Alignments& alignments) override;
   bool prefers_one_pass(const Rectangle& rectangle) final;
 
  protected:
@@ -70,6 +72,8 @@ class Dispatcher : public Backend {
   virtual bool are_close(std::span<const Pair> /*sample*/) { return false; }
   /// Whether a pair of these lengths may be traced while it is scored. Only then do Traces come with scores.
   [[nodiscard]] virtual bool traces_while_scoring(int /*m*/, int /*n*/) const { return false; }
+  /// Whether such pairs are traced in less time than a grid would take to score them first.
+  [[nodiscard]] virtual bool outruns_grid(const Rectangle& /*rectangle*/) const { return false; }
   virtual bool score_grid(const Grid& grid, const Selection& selection, size_t limit, Hits& hits) = 0;
   /// The next two get only pairs of non-empty sequences that can be aligned, and are long enough to reach their
   /// floor.
@@ -79,15 +83,25 @@ class Dispatcher : public Backend {
  private:
   struct BestWindow {
     int score = kRejected;
-    int window = 0;
+    Columns window;
+  };
+
+  /// A pair to trace that is cut into windows.
+  struct Search {
+    size_t place;
+    std::optional<Columns> window;  ///< The best, if that is known.
   };
 
   /// Gets the pairs that need a kernel, the hits that they stand for, and the place for their scores.
   using ScorePairs = std::function<void(std::span<const Pair>, std::span<Hit* const>, std::span<int>)>;
 
   void score_with(const ScorePairs& kernel, const Sides& sides, const Selection& selection, std::span<Hit> pairs);
+  [[nodiscard]] Windows windows_of(const Pair& pair) const { return {pair_scheme_, pair, policy_.overlaps_per_window}; }
   [[nodiscard]] std::vector<BestWindow> search_windows(std::span<const Pair> pairs);
-  void trace_in_windows(const Traces& traces);
+  void trace_in_windows(const Traces& traces, std::span<const Search> searches);
+  [[nodiscard]] BestWindows::Key key_of(const Sides& sides, const Hit& hit) const {
+    return {scheme_.mode, sides.minus_strand, hit.query, hit.target};
+  }
   [[nodiscard]] Pair orient(const Sides& sides, const Addresses& addresses, const Hit& hit, int floor) const;
   [[nodiscard]] std::vector<Pair> sample_of(const Sides& sides, std::span<const uint32_t> queries,
                                             std::span<const uint32_t> targets) const;

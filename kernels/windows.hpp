@@ -5,6 +5,11 @@
 
 namespace pairwave {
 
+struct Columns {
+  int first = 0;
+  int count = 0;
+};
+
 /// Cuts the search for a short sequence in a long one into several pairs, each with a window of the long sequence. One
 /// very wide matrix would keep few lanes or threads busy, whereas the windows can run side by side.
 ///
@@ -13,37 +18,41 @@ namespace pairwave {
 /// have it holds the alignment that the tie rule picks.
 class Windows {
  public:
-  Windows(const Scheme& scheme, const Pair& pair) : pair_(pair), symbol_bytes_(scheme.tokens ? sizeof(uint32_t) : 1) {
+  /// A window is about `overlaps` times as long as its overlap with the next.
+  Windows(const Scheme& scheme, const Pair& pair, int overlaps) {
     if (pair.n < 2 * kShortest || !(scheme.local() || scheme.free_target.both()) || scheme.free_query.any() ||
         scheme.gap_extend == 0)
       return;
     const int64_t spare_score = int64_t{pair.m} * scheme.best_score - greater(pair.floor, scheme.left_score(pair.m));
     const int64_t overlap = round_up(pair.m + spare_score / scheme.gap_extend + 1, kAlignment);
-    const int64_t length = greater(kShortest, kLengthPerOverlap * overlap);
+    const int64_t length = greater(kShortest, overlaps * overlap);
     if (pair.n < 2 * length) return;
-    length_ = static_cast<int>(length);
     stride_ = static_cast<int>(length - overlap);
+    // Devices take several windows at a time. Long ones are shortened so that the last such group is full too.
+    const int64_t count = divide_up<int64_t>(pair.n - overlap, stride_);
+    if (length > kShortest && count > kSideBySide) {
+      stride_ = static_cast<int>(round_up(divide_up(pair.n - overlap, round_up(count, kSideBySide)), kAlignment));
+    }
+    length_ = static_cast<int>(stride_ + overlap);
     count_ = divide_up(pair.n - length_, stride_) + 1;
   }
 
   /// One, if the pair is not to be cut.
   [[nodiscard]] int count() const { return count_; }
-  [[nodiscard]] int start(int window) const { return window * stride_; }
+  [[nodiscard]] Columns at(int window) const { return {window * stride_, length_}; }
 
-  /// `extra` columns follow the window, as far as there are any.
-  [[nodiscard]] Pair at(int window, int extra = 0) const {
-    const int first = start(window);
-    return {pair_.rows, pair_.columns + first * symbol_bytes_, pair_.m, lesser(length_ + extra, pair_.n - first),
-            pair_.floor};
+  /// The pair with only those of its columns, as far as there are any.
+  static Pair cut(const Scheme& scheme, const Pair& pair, Columns columns) {
+    const size_t symbol_bytes = scheme.tokens ? sizeof(uint32_t) : 1;
+    return {pair.rows, pair.columns + columns.first * symbol_bytes, pair.m,
+            lesser(columns.count, pair.n - columns.first), pair.floor};
   }
 
  private:
   static constexpr int64_t kAlignment = SequenceSet::kAlignment;
   static constexpr int64_t kShortest = 1920;
-  static constexpr int64_t kLengthPerOverlap = 6;
+  static constexpr int64_t kSideBySide = 8;
 
-  Pair pair_;
-  size_t symbol_bytes_;
   int count_ = 1;
   int length_ = 0;
   int stride_ = 0;

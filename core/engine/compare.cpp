@@ -37,6 +37,9 @@ class Pipeline {
         limits_(devices.description().limits) {
     limits_.detail = selector_.detail();
     limits_.sparse = selector_.sparse();
+    // A GPU takes two queries at once, and finds them of more equal length in a large batch.
+    const int64_t top = selector_.selection().top();
+    if (top > 0 && devices.shared_backend() == nullptr) limits_.hits_per_query = top;
     flow::make_edge(score_, rank_);
     flow::make_edge(align_, sift_);
   }
@@ -221,8 +224,8 @@ Figures compare(Context& context, Planner& planner, const Request& request, cons
                     pairs_are_close(scoring.scheme, *overview, request.stop);
   });
   const double cells = cpu_is_faster ? 0 : request.expected_cells * (filters ? filters->share() : 1);
-  const std::unique_ptr<Devices> devices =
-      context.open_devices({scoring.scheme, cells, planner.lists_pairs(), request.stop});
+  const bool listed = planner.lists_pairs() || selector.detail() != Detail::score;
+  const std::unique_ptr<Devices> devices = context.open_devices({scoring.scheme, cells, listed, request.stop});
   if (filters) filters->adapt(devices->description());
   if (filters && filters->drops_pairs()) selector.expect_few_hits();
   return context.pool().execute([&] {

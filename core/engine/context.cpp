@@ -18,6 +18,8 @@ constexpr double kCpuBatchSeconds = 4;
 /// While one backend's kernels run, the others prepare, copy and wait. Listed pairs take much preparing.
 constexpr size_t kBackendsPerGpu = 3;
 constexpr size_t kMaxBackendsPerGpu = 6;
+/// No grid on a GPU takes pairs of this size.
+constexpr double kCellsBeyondGrids = 1e8;
 /// What a GPU costs before its first pair: when it must be started, and when it is running already.
 constexpr double kGpuStartSeconds = 0.4;
 constexpr double kGpuCallSeconds = 0.02;
@@ -161,7 +163,8 @@ std::unique_ptr<Devices> Context::open_gpus(const Workload& workload, const Gpus
                               .rows = size_t{1} << 19,
                               .listed_pairs = size_t{1} << 15,
                               .pairs = 1e9,
-                              .cells = workload.scheme.bit_parallel() ? 1e13 : 1e12};
+                              .cells = workload.scheme.bit_parallel() ? 1e13 : 1e12,
+                              .cells_of_lone_pair = kCellsBeyondGrids};
   return std::make_unique<Devices>(Devices::Description{"gpu", gpus.names, batches, limits}, std::move(backends));
 }
 

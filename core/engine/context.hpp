@@ -13,7 +13,7 @@ namespace pairwave {
 struct Workload {
   const Scheme& scheme;
   double cells = 0;
-  bool listed = false;  ///< The pairs stand alone, so the host has work for each of them.
+  bool listed = false;  ///< The pairs stand alone or are traced, so the host has work for each of them.
   std::stop_token stop;
   double core_seconds = 0;  ///< What a GPU would spare the CPU, for work that is not measured in cells.
 };

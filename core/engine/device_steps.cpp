@@ -38,9 +38,9 @@ bool try_in_one_pass(Batch& batch, const Selector& selector, Backend& backend) {
                                      selector.detail() == Detail::cigar, batch.results.alignments);
 }
 
-/// A list bypasses the filters, so this is only for a rectangle in which they have nothing to drop.
+/// A list bypasses the filters, so this is only for a rectangle in which every pair has a hit.
 bool try_rectangle_in_one_pass(Batch& batch, const Selector& selector, Backend& backend) {
-  if (!selector.keeps_all() || !allows_one_pass(batch, selector)) return false;
+  if (selector.sparse() || !allows_one_pass(batch, selector)) return false;
   const Results& results = batch.results;
   std::vector<uint32_t> queries(results.slots.size());
   std::ranges::transform(results.slots, queries.begin(), &QuerySlot::query);

@@ -50,7 +50,8 @@ class RectanglePlanner final : public Planner {
     batch.results.targets = &targets_;
     if (!streamed_) batch.results.queries = &targets_;
     // A guess that is too low makes the batch go round again, so it errs on the high side.
-    const double rate = limits.sparse ? std::min(1.0, 2 * hit_rate()) : 1;
+    const double guess = static_cast<double>(limits.hits_per_query) / std::max(1U, targets_.size());
+    const double rate = limits.sparse ? std::min(1.0, 2 * hit_rate().value_or(guess)) : 1;
     const double mean_target = targets_.mean_length();
     double result_total = 0;
     while (const std::optional<uint32_t> query = next_query(batch)) {
@@ -72,16 +73,17 @@ class RectanglePlanner final : public Planner {
 
   [[nodiscard]] bool large_enough(const Batch& batch, const BatchLimits& limits, double rate) const {
     const auto pairs = static_cast<double>(batch.pairs);
-    if (batch.slots.size() < kMinQueries) return false;
+    const auto cells = static_cast<double>(batch.cells);
+    if (batch.slots.size() < kMinQueries) return cells >= limits.cells && cells > limits.cells_of_lone_pair * pairs;
     if (batch.slots.size() >= limits.queries) return true;
     if (limits.wastes_corner && (shape_ == Shape::later || shape_ == Shape::later_and_self)) {
       const size_t corner = batch.slots.back().query - batch.slots.front().query;
       if (corner * kTargetsPerQuery >= batch.target_count(batch.slots.front().query)) return true;
     }
-    const bool long_pairs = static_cast<double>(batch.cells) > kCellsOfLongPair * pairs;
+    const bool long_pairs = cells > kCellsOfLongPair * pairs;
     const double results = static_cast<double>(limits.rows) * (limits.sparse ? limits.sparse_share : 1);
     return pairs * rate >= results * (long_pairs ? kResultsOfLongPairs : 1) || pairs >= limits.pairs ||
-           static_cast<double>(batch.cells) >= limits.cells;
+           cells >= limits.cells;
   }
 
   /// This shard's next query, as an index into the batch's queries.

@@ -14,10 +14,12 @@ struct BatchLimits {
   size_t listed_pairs = 0;
   double pairs = 0;
   double cells = 0;
+  double cells_of_lone_pair = INFINITY;  ///< Larger pairs share no work, so a batch may have few queries.
   size_t copied_bytes = SIZE_MAX;  ///< Of streamed pairs, which are then still in the cache when they are compared.
   double sparse_share = 1;         ///< Of `rows`, for a sparse batch, whose few hits stand for much work.
   Detail detail = Detail::score;
-  bool sparse = false;  ///< Most pairs may be rejected.
+  bool sparse = false;               ///< Most pairs may be rejected.
+  size_t hits_per_query = SIZE_MAX;  ///< A guess, for the batches that are planned before any has been scored.
   size_t queries = SIZE_MAX;
   bool wastes_corner = true;  ///< In `all`, the kernels also work on the part of a batch that is below the diagonal.
 };
@@ -69,7 +71,10 @@ class Planner {
     return (shard_.index + shard_.count - dealt_ % shard_.count) % shard_.count;
   }
   void deal(uint64_t queries = 1) { dealt_ += queries; }
-  [[nodiscard]] double hit_rate() const { return hit_rate_; }
+  [[nodiscard]] std::optional<double> hit_rate() const {
+    const double rate = hit_rate_;
+    return rate > 0 ? std::optional(rate) : std::nullopt;
+  }
 
   /// Throws an InputError if the pair's score could overflow.
   void check_size(const Batch& batch, uint32_t query, uint32_t target) const;
@@ -80,7 +85,7 @@ class Planner {
   const Scoring& scoring_;
   Shard shard_;
   uint64_t dealt_ = 0;
-  std::atomic<double> hit_rate_ = 1;
+  std::atomic<double> hit_rate_ = 0;  ///< Zero until it is learnt.
 };
 
 /// Pairs of held records, by their indices.

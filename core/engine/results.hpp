@@ -1,6 +1,8 @@
 // What the engine gives to a consumer.
 #pragma once
 
+#include <memory>
+
 #include "core/engine/records.hpp"
 #include "core/scoring/scoring.hpp"
 #include "kernels/backend.hpp"
@@ -58,6 +60,7 @@ struct Results {
   bool traced = false;
   bool lists_sites = false;  ///< The slots are for targets, not for queries.
   Alignments alignments;
+  std::shared_ptr<BestWindows> best_windows;  ///< Null unless the pairs will be traced.
 
   std::span<QuerySlot> slots;  ///< In order. A query has its slot even if none of its pairs is selected.
   Buffer<ScoredPair> pairs;
@@ -66,7 +69,7 @@ struct Results {
   std::optional<double> progress;  ///< The share of the comparison that is done.
 
   [[nodiscard]] Sides sides(uint32_t strand) const {
-    return {&queries->strand(strand == 1), &targets->sequences, strand == 1};
+    return {&queries->strand(strand == 1), &targets->sequences, strand == 1, best_windows.get()};
   }
   [[nodiscard]] std::span<ScoredPair> pairs_of(const QuerySlot& slot) {
     return {pairs.data() + slot.begin, pairs.data() + slot.end};

@@ -22,6 +22,7 @@ inline constexpr int kLargeTeam = kWarp;
 /// A lane's strip has a multiple of the first number of rows, and at most the second.
 inline constexpr int kRowsPerRecord = 8;
 inline constexpr int kBundleRows = 32;
+inline constexpr int kBundleTileColumns = kLoweredTileColumns;
 inline constexpr int kPatchSteps = 16;
 
 /// What the threads of a block save during kPatchSteps steps. Each part is laid out by thread, so that the stores of
@@ -30,7 +31,7 @@ struct alignas(16) Patch {
   uint32_t score[kBundleRows / 4][kWarp][4];  ///< These three are the strip before its first step in the patch.
   uint32_t across[kBundleRows / 4][kWarp][4];
   uint32_t corner[kWarp];
-  uint32_t edges[kPatchSteps][kWarp][2 * kPackedTileColumns];
+  uint32_t edges[kPatchSteps][kWarp][2 * kBundleTileColumns];
 };
 
 struct Bundle {
@@ -56,7 +57,7 @@ struct Bundle {
     return sizeof(Run) * Walk::max_runs({.m = tiling.first_row(tiling.strips), .n = tiling.columns});
   }
   [[nodiscard]] PAIRWAVE_PORTABLE size_t patches_per_strip() const {
-    return divide_up<size_t>(tiling.steps(team()), size_t{kPatchSteps} * kPackedTileColumns);
+    return divide_up<size_t>(tiling.steps(team()), size_t{kPatchSteps} * kBundleTileColumns);
   }
 };
 
@@ -67,12 +68,13 @@ struct BundleLaunch {
   Outcome* outcomes;  ///< One for each pair.
   const int* stop_flag;
   std::byte* scratch;
+  bool scored;  ///< The floors are the pairs' scores.
   const Bundle* bundles;
   uint32_t bundle_count;
   int team;
 };
 
-/// Fills the matrices and sets the outcomes. If `tracing`, the floors are the scores, and patches are saved.
+/// Fills the matrices and sets the outcomes. Only if `tracing` are their ends right, and patches saved.
 void launch_bundle_fill(const Scheme& scheme, const BundleLaunch& launch, bool tracing, cudaStream_t stream);
 void launch_bundle_walk(const Scheme& scheme, const BundleLaunch& launch, const WalkResults& results,
                         cudaStream_t stream);

@@ -16,6 +16,10 @@ size_t lay_out(Bundle& bundle, BundleTask task, size_t start) {
   return bundle.patches + patches * sizeof(Patch);
 }
 
+bool is_small(int m, int n) { return int64_t{m} * n <= kMostBundledCells && std::max(m, n) <= kLongestBundledPair; }
+
+bool fits_cells(const Scheme& scheme, int m, int n) { return scheme.fits_16_bits(m, round_up(n, kBundleTileColumns)); }
+
 class Bundler {
  public:
   Bundler(const Scheme& scheme, std::span<const Pair> pairs, BundleTask task, size_t budget, BundlePlan& plan)
@@ -42,18 +46,15 @@ class Bundler {
   }
 
  private:
-  static bool is_small(const Pair& pair) {
-    return int64_t{pair.m} * pair.n <= kMostBundledCells && std::max(pair.m, pair.n) <= kLongestBundledPair;
-  }
-
   [[nodiscard]] bool fits(const Pair& pair) const {
     const bool search = task_ == BundleTask::scores && pair.n / 2 >= pair.m && pair.n <= kLongestBundledSearch;
-    return (is_small(pair) || search) && scheme_.fits_16_bits(pair.m, round_up(pair.n, kPackedTileColumns));
+    return (is_small(pair.m, pair.n) || search) && fits_cells(scheme_, pair.m, pair.n);
   }
 
   bool try_add(std::span<const uint64_t> keys) {
     const Pair& longest = pairs_[static_cast<uint32_t>(keys.front())];
-    const int team = is_small(longest) || longest.m <= kLargeTeam * kBundleRows / 2 ? kSmallTeam : kLargeTeam;
+    const int team =
+        is_small(longest.m, longest.n) || longest.m <= kLargeTeam * kBundleRows / 2 ? kSmallTeam : kLargeTeam;
     int fewest_steps = longest.m;
     int most_unpaired = 0;
     for (const uint64_t key : keys) {
@@ -62,9 +63,9 @@ class Bundler {
       fewest_steps = std::min(fewest_steps, steps);
       most_unpaired = std::max(most_unpaired, pair.n - steps);
     }
-    const int columns = round_up(longest.n, kPackedTileColumns);
+    const int columns = round_up(longest.n, kBundleTileColumns);
     Bundle bundle = {static_cast<uint32_t>(plan_.pairs.size()), static_cast<int>(keys.size()),
-                     Tiling(longest.m, columns, fewest_steps, team * kBundleRows, kPackedTileColumns)};
+                     Tiling(longest.m, columns, fewest_steps, team * kBundleRows, kBundleTileColumns)};
     bundle.tiling.high = most_unpaired - bundle.tiling.pad;
     if (lay_out(bundle, task_, 0) > budget_) return false;
 
@@ -107,6 +108,8 @@ bool suits_bundles(const Scheme& scheme) {
   const int lowest_score = scheme.worst_score + 2 * scheme.tilt() + scheme.lift();
   return !scheme.bit_parallel() && !scheme.two_gap_costs() && lowest_score >= 0;
 }
+
+bool can_trace_in_bundle(const Scheme& scheme, int m, int n) { return is_small(m, n) && fits_cells(scheme, m, n); }
 
 bool plan_bundles(const Scheme& scheme, std::span<const Pair> pairs, BundleTask task, size_t budget, BundlePlan& plan) {
   const auto new_row = [](const Pair& a, const Pair& b) { return a.rows != b.rows || a.m != b.m; };

@@ -7,6 +7,8 @@ namespace pairwave::gpu {
 
 /// Whether the kernels for bundles can take this scheme.
 bool suits_bundles(const Scheme& scheme);
+/// Whether they can then trace a pair of these lengths.
+bool can_trace_in_bundle(const Scheme& scheme, int m, int n);
 
 struct BundlePlan {
   /// The bundles [first, first + count), which share the scratch memory.

@@ -17,7 +17,8 @@ class BundleRunner {
 
  private:
   /// Queues the kernels of the whole plan, with walks if there is a place for their results.
-  void launch(const WalkResults* results);
+  void launch(const WalkResults* results, bool scored);
+  void download_scores(std::span<int> scores);
 
   const Scheme& scheme_;
   Stream& stream_;

@@ -7,7 +7,9 @@
 namespace pairwave::gpu {
 namespace {
 
-constexpr int kBundlesPerBlock = kWarp / kBundlePairs;
+/// Two warps share a block's tables, and with their records they nearly fill the shared memory that a block may have.
+constexpr int kWalkers = 2 * kWarp;
+constexpr int kBundlesPerBlock = kWalkers / kBundlePairs;
 
 /// The scores as a lowered strip takes them. Its lines are not a multiple of the banks long, so that equal columns of
 /// different lines lie in different banks.
@@ -15,11 +17,11 @@ struct ScoreTable {
   int scores[kMaxSymbols][kMaxSymbols + 5];
 
   PAIRWAVE_STEP void build(const Scheme& scheme) {
-    static_assert(kMaxSymbols == kWarp);
-    for (int row = 0; row < kMaxSymbols; ++row) {
-      scores[row][threadIdx.x] = scheme.tilted_score(row, threadIdx.x) + scheme.lift();
+    for (int k = threadIdx.x; k < kMaxSymbols * kMaxSymbols; k += kWalkers) {
+      const int row = k / kMaxSymbols;
+      scores[row][k % kMaxSymbols] = scheme.tilted_score(row, k % kMaxSymbols) + scheme.lift();
     }
-    __syncwarp();
+    __syncthreads();
   }
 
   /// The row's symbol is one byte of `four_rows`. A dot product picks it out and scales it in one instruction.
@@ -41,15 +43,15 @@ struct Place {
     const Tiling& tiling = bundle.tiling;
     const int s = (row - 1 + tiling.pad) / (kSmallTeam * kBundleRows);
     const int lane = (row - 1 - bundle.first_row(s, 0)) / bundle.rows_per_lane(s);
-    const int step = (column - 1 - tiling.first(s)) / kPackedTileColumns + lane;
+    const int step = (column - 1 - tiling.first(s)) / kBundleTileColumns + lane;
     // A lane makes its first step later than the lane above.
     const int start = max(step - step % kPatchSteps, lane);
-    patch = reinterpret_cast<const Patch*>(scratch + bundle.patches) + s * bundle.patches_per_strip() +
-              step / kPatchSteps;
+    patch =
+        reinterpret_cast<const Patch*>(scratch + bundle.patches) + s * bundle.patches_per_strip() + step / kPatchSteps;
     thread = team * kSmallTeam + lane;
     first_step = start % kPatchSteps;
     top_row = bundle.first_row(s, lane);
-    left_column = tiling.first(s) + (start - lane) * kPackedTileColumns;
+    left_column = tiling.first(s) + (start - lane) * kBundleTileColumns;
   }
 };
 
@@ -61,15 +63,14 @@ class PatchRecords {
   static constexpr int kStrips = kBundleRows / kRowsPerRecord;
 
  public:
-  using Columns = Words<int, kStrips>[kPatchSteps * kPackedTileColumns];
+  using Columns = Words<int, kStrips>[kPatchSteps * kBundleTileColumns][kWalkers];
 
   /// Recomputes the cells up to (row, column), for the pair that had this half of the packed cells.
   PAIRWAVE_STEP static void make(const Scheme& scheme, const ScoreTable& table, const Pair& pair, int half,
                                  const Place& place, int row, int column, Columns& records) {
     const Patch& patch = *place.patch;
     const auto unpack = [half](uint32_t cells) { return PackedCells::lane(cells, half) - PackedCells::kZero; };
-    const auto edge_at = [&](int step) { return reinterpret_cast<const Quad&>(patch.edges[step][place.thread]); };
-    const int needed = divide_up(row - place.top_row, kRowsPerRecord);
+    const int last_quad = (row - 1 - place.top_row) / 4;
 
     Strip strips[kStrips];
     uint32_t symbols[kBundleRows / 4] = {};
@@ -77,13 +78,14 @@ class PatchRecords {
     PAIRWAVE_UNROLL
     for (int quad = 0; quad < kBundleRows / 4; ++quad) {
       const int s = 4 * quad / kRowsPerRecord;
-      if (s >= needed) break;
-      const Quad score = reinterpret_cast<const Quad&>(patch.score[quad][place.thread]);
-      const Quad across = reinterpret_cast<const Quad&>(patch.across[quad][place.thread]);
+      // Rows below the walk's may not exist. They repeat one that does, so that no branch keeps the loads apart.
+      const int saved = min(quad, last_quad);
+      const Quad score = reinterpret_cast<const Quad&>(patch.score[saved][place.thread]);
+      const Quad across = reinterpret_cast<const Quad&>(patch.across[saved][place.thread]);
       PAIRWAVE_UNROLL
       for (int k = 0; k < 4; ++k) {
-        const int at = place.top_row + 4 * quad + k;
-        symbols[quad] |= uint32_t{at < 0 ? uint8_t{kPadSymbol} : __ldg(pair.rows + at)} << 8 * k;
+        const int at = place.top_row + 4 * saved + k;
+        symbols[quad] |= (__ldg(pair.rows + max(at, 0)) | (at < 0 ? kPadSymbol : 0U)) << 8 * k;
         strips[s].score[(4 * quad + k) % kRowsPerRecord] = unpack(score(k));
         strips[s].across[(4 * quad + k) % kRowsPerRecord] = unpack(across(k));
       }
@@ -92,42 +94,51 @@ class PatchRecords {
     for (int s = 1; s < kStrips; ++s) strips[s].corner = strips[s - 1].score[kRowsPerRecord - 1];
 
     const typename Strip::Costs costs(scheme);
-    const int tiles = divide_up(column - place.left_column, kPackedTileColumns);
-    Quad next_edges = edge_at(place.first_step);
+    const auto inputs = [&](int at) {
+      const uint32_t* tile = patch.edges[place.first_step + at / kBundleTileColumns][place.thread];
+      const uint2 edge = reinterpret_cast<const uint2*>(tile)[at % kBundleTileColumns];
+      return uint3{edge.x, edge.y, __ldg(pair.columns + place.left_column + at)};
+    };
+    const int columns = column - place.left_column;
+    uint3 next = inputs(0);
 #pragma unroll 1
-    for (int tile = 0; tile < tiles; ++tile) {
-      const Quad edges = next_edges;
-      if (tile + 1 < tiles) next_edges = edge_at(place.first_step + tile + 1);
+    for (int at = 0; at < columns; ++at) {
+      typename Strip::Edge edge = {{unpack(next.x), unpack(next.y)}};
+      const uint32_t symbol = next.z;
+      next = inputs(min(at + 1, columns - 1));
+      Words<int, kStrips> record;
       PAIRWAVE_UNROLL
-      for (int offset = 0; offset < kPackedTileColumns; ++offset) {
-        const int at = tile * kPackedTileColumns + offset;
-        const uint32_t symbol = __ldg(pair.columns + place.left_column + at);
-        typename Strip::Edge edge = {{unpack(edges(2 * offset)), unpack(edges(2 * offset + 1))}};
-        Words<int, kStrips> record;
-        PAIRWAVE_UNROLL
-        for (int s = 0; s < kStrips; ++s) {
-          strips[s].advance(
-              costs, [&](int k) { return table(symbols[(s * kRowsPerRecord + k) / 4], k % 4, symbol); }, edge,
-              [&](int /*word*/, int flags) { record.word[s] = flags; });
-        }
-        records[at] = record;
+      for (int s = 0; s < kStrips; ++s) {
+        strips[s].advance(
+            costs, [&](int k) { return table(symbols[(s * kRowsPerRecord + k) / 4], k % 4, symbol); }, edge,
+            [&](int /*word*/, int flags) { record.word[s] = flags; });
       }
+      records[at][threadIdx.x] = record;
     }
   }
 
   PAIRWAVE_STEP static Moves moves(const Columns& records, const Place& place, int row, int column, bool equal) {
     const unsigned k = row - 1 - place.top_row;
-    const auto read = [&](int /*word*/) { return records[column - 1 - place.left_column](k / kRowsPerRecord); };
+    const auto read = [&](int /*word*/) {
+      return records[column - 1 - place.left_column][threadIdx.x](k / kRowsPerRecord);
+    };
     return Strip::decode(read, k % kRowsPerRecord, equal);
   }
 };
 
 template <bool Local>
-__global__ __launch_bounds__(kWarp, 12) void walk_bundles(const __grid_constant__ BundleLaunch launch,
-                                                          const __grid_constant__ WalkResults results) {
+__global__ __launch_bounds__(kWalkers, 6) void walk_bundles(const __grid_constant__ BundleLaunch launch,
+                                                            const __grid_constant__ WalkResults results) {
   using Records = PatchRecords<Local>;
+  // Each step of a walk waits for the one before, so all that it reads is kept close.
+  __shared__ Words<uint32_t, sizeof(Scheme) / sizeof(uint32_t)> scheme_words;
   __shared__ ScoreTable table;
-  const Scheme& scheme = *launch.scheme;
+  __shared__ typename Records::Columns records;
+  for (unsigned k = threadIdx.x; k < sizeof(Scheme) / sizeof(uint32_t); k += kWalkers) {
+    scheme_words.word[k] = reinterpret_cast<const uint32_t*>(launch.scheme)[k];
+  }
+  __syncthreads();
+  const auto& scheme = reinterpret_cast<const Scheme&>(scheme_words);
   table.build(scheme);
   const uint32_t number = blockIdx.x * kBundlesPerBlock + threadIdx.x / kBundlePairs;
   const int member = threadIdx.x % kBundlePairs;
@@ -135,13 +146,15 @@ __global__ __launch_bounds__(kWarp, 12) void walk_bundles(const __grid_constant_
   if (number >= launch.bundle_count || stop_requested(launch.stop_flag)) return;
   const Bundle& bundle = launch.bundles[number];
   const uint32_t index = bundle.first_pair + member;
-  // A pair without an end is a fault, which the host sees from its missing alignment.
-  if (member >= bundle.count || launch.outcomes[index].end == UINT64_MAX) return;
-
+  if (member >= bundle.count) return;
   const Pair pair = launch.pairs[index];
+  const Outcome outcome = launch.outcomes[index];
+  // This is a fault, which the host sees from the missing alignment.
+  if (launch.scored && outcome.score != pair.floor) return;
+  if (outcome.score < pair.floor) return deliver({.selected = false}, nullptr, index, results);
+
   Run* runs = room_for_runs(scheme, results, launch.scratch + bundle.runs + member * bundle.run_bytes_per_pair());
-  Walk walk(launch.outcomes[index], runs);
-  typename Records::Columns records;
+  Walk walk(outcome, runs);
   for (walk.skip_matches(scheme, pair); !walk.arrived(); walk.skip_matches(scheme, pair)) {
     const Place place(bundle, launch.scratch, member / 2, walk.row(), walk.column());
     Records::make(scheme, table, pair, member % 2, place, walk.row(), walk.column(), records);
@@ -158,7 +171,7 @@ __global__ __launch_bounds__(kWarp, 12) void walk_bundles(const __grid_constant_
 void launch_bundle_walk(const Scheme& scheme, const BundleLaunch& launch, const WalkResults& results,
                         cudaStream_t stream) {
   const auto kernel = scheme.local() ? walk_bundles<true> : walk_bundles<false>;
-  kernel<<<divide_up<uint32_t>(launch.bundle_count, kBundlesPerBlock), kWarp, 0, stream>>>(launch, results);
+  kernel<<<divide_up<uint32_t>(launch.bundle_count, kBundlesPerBlock), kWalkers, 0, stream>>>(launch, results);
 }
 
 }  // namespace pairwave::gpu

@@ -139,6 +139,7 @@ GridPolicy grid_policy(const Scheme& scheme, const Options& options) {
   GridPolicy policy = kGridPolicy;
   // The packed kernel has no registers to spare for a second gap cost.
   policy.enabled = !options.block_per_pair && !scheme.two_gap_costs();
+  if (!scheme.bit_parallel()) policy.overlaps_per_window = kOverlapsPerBundledWindow;
   if (scheme.mode == Mode::hamming) {
     policy.max_length = scheme.end_to_end() ? kLongestHammingGrid : kLongestHammingGridSearch;
   }
@@ -191,15 +192,36 @@ class MatrixBackend final : public GpuBackend {
   }
   ~MatrixBackend() override { select_for_freeing(); }
 
+  bool try_score_and_align(const Sides& sides, const Selection& selection, std::span<Hit> pairs, bool cigars,
+                           Alignments& alignments) override {
+    return std::ranges::adjacent_find(pairs, {}, &Hit::query) != pairs.end() &&
+           GpuBackend::try_score_and_align(sides, selection, pairs, cigars, alignments);
+  }
+
  private:
+  [[nodiscard]] bool traces_while_scoring(int m, int n) const override {
+    return bundles_ && can_trace_in_bundle(pair_scheme(), m, n);
+  }
+  [[nodiscard]] bool outruns_grid(const Rectangle& rectangle) const override {
+    return rectangle.last_target - rectangle.first_target >= 2 * kBundlePairs;
+  }
+
   void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override {
     if (!bundles_ || !bundles_->try_score(pairs, scores)) return pairs_.score(pairs, scores);
-    for_unbundled(pairs, scores, [&](auto rest, auto results) { pairs_.score(rest, results); });
+    score_unbundled(pairs, scores);
   }
   void trace_pairs(const Traces& traces) override {
-    if (!bundles_ || !bundles_->try_trace(traces)) return pairs_.trace(traces);
-    for_unbundled(traces.pairs, traces.alignments,
-                  [&](auto rest, auto results) { pairs_.trace({rest, traces.selection, results, traces.runs}); });
+    const bool scored = traces.scores.empty();
+    if (!bundles_ || !bundles_->try_trace(traces))
+      return scored ? pairs_.trace(traces) : score_pairs(traces.pairs, traces.scores);
+    if (!scored) return score_unbundled(traces.pairs, traces.scores);
+    for_unbundled(traces.pairs, traces.alignments, [&](auto rest, auto results) {
+      pairs_.trace({rest, traces.selection, results, traces.runs});
+    });
+  }
+
+  void score_unbundled(std::span<const Pair> pairs, std::span<int> scores) {
+    for_unbundled(pairs, scores, [&](auto rest, auto results) { pairs_.score(rest, results); });
   }
 
   /// Calls run(pairs, results) for the pairs that no bundle took, and puts their results in place.

@@ -13,9 +13,11 @@ using Team = WarpTeam<kGridTeam>;
 /// Local strips are faster if they are lowered, and global ones if they are not.
 template <int Rows, bool Local>
 using GridStrip = Gotoh<PackedCells, Rows, Local, 1, Local>;
+template <bool Local>
+using Edges = TeamEdges<Tile<GridStrip<4, Local>>::kColumns>;
 constexpr int kTeams = kBlock / kGridTeam;
 /// A quad is the scores of four rows, which one 16-byte load fetches. A profile is laid out as [column symbol][quad of
-/// a lane's rows][lane].
+/// a lane's rows][lane]. One more symbol, for pad columns, follows the scheme's. It raises no local score.
 constexpr int kQuadsPerSymbol = kGridRows / 4 * kGridTeam;
 
 /// The part of the two row sequences that one pass covers. The shorter is padded on top, so that both end in the same
@@ -40,10 +42,14 @@ PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, int
     const int lane = place / 4 % kGridTeam;
     const int k = place / (4 * kGridTeam) * 4 + place % 4;
     const int symbols[2] = {rows.symbol(0, lane, k), rows.symbol(1, lane, k)};
-    for (int symbol = 0; symbol < scheme.symbols; ++symbol) {
-      profile[symbol * kQuadsPerSymbol + place / 4].word[place % 4] =
-          PackedCells::per_lane([&](int half) { return scheme.tilted_score(symbols[half], symbol) + lift; });
+    // A row's tilted scores differ from those in the table by one amount, also for a pad row.
+    const uint32_t offset = PackedCells::per_lane(
+        [&](int half) { return scheme.tilted_score(symbols[half], 0) - scheme.score[symbols[half]][0] + lift; });
+    uint32_t* word = &profile[place / 4].word[place % 4];
+    for (int symbol = 0, count = scheme.symbols; symbol < count; ++symbol, word += 4 * kQuadsPerSymbol) {
+      *word = offset + PackedCells::per_lane([&](int half) { return __ldg(&scheme.score[symbols[half]][symbol]); });
     }
+    *word = 0;
   }
   __syncthreads();
 }
@@ -51,17 +57,22 @@ PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, int
 /// Raises `best` to the ends that this lane sees in the pass.
 template <class Strip>
 PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const PassRows& rows, const Entry& column,
-                            TeamEdges edges, int (&best)[2]) {
+                            Edges<Strip::kLocal> edges, int (&best)[2]) {
   Team team;
   const typename Strip::Costs costs(scheme);
   Strip strip;
   strip.left_border(scheme, [&](int half) { return rows.first(half, team.lane); });
   const Quad* own = profile + team.lane;
-  sweep<Strip>(team, 0, column.length, Letters<Strip>{column.symbols}, edges, [&](auto symbols, int offset, int, auto& edge) {
-    const Quad* scores = own + Tile<Strip>::symbol(symbols, offset) * kQuadsPerSymbol;
+  // In local mode, pad columns fill the last tile. That spares the code for a part of one.
+  const int last = Strip::kLocal ? round_up(column.length, Tile<Strip>::kColumns) : column.length;
+  const int pad_symbol = scheme.symbols;
+  const auto step = [&](auto symbols, int offset, int at, auto& edge) {
+    const bool pad = Strip::kLocal && offset > 0 && at >= column.length;
+    const Quad* scores = own + (pad ? pad_symbol : Tile<Strip>::symbol(symbols, offset)) * kQuadsPerSymbol;
     strip.advance(
         costs, [&](int k) { return scores[k / 4 * kGridTeam](k % 4); }, edge, NoRecord());
-  });
+  };
+  sweep<Strip, Strip::kLocal>(team, 0, last, Letters<Strip>{column.symbols}, edges, step);
 
   PAIRWAVE_UNROLL
   for (int half = 0; half < 2; ++half) {
@@ -79,11 +90,11 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const Pas
 }
 
 template <bool Local>
-PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry& column, Quad* profile, TeamEdges edges,
-                               int (&best)[2]) {
+PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry& column, Quad* profile,
+                               Edges<Local> edges, int (&best)[2]) {
   using Any = GridStrip<4, Local>;
   const Scheme& scheme = *work.scheme;
-  edges.open<Any>(scheme, Team(), true, 0, column.length);
+  edges.template open<Any>(scheme, Team(), true, 0, column.length);
   for (int quads_left = divide_up(rows.sequence[0].length, 4 * kGridTeam); quads_left > 0;) {
     const int quads = (quads_left - 1) % (kGridRows / 4) + 1;
     quads_left -= quads;
@@ -101,18 +112,18 @@ PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry&
     const int m = rows.sequence[half].length;
     Outcome ends{.score = best[half]};
     ends.offer_borders(scheme, m, column.length);
-    edges.offer_last_row<Any>(scheme, Team(), half, m, 0, column.length, ends);
+    edges.template offer_last_row<Any>(scheme, Team(), half, m, 0, column.length, ends);
     best[half] = warp_max(ends.score, kGridTeam);
   }
 }
 
 template <bool Local>
-__global__ __launch_bounds__(kBlock, kPackedWarpsPerProcessor * kWarp / kBlock) void packed_teams(const __grid_constant__ GridWork work) {
+__global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant__ GridWork work) {
   extern __shared__ Quad profile[];
   __shared__ unsigned long long ticket;
   const unsigned team = threadIdx.x / kGridTeam;
-  const TeamEdges edges = {reinterpret_cast<TeamEdges::Edge*>(work.edges + (blockIdx.x * kTeams + team) *
-                                                                               (work.edge_bytes_per_block / kTeams))};
+  const Edges<Local> edges = {reinterpret_cast<typename Edges<Local>::Edge*>(
+      work.edges + (blockIdx.x * kTeams + team) * (work.edge_bytes_per_block / kTeams))};
   const uint32_t row_pairs = divide_up(work.row_count, 2U);
   for (;;) {
     if (threadIdx.x == 0) ticket = take_ticket(work);
@@ -143,8 +154,8 @@ GridKernel cell_grid_kernel(const Scheme& scheme, int longest_column) {
           .function = scheme.local() ? packed_teams<true> : packed_teams<false>,
           .rows_per_item = 2,
           .columns_per_item = kTeams,
-          .shared_bytes = scheme.symbols * kQuadsPerSymbol * sizeof(Quad),
-          .edge_bytes_per_block = kTeams * round_up(TeamEdges::bytes(longest_column), kCacheLine)};
+          .shared_bytes = (scheme.symbols + 1) * kQuadsPerSymbol * sizeof(Quad),
+          .edge_bytes_per_block = kTeams * round_up(Edges<false>::bytes(longest_column), kCacheLine)};
 }
 
 }  // namespace pairwave::gpu

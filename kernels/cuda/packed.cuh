@@ -10,10 +10,11 @@ namespace pairwave::gpu {
 using Quad = Words<uint32_t, 4>;
 
 /// A team's edges between two passes over the columns, in global memory. They do not depend on the strips' height.
+template <int TileColumns>
 struct TeamEdges {
-  using Edge = Words<CellEdge<uint32_t>, kPackedTileColumns>;
+  using Edge = Words<CellEdge<uint32_t>, TileColumns>;
 
-  static size_t bytes(int columns) { return divide_up(columns, kPackedTileColumns) * sizeof(Edge); }
+  static size_t bytes(int columns) { return divide_up(columns, TileColumns) * sizeof(Edge); }
 
   PAIRWAVE_STEP Edge load(int tile) const { return stored[tile]; }
   PAIRWAVE_STEP void store(int tile, Edge edge) const { stored[tile] = edge; }
@@ -21,7 +22,7 @@ struct TeamEdges {
   /// Gives the columns [first, last) the matrix's top edge, or one from outside the band.
   template <class Strip, class Team>
   PAIRWAVE_STEP void open(const Scheme& scheme, const Team& team, bool top, int first, int last) const {
-    for (int tile = first / kPackedTileColumns + team.lane; tile * kPackedTileColumns < last; tile += team.size) {
+    for (int tile = first / TileColumns + team.lane; tile * TileColumns < last; tile += team.size) {
       store(tile, Tile<Strip>::edge(tile, [&](int column, int part) {
               return top ? Strip::top_edge(scheme, column, part) : Strip::outside_edge(scheme, part);
             }));
@@ -34,7 +35,7 @@ struct TeamEdges {
                                     Outcome& outcome) const {
     if constexpr (!Strip::kLocal) {
       for (int at = (scheme.free_target.end ? first : max(0, n - 1)) + team.lane; at < n; at += team.size) {
-        const uint32_t cells = stored[at / kPackedTileColumns].word[at % kPackedTileColumns].part[0];
+        const uint32_t cells = stored[at / TileColumns].word[at % TileColumns].part[0];
         outcome.offer(Strip::untilted(scheme, PackedCells::lane(cells, half), m, at + 1), m, at + 1);
       }
     }

@@ -40,6 +40,8 @@ void PairPlanner::share_threads(std::span<const Pair> pairs, std::span<Order> or
     const unsigned useful = std::bit_ceil(order.thread_strips);
     order.threads = static_cast<int>(
         std::min(useful, std::bit_floor(static_cast<unsigned>(clamped<double>(share, 1, 2 * kBlock)))));
+    const bool narrow = band_cells(pair, order.steps) < 1.0 * pair.m * kStripsSideBySide * kBlock * shape_.rows;
+    if (narrow && share < kThreadsToSpare) order.threads = std::min(order.threads, kBlock);
     // A team lies within a warp, or has the block to itself.
     if (order.threads > kWarp && order.threads < kBlock && !block_per_pair_) order.threads = kWarp;
   }
@@ -105,7 +107,9 @@ void PairPlanner::plan_strips(const Order& order, int first, int last, PairPlan&
 void PairPlanner::add_blocks(const Order& order, PairPlan& plan) const {
   const PairWork& work = plan.pairs.back();
   const auto index = static_cast<uint32_t>(plan.pairs.size() - 1);
-  const auto add = [&](int strip) { plan.blocks.push_back({index, 1, strip, static_cast<uint32_t>(plan.blocks.size())}); };
+  const auto add = [&](int strip) {
+    plan.blocks.push_back({index, 1, strip, static_cast<uint32_t>(plan.blocks.size())});
+  };
   if (order.threads > kBlock) {
     for (int strip = work.first_strip; strip < work.last_strip; ++strip) add(strip);
   } else if (!block_per_pair_ && index > 0 && plan.pairs[index - 1].team == work.team &&

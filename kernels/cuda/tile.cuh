@@ -65,11 +65,10 @@ struct Tile<Strip, true> {
   }
 };
 
-/// An affine tile. The tall strips of packed cells have enough work in two columns, and the short strips of 32-bit cells
-/// take four.
+/// An affine tile.
 template <class Strip>
 struct Tile<Strip, false> {
-  static constexpr int kColumns = std::is_same_v<typename Strip::Ops, PackedCells> ? kPackedTileColumns : 4;
+  static constexpr int kColumns = Strip::kLowered ? kLoweredTileColumns : 4;
   using Edge = Words<typename Strip::Edge, kColumns>;
   using Symbols = std::conditional_t<kColumns == 2, uint16_t, uint32_t>;
 

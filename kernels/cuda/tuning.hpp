@@ -12,10 +12,8 @@ inline constexpr GridPolicy kGridPolicy = {.min_parallel = 16, .min_pairs = 2048
 /// The most words, or rows, that one thread of a grid kernel keeps in registers.
 inline constexpr int kGridWords = 16;
 inline constexpr int kGridRows = 32;
-/// A tall strip of packed cells has enough work in so many columns to make up for an exchange between threads.
-inline constexpr int kPackedTileColumns = 2;
-/// More warps than this would leave a thread of those kernels too few registers.
-inline constexpr int kPackedWarpsPerProcessor = 12;
+/// A lowered strip has so much work in each column that its tiles need only this many.
+inline constexpr int kLoweredTileColumns = 2;
 /// Eight lanes that read 16 bytes each cover the banks of shared memory once, whatever their symbols.
 inline constexpr int kGridTeam = 8;
 /// Pairs with fewer cells are handed to a warp in runs, so that one profile and one ticket serve many.
@@ -34,9 +32,15 @@ inline constexpr int kTilesPerStopCheck = 4096;
 inline constexpr int kWalkPerStopCheck = 1 << 16;
 /// A list's pairs share about this many threads for each multiprocessor, in proportion to their cells.
 inline constexpr int kThreadsPerProcessor = 768;
+/// A pair gets a block for each strip if its band is so many strips wide, since only then can several work at once. It
+/// also gets them if its share is so many threads, since those would otherwise idle.
+inline constexpr int kStripsSideBySide = 3;
+inline constexpr int kThreadsToSpare = 16 * kBlock;
 /// A block tells the block below it how far it is after this many tiles.
 inline constexpr int kTilesPerReport = 32;
 
+/// With more warps than this on a multiprocessor, the threads that fill bundles would lack registers.
+inline constexpr int kBundleWarpsPerProcessor = 12;
 /// Bundles are made if at least so many pairs of a list fit into them, and so many of those have the same row sequence.
 inline constexpr size_t kFewestBundledPairs = 256;
 inline constexpr size_t kFewestPairsOfRow = 4;
@@ -45,6 +49,8 @@ inline constexpr int64_t kMostBundledCells = 1 << 23;
 inline constexpr int kLongestBundledPair = 1 << 14;
 /// No band helps to score a short sequence against a long one, so those are bundled up to this length.
 inline constexpr int kLongestBundledSearch = 1 << 19;
+/// A block does a whole bundle, so the longest windows would end long after the others. They are kept short.
+inline constexpr int kOverlapsPerBundledWindow = 4;
 
 /// A listed pair's narrowest first band, and the factor by which it widens.
 inline constexpr int kFirstSlack = 128;

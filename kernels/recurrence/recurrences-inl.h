@@ -210,6 +210,7 @@ struct Gotoh {
   using Word = typename Ops::Word;
   static constexpr bool kBitParallel = false;
   static constexpr bool kLocal = Local;
+  static constexpr bool kLowered = Lowered;
   static constexpr int kWords = Rows;
   static constexpr int kRows = Rows;
   static constexpr int kEdgeParts = 1 + GapCosts;

@@ -87,12 +87,6 @@ class Walk {
     }
   };
 
-#ifdef __CUDA_ARCH__
-  static constexpr int kMatchesAtOnce = 4;  ///< Small, because all walks of a warp wait for the longest run.
-#else
-  static constexpr int kMatchesAtOnce = INT32_MAX;
-#endif
-
   template <class MovesAt>
   PAIRWAVE_PORTABLE void step(const Scheme& scheme, const Pair& pair, int top_row, const MovesAt& moves_at) {
     const bool equal = pair.equal(scheme, row_, column_);
@@ -125,19 +119,35 @@ class Walk {
     return !in_gap_ && scheme.uniform && !(scheme.local() && score_ == 0);
   }
   PAIRWAVE_PORTABLE void follow_matches(const Scheme& scheme, const Pair& pair, int top_row) {
-    int most = lesser(lesser(row_ - greater(top_row, 0), column_), kMatchesAtOnce);
+    int most = lesser(row_ - greater(top_row, 0), column_);
     if (scheme.local()) most = lesser(most, greater(1, score_ / scheme.best_score));
-    int length = 1;
-#ifndef __CUDA_ARCH__
-    if (scheme.literal && !scheme.tokens)
-      length += equal_before(pair.rows + row_ - 1, pair.columns + column_ - 1, most - 1);
-#endif
-    while (length < most && pair.equal(scheme, row_ - length, column_ - length)) ++length;
+    const int length = count_matches(scheme, pair, most);
     score_ -= length * scheme.best_score;
     go(Op::match, length);
   }
 
-#ifndef __CUDA_ARCH__
+#ifdef __CUDA_ARCH__
+  /// Counts up to `most` matches, of which the first is known. A GPU looks at a few, all at once, because the walks of
+  /// a warp wait for each other and each load takes long.
+  [[nodiscard]] PAIRWAVE_PORTABLE int count_matches(const Scheme& scheme, const Pair& pair, int most) const {
+    constexpr int kAtOnce = 8;
+    int length = lesser(most, kAtOnce);
+    PAIRWAVE_UNROLL
+    for (int k = kAtOnce - 1; k > 0; --k) {
+      const int back = lesser(k, most - 1);
+      if (!pair.equal(scheme, row_ - back, column_ - back)) length = back;
+    }
+    return length;
+  }
+#else
+  [[nodiscard]] PAIRWAVE_PORTABLE int count_matches(const Scheme& scheme, const Pair& pair, int most) const {
+    int length = 1;
+    if (scheme.literal && !scheme.tokens)
+      length += equal_before(pair.rows + row_ - 1, pair.columns + column_ - 1, most - 1);
+    while (length < most && pair.equal(scheme, row_ - length, column_ - length)) ++length;
+    return length;
+  }
+
   /// Counts equal bytes backwards from these two places, in whole words, so it may stop a few short of `most`.
   static int equal_before(const uint8_t* a, const uint8_t* b, int most) {
     const auto word = [=](int back) { return unequal_bits(a - back, b - back); };

@@ -249,6 +249,16 @@ std::string check_alignments(Backend& backend, const Workload& workload, std::sp
   return judge_alignments(workload, filter, pairs, alignments, cigars);
 }
 
+std::string check_both_steps(Backend& backend, const Workload& workload, BestWindows& windows) {
+  Sides sides = workload.sides();
+  sides.best_windows = &windows;
+  std::vector<Hit> scored = poisoned(workload.pairs());
+  backend.score(sides, selection_of(workload, {}), scored);
+  Alignments alignments = with_one_entry();
+  backend.align(sides, selection_of(workload, {}), workload.pairs(), true, alignments);
+  return judge_scores(workload, {}, scored) + judge_alignments(workload, {}, workload.pairs(), alignments, true);
+}
+
 std::string check_one_pass(Backend& backend, const Workload& workload, std::span<const Hit> pairs,
                            const Filter& filter) {
   std::vector<Hit> scored = poisoned(pairs);

@@ -37,7 +37,8 @@ bool suits_long_pairs(const Case& test) {
   return test.contender.name == widest && (!affine || test.rules->name == "global" || test.rules->name == "local");
 }
 
-/// A GPU bundles affine pairs that share their query. The CPU's widest target shows that the tests themselves are right.
+/// A GPU bundles affine pairs that share their query. The CPU's widest target shows that the tests themselves are
+/// right.
 bool suits_bundles(const Case& test) {
   return is_affine(*test.rules) &&
          (test.contender.kind == Contender::Kind::gpu || test.contender.name == all_contenders().at(1).name);
@@ -258,6 +259,17 @@ TEST_P(FastKernels, SearchesAcrossWindows) {
             "");
 }
 
+TEST_P(FastKernels, TracebackTakesTheWindowThatScoringFound) {
+  const auto backend = start();
+  for (const Workload* list : {&searches(rules()), &planted_reads(rules())}) {
+    BestWindows windows;
+    EXPECT_EQ(check_both_steps(*backend, *list, windows), "");
+    const Hit first = list->pairs().front();
+    const bool noted = windows.find({scheme_of(rules()).mode, false, first.query, first.target}).has_value();
+    EXPECT_TRUE(noted || rules().name != "local");
+  }
+}
+
 TEST_P(FastKernels, TracebackOfWideStripsInStretches) {
   const Workload& list = thin_pairs(rules());
   EXPECT_EQ(check_alignments(*start({.trace_bytes = kFewTraceBytes}), list, list.pairs()), "");
@@ -344,6 +356,18 @@ TEST_P(BundleKernels, Smoke) {
   EXPECT_EQ(check_alignments(*start({.trace_bytes = 16 * kFewTraceBytes}), set, pairs), "");
   if (GetParam().contender.kind == Contender::Kind::gpu && (rules().name == "global" || rules().name == "local")) {
     EXPECT_TRUE(backend->activity().kernels.contains("patch-walk"));
+  }
+}
+
+TEST_P(BundleKernels, ScoresAndAlignmentsInOnePass) {
+  const Workload& set = genes(rules());
+  const std::vector<Hit> pairs = pairs_in(set, {0, kGeneQueries, kGeneQueries, set.set().size()});
+  const bool able = GetParam().contender.kind == Contender::Kind::gpu && !rules().name.ends_with("huge") &&
+                    rules().name != "local_cheap_gaps" && !scheme_of(rules()).two_gap_costs();
+  for (const Filter& filter : {Filter{}, filters(pairs).front()}) {
+    for (const size_t trace_bytes : {size_t{0}, 16 * kFewTraceBytes, kFewTraceBytes}) {
+      EXPECT_EQ(check_one_pass(*start({.trace_bytes = trace_bytes}), set, pairs, filter), able ? "" : "declined");
+    }
   }
 }
 

@@ -180,7 +180,8 @@ const Workload& genes(const Rules& rules) {
     for (const int length : {63, 130, 256, 257, 449, 700}) workload.add(generator.piece(gene, length));
     for (const int spacing : {5, 9, 30, 200}) workload.add(generator.relative(gene, spacing));
     for (const int length : {1, 40, 255, 500, 651}) workload.add(generator.relative(generator.piece(gene, length), 12));
-    // The best path to one of these leaves the diagonal for a long gap. The others have many optimal paths, or poor ones.
+    // The best path to one of these leaves the diagonal for a long gap. The others have many optimal paths, or poor
+    // ones.
     Sequence spliced = gene;
     spliced.erase(spliced.begin() + 200, spliced.begin() + 290);
     for (const Sequence& odd : {spliced, generator.repeat(2, 333), generator.fresh(600)}) workload.add(odd);
