@@ -6,10 +6,10 @@
 namespace pairwave {
 namespace {
 
-// How far below zero a kernel's values can go. A tilted cell is never below -2 * open, because two gaps reach any cell.
-// The terms of its maximum are at most one gap or one mismatch lower than that.
+// How far below zero a kernel's values can go. Two gaps reach any cell, so a tilted one outside a band gets -2 * open.
+// A third gap leads from there into the band. The terms of a maximum are at most one gap or one mismatch lower still.
 int64_t depth_below_zero(const Scheme& scheme) {
-  return 3 * scheme.gap_open + 2 * (scheme.gap_extend + scheme.steep_extend) + std::max(0, -scheme.worst_score);
+  return 4 * scheme.gap_open + 2 * (scheme.gap_extend + scheme.steep_extend) + std::max(0, -scheme.worst_score);
 }
 
 }  // namespace

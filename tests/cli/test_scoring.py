@@ -1,9 +1,10 @@
 """Scores and alignments, among them the cases that users of other aligners have tripped over."""
 
 import re
+from random import Random
 
 import pytest
-from sequences import DNA, PROTEIN, family, fasta
+from sequences import DNA, PROTEIN, family, fasta, fresh
 from tool import INPUT_ERROR, USAGE_ERROR, Tool
 
 EXTENT = "query_start,query_end,target_start,target_end"
@@ -144,3 +145,14 @@ def test_built_in_matrices_take_any_letter_case(pairwave: Tool) -> None:
 def test_a_matrix_with_decimal_commas_or_typeset_minus_signs(pairwave: Tool, content: str) -> None:
     pairwave.write("matrix", content)
     assert pairwave.rows("pairs --literal ACA ACC -m global --matrix matrix", "score") == ["2.5"]
+
+
+@pytest.mark.parametrize("gap_open", ["256.5", "340", "509", "513", "600", "678"])
+@pytest.mark.parametrize("command", ["pairs", "cross"])
+def test_a_dear_gap_gives_strangers_no_high_score_in_a_narrow_band(tool: Tool, command, gap_open):
+    random = Random(1)
+    queries, targets = ([(f"s{k}", fresh(random, 600)) for k in range(40)] for _ in range(2))
+    tool.write("q.fa", fasta(queries))
+    tool.write("t.fa", fasta([queries[0], *targets[1:]]))
+    scoring = f"-m global --match 2 --mismatch 10 --gap-open {gap_open} --gap-extend 1"
+    assert tool.rows(f"{command} q.fa t.fa {scoring} --min-score 1000 --columns query,score") == [["s0", "1200"]]
