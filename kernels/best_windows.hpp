@@ -13,7 +13,7 @@ namespace pairwave {
 class BestWindows {
  public:
   struct Key {
-    Mode mode;  ///< A filter may score the same pair in a cheaper mode.
+    Mode mode;
     bool minus_strand;
     uint32_t query;
     uint32_t target;
@@ -21,9 +21,12 @@ class BestWindows {
     auto operator<=>(const Key&) const = default;
   };
 
+  /// A filter may score the pairs in a cheaper mode too. Only those in this mode are traced.
+  explicit BestWindows(Mode mode) : mode_(mode) {}
+
   void note(const Key& pair, Columns window) {
     const std::scoped_lock lock(mutex_);
-    windows_[pair] = window;
+    if (pair.mode == mode_ && windows_.size() < kMostPairs) windows_[pair] = window;
   }
 
   [[nodiscard]] std::optional<Columns> find(const Key& pair) const {
@@ -33,6 +36,10 @@ class BestWindows {
   }
 
  private:
+  /// This bounds the memory, at about 4 MB. Further pairs are searched again.
+  static constexpr size_t kMostPairs = 1 << 16;
+
+  Mode mode_;
   mutable std::mutex mutex_;
   std::map<Key, Columns> windows_;
 };

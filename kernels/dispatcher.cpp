@@ -280,7 +280,8 @@ bool Dispatcher::prefers_one_pass(const Rectangle& rectangle) {
   const std::vector<Pair> sample = sample_of(rectangle.sides, rectangle.queries, targets);
   const auto gains = [&](const Pair& pair) { return traces_while_scoring(pair.m, pair.n); };
   const auto too_long = [&](const Pair& pair) { return lesser(pair.m, pair.n) > policy_.max_length; };
-  // Otherwise a grid's pass pays for itself. The later cases are those in which score() would not use one.
+  // Scoring in a grid first is usually faster, since the traceback then knows its band. The exceptions are a device
+  // that says so, and the three cases in which score() would use no grid.
   return std::ranges::all_of(sample, gains) &&
          (outruns_grid(rectangle) || greater(rectangle.queries.size(), targets.size()) < policy_.min_parallel ||
           std::ranges::all_of(sample, too_long) || are_close(sample));

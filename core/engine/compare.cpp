@@ -37,9 +37,10 @@ class Pipeline {
         limits_(devices.description().limits) {
     limits_.detail = selector_.detail();
     limits_.sparse = selector_.sparse();
-    // A GPU takes two queries at once, and finds them of more equal length in a large batch.
+    // A GPU pairs up queries of similar length, so it gains from large batches. It returns little more than each
+    // query's top, so even the first batches can be large.
     const int64_t top = selector_.selection().top();
-    if (top > 0 && devices.shared_backend() == nullptr) limits_.hits_per_query = top;
+    if (top > 0 && devices.description().kind == "gpu") limits_.hits_per_query = top;
     flow::make_edge(score_, rank_);
     flow::make_edge(align_, sift_);
   }

@@ -1,6 +1,7 @@
 #include "core/engine/fitting_parts.hpp"
 #include "core/engine/steps.hpp"
 #include "core/filters/cascade.hpp"
+#include "kernels/best_windows.hpp"
 
 namespace pairwave {
 namespace {
@@ -34,8 +35,12 @@ bool allows_one_pass(const Batch& batch, const Selector& selector) {
 
 bool try_in_one_pass(Batch& batch, const Selector& selector, Backend& backend) {
   batch.results.alignments.clear();
-  return backend.try_score_and_align(batch.results.sides(0), selector.selection(), batch.hits[0],
-                                     selector.detail() == Detail::cigar, batch.results.alignments);
+  try {
+    return backend.try_score_and_align(batch.results.sides(0), selector.selection(), batch.hits[0],
+                                       selector.detail() == Detail::cigar, batch.results.alignments);
+  } catch (const DeviceMemoryError&) {
+    return false;  // The two separate passes can work in parts.
+  }
 }
 
 /// A list bypasses the filters, so this is only for a rectangle in which every pair has a hit.
@@ -65,6 +70,8 @@ bool try_rectangle(Batch& batch, const Selector& selector, FilterPlan* filters, 
 }  // namespace
 
 void score(Batch& batch, const Selector& selector, FilterPlan* filters, Backend& backend) {
+  const bool traced = selector.detail() != Detail::score;
+  batch.results.best_windows = traced ? std::make_shared<BestWindows>(batch.results.scoring->scheme.mode) : nullptr;
   if (batch.shape) {
     batch.aligned = try_rectangle_in_one_pass(batch, selector, backend);
     if (batch.aligned) return;

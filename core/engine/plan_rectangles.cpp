@@ -49,7 +49,7 @@ class RectanglePlanner final : public Planner {
     batch.shape = shape_;
     batch.results.targets = &targets_;
     if (!streamed_) batch.results.queries = &targets_;
-    // A guess that is too low makes the batch go round again, so it errs on the high side.
+    // A guess that is too low makes the batch go round again, so the expected rate is doubled.
     const double guess = static_cast<double>(limits.hits_per_query) / std::max(1U, targets_.size());
     const double rate = limits.sparse ? std::min(1.0, 2 * hit_rate().value_or(guess)) : 1;
     const double mean_target = targets_.mean_length();

@@ -1,7 +1,6 @@
 #include "core/engine/planner.hpp"
 
 #include "core/engine/messages.hpp"
-#include "kernels/best_windows.hpp"
 
 namespace pairwave {
 
@@ -13,7 +12,6 @@ bool Planner::plan(Batch& batch, const BatchLimits& limits) {
   batch.results.scoring = &scoring_;
   batch.results.queries = &batch.own_queries;
   batch.results.targets = &batch.own_targets;
-  batch.results.best_windows = limits.detail != Detail::score ? std::make_shared<BestWindows>() : nullptr;
   return choose(batch, limits);
 }
 

@@ -74,7 +74,7 @@ struct BundleLaunch {
   int team;
 };
 
-/// Fills the matrices and sets the outcomes. Only if `tracing` are their ends right, and patches saved.
+/// Fills the matrices and sets the outcomes. With `tracing`, it also finds their end cells and saves the patches.
 void launch_bundle_fill(const Scheme& scheme, const BundleLaunch& launch, bool tracing, cudaStream_t stream);
 void launch_bundle_walk(const Scheme& scheme, const BundleLaunch& launch, const WalkResults& results,
                         cudaStream_t stream);

@@ -172,7 +172,7 @@ class BundleFiller {
       strip.outside(scheme_);
     }
 
-    // The shorter column sequence repeats its last tile. No cell beyond its end is looked at.
+    // The shorter column sequence repeats its last tile. The cells beyond its end are never offered.
     const Letters<Strip> letters[2] = {{pair(0).columns}, {pair(1).columns}};
     const int last_tiles[2] = {(pair(0).n - 1) / kBundleTileColumns, (pair(1).n - 1) / kBundleTileColumns};
     const auto symbols = [&](int tile) {

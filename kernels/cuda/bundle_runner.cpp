@@ -39,7 +39,7 @@ void BundleRunner::launch(const WalkResults* results, bool scored) {
                          .pairs = stream_.upload<Pair>(plan_.pairs, pairs_),
                          .outcomes = stream_.filled(device_outcomes_, plan_.pairs.size(), kPoison),
                          .stop_flag = stream_.stop_flag(),
-                         .scratch = scratch_.memory.reserve(plan_.scratch_bytes),
+                         .scratch = scratch_.reserve(plan_.scratch_bytes),
                          .scored = scored};
   const Bundle* bundles = stream_.upload<Bundle>(plan_.bundles, bundles_);
   for (const auto [first, count] : plan_.launches) {

@@ -42,14 +42,11 @@ PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, int
     const int lane = place / 4 % kGridTeam;
     const int k = place / (4 * kGridTeam) * 4 + place % 4;
     const int symbols[2] = {rows.symbol(0, lane, k), rows.symbol(1, lane, k)};
-    // A row's tilted scores differ from those in the table by one amount, also for a pad row.
-    const uint32_t offset = PackedCells::per_lane(
-        [&](int half) { return scheme.tilted_score(symbols[half], 0) - scheme.score[symbols[half]][0] + lift; });
-    uint32_t* word = &profile[place / 4].word[place % 4];
-    for (int symbol = 0, count = scheme.symbols; symbol < count; ++symbol, word += 4 * kQuadsPerSymbol) {
-      *word = offset + PackedCells::per_lane([&](int half) { return __ldg(&scheme.score[symbols[half]][symbol]); });
+    for (int symbol = 0; symbol < scheme.symbols; ++symbol) {
+      profile[symbol * kQuadsPerSymbol + place / 4].word[place % 4] =
+          PackedCells::per_lane([&](int half) { return scheme.tilted_score(symbols[half], symbol) + lift; });
     }
-    *word = 0;
+    profile[scheme.symbols * kQuadsPerSymbol + place / 4].word[place % 4] = 0;
   }
   __syncthreads();
 }

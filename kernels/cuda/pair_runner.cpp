@@ -84,7 +84,7 @@ bool PairRunner::fill_alike(std::span<const Pair> pairs, bool tracing) {
   plan_.max_runs *= pairs.size();
   launch_.pair_count = static_cast<uint32_t>(pairs.size());
   launch_.block_count = divide_up<uint32_t>(launch_.pair_count, kBlock / plan_.pairs[0].team);
-  launch_.scratch = scratch_.memory.reserve(plan_.scratch_bytes * pairs.size());
+  launch_.scratch = scratch_.reserve(plan_.scratch_bytes * pairs.size());
   const AlikePairs alike = {.scheme = launch_.scheme,
                             .pairs = stream_.upload(pairs, alike_pairs_),
                             .count = launch_.pair_count,
@@ -107,7 +107,7 @@ void PairRunner::begin(size_t scratch_bytes, bool tracing) {
   outcomes_.clear();
   for (const PairWork& work : plan_.pairs) outcomes_.push_back({.wanted = tracing ? work.pair.floor : kUnknown});
   launch_.pair_count = static_cast<uint32_t>(plan_.pairs.size());
-  launch_.scratch = scratch_.memory.reserve(scratch_bytes);
+  launch_.scratch = scratch_.reserve(scratch_bytes);
   launch_.outcomes = stream_.upload<Outcome>(outcomes_, device_outcomes_);
 }
 

@@ -88,8 +88,15 @@ void fail_incomplete() { throw DeviceError("a GPU kernel left its work undone", 
 int prepare_kernel(const void* kernel, int threads, size_t shared_bytes) {
   constexpr size_t kSharedWithoutAsking = size_t{47} << 10;
   if (shared_bytes > kSharedWithoutAsking) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)),
-          "loading a kernel");
+    // The limit belongs to the kernel, not to one launch. Always the highest is asked for, so that no thread lowers it.
+    int device = 0;
+    int most = 0;
+    cudaFuncAttributes attributes = {};
+    check(cudaGetDevice(&device), "loading a kernel");
+    check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), "loading a kernel");
+    check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+    most -= static_cast<int>(attributes.sharedSizeBytes);
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most), "loading a kernel");
   }
   int blocks = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes), "loading a kernel");

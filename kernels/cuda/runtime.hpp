@@ -21,10 +21,11 @@ class DeviceBuffer {
  public:
   [[nodiscard]] T* data() const { return data_.get(); }
 
-  T* reserve(size_t count) {
+  /// It takes more than `ample` only if `count` is more.
+  T* reserve(size_t count, size_t ample = SIZE_MAX) {
     if (count <= capacity_ && data_) return data();
     // Freeing stalls the whole GPU, so a buffer that grew once gets room to grow again.
-    const size_t wanted = data_ ? count + count / 2 : greater<size_t>(count, 1);
+    const size_t wanted = data_ ? clamped(ample, count, count + count / 2) : greater<size_t>(count, 1);
     release();
     void* memory = nullptr;
     check(cudaMalloc(&memory, wanted * sizeof(T)), "allocating memory");
@@ -44,6 +45,8 @@ class DeviceBuffer {
 struct Scratch {
   size_t trace_budget;  ///< A traceback that needs more is done in parts.
   DeviceBuffer<std::byte> memory;
+
+  std::byte* reserve(size_t bytes) { return memory.reserve(bytes, trace_budget); }
 };
 
 using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;

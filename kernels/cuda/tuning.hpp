@@ -44,7 +44,7 @@ inline constexpr int kBundleWarpsPerProcessor = 12;
 /// Bundles are made if at least so many pairs of a list fit into them, and so many of those have the same row sequence.
 inline constexpr size_t kFewestBundledPairs = 256;
 inline constexpr size_t kFewestPairsOfRow = 4;
-/// A bundled pair has few threads, so a large one would keep the others waiting. These are the limits for any pair.
+/// A bundled pair has few threads, so a large one would keep the others waiting.
 inline constexpr int64_t kMostBundledCells = 1 << 23;
 inline constexpr int kLongestBundledPair = 1 << 14;
 /// No band helps to score a short sequence against a long one, so those are bundled up to this length.

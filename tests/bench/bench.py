@@ -11,12 +11,13 @@ groups:
   scale        rate and peak memory on large inputs, shards and --top (needs GNU time, and 14 GB in TMPDIR)
   gpu          whole-process seconds and kernel TCUPS; skipped without a GPU
   gpu-whole    jobs that are mostly reading and writing; skipped without a GPU (needs NumPy, and 5 GB in TMPDIR)
+  gpu-align    identity matrices, and long reads and genomes; skipped without a GPU
   gpu-filters  thresholds on large sets, on the device that pairwave picks; skipped without a GPU
   gpu-search   guides in large genomes, likewise (needs 5 GB in TMPDIR)
   gpu-cluster  amplicons, reads and receptors, likewise
   cores        one core against all cores
 
-`gpu`, `gpu-filters`, `gpu-search`, `gpu-cluster` and `cores` need only Python's standard library. `./dev bench` also
+`cores`, and all groups for a GPU but `gpu-whole`, need only Python's standard library. `./dev bench` also
 rewrites the tables and the chart in docs/ from the stored results, and `./dev bench report` does that alone.
 
 Exit status: 0, even if a target is missed; 1 if a job failed, was stopped or gave other results than a peer.

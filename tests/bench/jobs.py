@@ -246,11 +246,11 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
     Job("lcs amplicons from 97%", "all", whole("amplicons"), "--min-similarity 0.97 --exhaustive",
         at_least(tcups=60) + at_most(seconds=1.5), skips_cells=THRESHOLD),
     Job("edit 16s", "all", whole("16s"), "-m edit", at_least(tcups=25) + at_most(seconds=3)),
-    Job("global 16s", "all", whole("16s"), "-m global", at_least(tcups=6) + at_most(seconds=6.5)),
+    Job("global 16s", "all", whole("16s"), "-m global", at_least(tcups=6) + at_most(seconds=4.2)),
     Job("local 16s", "all", whole("16s"), "-m local"),
     Job("local proteins", "cross", proteins(), "-m local", at_least(tcups=3)),
     Job("local proteins, top 10", "cross", proteins(), "-m local --top 10 --exhaustive",
-        at_least(tcups=4) + at_most(seconds=1.5), skips_cells=TOP),
+        at_least(tcups=5.7) + at_most(seconds=0.85), skips_cells=TOP),
     Job("edit align 16s", "all", FIRST_16S, "-m edit --align", at_most(seconds=1.5)),
     Job("global align 16s", "all", FIRST_16S, "-m global --align", at_most(seconds=2.5)),
     Job("edit hpylori", "pairs", paired("hpylori"), "-m edit", at_most(seconds=1.5), distance=279997, skips_cells=BAND),
@@ -259,7 +259,7 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
     Job("global 16s, identity from 97%", "all", whole("16s"), "-m global --min-identity 0.97 --exhaustive",
         at_most(time_ratio=3), baseline="global 16s", skips_cells=THRESHOLD),
     Job("local 16s, coverage from 90%", "all", whole("16s"), "-m local --min-query-coverage 0.9 --exhaustive",
-        at_most(time_ratio=3), baseline="local 16s", skips_cells=THRESHOLD),
+        at_most(time_ratio=3, seconds=14), baseline="local 16s", skips_cells=THRESHOLD),
     Job("edit peptides within 2", "all", (Peptides(1_000_000),), "-m edit --max-distance 2 --exhaustive",
         at_most(seconds=30), skips_cells=THRESHOLD),
 ))
@@ -272,6 +272,19 @@ GPU_WHOLE = Group("gpu-whole", "gpu", cores=None, timeout=60, figures=(
     Job("global align reads", "pairs", PLAIN_READS, "-m global --align", at_most(seconds=2), rows=10 * MILLION),
     Job("edit gzipped reads", "pairs", GZIPPED_READS, "-m edit", at_most(seconds=1.4), rows=MILLION),
     Job("local gzipped reads to BAM", "pairs", GZIPPED_READS, "-m local -f bam", at_most(seconds=2.8), rows=MILLION),
+))
+
+GPU_ALIGN = Group("gpu-align", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_seconds"), jobs=(
+    Job("16s identities", "all", whole("16s"), "-m global -f phylip", at_most(seconds=9)),
+    Job("protein identities", "all", (DataSet("proteins", 5000, "first"),), "--preset needle -f matrix",
+        at_most(seconds=2.5)),
+    Job("closest proteins", "cross", proteins(), "-m local --min-query-coverage 0.5 --top 5 --top-by identity",
+        at_most(seconds=2.5)),
+    Job("genome identities", "all", whole("sars_cov_2"), "-m global -f phylip", at_most(seconds=2)),
+    Job("genome SNPs", "all", whole("sars_cov_2"), "--preset genomes -f matrix --device auto", at_most(seconds=3)),
+    Job("long reads in a genome", "cross", (DataSet("ont.query"), DataSet("hpylori.target")), "-m local --strand both",
+        at_most(seconds=2)),
+    Job("hpylori alignment", "pairs", paired("hpylori"), "-m edit --align", at_most(seconds=2.5)),
 ))
 
 # The numbers of rows are SymScan's.
@@ -319,5 +332,5 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 # fmt: on
 
 ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, CLUSTER, PYTHON, SCALE)
-ON_GPU = (GPU, GPU_WHOLE, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
+ON_GPU = (GPU, GPU_WHOLE, GPU_ALIGN, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
 GROUPS = {group.name: group for group in (*ON_CPU, *ON_GPU, CORES)}

@@ -155,4 +155,4 @@ def test_a_dear_gap_gives_strangers_no_high_score_in_a_narrow_band(tool: Tool, c
     tool.write("q.fa", fasta(queries))
     tool.write("t.fa", fasta([queries[0], *targets[1:]]))
     scoring = f"-m global --match 2 --mismatch 10 --gap-open {gap_open} --gap-extend 1"
-    assert tool.rows(f"{command} q.fa t.fa {scoring} --min-score 1000 --columns query,score") == [["s0", "1200"]]
+    assert tool.rows(f"{command} q.fa t.fa {scoring} --min-score 1000", "query,score") == ["s0 1200"]

@@ -10,7 +10,7 @@
 namespace pairwave::test {
 
 struct Call {
-  enum class Kind : uint8_t { rectangle, list, align };
+  enum class Kind : uint8_t { rectangle, list, align, one_pass };
 
   Kind kind;
   size_t size;  ///< The queries of a rectangle, or else the pairs.
@@ -22,6 +22,7 @@ class FakeDevices {
  public:
   int workers = 3;
   size_t batches = 5;
+  bool considers_one_pass = false;  ///< It then gets the call, and declines unless that throws.
   BatchLimits limits = {.bytes = 1 << 16, .rows = 100, .listed_pairs = 10, .pairs = 1e9, .cells = 1e12};
 
   std::function<void(const Call&)> before = [](const Call& /*call*/) {};
@@ -79,6 +80,15 @@ class FakeDevices {
       start(Call::Kind::align, hits.size());
       owner_.after_align(alignments);
       finish();
+    }
+
+    bool prefers_one_pass(const Rectangle& /*rectangle*/) override { return owner_.considers_one_pass; }
+    bool try_score_and_align(const Sides& /*sides*/, const Selection& /*selection*/, std::span<Hit> pairs,
+                             bool /*cigars*/, Alignments& /*alignments*/) override {
+      if (!owner_.considers_one_pass) return false;
+      start(Call::Kind::one_pass, pairs.size());
+      finish();
+      return false;
     }
 
    private:

@@ -171,6 +171,21 @@ TEST_F(PipelineTest, ShortOfMemoryRectanglesAreSplit) {
   EXPECT_GT(refusals, 0);
 }
 
+TEST_F(PipelineTest, ShortOfMemoryOnePassGivesWayToTwo) {
+  job.output.align = true;
+  fakes.considers_one_pass = true;
+  fakes.before = [this](const Call& call) {
+    if (call.kind != Call::Kind::one_pass) return;
+    ++refusals;
+    throw DeviceMemoryError("the card is full");
+  };
+  expect_right_output();
+  EXPECT_GT(refusals.exchange(0), 0);
+  use_cross();
+  expect_right_output();
+  EXPECT_GT(refusals, 0);
+}
+
 TEST_F(PipelineTest, WithoutMemoryForOnePairTheRunFails) {
   run_out_of_memory_above(0);
   EXPECT_THAT(device_error(), testing::StartsWith("the card is full; choose another GPU with --device"));

@@ -262,7 +262,7 @@ TEST_P(FastKernels, SearchesAcrossWindows) {
 TEST_P(FastKernels, TracebackTakesTheWindowThatScoringFound) {
   const auto backend = start();
   for (const Workload* list : {&searches(rules()), &planted_reads(rules())}) {
-    BestWindows windows;
+    BestWindows windows(scheme_of(rules()).mode);
     EXPECT_EQ(check_both_steps(*backend, *list, windows), "");
     const Hit first = list->pairs().front();
     const bool noted = windows.find({scheme_of(rules()).mode, false, first.query, first.target}).has_value();
