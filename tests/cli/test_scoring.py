@@ -149,10 +149,10 @@ def test_a_matrix_with_decimal_commas_or_typeset_minus_signs(pairwave: Tool, con
 
 @pytest.mark.parametrize("gap_open", ["256.5", "340", "509", "513", "600", "678"])
 @pytest.mark.parametrize("command", ["pairs", "cross"])
-def test_a_dear_gap_gives_strangers_no_high_score_in_a_narrow_band(tool: Tool, command, gap_open):
+def test_a_dear_gap_wraps_no_cell_in_a_narrow_band(pairwave: Tool, command: str, gap_open: str) -> None:
     random = Random(1)
     queries, targets = ([(f"s{k}", fresh(random, 600)) for k in range(40)] for _ in range(2))
-    tool.write("q.fa", fasta(queries))
-    tool.write("t.fa", fasta([queries[0], *targets[1:]]))
+    pairwave.write("q.fa", fasta(queries))
+    pairwave.write("t.fa", fasta([queries[0], *targets[1:]]))
     scoring = f"-m global --match 2 --mismatch 10 --gap-open {gap_open} --gap-extend 1"
-    assert tool.rows(f"{command} q.fa t.fa {scoring} --min-score 1000", "query,score") == ["s0 1200"]
+    assert pairwave.rows(f"{command} q.fa t.fa {scoring} --min-score 1000", "query,score") == ["s0 1200"]

@@ -101,7 +101,6 @@ const std::vector<Rules>& all_rules() {
       cook({"global_free_query_linear", Kind::global, Letters::dna, "query", 1, 1, 0, 1}),
       cook({"global_free_both_halves", Kind::global, Letters::dna, "both", 10, 8, 19, 1, true}),
       cook({"global_dear_extension", Kind::global, Letters::never, "", 0, 9, 1, 4}),
-      cook({"global_dear_opening", Kind::global, Letters::dna, "", 2, 10, 509, 1}),
       cook({"global_huge", Kind::global, Letters::dna, "", 2000, 1999, 2000, 1500}),
       cook({"global_dovetail", Kind::global, Letters::dna, "query-start,target-end", 2, 3, 5, 2}),
       cook({"global_two_costs", Kind::global, Letters::dna, "", 2, 4, 4, 3, false, {{12, 1}}}),
