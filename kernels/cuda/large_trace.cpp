@@ -34,6 +34,7 @@ class PairRunner::LargeTrace {
     }
     walk_ = Walk(outcome, nullptr);
     walks_ = runner_.begin_walks(traces);
+    walks_.walks = runner_.stream_.filled(runner_.walks_, 1, 0);
     walk_in_pieces(*this, 0, tiling().strips, budget);
     // A walk from an end on the border needs no strip.
     if (!walks_.resume) runner_.walk(walks_);

@@ -63,8 +63,8 @@ struct AlikePairs {
 
 struct WalkLaunch {
   WalkResults results;
-  Walk* walks;
-  bool resume;  ///< The walks have begun in an earlier launch.
+  Walk* walks = nullptr;  ///< Where walks that take several launches are kept in between.
+  bool resume = false;    ///< The walks have begun in an earlier launch.
 };
 
 /// The sizes of one thread's strip.

@@ -89,7 +89,7 @@ __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_const
                  max(0, walk.column() - kWalkPerStopCheck));
     if (!walk.arrived() && stop_requested(launch.stop_flag)) return;
   }
-  out.walks[index] = walk;
+  if (out.walks != nullptr) out.walks[index] = walk;
   if (walk.arrived()) deliver(walk.finish(scheme, work.pair, out.results.selection), runs, index, out.results);
 }
 

@@ -131,7 +131,7 @@ void PairRunner::find_ends() {
 }
 
 WalkLaunch PairRunner::begin_walks(const Traces& traces) {
-  return {results_.begin(traces, launch_.pair_count, plan_.max_runs), walks_.reserve(launch_.pair_count), false};
+  return {results_.begin(traces, launch_.pair_count, plan_.max_runs)};
 }
 
 void PairRunner::walk(const WalkLaunch& walks) {
