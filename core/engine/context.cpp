@@ -163,7 +163,7 @@ std::unique_ptr<Devices> Context::open_gpus(const Workload& workload, const Gpus
                               .rows = size_t{1} << 19,
                               .listed_pairs = size_t{1} << 15,
                               .pairs = 1e9,
-                              .cells = workload.scheme.bit_parallel() ? 1e13 : 1e12,
+                              .cells = workload.scheme.bit_parallel() ? 1e13 : 3e12,
                               .cells_of_lone_pair = kCellsBeyondGrids};
   return std::make_unique<Devices>(Devices::Description{"gpu", gpus.names, batches, limits}, std::move(backends));
 }
