@@ -15,8 +15,13 @@ function(add_suite name)
 endfunction()
 
 add_suite(kernel_tests
-  kernels/cancellation_tests.cpp kernels/checks.cpp kernels/contenders.cpp kernels/kernel_tests.cpp kernels/rules.cpp
-  kernels/scanner_tests.cpp kernels/selection_tests.cpp kernels/sequence_set_tests.cpp kernels/workloads.cpp)
+  kernels/cancellation_tests.cpp kernels/checks.cpp kernels/contenders.cpp kernels/kernel_tests.cpp
+  kernels/lowered_tests.cpp kernels/rules.cpp kernels/scanner_tests.cpp kernels/selection_tests.cpp
+  kernels/sequence_set_tests.cpp kernels/workloads.cpp)
+if(PAIRWAVE_CUDA)
+  target_sources(kernel_tests PRIVATE kernels/bundle_plan_tests.cpp)
+  target_include_directories(kernel_tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+endif()
 target_link_libraries(kernel_tests PRIVATE pairwave_kernels pairwave_oracle PkgConfig::HIGHWAY)
 # Tests with the same rules share the oracle's answers, so the suite is split by rules.
 add_test(NAME kernels_global COMMAND kernel_tests --gtest_brief=1 --gtest_filter=*_global*)
