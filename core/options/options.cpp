@@ -191,7 +191,7 @@ OptionGroup run_options() {
     {"device", 0, "auto|cpu|gpu|gpu:0,2", "auto (default) takes the GPUs unless the job is small",
      device, {}, Effect::run},
     {"kernel", 0, "auto|block", "block gives every pair a GPU thread block of its own",
-     field(kIn, &O::block_per_pair, parse_kernel), {not_for_search, kernel}, Effect::run},
+     field(kIn, &O::block_per_pair, parse_kernel), {kernel}, Effect::run},
     {"threads", 't', "N", "default: the CPUs that this process may use",
      field(kIn, &O::threads, parse_threads), {}, Effect::files},
     {"memory", 0, "SIZE", "the budget for batches, indexes and tracebacks, such as 512M or 4G",

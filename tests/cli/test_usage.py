@@ -125,8 +125,10 @@ def test_help_and_version_need_no_driver(pairwave: Tool) -> None:
 
 
 @pytest.mark.parametrize("options", ["--device gpu", "--device gpu:0", "--device GPU:0,2", "--kernel block"])
-def test_asking_for_a_gpu_never_falls_back(pairwave: Tool, options: str) -> None:
-    message = pairwave.refusal(f"pairs --literal A C -o out.tsv {options}", DEVICE_ERROR, env=NO_GPU)
+@pytest.mark.parametrize("command", ["pairs --literal A C", "search --pattern ACGT t.fa"])
+def test_asking_for_a_gpu_never_falls_back(pairwave: Tool, command: str, options: str) -> None:
+    pairwave.write("t.fa", ">t\nACGTACGT\n")
+    message = pairwave.refusal(f"{command} -o out.tsv {options}", DEVICE_ERROR, env=NO_GPU)
     assert "--device cpu" in message
 
 
