@@ -34,19 +34,20 @@ void PairPlanner::share_threads(std::span<const Pair> pairs, std::span<Order> or
 
   for (Order& order : orders) {
     const Pair& pair = pairs[order.index];
-    const double share =
-        block_per_pair_ ? kBlock : band_cells(pair, order.steps) / cells * static_cast<double>(threads_);
-    order.thread_strips = divide_up(pair.m, shape_.rows);
-    const unsigned useful = std::bit_ceil(order.thread_strips);
-    order.threads = static_cast<int>(
-        std::min(useful, std::bit_floor(static_cast<unsigned>(clamped<double>(share, 1, 2 * kBlock)))));
-    const bool narrow = band_cells(pair, order.steps) < 1.0 * pair.m * kStripsSideBySide * kBlock * shape_.rows;
+    const double own_cells = band_cells(pair, order.steps);
+    const double share = block_per_pair_ ? kBlock : own_cells / cells * static_cast<double>(threads_);
+    const auto thread_strips = static_cast<unsigned>(divide_up(pair.m, shape_.rows));
+    order.threads = static_cast<int>(std::min(
+        std::bit_ceil(thread_strips), std::bit_floor(static_cast<unsigned>(clamped<double>(share, 1, 2 * kBlock)))));
+    const bool narrow = own_cells / pair.m < kStripsSideBySide * kBlock * shape_.rows;
     if (narrow && share < kThreadsToSpare) order.threads = std::min(order.threads, kBlock);
     // A team lies within a warp, or has the block to itself.
     if (order.threads > kWarp && order.threads < kBlock && !block_per_pair_) order.threads = kWarp;
+    // Teams in one warp make the same number of strips. Larger ones only wait for each other at the launch's end.
+    order.size = order.threads < kWarp ? thread_strips : own_cells;
   }
   // Reads of one length are in order already.
-  const auto key = [](const Order& order) { return uint64_t{1} * order.threads << 32 | order.thread_strips; };
+  const auto key = [](const Order& order) { return std::pair(order.threads, order.size); };
   if (!std::ranges::is_sorted(orders, std::greater(), key)) std::ranges::stable_sort(orders, std::greater(), key);
 }
 

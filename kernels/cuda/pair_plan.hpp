@@ -7,10 +7,10 @@ namespace pairwave::gpu {
 
 /// A request to fill one band of one pair.
 struct Order {
-  uint32_t index;              ///< The pair's, in the caller's list.
-  int steps;                   ///< Names the band, as in band.hpp.
-  int threads = 0;             ///< Its fair share. More than a block's means a block for each strip.
-  uint32_t thread_strips = 0;  ///< The strips that a single thread would need.
+  uint32_t index;   ///< The pair's, in the caller's list.
+  int steps;        ///< Names the band, as in band.hpp.
+  int threads = 0;  ///< Its fair share. More than a block's means a block for each strip.
+  double size = 0;  ///< Ranks the orders with equal threads, so that similar ones run together.
 };
 
 /// The pairs of one launch.
