@@ -27,7 +27,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # The pipelines find the plugins by relative paths, so both keep the layout of the source tree.
-set(leftovers REGEX "/(__pycache__|\\.snakemake|\\.nextflow[^/]*|work|results)$" EXCLUDE)
+set(leftovers REGEX "/(__pycache__|\\.snakemake|\\.nextflow[^/]*|\\.nf-test[^/]*|work|results)$" EXCLUDE)
 install(DIRECTORY plugin/nextflow plugin/snakemake DESTINATION ${CMAKE_INSTALL_DATADIR}/pairwave/plugin ${leftovers})
 install(DIRECTORY pipelines DESTINATION ${CMAKE_INSTALL_DATADIR}/pairwave USE_SOURCE_PERMISSIONS ${leftovers})
 
