@@ -30,6 +30,11 @@ PAIRWAVE_PORTABLE int steps_to_reach(const Scheme& scheme, int m, int n, int sco
   return static_cast<int>(divide_up(score - base, score_ceiling(scheme, m, n, 1) - base));
 }
 
+/// Whether a band costs over a quarter of the whole matrix.
+inline bool is_wide(const Pair& pair, int64_t steps) {
+  return 4 * (int64_t{pair.m} + pair.n - 2 * steps) > greater(pair.m, pair.n);
+}
+
 /// Widens a band until the score found in it is proven optimal, or proven to be below the pair's floor.
 class BandSearch {
  public:
@@ -40,9 +45,9 @@ class BandSearch {
 
   [[nodiscard]] int steps() const { return steps_; }
   [[nodiscard]] bool guessing() const { return steps_ > enough_; }
-  /// Drops a guessed band that would cost over a quarter of the whole matrix, and goes straight to one that is enough.
+  /// Drops a guessed band that is wide, and goes straight to one that is enough.
   void skip_wide_guess(const Pair& pair) {
-    if (4 * (int64_t{pair.m} + pair.n - 2 * int64_t{steps_}) > greater(pair.m, pair.n)) steps_ = enough_;
+    if (is_wide(pair, steps_)) steps_ = enough_;
   }
   /// The narrowest band that is known to suffice.
   [[nodiscard]] int enough() const { return enough_; }

@@ -46,7 +46,7 @@ if(PAIRWAVE_FUZZ)
   add_executable(fuzzer fuzz/fuzzer.cpp)
   target_link_libraries(fuzzer PRIVATE pairwave_cli -fsanitize=fuzzer)
   # Counting branches is slow, and the fuzzers never get here.
-  foreach(target pairwave_kernels kernel_tests engine_tests)
+  foreach(target pairwave_kernels pairwave_engine kernel_tests engine_tests)
     target_compile_options(${target} PRIVATE -fno-sanitize=fuzzer-no-link)
   endforeach()
 endif()

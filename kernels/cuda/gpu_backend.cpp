@@ -194,13 +194,17 @@ class MatrixBackend final : public GpuBackend {
 
   bool try_score_and_align(const Sides& sides, const Selection& selection, std::span<Hit> pairs, bool cigars,
                            Alignments& alignments) override {
-    return std::ranges::adjacent_find(pairs, {}, &Hit::query) != pairs.end() &&
+    const auto is_long = [&](const Hit& hit) {
+      return pairs_.traces_while_scoring(sides.queries->length(hit.query), sides.targets->length(hit.target));
+    };
+    const bool may_bundle = std::ranges::adjacent_find(pairs, {}, &Hit::query) != pairs.end();
+    return (may_bundle || std::ranges::any_of(pairs, is_long)) &&
            GpuBackend::try_score_and_align(sides, selection, pairs, cigars, alignments);
   }
 
  private:
   [[nodiscard]] bool traces_while_scoring(int m, int n) const override {
-    return bundles_ && can_trace_in_bundle(pair_scheme(), m, n);
+    return (bundles_ && can_trace_in_bundle(pair_scheme(), m, n)) || pairs_.traces_while_scoring(m, n);
   }
   [[nodiscard]] bool outruns_grid(const Rectangle& rectangle) const override {
     return rectangle.last_target - rectangle.first_target >= 2 * kBundlePairs;
@@ -208,32 +212,33 @@ class MatrixBackend final : public GpuBackend {
 
   void score_pairs(std::span<const Pair> pairs, std::span<int> scores) override {
     if (!bundles_ || !bundles_->try_score(pairs, scores)) return pairs_.score(pairs, scores);
-    score_unbundled(pairs, scores);
+    const std::vector<Pair> rest = unbundled(pairs);
+    if (rest.empty()) return;
+    std::vector<int> found(rest.size());
+    pairs_.score(rest, found);
+    put_back<int>(found, scores);
   }
   void trace_pairs(const Traces& traces) override {
-    const bool scored = traces.scores.empty();
-    if (!bundles_ || !bundles_->try_trace(traces))
-      return scored ? pairs_.trace(traces) : score_pairs(traces.pairs, traces.scores);
-    if (!scored) return score_unbundled(traces.pairs, traces.scores);
-    for_unbundled(traces.pairs, traces.alignments, [&](auto rest, auto results) {
-      pairs_.trace({rest, traces.selection, results, traces.runs});
-    });
+    if (!bundles_ || !bundles_->try_trace(traces)) return pairs_.trace(traces);
+    const std::vector<Pair> rest = unbundled(traces.pairs);
+    if (rest.empty()) return;
+    std::vector<Alignment> alignments(rest.size());
+    std::vector<int> scores(traces.scores.empty() ? 0 : rest.size());
+    pairs_.trace({rest, traces.selection, alignments, traces.runs, scores});
+    put_back<Alignment>(alignments, traces.alignments);
+    put_back<int>(scores, traces.scores);
   }
 
-  void score_unbundled(std::span<const Pair> pairs, std::span<int> scores) {
-    for_unbundled(pairs, scores, [&](auto rest, auto results) { pairs_.score(rest, results); });
+  /// The pairs that no bundle took.
+  [[nodiscard]] std::vector<Pair> unbundled(std::span<const Pair> pairs) const {
+    std::vector<Pair> rest;
+    for (const uint32_t place : bundles_->left_out()) rest.push_back(pairs[place]);
+    return rest;
   }
-
-  /// Calls run(pairs, results) for the pairs that no bundle took, and puts their results in place.
-  template <class Result, class Run>
-  void for_unbundled(std::span<const Pair> pairs, std::span<Result> results, Run run) {
-    const std::span<const uint32_t> places = bundles_->left_out();
-    if (places.empty()) return;
-    std::vector<Pair> rest(places.size());
-    std::ranges::transform(places, rest.begin(), [&](uint32_t place) { return pairs[place]; });
-    std::vector<Result> found(places.size());
-    run(std::span<const Pair>(rest), std::span(found));
-    for (size_t k = 0; k < places.size(); ++k) results[places[k]] = found[k];
+  /// Puts the results of those pairs in their places among all.
+  template <class Result>
+  void put_back(std::span<const Result> found, std::span<Result> results) const {
+    for (size_t k = 0; k < found.size(); ++k) results[bundles_->left_out()[k]] = found[k];
   }
 
   Scratch scratch_;

@@ -33,12 +33,10 @@ struct TeamEdges {
   template <class Strip, class Team>
   PAIRWAVE_STEP void offer_last_row(const Scheme& scheme, const Team& team, int half, int m, int first, int n,
                                     Outcome& outcome) const {
-    if constexpr (!Strip::kLocal) {
-      for (int at = (scheme.free_target.end ? first : max(0, n - 1)) + team.lane; at < n; at += team.size) {
-        const uint32_t cells = stored[at / TileColumns].word[at % TileColumns].part[0];
-        outcome.offer(Strip::untilted(scheme, PackedCells::lane(cells, half), m, at + 1), m, at + 1);
-      }
-    }
+    const auto edge = [&](int column, int part) {
+      return PackedCells::lane(stored[column / TileColumns].word[column % TileColumns].part[part], half);
+    };
+    gpu::offer_last_row<Strip>(scheme, m, n, first, edge, outcome, team.lane, team.size);
   }
 
   Edge* stored;

@@ -65,6 +65,7 @@ struct WalkLaunch {
   WalkResults results;
   Walk* walks = nullptr;  ///< Where walks that take several launches are kept in between.
   bool resume = false;    ///< The walks have begun in an earlier launch.
+  bool unproven = false;  ///< A pair may score above its floor. It then gets no walk, and an alignment without runs.
 };
 
 /// The sizes of one thread's strip.

@@ -51,13 +51,12 @@ __global__ __launch_bounds__(kBlock) void find_ends(const __grid_constant__ Pair
   if (threadIdx.x % kWarp == 0) outcome.offer_borders(scheme, pair.m, pair.n);
   if constexpr (Strip::kBitParallel) {
     offer_bit_edges<Strip>(scheme, pair, edges, outcome);
-  } else if constexpr (!Strip::kLocal) {
-    const int first = scheme.free_target.end ? work.tiling.first(work.tiling.strips - 1) : pair.n - 1;
-    for (int at = first + threadIdx.x % kWarp; at < pair.n; at += kWarp) {
-      outcome.offer(
-          Strip::untilted(scheme, reinterpret_cast<const typename Strip::Edge*>(edges)[at].part[0], pair.m, at + 1),
-          pair.m, at + 1);
-    }
+  } else {
+    const auto edge = [&](int column, int part) {
+      return reinterpret_cast<const typename Strip::Edge*>(edges)[column].part[part];
+    };
+    const int first = work.tiling.first(work.tiling.strips - 1);
+    offer_last_row<Strip>(scheme, pair.m, pair.n, first, edge, outcome, threadIdx.x % kWarp, kWarp);
   }
   merge_into(launch.outcomes + index, outcome);
 }
@@ -70,6 +69,10 @@ __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_const
   // After a stop request the records may be garbage, which could lead a walk out of bounds.
   if (index >= launch.pair_count || stop_requested(launch.stop_flag)) return;
   const Outcome outcome = launch.outcomes[index];
+  if (out.unproven && outcome.score > outcome.wanted) {
+    out.results.alignments[index] = {};
+    return;
+  }
   // No cell had the wanted score, which is a fault. The alignment keeps the invalid bytes that the host filled it with,
   // and the host reports that.
   if (outcome.end == UINT64_MAX) return;

@@ -98,6 +98,14 @@ bool PairPlanner::plan_largest(std::span<const Pair> pairs, bool record, size_t 
   return plan.scratch_bytes * pairs.size() <= budget;
 }
 
+bool PairPlanner::records_fit(const Pair& pair, int steps, size_t budget) const {
+  // The largest team has the tallest strips, which reach furthest beyond the band.
+  const Order order = {.index = 0, .steps = steps, .threads = kBlock};
+  PairPlan alone;
+  plan({&pair, 1}, {&order, 1}, true, budget, alone);
+  return alone.scratch_bytes <= budget;
+}
+
 void PairPlanner::plan_strips(const Order& order, int first, int last, PairPlan& plan) const {
   plan.pairs[0].first_strip = first;
   plan.pairs[0].last_strip = last;

@@ -41,6 +41,9 @@ class PairPlanner {
   /// plan then serves for each.
   bool plan_largest(std::span<const Pair> pairs, bool record, size_t budget, PairPlan& plan) const;
 
+  /// Whether a pair's band can be traced at once, whatever its team.
+  [[nodiscard]] bool records_fit(const Pair& pair, int steps, size_t budget) const;
+
   /// Narrows a plan of one pair to some of its strips.
   void plan_strips(const Order& order, int first, int last, PairPlan& plan) const;
 

@@ -18,11 +18,26 @@ void PairRunner::score(std::span<const Pair> pairs, std::span<int> scores) {
     stream_.download(launch_.outcomes, std::span(outcomes_));
     std::ranges::transform(outcomes_, scores.begin(), &Outcome::score);
     if (std::ranges::count(scores, kRejected) > 0) fail_incomplete();
-    return;
+  } else {
+    search_bands(pairs, scores, false);
   }
+}
+
+bool PairRunner::traces_while_scoring(int m, int n) const {
+  // A grid scores shorter pairs faster than a band would.
+  return !scheme_.bit_parallel() && std::min(m, n) > kGridPolicy.max_length;
+}
+
+std::vector<Order> PairRunner::search_bands(std::span<const Pair> pairs, std::span<int> scores, bool tracing) {
+  // If a score calls for only a narrow band, the sequences are so alike that a better score is unlikely.
+  const auto worth_tracing = [&](const Pair& pair, int score, int steps) {
+    return tracing && traces_while_scoring(pair.m, pair.n) && score >= pair.floor && !is_wide(pair, steps) &&
+           planner_.records_fit(pair, steps, scratch_.trace_budget);
+  };
   const int64_t slack = std::max<int64_t>(kFirstSlack, planner_.free_band_width(pairs.size()) / 2);
   std::vector<BandSearch> searches;
   std::vector<Order> orders;
+  std::vector<Order> unproven;
   searches.reserve(pairs.size());
   orders.reserve(pairs.size());
   for (const Pair& pair : pairs) {
@@ -44,14 +59,30 @@ void PairRunner::score(std::span<const Pair> pairs, std::span<int> scores) {
         const uint32_t index = left[k].index;
         scores[index] = outcomes_[k].score;
         if (scores[index] == kRejected) fail_incomplete();
-        if (searches[index].settled_by(scheme_, pairs[index], scores[index], kBandGrowth)) continue;
-        wider.push_back({index, searches[index].steps()});
+        BandSearch& search = searches[index];
+        if (search.settled_by(scheme_, pairs[index], scores[index], kBandGrowth)) continue;
+        if (worth_tracing(pairs[index], scores[index], search.enough())) {
+          unproven.push_back({index, search.enough()});
+        } else {
+          wider.push_back({index, search.steps()});
+        }
       }
     }
   }
+  return unproven;
+}
+
+void PairRunner::score_and_trace(const Traces& traces) {
+  if (std::ranges::none_of(traces.pairs, [&](const Pair& pair) { return traces_while_scoring(pair.m, pair.n); }))
+    return score(traces.pairs, traces.scores);
+  std::vector<Order> unproven = search_bands(traces.pairs, traces.scores, true);
+  std::vector<Pair> pairs(traces.pairs.begin(), traces.pairs.end());
+  for (const Order& order : unproven) pairs[order.index].floor = traces.scores[order.index];
+  trace_bands({pairs, traces.selection, traces.alignments, traces.runs, traces.scores}, unproven);
 }
 
 void PairRunner::trace(const Traces& traces) {
+  if (!traces.scores.empty()) return score_and_trace(traces);
   if (fill_alike(traces.pairs, true)) {
     walk(begin_walks(traces));
     return results_.download(traces.alignments, traces.runs);
@@ -61,6 +92,10 @@ void PairRunner::trace(const Traces& traces) {
   for (const Pair& pair : traces.pairs) {
     orders.push_back({static_cast<uint32_t>(orders.size()), steps_to_reach(scheme_, pair.m, pair.n, pair.floor)});
   }
+  trace_bands(traces, orders);
+}
+
+void PairRunner::trace_bands(const Traces& traces, std::span<Order> orders) {
   planner_.share_threads(traces.pairs, orders, scratch_.trace_budget);
   for (std::span<const Order> left = orders; !left.empty(); left = left.subspan(plan_.pairs.size())) {
     planner_.plan(traces.pairs, left, true, scratch_.trace_budget, plan_);
@@ -131,7 +166,7 @@ void PairRunner::find_ends() {
 }
 
 WalkLaunch PairRunner::begin_walks(const Traces& traces) {
-  return {results_.begin(traces, launch_.pair_count, plan_.max_runs)};
+  return {.results = results_.begin(traces, launch_.pair_count, plan_.max_runs), .unproven = !traces.scores.empty()};
 }
 
 void PairRunner::walk(const WalkLaunch& walks) {
@@ -142,6 +177,9 @@ void PairRunner::collect(std::span<const Order> orders, const Traces& traces) {
   std::vector<Alignment> alignments(plan_.pairs.size());
   results_.download(alignments, traces.runs);
   for (size_t k = 0; k < alignments.size(); ++k) traces.alignments[orders[k].index] = alignments[k];
+  if (traces.scores.empty()) return;
+  stream_.download(launch_.outcomes, std::span(outcomes_));
+  for (size_t k = 0; k < outcomes_.size(); ++k) traces.scores[orders[k].index] = outcomes_[k].score;
 }
 
 }  // namespace pairwave::gpu

@@ -12,10 +12,18 @@ class PairRunner {
 
   void score(std::span<const Pair> pairs, std::span<int> scores);
   void trace(const Traces& traces);
+  /// Whether trace() can spare a pass over a pair of these lengths that has no score yet.
+  [[nodiscard]] bool traces_while_scoring(int m, int n) const;
 
  private:
   class LargeTrace;
 
+  /// Scores the pairs in widening bands. With `tracing`, it may leave a pair's last band to a traceback, and returns
+  /// the orders for those. Such a pair's score is reached by some path, but not yet proven to be the best.
+  std::vector<Order> search_bands(std::span<const Pair> pairs, std::span<int> scores, bool tracing);
+  void score_and_trace(const Traces& traces);
+  /// If the traces have a place for scores, each band must fit the budget, and sets its pair's score.
+  void trace_bands(const Traces& traces, std::span<Order> orders);
   /// Traces the plan's one pair, whose records alone exceed the budget.
   void trace_large(const Order& order, const Traces& traces);
   /// Takes scratch memory for the plan, and resets its outcomes.

@@ -358,9 +358,10 @@ struct Gotoh {
 };
 
 /// Offers the cells of a matrix's last row in which an alignment may end. edge(column, part) gives the edge that the
-/// last strip to cross that column left there.
+/// last strip to cross that column left there. The threads of a team can share an affine row, each as one of its lanes.
 template <class Strip, class EdgeAt>
-PAIRWAVE_STEP void offer_last_row(const Scheme& scheme, int m, int n, int first_column, EdgeAt edge, Outcome& outcome) {
+PAIRWAVE_STEP void offer_last_row(const Scheme& scheme, int m, int n, int first_column, EdgeAt edge, Outcome& outcome,
+                                  int lane = 0, int lanes = 1) {
   if constexpr (Strip::kBitParallel) {
     // The edges are differences, so they are summed from column 0. In a band, those left of the last strip belong to
     // earlier strips. They form a staircase from the origin, whose vertical steps cost as much as the left border.
@@ -371,7 +372,7 @@ PAIRWAVE_STEP void offer_last_row(const Scheme& scheme, int m, int n, int first_
       if (scheme.free_target.end || column == n - 1) outcome.offer(score, m, column + 1);
     }
   } else if constexpr (!Strip::kLocal) {
-    for (int column = scheme.free_target.end ? first_column : n - 1; column < n; ++column) {
+    for (int column = (scheme.free_target.end ? first_column : greater(0, n - 1)) + lane; column < n; column += lanes) {
       outcome.offer(Strip::untilted(scheme, edge(column, 0), m, column + 1), m, column + 1);
     }
   }

@@ -374,7 +374,9 @@ TEST_P(BundleKernels, ScoresAndAlignmentsInOnePass) {
 TEST_P(BundleKernels, ThresholdsNarrowTheBand) {
   const auto backend = start();
   const Workload& set = genes(rules());
-  const std::vector<Hit> pairs = pairs_in(set, {0, set.set().size(), kGeneQueries, set.set().size()});
+  // Only a GPU needs the copies, to make bundles.
+  const uint32_t end = GetParam().contender.kind == Contender::Kind::gpu ? set.set().size() : kDistinctGenes;
+  const std::vector<Hit> pairs = pairs_in(set, {0, end, kGeneQueries, end});
   for (const Filter& filter : filters(pairs)) EXPECT_EQ(check_scores(*backend, set, pairs, filter), "");
   EXPECT_EQ(check_alignments(*backend, set, pairs), "");
 }
@@ -390,6 +392,18 @@ TEST_P(LongKernels, VeryLongPairs) {
   expect_right(list);
   if (!has_one_pass(GetParam())) return;
   EXPECT_EQ(check_one_pass(*start({.trace_bytes = 16 * kFewTraceBytes, .threads = 3}), list, list.pairs()), "");
+}
+
+TEST_P(LongKernels, TracebackProvesTheScore) {
+  if (!is_affine(rules())) return;
+  const Workload& list = genome_pairs(rules());
+  // A GPU that has threads to spare starts with a band that is wide enough.
+  const int copies = GetParam().contender.kind == Contender::Kind::cpu ? 1 : 300;
+  std::vector<Hit> pairs;
+  for (int copy = 0; copy < copies; ++copy) std::ranges::copy(list.pairs(), std::back_inserter(pairs));
+  const Filter best = {"min_score", {.min_score = Fraction{list.pairs().back().score}}};
+  for (const Filter& filter : {Filter{}, best}) EXPECT_EQ(check_one_pass(*start(), list, pairs, filter), "");
+  EXPECT_EQ(check_one_pass(*start({.trace_bytes = 16 * kFewTraceBytes}), list, list.pairs()), "");
 }
 
 TEST_P(LongKernels, LonePairOnSeveralThreadsInLittleMemory) {

@@ -333,6 +333,19 @@ const Workload& kilobase_pairs(const Rules& rules) {
   });
 }
 
+const Workload& genome_pairs(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    const Sequence genome = generator.fresh(10300);
+    workload.add_pair(genome, genome, 20);
+    workload.add_pair(generator.relative(genome, 20), genome, 150);
+    Sequence detour = generator.relative(genome, 500);
+    const Sequence extra = generator.fresh(500);
+    detour.erase(detour.begin() + 5500, detour.begin() + 6000);
+    detour.insert(detour.begin() + 4000, extra.begin(), extra.end());
+    workload.add_pair(genome, detour, 600);
+  });
+}
+
 const Workload& very_long_pairs(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
     const Sequence shorter = generator.fresh(16390);

@@ -55,6 +55,7 @@ const Workload& crowd(const oracle::Rules& rules, bool short_ones);
 /// kGeneQueries pieces of a gene, and then its relatives of ragged lengths, each several times.
 const Workload& genes(const oracle::Rules& rules);
 inline constexpr uint32_t kGeneQueries = 6;
+inline constexpr uint32_t kDistinctGenes = 18;
 
 /// A long read, and then many copies of its genome and of a part of that.
 const Workload& read_in_genomes(const oracle::Rules& rules);
@@ -78,6 +79,9 @@ const Workload& boundary_lengths(const oracle::Rules& rules);
 /// Pairs too long for a lane, and so close that a CPU takes furthest points. Each difference has several best paths.
 const Workload& long_near_twins(const oracle::Rules& rules);
 const Workload& kilobase_pairs(const oracle::Rules& rules);
+/// Similar pairs that are too long for a grid. A first band proves the score of the first, holds the best path of the
+/// second without proving it, and misses that of the third.
+const Workload& genome_pairs(const oracle::Rules& rules);
 const Workload& very_long_pairs(const oracle::Rules& rules);
 const Workload& thin_pairs(const oracle::Rules& rules);
 const Workload& planted_reads(const oracle::Rules& rules);
