@@ -29,8 +29,10 @@ int64_t PairPlanner::free_band_width(size_t pairs) const {
 void PairPlanner::share_threads(std::span<const Pair> pairs, std::span<Order> orders, size_t record_budget) const {
   double cells = 0;
   for (const Order& order : orders) cells += band_cells(pairs[order.index], order.steps);
-  if (record_budget > 0)
-    cells = std::min(cells, static_cast<double>(record_budget) / shape_.record_bytes * shape_.rows);
+  if (record_budget > 0) {
+    const double cells_per_launch = static_cast<double>(record_budget) / shape_.record_bytes * shape_.rows;
+    cells = std::min(cells, kFullLaunchesSideBySide * cells_per_launch);
+  }
 
   for (Order& order : orders) {
     const Pair& pair = pairs[order.index];

@@ -32,6 +32,8 @@ inline constexpr int kTilesPerStopCheck = 4096;
 inline constexpr int kWalkPerStopCheck = 1 << 16;
 /// A list's pairs share about this many threads for each multiprocessor, in proportion to their cells.
 inline constexpr int kThreadsPerProcessor = 768;
+/// A launch whose records fill its memory shares those threads with the launches of other backends.
+inline constexpr int kFullLaunchesSideBySide = 2;
 /// A pair gets a block for each strip if its band is so many strips wide, since only then can several work at once. It
 /// also gets them if its share is so many threads, since those would otherwise idle.
 inline constexpr int kStripsSideBySide = 3;
