@@ -70,8 +70,8 @@ unsigned score_short_pairs(const PairTask& task, int strip_rows, std::vector<uin
     const int gapless = points.gapless_penalty();
     if (gapless > affordable) return false;
     // Only a penalty below the gapless one has to be looked for, which takes very few points.
-    const bool may_be_beaten = gapless > points.least_gapped_penalty();
-    task.scores[index] = (may_be_beaten ? points.score(gapless - 1) : std::nullopt).value_or(points.score_for(gapless));
+    const std::optional<int> better = points.may_beat(gapless) ? points.score(gapless - 1) : std::nullopt;
+    task.scores[index] = better.value_or(points.score_for(gapless));
     return true;
   });
   return settled > 0 ? kFurthestPoints : 0;

@@ -71,10 +71,13 @@ class FurthestPoints {
     return static_cast<int>(mismatches) * lesser(costs_.mismatch, 2 * (gap.open + gap.extend)) +
            (letters > 0 ? gap.open : 0) + letters * gap.extend;
   }
-  /// No alignment of equally long sequences that has a gap is cheaper than this, since it needs one in each.
-  [[nodiscard]] int least_gapped_penalty() const {
+  /// Whether an alignment might have a lower penalty than the gapless one.
+  [[nodiscard]] bool may_beat(int gapless) const {
+    if (pair_.m != pair_.n) return true;
+    // Equally long sequences need a gap in each, or none.
     const auto one_letter = [](Gap gap) { return gap.open + gap.extend; };
-    return pair_.m == pair_.n ? 2 * lesser(one_letter(costs_.gap), one_letter(costs_.steep)) : 0;
+    if (gapless <= 2 * lesser(one_letter(costs_.gap), one_letter(costs_.steep))) return false;
+    return scheme_.mode != Mode::edit || has_shifted_piece((gapless - 1) / 2);
   }
   [[nodiscard]] int score_for(int penalty) const {
     return static_cast<int>((scheme_.best_score * (int64_t{pair_.m} + pair_.n) - int64_t{penalty} * costs_.unit) / 2);
@@ -355,6 +358,21 @@ class FurthestPoints {
       row = start + lanes;
     }
     return row;
+  }
+
+  /// Each mismatch on the main diagonal starts a piece of up to eight letters. An alignment with fewer edits than there
+  /// are pieces leaves one of them whole, on another diagonal within `reach`. Tells whether some piece matches there.
+  [[nodiscard]] bool has_shifted_piece(int reach) const {
+    const Pair pair = pair_;
+    bool found = false;
+    for (int row = slide<true>(pair, 0, 0, pair.m), next = 0; row < pair.m; row = next) {
+      next = slide<true>(pair, 0, row + 1, pair.m);
+      const uint64_t piece = UINT64_MAX >> 8 * greater(0, 8 - (next - row));
+      for (int column = greater(0, row - reach); column <= lesser(row + reach, pair.n - 1); ++column) {
+        found |= (unequal_bits(pair.rows + row, pair.columns + column) & piece) == 0;
+      }
+    }
+    return found;
   }
 
   /// A cell in the last row or column has penalty s. If an alignment may end there, that lowers the limit.

@@ -37,6 +37,8 @@ bool suits_long_pairs(const Case& test) {
   return test.contender.name == widest && (!affine || test.rules->name == "global" || test.rules->name == "local");
 }
 
+bool suits_long_affine_pairs(const Case& test) { return suits_long_pairs(test) && is_affine(*test.rules); }
+
 /// A GPU bundles affine pairs that share their query. The CPU's widest target shows that the tests themselves are
 /// right.
 bool suits_bundles(const Case& test) {
@@ -47,6 +49,11 @@ bool suits_bundles(const Case& test) {
 /// Only the CPU traces a pair while it scores it.
 bool has_one_pass(const Case& test) {
   return test.contender.kind == Contender::Kind::cpu && test.rules->kind != oracle::Kind::hamming;
+}
+
+bool is_fast_whole_edit(const Case& test) {
+  const oracle::Rules& rules = *test.rules;
+  return is_fast(test) && rules.kind == oracle::Kind::edit && !rules.free_query.any() && !rules.free_target.any();
 }
 
 bool is_fast_hamming(const Case& test) { return is_fast(test) && test.rules->kind == oracle::Kind::hamming; }
@@ -90,6 +97,8 @@ class FastKernels : public Kernels {};
 class CrowdKernels : public Kernels {};
 class BundleKernels : public Kernels {};
 class LongKernels : public Kernels {};
+class LongAffineKernels : public Kernels {};
+class EditKernels : public Kernels {};
 class HammingKernels : public Kernels {};
 class OnePassKernels : public Kernels {};
 
@@ -182,6 +191,11 @@ TEST_P(FastKernels, ManyReadsOfSimilarLength) {
     expect_right(*backend, set, pairs);
     EXPECT_EQ(check_scores(*backend, set, pairs, {"max_distance 3", {.max_distance = 3}}), "");
   }
+}
+
+TEST_P(EditKernels, GapsThatBeatAFewMismatches) {
+  const Workload& list = shifted_reads(rules());
+  EXPECT_EQ(check_scores(*start(), list, list.pairs()), "");
 }
 
 TEST_P(FastKernels, ThresholdsOnShortPairs) {
@@ -394,8 +408,7 @@ TEST_P(LongKernels, VeryLongPairs) {
   EXPECT_EQ(check_one_pass(*start({.trace_bytes = 16 * kFewTraceBytes, .threads = 3}), list, list.pairs()), "");
 }
 
-TEST_P(LongKernels, TracebackProvesTheScore) {
-  if (!is_affine(rules())) return;
+TEST_P(LongAffineKernels, TracebackProvesTheScore) {
   const Workload& list = genome_pairs(rules());
   // A GPU that has threads to spare starts with a band that is wide enough.
   const int copies = GetParam().contender.kind == Contender::Kind::cpu ? 1 : 300;
@@ -445,6 +458,8 @@ INSTANTIATE_TEST_SUITE_P(Every, OnePassKernels, testing::ValuesIn(cases(has_one_
 INSTANTIATE_TEST_SUITE_P(Every, CrowdKernels, testing::ValuesIn(cases(suits_crowds)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, BundleKernels, testing::ValuesIn(cases(suits_bundles)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, LongKernels, testing::ValuesIn(cases(suits_long_pairs)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, LongAffineKernels, testing::ValuesIn(cases(suits_long_affine_pairs)), name_of_case);
+INSTANTIATE_TEST_SUITE_P(Every, EditKernels, testing::ValuesIn(cases(is_fast_whole_edit)), name_of_case);
 INSTANTIATE_TEST_SUITE_P(Every, HammingKernels, testing::ValuesIn(cases(is_fast_hamming)), name_of_case);
 
 TEST(Contenders, CpuRunsTheForcedTarget) {

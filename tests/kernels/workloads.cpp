@@ -263,7 +263,7 @@ const Workload& one_of_each_size(const Rules& rules) {
 
 const Workload& repeats(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
-    for (int k = 0; k < 400; ++k) {
+    for (int k = 0; k < 4000; ++k) {
       const int length = k % 40 == 0 ? 300 : 2 + generator.below(k % 2 == 0 ? 8 : 70);
       const Sequence whole = generator.repeat(1 + generator.below(3), length);
       const Sequence query = generator.relative(generator.piece(whole, generator.below(length + 1)), 10);
@@ -297,6 +297,24 @@ const Workload& searches(const Rules& rules) {
       if (place % 4 == 0) workload.add_pair(genome, primer);
       std::ranges::copy(generator.fresh(40), genome.begin() + place);
       if (place % 4 == 1) workload.add_pair(primer, genome);
+    }
+  });
+}
+
+const Workload& shifted_reads(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    constexpr int kLength = 150;
+    for (int k = 0; k < 4000; ++k) {
+      // A stretch with long runs of one letter differs little from itself when it is shifted.
+      Sequence read = generator.fresh(kLength);
+      for (int at = 1; k % 2 == 0 && at < kLength; ++at) read[at] = generator.below(5) == 0 ? read[at] : read[at - 1];
+      Sequence twin = read;
+      const int span = 4 + generator.below(k % 2 == 0 ? 16 : 4);
+      const auto start = twin.begin() + std::clamp(generator.below(kLength + 60) - 40, 0, kLength - span);
+      const int shift = 1 + generator.below(2);
+      std::rotate(start, start + (generator.below(2) == 0 ? shift : span - shift), start + span);
+      for (int edits = generator.below(3); edits > 0; --edits) twin[generator.below(kLength)] = generator.symbol();
+      workload.add_pair(read, twin, 12);
     }
   });
 }

@@ -75,6 +75,8 @@ const Workload& aligned_genomes(const oracle::Rules& rules);
 /// Lists of pairs.
 const Workload& one_of_each_size(const oracle::Rules& rules);
 const Workload& repeats(const oracle::Rules& rules);
+/// Reads of one length with few mismatches, some of which an insertion and a deletion explain better.
+const Workload& shifted_reads(const oracle::Rules& rules);
 const Workload& boundary_lengths(const oracle::Rules& rules);
 /// Pairs too long for a lane, and so close that a CPU takes furthest points. Each difference has several best paths.
 const Workload& long_near_twins(const oracle::Rules& rules);
