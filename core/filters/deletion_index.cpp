@@ -132,9 +132,10 @@ class DeletionIndex final : public Index {
       LookUp& look_up = count < look_ups.size() ? look_ups[count] : look_ups.emplace_back();
       const Query& query = queries[count];
       look_up.reach = can_hash(query.symbols) ? std::min(query.edits, deletions_) : -1;
-      hash(query.symbols, look_up.reach, look_up.keys);
-      if (shared_ && query.itself && range_.has(*query.itself))
-        shared_->sift(*query.itself - range_.first, look_up.keys);
+      const bool sifted = shared_ && query.itself && range_.has(*query.itself);
+      const uint32_t record = sifted ? *query.itself - range_.first : 0;
+      hash(query.symbols, sifted && shared_->shares_none(record) ? -1 : look_up.reach, look_up.keys);
+      if (sifted) shared_->sift(record, look_up.keys);
       keys += look_up.keys.size();
     }
     return count;

@@ -14,6 +14,8 @@ class SharedKeys {
   /// The postings must be checked, and must outlive this.
   SharedKeys(const Postings& postings, uint32_t records, const ForEach& for_each);
 
+  /// Whether sift() would drop every key of this record.
+  [[nodiscard]] bool shares_none(uint32_t record) const { return words_[record] == 0; }
   /// Drops keys of this record, but none that a later record has.
   void sift(uint32_t record, Buffer<uint64_t>& keys) const;
 
