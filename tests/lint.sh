@@ -49,7 +49,12 @@ tidy_units() {
   echo tests/ tests/fuzz/*.cpp
   echo docs/ docs/example/*.cpp
   echo kernels/ kernels/*.cpp
-  printf 'kernels/ %s\n' kernels/{cpu,cuda}/*.cpp
+  echo kernels/ kernels/cuda/absent.cpp
+  find kernels/cuda -name '*.cpp' ! -name absent.cpp | sort | xargs echo kernels/
+  # A source cannot share a unit if it has its own copy of the recurrences, or is included for each instruction set.
+  local alone='recurrences-inl|foreach_target'
+  grep -LE "$alone" kernels/cpu/*.cpp | xargs echo kernels/
+  grep -lE "$alone" kernels/cpu/*.cpp | xargs -n 1 echo kernels/
 }
 
 tidy_unit() {

@@ -126,7 +126,7 @@ def test_reads_in_genes(pairwave: Tool, flags: str) -> None:
 def test_a_top_among_more_near_ties_than_the_first_look_up_lists(pairwave: Tool) -> None:
     genes = families(1500, 150, 3, size=150)
     pairwave.write("t.fa", fasta(genes))
-    pairwave.write("q.fa", fasta(reads_of(genes, 900, 100, 2)))
+    pairwave.write("q.fa", fasta(reads_of(genes, 450, 100, 2)))
     for flags in ("--top 1", "--top 1 --keep-ties", "--top 12"):
         assert share_scored(pairwave, f"cross q.fa t.fa -m edit --free-ends target --strand both {flags}") < 0.5
 
@@ -168,9 +168,9 @@ def test_the_better_strand_decides_even_if_only_the_other_passes(pairwave: Tool)
 
 
 def test_an_index_that_exceeds_the_budget_is_built_in_parts(pairwave: Tool) -> None:
-    pairwave.write("s.fa", fasta(families(30000, 14, 1, PROTEIN)))
+    pairwave.write("s.fa", fasta(families(15000, 14, 1, PROTEIN)))
     for flags in ("", "--top 1"):
-        assert share_scored(pairwave, f"all s.fa -m edit --max-distance 1 --memory 4M {flags}") < 0.5
+        assert share_scored(pairwave, f"all s.fa -m edit --max-distance 1 --memory 2M {flags}") < 0.5
 
 
 def test_a_long_target_is_no_candidate_for_a_short_query(pairwave: Tool) -> None:
