@@ -31,7 +31,8 @@ need_python() {
   cmp -s "$2" "$venv/requirements.txt" && return 0
   need_packages python3 python3-venv
   python3 -m venv "$venv"
-  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$2"
+  # Few of the modules are ever imported, and compiling all of them takes longer than fetching them.
+  "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$2"
   cp "$2" "$venv/requirements.txt"
 }
 
