@@ -29,8 +29,9 @@ add_test(NAME kernels_unit_costs COMMAND kernel_tests --gtest_brief=1 --gtest_fi
 add_test(NAME kernels_others COMMAND kernel_tests --gtest_brief=1 --gtest_filter=-*_global*:*_lcs*:*_edit*:*_hamming*)
 
 add_suite(engine_tests
-  engine/library_tests.cpp engine/options_tests.cpp engine/pipeline_tests.cpp engine/reader_tests.cpp
-  engine/resources_tests.cpp engine/significance_tests.cpp engine/text_tests.cpp engine/verifier_tests.cpp)
+  engine/library_tests.cpp engine/options_tests.cpp engine/part_file_tests.cpp engine/pipeline_tests.cpp
+  engine/reader_tests.cpp engine/resources_tests.cpp engine/significance_tests.cpp engine/text_tests.cpp
+  engine/verifier_tests.cpp)
 target_link_libraries(engine_tests PRIVATE pairwave_core GTest::gmock)
 add_test(NAME engine COMMAND engine_tests --gtest_brief=1)
 

@@ -15,6 +15,17 @@ enum Frame : char { kHead = 'H', kHeader = 'F', kSizes = 'S', kText = 'T', kTail
 
 std::string_view bytes_in(const uint64_t& number) { return {reinterpret_cast<const char*>(&number), sizeof number}; }
 
+/// Only durations may be real numbers. The parser also makes one of an integer that is too large, and casting that back
+/// would be undefined, so any other becomes a null, which no reader accepts.
+Json parse(std::string_view payload) {
+  bool is_duration = false;
+  return Json::parse(payload, [&](int /*depth*/, Json::parse_event_t event, Json& parsed) {
+    if (event == Json::parse_event_t::key) is_duration = parsed.get<std::string>().ends_with("seconds");
+    if (parsed.is_number_float() && !is_duration) parsed = nullptr;
+    return true;
+  });
+}
+
 }  // namespace
 
 PartWriter::PartWriter(std::unique_ptr<Sink> sink, const PartHead& head, std::string_view header)
@@ -71,7 +82,7 @@ PartReader::PartReader(std::unique_ptr<ByteSource> source) : source_(std::move(s
   }
   if (read_frame() != kHead) damaged();
   try {
-    const Json json = Json::parse(payload_);
+    const Json json = parse(payload_);
     const auto* step = std::ranges::find(kFinalSteps, json.at("assembly").get<std::string>());
     head_ = {{json.at("shard").get<uint32_t>() - 1, json.at("shards")},
              json.at("format"),
@@ -108,7 +119,7 @@ std::optional<std::string_view> PartReader::next() {
 
 void PartReader::read_tail() {
   try {
-    const Json json = Json::parse(payload_);
+    const Json json = parse(payload_);
     tail_ = {json.at("input"), json.at("queries"), summary_from(json.at("figures"))};
     tail_.summary.distribution = {json.at("column"), json.at("scale"), json.at("counts")};
   } catch (const Json::exception&) {
