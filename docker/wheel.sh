@@ -16,6 +16,12 @@ need_packages python3-dev
 need_nvcc
 need_python wheel "$PAIRWAVE_ROOT/docker/wheel-requirements.txt"
 tools=$PAIRWAVE_TOOLS/wheel/bin
+# pip takes only the path of a Python, not its name.
+if ! python=$(command -v -- "${PYTHON:-python3}"); then
+  echo "wheel: found no Python '${PYTHON:-python3}'; set PYTHON to the name or the path of one" >&2
+  exit 2
+fi
+python=$(realpath --no-symlinks -- "$python")
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
@@ -26,7 +32,7 @@ for option in "${@:2}"; do settings+=(-C "cmake.define.${option#-D}"); done
 # pip's own copy of the compiler would have a new path each time, and everything would be compiled again.
 if [ -z "${CUDACXX:-}" ]; then CUDACXX=$(PATH=$PAIRWAVE_TOOLS/cuda/bin:$PATH command -v nvcc); fi
 export CUDACXX
-"$tools/pip" --python "${PYTHON:-python3}" wheel --no-deps --wheel-dir "$stage/plain" "${settings[@]}" .
+"$tools/pip" --python "$python" wheel --no-deps --wheel-dir "$stage/plain" "${settings[@]}" .
 
 PATH=$tools:$PATH auditwheel repair --wheel-dir "$stage/repaired" "$stage"/plain/*.whl
 "$tools/wheel" unpack --dest "$stage/unpacked" "$stage"/repaired/*.whl

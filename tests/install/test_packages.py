@@ -56,3 +56,22 @@ def test_tarball_runs_from_any_folder_without_packages(packages, fresh_root):
     from_system = {line.split()[0].split(".")[0] for line in libraries if "=>" in line and "my tools" not in line}
     assert from_system <= {"libc", "libm", "libresolv", "libstdc++", "libgcc_s"}
     assert (root.folder / "opt/my tools/share/doc/pairwave/libraries/libhts3").exists()
+
+
+def test_wheel_runs_where_there_is_only_python(builder, fresh_root):
+    builder.run("cd /checkout; ./dev wheel")
+    (wheel,) = (builder.folder / "checkout/dist").glob("*.whl")
+    assert wheel.stat().st_size < 100_000_000  # PyPI's limit
+
+    root = fresh_root()
+    root.apt_install("python3-venv")
+    root.run(f"python3 -m venv /venv; /venv/bin/pip install {root.add(wheel)}")
+    root.assert_runs_a_job("/venv/bin/pairwave")
+    script = 'import pairwave; print(pairwave.align("kitten", "sitting", mode="edit", alphabet="text").distance)'
+    assert root.run(f"/venv/bin/python -c '{script}'") == "3\n"
+
+
+def test_wheel_names_the_python_that_it_cannot_find(builder):
+    printed = builder.run("cd /checkout; PYTHON=python0 ./dev wheel 2>&1 || echo status $?")
+    assert "found no Python 'python0'" in printed
+    assert printed.endswith("status 2\n")
