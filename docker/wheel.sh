@@ -27,8 +27,9 @@ trap 'rm -rf "$stage"' EXIT
 
 cd "$PAIRWAVE_ROOT"
 cards=$(cmake --preset release -N | sed -n 's/ *CMAKE_CUDA_ARCHITECTURES="\(.*\)"/\1/p')
-settings=(-C build-dir=build-wheel -C "cmake.define.CMAKE_CUDA_ARCHITECTURES=$cards")
-for option in "${@:2}"; do settings+=(-C "cmake.define.${option#-D}"); done
+# Debian 12's pip lacks this option's short form.
+settings=(--config-settings build-dir=build-wheel --config-settings "cmake.define.CMAKE_CUDA_ARCHITECTURES=$cards")
+for option in "${@:2}"; do settings+=(--config-settings "cmake.define.${option#-D}"); done
 # pip's own copy of the compiler would have a new path each time, and everything would be compiled again.
 if [ -z "${CUDACXX:-}" ]; then CUDACXX=$(PATH=$PAIRWAVE_TOOLS/cuda/bin:$PATH command -v nvcc); fi
 export CUDACXX
