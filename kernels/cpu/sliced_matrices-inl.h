@@ -200,7 +200,8 @@ class SlicedMatrices {
       const int score = score_at(lane, 0, n_);
       const int enough = greater(enough_[lane], steps_for(lane, score));
       bearable[lane] = active ? greater(score + 1, floors_[lane]) - 1 : INT32_MAX / 2;
-      const bool settled = (enough >= steps_[lane]) & (bearable[lane] >= taper_.ceiling(lane));
+      const int ceiling = taper_.ceiling(lane);
+      const bool settled = (enough >= steps_[lane]) & (bearable[lane] >= ceiling);
       scores_[lane] = active ? score : scores_[lane];
       needed_slack = greater(needed_slack, (active & settled) * (lesser(lengths_[lane], n_) - enough));
       enough_[lane] = (active & !settled) ? enough : kIdle;
