@@ -35,11 +35,18 @@ inline bool is_wide(const Pair& pair, int64_t steps) {
   return 4 * (int64_t{pair.m} + pair.n - 2 * steps) > greater(pair.m, pair.n);
 }
 
+/// A band's slack is how many letters of the shorter sequence may stay unpaired. Kernels guess it from what the pairs
+/// before needed. Too low a guess costs a second fill, so the guess rises at once and sinks only slowly.
+inline constexpr int kNoGuess = INT32_MAX;
+PAIRWAVE_PORTABLE constexpr int next_slack(int last, int needed) {
+  return greater(needed + needed / 8, last == kNoGuess ? 0 : last - last / 32);
+}
+
 /// Widens a band until the score found in it is proven optimal, or proven to be below the pair's floor.
 class BandSearch {
  public:
   BandSearch() = default;
-  /// `slack` is a first guess at how many letters of the shorter sequence stay unpaired.
+  /// `slack` is a first guess.
   BandSearch(const Scheme& scheme, const Pair& pair, int64_t slack)
       : enough_(steps_to_reach(scheme, pair.m, pair.n, pair.floor)), steps_(steps_for(pair, slack)) {}
 

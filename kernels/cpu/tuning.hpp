@@ -1,6 +1,7 @@
 // Sizes that only affect the CPU's speed.
 #pragma once
 
+#include "kernels/band.hpp"
 #include "kernels/dispatcher.hpp"
 
 namespace pairwave::cpu {
@@ -53,15 +54,8 @@ constexpr int band_growth(int filled, int strips) {
 /// The thin band that follows one that gave up has this share of its diagonals.
 inline constexpr int kDiagonalsPerFollowed = 4;
 
-/// Lanes guess the slack of their band from the pairs before. Too low a guess costs a second pass, so the guess rises
-/// at once and sinks only slowly.
-inline constexpr int kNoGuess = INT32_MAX;
-constexpr int next_slack(int last, int needed) {
-  return greater(needed + needed / 8, last == kNoGuess ? 0 : last - last / 32);
-}
-
 /// With a pair in each bit, a guessed band is cut back this many times on the way down (see taper-inl.h). Where to cut
-/// is guessed in the same way as the slack.
+/// is guessed in the same way as by next_slack().
 inline constexpr int kTaperStages = 4;
 constexpr int next_cut(int last, int needed) {
   return greater(needed + needed / 8 + 4, last == kNoGuess ? 0 : last - last / 32 - 1);

@@ -2,7 +2,8 @@
 // sequence against two row sequences at once, one in each half of its registers. All teams of a block have the same two
 // row sequences, so they share one profile (table of substitution scores) in shared memory.
 //
-// Row sequences that are longer than a team's strips together take several passes over the columns.
+// Row sequences that are longer than a team's strips together take several passes over the columns. In global mode,
+// each pass covers only the columns in which it meets a band (see band.hpp).
 #include "kernels/cuda/grid.cuh"
 #include "kernels/cuda/packed.cuh"
 
@@ -16,6 +17,7 @@ using GridStrip = Gotoh<PackedCells, Rows, Local, 1, Local>;
 template <bool Local>
 using Edges = TeamEdges<Tile<GridStrip<4, Local>>::kColumns>;
 constexpr int kTeams = kBlock / kGridTeam;
+constexpr int kRowsPerPass = kGridTeam * kGridRows;
 /// A quad is the scores of four rows, which one 16-byte load fetches. A profile is laid out as [column symbol][quad of
 /// a lane's rows][lane]. One more symbol, for pad columns, follows the scheme's. It raises no local score.
 constexpr int kQuadsPerSymbol = kGridRows / 4 * kGridTeam;
@@ -51,17 +53,21 @@ PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, int
   __syncthreads();
 }
 
-/// Raises `best` to the ends that this lane sees in the pass.
+/// Sweeps the columns [first, last), and raises `best` to the ends that this lane sees there.
 template <class Strip>
 PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const PassRows& rows, const Entry& column,
-                            Edges<Strip::kLocal> edges, int (&best)[2]) {
+                            int first, int last, Edges<Strip::kLocal> edges, int (&best)[2]) {
   Team team;
   const typename Strip::Costs costs(scheme);
   Strip strip;
-  strip.left_border(scheme, [&](int half) { return rows.first(half, team.lane); });
+  if (first == 0) {
+    strip.left_border(scheme, [&](int half) { return rows.first(half, team.lane); });
+  } else {
+    strip.outside(scheme);
+  }
   const Quad* own = profile + team.lane;
   // In local mode, pad columns fill the last tile. That spares the code for a part of one.
-  const int last = Strip::kLocal ? round_up(column.length, Tile<Strip>::kColumns) : column.length;
+  if constexpr (Strip::kLocal) last = round_up(last, Tile<Strip>::kColumns);
   const int pad_symbol = scheme.symbols;
   const auto step = [&](auto symbols, int offset, int at, auto& edge) {
     const bool pad = Strip::kLocal && offset > 0 && at >= column.length;
@@ -69,13 +75,13 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const Pas
     strip.advance(
         costs, [&](int k) { return scores[k / 4 * kGridTeam](k % 4); }, edge, NoRecord());
   };
-  sweep<Strip, Strip::kLocal>(team, 0, last, Letters<Strip>{column.symbols}, edges, step);
+  sweep<Strip, Strip::kLocal>(team, first, last, Letters<Strip>{column.symbols}, edges, step);
 
   PAIRWAVE_UNROLL
   for (int half = 0; half < 2; ++half) {
     if constexpr (Strip::kLocal) {
       best[half] = max(best[half], PackedCells::lane(strip.best, half) - PackedCells::kZero);
-    } else if (scheme.free_query.end) {
+    } else if (scheme.free_query.end && last == column.length) {
       PAIRWAVE_UNROLL
       for (int k = 0; k < Strip::kRows; ++k) {
         const int row = rows.first(half, team.lane) + k + 1;
@@ -86,20 +92,25 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const Pas
   }
 }
 
+/// Finds the best scores within the band of `steps`. The longer row sequence's band holds that of the shorter one.
 template <bool Local>
-PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry& column, Quad* profile,
+PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry& column, int steps, Quad* profile,
                                Edges<Local> edges, int (&best)[2]) {
   using Any = GridStrip<4, Local>;
   const Scheme& scheme = *work.scheme;
-  edges.template open<Any>(scheme, Team(), true, 0, column.length);
-  for (int quads_left = divide_up(rows.sequence[0].length, 4 * kGridTeam); quads_left > 0;) {
+  const Tiling tiling(rows.sequence[0].length, column.length, steps, kRowsPerPass, Tile<Any>::kColumns);
+  const auto first = [&](int s) { return Local ? 0 : tiling.first(s); };
+  const auto last = [&](int s) { return Local ? column.length : tiling.last(s); };
+  edges.template open<Any>(scheme, Team(), true, 0, last(0));
+  for (int s = 0, quads_left = divide_up(rows.sequence[0].length, 4 * kGridTeam); quads_left > 0; ++s) {
     const int quads = (quads_left - 1) % (kGridRows / 4) + 1;
     quads_left -= quads;
     rows.rows_below = quads_left * 4 * kGridTeam;
     rows.rows_per_lane = 4 * quads;
+    if (!Local && s > 0) edges.template open<Any>(scheme, Team(), false, last(s - 1), last(s));
     build_profile(scheme, rows, Any::lift(scheme), profile);
     with_size<4, 8, 12, 16, 20, 24, 28, kGridRows>(rows.rows_per_lane, [&]<int Rows>() {
-      run_pass<GridStrip<Rows, Local>>(scheme, profile, rows, column, edges, best);
+      run_pass<GridStrip<Rows, Local>>(scheme, profile, rows, column, first(s), last(s), edges, best);
     });
     if (quads_left > 0 && __syncthreads_or(stop_requested(work.stop_flag)) != 0) break;
   }
@@ -109,9 +120,43 @@ PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry&
     const int m = rows.sequence[half].length;
     Outcome ends{.score = best[half]};
     ends.offer_borders(scheme, m, column.length);
-    edges.template offer_last_row<Any>(scheme, Team(), half, m, 0, column.length, ends);
+    edges.template offer_last_row<Any>(scheme, Team(), half, m, first(tiling.strips - 1), column.length, ends);
     best[half] = warp_max(ends.score, kGridTeam);
   }
+}
+
+/// Scores a team's pairs in a band of the guessed `slack`, and once more in a wider one if that does not prove their
+/// scores. A pair whose floor is kUnknown is not wanted. The whole block must call this, and each warp gets a new
+/// guess.
+PAIRWAVE_STEP void score_in_bands(const GridWork& work, const PassRows& rows, Entry column, const int (&floors)[2],
+                                  Quad* profile, Edges<false> edges, int& slack, int (&best)[2]) {
+  const int n = column.length;
+  const int shortest = min(rows.sequence[1].length, n);
+  const auto enough = [&] {
+    const auto steps = [&](int half) {
+      if (floors[half] == kUnknown) return INT32_MAX;
+      return steps_to_reach(*work.scheme, rows.sequence[half].length, n, max(floors[half], best[half]));
+    };
+    return n == 0 ? 0 : min(steps(0), steps(1));
+  };
+  const int guess = max(0, shortest - slack);
+  // The band leaves out two triangles with sides of `guess`. Passes sweep rectangles, which shortens those sides by
+  // about half of a pass's rows.
+  const int side = max(0, guess - kRowsPerPass / 2);
+  const bool worth_guessing = kGuessSparesOneIn * side * side >= rows.sequence[0].length * n;
+  int steps = max(enough(), worth_guessing ? guess : 0);
+  do {
+    int found[2] = {kRejected, kRejected};
+    score_pairs<false>(work, rows, column, column.length > 0 ? steps : 0, profile, edges, found);
+    if (column.length == 0) continue;
+    best[0] = max(best[0], found[0]);
+    best[1] = max(best[1], found[1]);
+    if (enough() >= steps) column.length = 0;
+    steps = enough();
+  } while (__syncthreads_or(column.length) != 0);
+  // A warp without a wanted pair has learnt nothing.
+  const int needed = warp_max(n > 0 ? max(0, shortest - steps) : -1);
+  if (needed >= 0) slack = next_slack(slack, needed);
 }
 
 template <bool Local>
@@ -122,7 +167,7 @@ __global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant_
   const Edges<Local> edges = {reinterpret_cast<typename Edges<Local>::Edge*>(
       work.edges + (blockIdx.x * kTeams + team) * (work.edge_bytes_per_block / kTeams))};
   const uint32_t row_pairs = divide_up(work.row_count, 2U);
-  for (;;) {
+  for (int slack = kNoGuess;;) {
     if (threadIdx.x == 0) ticket = take_ticket(work);
     __syncthreads();
     const unsigned long long item = ticket;
@@ -136,7 +181,12 @@ __global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant_
     if (floors[0] == kUnknown && floors[1] == kUnknown) columns.length = 0;
     int best[2] = {kRejected, kRejected};
     if (__syncthreads_or(columns.length) != 0) {
-      score_pairs<Local>(work, {{pairs[0].row(), pairs[1].row()}}, columns, profile, edges, best);
+      const PassRows rows = {{pairs[0].row(), pairs[1].row()}};
+      if constexpr (Local) {
+        score_pairs<true>(work, rows, columns, 0, profile, edges, best);
+      } else {
+        score_in_bands(work, rows, columns, floors, profile, edges, slack, best);
+      }
     }
     pairs[0].report(Team().lane == 0, floors[0], best[0]);
     pairs[1].report(Team().lane == 0, floors[1], best[1]);

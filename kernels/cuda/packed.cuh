@@ -22,7 +22,7 @@ struct TeamEdges {
   /// Gives the columns [first, last) the matrix's top edge, or one from outside the band.
   template <class Strip, class Team>
   PAIRWAVE_STEP void open(const Scheme& scheme, const Team& team, bool top, int first, int last) const {
-    for (int tile = first / TileColumns + team.lane; tile * TileColumns < last; tile += team.size) {
+    for (int tile = divide_up(first, TileColumns) + team.lane; tile * TileColumns < last; tile += team.size) {
       store(tile, Tile<Strip>::edge(tile, [&](int column, int part) {
               return top ? Strip::top_edge(scheme, column, part) : Strip::outside_edge(scheme, part);
             }));

@@ -16,6 +16,8 @@ inline constexpr int kGridRows = 32;
 inline constexpr int kLoweredTileColumns = 2;
 /// Eight lanes that read 16 bytes each cover the banks of shared memory once, whatever their symbols.
 inline constexpr int kGridTeam = 8;
+/// A grid risks a guessed band only if that spares at least one cell in so many.
+inline constexpr int kGuessSparesOneIn = 4;
 /// Pairs with fewer cells are handed to a warp in runs, so that one profile and one ticket serve many.
 inline constexpr int kTinyPairCells = 4096;
 inline constexpr int kGroupsOfTinyPairs = 16;
@@ -38,7 +40,10 @@ inline constexpr int kFullLaunchesSideBySide = 2;
 /// also gets them if its share is so many threads, since those would otherwise idle.
 inline constexpr int kStripsSideBySide = 3;
 inline constexpr int kThreadsToSpare = 16 * kBlock;
-/// A block tells the block below it how far it is after this many tiles.
+/// This replaces kStripsSideBySide for a band that is thin for its length. Most of its blocks would wait, and keep
+/// other launches off the GPU meanwhile.
+inline constexpr int kStripsSideBySideInThinBand = 8;
+/// A team tells the team below it how far it is after this many tiles.
 inline constexpr int kTilesPerReport = 32;
 
 /// With more warps than this on a multiprocessor, the threads that fill bundles would lack registers.

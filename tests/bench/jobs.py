@@ -246,7 +246,7 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
     Job("lcs amplicons from 97%", "all", whole("amplicons"), "--min-similarity 0.97 --exhaustive",
         at_least(tcups=60) + at_most(seconds=1.5), skips_cells=THRESHOLD),
     Job("edit 16s", "all", whole("16s"), "-m edit", at_least(tcups=25) + at_most(seconds=3)),
-    Job("global 16s", "all", whole("16s"), "-m global", at_least(tcups=6) + at_most(seconds=4.2)),
+    Job("global 16s", "all", whole("16s"), "-m global", at_least(tcups=6) + at_most(seconds=4.2), skips_cells=BAND),
     Job("local 16s", "all", whole("16s"), "-m local"),
     Job("local proteins", "cross", proteins(), "-m local", at_least(tcups=3)),
     Job("local proteins, top 10", "cross", proteins(), "-m local --top 10 --exhaustive",

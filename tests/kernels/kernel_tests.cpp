@@ -395,6 +395,16 @@ TEST_P(BundleKernels, ThresholdsNarrowTheBand) {
   EXPECT_EQ(check_alignments(*backend, set, pairs), "");
 }
 
+// A GPU's warps guess each band from the pairs before, so they need the copies to get to a guess at all.
+TEST_P(BundleKernels, GridsWidenTheirGuessedBands) {
+  const auto backend = start();
+  const Workload& set = long_genes(rules());
+  const uint32_t end = GetParam().contender.kind == Contender::Kind::gpu ? set.set().size() : kDistinctLongGenes;
+  const Filter related = {"min_score", {.min_score = Fraction{set.answer(0, 5).score}}};
+  EXPECT_EQ(check_rectangle(*backend, set, {0, end, 0, end}), "");
+  EXPECT_EQ(check_rectangle(*backend, set, {0, end, 0, end, Shape::later}, related), "");
+}
+
 TEST_P(BundleKernels, LongReadInManyGenomes) {
   if (GetParam().contender.kind != Contender::Kind::gpu) GTEST_SKIP() << "This takes a CPU too long.";
   const Workload& set = read_in_genomes(rules());

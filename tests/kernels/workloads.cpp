@@ -221,6 +221,22 @@ const Workload& detours(const Rules& rules) {
   });
 }
 
+const Workload& long_genes(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    const Sequence gene = generator.fresh(901);
+    for (const int spacing : {400, 300, 200, 100, 60, 8}) workload.add(generator.relative(gene, spacing));
+    for (const int turn : {300, 601}) {
+      Sequence rotated = gene;
+      std::ranges::rotate(rotated, rotated.begin() + turn);
+      workload.add(rotated);
+    }
+    for (const int length : {770, 513}) workload.add(generator.piece(gene, length));
+    workload.add(generator.fresh(895));
+    workload.fill_with_copies(0, 37 * kDistinctLongGenes);
+    workload.hold();
+  });
+}
+
 const Workload& near_twins(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
     const Sequence parent = generator.fresh(389);

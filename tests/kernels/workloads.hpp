@@ -65,6 +65,11 @@ const Workload& read_in_genomes(const oracle::Rules& rules);
 const Workload& detours(const oracle::Rules& rules);
 inline constexpr uint32_t kDetours = 48;
 
+/// Variants of a gene that a GPU's grid takes in several passes, and many copies of them. Most are so alike that a
+/// narrow band proves their scores. The best paths of the others leave such a band.
+const Workload& long_genes(const oracle::Rules& rules);
+inline constexpr uint32_t kDistinctLongGenes = 11;
+
 /// An amplicon and two strangers, then in turn a copy of it and one with a few gaps.
 const Workload& near_twins(const oracle::Rules& rules);
 inline constexpr uint32_t kFirstTwin = 3;
