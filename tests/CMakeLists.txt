@@ -19,7 +19,7 @@ add_suite(kernel_tests
   kernels/lowered_tests.cpp kernels/rules.cpp kernels/scanner_tests.cpp kernels/selection_tests.cpp
   kernels/sequence_set_tests.cpp kernels/workloads.cpp)
 if(PAIRWAVE_CUDA)
-  target_sources(kernel_tests PRIVATE kernels/bundle_plan_tests.cpp)
+  target_sources(kernel_tests PRIVATE kernels/bundle_plan_tests.cpp kernels/pair_plan_tests.cpp)
   target_include_directories(kernel_tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 endif()
 target_link_libraries(kernel_tests PRIVATE pairwave_kernels pairwave_oracle PkgConfig::HIGHWAY)

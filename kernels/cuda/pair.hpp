@@ -22,11 +22,13 @@ struct PairWork {
 /// What one block does: the strips of `count` pairs with equal teams, or one strip of a pair that many blocks share.
 struct BlockWork {
   static constexpr int kAllStrips = -1;
+  /// All strips of one pair, which the block's warps take in turn.
+  static constexpr int kStripsInTurn = -2;
 
   uint32_t first_pair;
   int count;
   int strip = kAllStrips;
-  uint32_t progress = 0;            ///< A strip's place in PairLaunch::progress. The strip above has the place before.
+  uint32_t progress = 0;            ///< Its first strip's place in PairLaunch::progress.
   std::byte* checkpoint = nullptr;  ///< If set, it gets a copy of the edges that leave the strip.
 };
 
@@ -41,9 +43,10 @@ struct PairLaunch {
   const BlockWork* blocks;
   uint32_t block_count;
   int threads;
-  /// Starts as zeros. It has a place for each block, where a strip's block says how many tiles it has finished. The
-  /// counter from which blocks draw their tickets follows those.
+  /// Starts as zeros. Strips that follow each other have consecutive places here, where each says how many tiles it has
+  /// finished. The counter from which blocks draw their tickets comes after those places.
   int* progress;
+  uint32_t progress_count;
 };
 
 /// Pairs that all get the team and the scratch memory that the largest would need.
@@ -81,6 +84,9 @@ StripShape strip_shape(const Scheme& scheme);
 void launch_layout(const AlikePairs& alike, cudaStream_t stream);
 /// Fills the strips, and offers the ends that lie in them to the outcomes.
 void launch_fill(const Scheme& scheme, const PairLaunch& launch, bool record, cudaStream_t stream);
+/// CUDA loads a kernel at its first launch. That waits for the running kernels, and so does a stop request meanwhile. A
+/// fill can take minutes, so this loads the two kernels below beforehand.
+void load_finishing_kernels(const Scheme& scheme);
 /// Offers the ends in the last row and the borders, once every strip is filled.
 void launch_find_ends(const Scheme& scheme, const PairLaunch& launch, cudaStream_t stream);
 /// Walks through the recorded strips. A walk that arrives leaves its alignment.

@@ -1,9 +1,11 @@
-// The general kernel, which fills the matrices of listed pairs in any mode and of any length. It has three layouts:
+// The general kernel, which fills the matrices of listed pairs in any mode and of any length. It has four layouts:
 //   - A pair has a thread block as its team, with a barrier after each anti-diagonal of tiles. The block does the
-//     pair's strips one after the other.
+//     pair's strips one after the other. This is what Options::block_per_pair asks for.
 //   - Several short pairs share a block. Each team then lies within one warp, and needs no barrier.
 //   - A long pair has a block for each strip. Each block follows the one above it, reading the edges that that block
 //     has reported as finished.
+//   - A pair has a block whose warps take its strips in turn, and follow each other in the same way. A warp's strip has
+//     fewer rows than a block's, so it reaches less far beyond a band.
 // A strip of the pair's Tiling is here as tall as the strips of all lanes of the team together.
 #include <cuda/atomic>
 
@@ -59,8 +61,8 @@ struct BlockTeam {
   }
 };
 
-/// A pair's edges in global memory, which each strip replaces in place. If the strip above belongs to another block,
-/// load() waits until that block has reported the tile as finished.
+/// A pair's edges in global memory, which each strip replaces in place. If the strip above belongs to another team,
+/// load() waits until that team has reported the tile as finished.
 template <class Edge>
 struct SharedEdges {
   PAIRWAVE_STEP Edge load(int tile) {
@@ -76,8 +78,15 @@ struct SharedEdges {
     if (own != nullptr) Progress(*own).store(tiles, cuda::memory_order_release);
   }
 
+  /// Begins a strip that reports to `progress`. The place before that belongs to the strip above, if one is running.
+  PAIRWAVE_STEP void follow(int* progress, bool has_above) {
+    own = progress;
+    above = progress - 1;
+    ready = has_above ? 0 : INT32_MAX;
+  }
+
   Edge* stored;
-  Edge* checkpoint = nullptr;
+  Edge* checkpoint;
   int* own = nullptr;
   int* above = nullptr;
   int ready = INT32_MAX;
@@ -179,11 +188,12 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   __shared__ int ticket;
   // CUDA may start blocks in any order. So a block's work is chosen by a ticket that it draws when it starts, and not
   // by its index. The block that it waits for has an earlier ticket, and so has started already.
-  if (threadIdx.x == 0) ticket = atomicAdd(launch.progress + launch.block_count, 1);
+  if (threadIdx.x == 0) ticket = atomicAdd(launch.progress + launch.progress_count, 1);
   if (__syncthreads_or(stop_requested(launch.stop_flag)) != 0) {
     // The next block may be waiting for this one's strip already, so it is reported as finished.
-    const uint32_t own = launch.blocks[ticket].progress;
-    if (threadIdx.x == 0) Progress(launch.progress[own]).store(INT32_MAX, cuda::memory_order_release);
+    const BlockWork& block = launch.blocks[ticket];
+    if (threadIdx.x == 0 && block.strip >= 0)
+      Progress(launch.progress[block.progress]).store(INT32_MAX, cuda::memory_order_release);
     return;
   }
   const BlockWork block = launch.blocks[ticket];
@@ -191,26 +201,25 @@ __global__ __launch_bounds__(kBlock, 4) void fill_strips(const __grid_constant__
   const int place = static_cast<int>(threadIdx.x) / size;
   const uint32_t index = block.first_pair + min(place, block.count - 1);
   const PairWork& work = launch.pairs[index];
-  BlockTeam team = {size, static_cast<int>(threadIdx.x) % size, block.count == 1, mailboxes, launch.stop_flag};
+  const bool takes_turns = block.strip == BlockWork::kStripsInTurn;
+  BlockTeam team = {size, static_cast<int>(threadIdx.x) % size, block.count == 1 && !takes_turns, mailboxes,
+                    launch.stop_flag};
 
   using Edge = typename Tile<Strip>::Edge;
-  SharedEdges<Edge> edges = {reinterpret_cast<Edge*>(launch.scratch + work.edges)};
-  int first = work.first_strip;
-  int strips = place < block.count ? work.last_strip - first : 0;
-  if (block.strip != BlockWork::kAllStrips) {
-    edges.own = launch.progress + block.progress;
-    edges.checkpoint = reinterpret_cast<Edge*>(block.checkpoint);
-    edges.above = edges.own - 1;
-    edges.ready = block.strip > first ? 0 : INT32_MAX;
-    first = block.strip;
-    strips = 1;
-  }
+  SharedEdges<Edge> edges = {reinterpret_cast<Edge*>(launch.scratch + work.edges),
+                             reinterpret_cast<Edge*>(block.checkpoint)};
+  // The block has the strips [first, last), and a team takes one in each `stride` of them.
+  const int first = block.strip >= 0 ? block.strip : work.first_strip;
+  const int last = block.strip >= 0 ? first + 1 : takes_turns || place < block.count ? work.last_strip : first;
+  const int stride = takes_turns ? kBlock / kWarp : 1;
 
   StripFiller<Strip, Trace> filler(launch, work, team, profiles, launch.outcomes[index].wanted);
-  for (int k = 0, rounds = team.in_step(strips); k < rounds; ++k) {
-    // A block that another one follows has only one strip, so nobody is left waiting.
-    if (k > 0 && team.stopped()) return;
-    filler.fill(first + k, k < strips, edges);
+  for (int k = takes_turns ? place : 0, count = team.in_step(last - first); k < count; k += stride) {
+    if (block.strip != BlockWork::kAllStrips)
+      edges.follow(launch.progress + block.progress + k, first + k > work.first_strip);
+    // The team below may be waiting for this strip. It will see the request too before it begins another.
+    if (k > 0 && team.stopped()) return edges.report(INT32_MAX);
+    filler.fill(first + k, first + k < last, edges);
   }
   merge_into(launch.outcomes + index, filler.outcome());
 }

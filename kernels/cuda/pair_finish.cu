@@ -7,8 +7,9 @@ namespace pairwave::gpu {
 namespace {
 
 /// The walks of a warp diverge, and spend their time waiting for memory. Small blocks spread them over more
-/// multiprocessors.
-constexpr int kWalkersPerBlock = kWarp;
+/// multiprocessors. If there are few walks, the blocks are smaller still, so that fewer wait for each other.
+constexpr uint32_t kWalkersPerBlock = kWarp;
+constexpr uint32_t kMostSmallerBlocks = 256;
 
 /// Offers the ends in the last row of a bit-parallel matrix. Its edges are differences between neighbouring columns, so
 /// a score is a prefix sum. Each thread of the warp sums a stretch of columns, and a scan gives it the sum of all
@@ -65,7 +66,7 @@ __global__ __launch_bounds__(kBlock) void find_ends(const __grid_constant__ Pair
 template <class Strip>
 __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_constant__ PairLaunch launch,
                                                               const __grid_constant__ WalkLaunch out) {
-  const uint32_t index = blockIdx.x * kWalkersPerBlock + threadIdx.x;
+  const uint32_t index = blockIdx.x * blockDim.x + threadIdx.x;
   // After a stop request the records may be garbage, which could lead a walk out of bounds.
   if (index >= launch.pair_count || stop_requested(launch.stop_flag)) return;
   const Outcome outcome = launch.outcomes[index];
@@ -98,14 +99,23 @@ __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_const
 
 }  // namespace
 
+void load_finishing_kernels(const Scheme& scheme) {
+  with_strip(scheme, [&]<class Strip>() {
+    cudaFuncAttributes unused = {};
+    check(cudaFuncGetAttributes(&unused, find_ends<Strip>), "loading a kernel");
+    check(cudaFuncGetAttributes(&unused, walk_back<Strip>), "loading a kernel");
+  });
+}
+
 void launch_find_ends(const Scheme& scheme, const PairLaunch& launch, cudaStream_t stream) {
   const uint32_t blocks = divide_up<uint32_t>(launch.pair_count, kBlock / kWarp);
   with_strip(scheme, [&]<class Strip>() { find_ends<Strip><<<blocks, kBlock, 0, stream>>>(launch); });
 }
 
 void launch_walk(const Scheme& scheme, const PairLaunch& launch, const WalkLaunch& walk, cudaStream_t stream) {
-  const uint32_t blocks = divide_up<uint32_t>(launch.pair_count, kWalkersPerBlock);
-  with_strip(scheme, [&]<class Strip>() { walk_back<Strip><<<blocks, kWalkersPerBlock, 0, stream>>>(launch, walk); });
+  const uint32_t walkers = lesser(kWalkersPerBlock, divide_up(launch.pair_count, kMostSmallerBlocks));
+  const uint32_t blocks = divide_up(launch.pair_count, walkers);
+  with_strip(scheme, [&]<class Strip>() { walk_back<Strip><<<blocks, walkers, 0, stream>>>(launch, walk); });
 }
 
 }  // namespace pairwave::gpu

@@ -24,8 +24,7 @@ __global__ __launch_bounds__(kBlock) void lay_out(const __grid_constant__ AlikeP
 
   const uint32_t per_block = kBlock / work.team;
   if (index % per_block == 0) {
-    alike.blocks[index / per_block] = {index, static_cast<int>(min(per_block, alike.count - index)),
-                                       BlockWork::kAllStrips, index / per_block};
+    alike.blocks[index / per_block] = {index, static_cast<int>(min(per_block, alike.count - index))};
   }
 }
 

@@ -41,10 +41,11 @@ void PairPlanner::share_threads(std::span<const Pair> pairs, std::span<Order> or
     const auto thread_strips = static_cast<unsigned>(divide_up(pair.m, shape_.rows));
     order.threads = static_cast<int>(std::min(
         std::bit_ceil(thread_strips), std::bit_floor(static_cast<unsigned>(clamped<double>(share, 1, 2 * kBlock)))));
-    const bool narrow = own_cells / pair.m < kStripsSideBySide * kBlock * shape_.rows;
+    const int side_by_side = is_wide(pair, order.steps) ? kStripsSideBySide : kStripsSideBySideInThinBand;
+    const bool narrow = own_cells / pair.m < side_by_side * kBlock * shape_.rows;
     if (narrow && share < kThreadsToSpare) order.threads = std::min(order.threads, kBlock);
-    // A team lies within a warp, or has the block to itself.
-    if (order.threads > kWarp && order.threads < kBlock && !block_per_pair_) order.threads = kWarp;
+    // A pair's threads lie within a warp, or it has the block to itself.
+    if (order.threads > kWarp && order.threads < kBlock && !block_per_pair_) order.threads = kBlock;
     // Teams in one warp make the same number of strips. Larger ones only wait for each other at the launch's end.
     order.size = order.threads < kWarp ? thread_strips : own_cells;
   }
@@ -57,11 +58,11 @@ void PairPlanner::plan(std::span<const Pair> pairs, std::span<const Order> order
                        PairPlan& plan) const {
   plan.pairs.clear();
   plan.blocks.clear();
-  plan.scratch_bytes = plan.max_runs = 0;
+  plan.scratch_bytes = plan.max_runs = plan.progress_count = 0;
   plan.threads = block_per_pair_ ? clamped(orders[0].threads, kWarp, kBlock) : kBlock;
   for (const Order& order : orders) {
     const Pair& pair = pairs[order.index];
-    const int team = std::min(order.threads, kBlock);
+    const int team = takes_turns(order) ? kWarp : std::min(order.threads, kBlock);
     PairWork work = {pair, Tiling(pair.m, pair.n, order.steps, team * shape_.rows, shape_.tile_columns), team};
     const size_t runs = record ? Walk::max_runs(pair) : 0;
     work.last_strip = work.tiling.strips;
@@ -101,8 +102,8 @@ bool PairPlanner::plan_largest(std::span<const Pair> pairs, bool record, size_t 
 }
 
 bool PairPlanner::records_fit(const Pair& pair, int steps, size_t budget) const {
-  // The largest team has the tallest strips, which reach furthest beyond the band.
-  const Order order = {.index = 0, .steps = steps, .threads = kBlock};
+  // A block for each strip makes the tallest strips, which reach furthest beyond the band.
+  const Order order = {.index = 0, .steps = steps, .threads = 2 * kBlock};
   PairPlan alone;
   plan({&pair, 1}, {&order, 1}, true, budget, alone);
   return alone.scratch_bytes <= budget;
@@ -112,22 +113,28 @@ void PairPlanner::plan_strips(const Order& order, int first, int last, PairPlan&
   plan.pairs[0].first_strip = first;
   plan.pairs[0].last_strip = last;
   plan.blocks.clear();
+  plan.progress_count = 0;
   add_blocks(order, plan);
 }
+
+bool PairPlanner::takes_turns(const Order& order) const { return order.threads == kBlock && !block_per_pair_; }
 
 void PairPlanner::add_blocks(const Order& order, PairPlan& plan) const {
   const PairWork& work = plan.pairs.back();
   const auto index = static_cast<uint32_t>(plan.pairs.size() - 1);
-  const auto add = [&](int strip) {
-    plan.blocks.push_back({index, 1, strip, static_cast<uint32_t>(plan.blocks.size())});
+  const auto add = [&](int strip, int reporting_strips) {
+    plan.blocks.push_back({index, 1, strip, plan.progress_count});
+    plan.progress_count += reporting_strips;
   };
   if (order.threads > kBlock) {
-    for (int strip = work.first_strip; strip < work.last_strip; ++strip) add(strip);
-  } else if (!block_per_pair_ && index > 0 && plan.pairs[index - 1].team == work.team &&
-             (plan.blocks.back().count + 1) * work.team <= kBlock) {
+    for (int strip = work.first_strip; strip < work.last_strip; ++strip) add(strip, 1);
+  } else if (takes_turns(order)) {
+    add(BlockWork::kStripsInTurn, work.last_strip - work.first_strip);
+  } else if (!block_per_pair_ && index > 0 && plan.blocks.back().strip == BlockWork::kAllStrips &&
+             plan.pairs[index - 1].team == work.team && (plan.blocks.back().count + 1) * work.team <= kBlock) {
     ++plan.blocks.back().count;
   } else {
-    add(BlockWork::kAllStrips);
+    add(BlockWork::kAllStrips, 0);
   }
 }
 

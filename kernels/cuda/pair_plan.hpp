@@ -17,6 +17,7 @@ struct Order {
 struct PairPlan {
   std::vector<PairWork> pairs;
   std::vector<BlockWork> blocks;
+  uint32_t progress_count = 0;  ///< See PairLaunch.
   size_t scratch_bytes = 0;
   size_t max_runs = 0;
   int threads = 0;  ///< In a block.
@@ -54,6 +55,8 @@ class PairPlanner {
   }
 
  private:
+  /// Whether the warps of the order's block take its strips in turn.
+  [[nodiscard]] bool takes_turns(const Order& order) const;
   void add_blocks(const Order& order, PairPlan& plan) const;
 
   StripShape shape_;

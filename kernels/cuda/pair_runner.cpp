@@ -151,13 +151,16 @@ void PairRunner::fill(bool record) {
   launch_.blocks = stream_.upload<BlockWork>(plan_.blocks, blocks_);
   launch_.block_count = static_cast<uint32_t>(plan_.blocks.size());
   const char* name = plan_.blocks.front().count > 1 ? "shared-block" : "block-per-pair";
-  if (plan_.blocks.back().strip != BlockWork::kAllStrips) name = "block-per-strip";
+  if (plan_.blocks.front().strip == BlockWork::kStripsInTurn) name = "warp-per-strip";
+  if (plan_.blocks.back().strip >= 0) name = "block-per-strip";
   start_fill(name, record);
 }
 
 void PairRunner::start_fill(const char* name, bool record) {
+  load_finishing_kernels(scheme_);
   launch_.threads = plan_.threads;
-  launch_.progress = stream_.filled(progress_, launch_.block_count + 1, 0);
+  launch_.progress_count = plan_.progress_count;
+  launch_.progress = stream_.filled(progress_, plan_.progress_count + 1, 0);
   stream_.run(name, [&](cudaStream_t stream) { launch_fill(scheme_, launch_, record, stream); });
 }
 

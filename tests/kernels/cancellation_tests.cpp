@@ -85,7 +85,15 @@ TEST_P(CancelledKernels, InTheScoreOfOnePair) {
   }
 }
 
+// A GPU gives each of so many pairs one block, whose warps wait for each other.
+TEST_P(CancelledKernels, InAListOfLongPairs) {
+  const Sides sides = {&huge_pair(), &huge_pair()};
+  std::vector<Hit> pairs(600, {0, 1, 0});
+  expect_cancelled(1, [&](Backend& backend) { backend.score(sides, Selection(scheme_of(rules()), {}), pairs); });
+}
+
 // The score is made up, and so low that the band is the whole matrix. The traceback never gets far enough to notice.
+// Run alone, this also shows whether a GPU's first use of a kernel holds up the request.
 TEST_P(CancelledKernels, InTheTracebackOfOnePair) {
   const Sides sides = {&huge_pair(), &huge_pair()};
   const Scheme scheme = scheme_of(rules());
