@@ -13,7 +13,7 @@ DEVICE_ERROR = 3
 
 @pytest.fixture(autouse=True)
 def _needs_gpu(project: Project) -> None:
-    probe = [project.program, "all", project.example / "gene.fa", "--device", "gpu"]
+    probe: list[str | Path] = [project.program, "all", project.example / "gene.fa", "--device", "gpu"]
     done = subprocess.run(probe, capture_output=True, text=True)
     if done.returncode == DEVICE_ERROR:
         pytest.skip(f"no usable GPU: {done.stderr.strip()}")
