@@ -166,11 +166,7 @@ class BundleFiller {
     const int last = bundle_.tiling.last(s);
     const typename Strip::Costs costs(scheme_);
     Strip strip;
-    if (first == 0) {
-      strip.left_border(scheme_, [&](int /*half*/) { return bundle_.first_row(s, team_.lane); });
-    } else {
-      strip.outside(scheme_);
-    }
+    start_at(first, scheme_, strip, [&](int /*half*/) { return bundle_.first_row(s, team_.lane); });
 
     // The shorter column sequence repeats its last tile. The cells beyond its end are never offered.
     const Letters<Strip> letters[2] = {{pair(0).columns}, {pair(1).columns}};

@@ -60,11 +60,7 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const Pas
   Team team;
   const typename Strip::Costs costs(scheme);
   Strip strip;
-  if (first == 0) {
-    strip.left_border(scheme, [&](int half) { return rows.first(half, team.lane); });
-  } else {
-    strip.outside(scheme);
-  }
+  start_at(first, scheme, strip, [&](int half) { return rows.first(half, team.lane); });
   const Quad* own = profile + team.lane;
   // In local mode, pad columns fill the last tile. That spares the code for a part of one.
   if constexpr (Strip::kLocal) last = round_up(last, Tile<Strip>::kColumns);
@@ -126,8 +122,8 @@ PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry&
 }
 
 /// Scores a team's pairs in a band of the guessed `slack`, and once more in a wider one if that does not prove their
-/// scores. A pair whose floor is kUnknown is not wanted. The whole block must call this, and each warp gets a new
-/// guess.
+/// scores. The two pairs share their band, so BandSearch, which follows one pair, does not serve. A pair whose floor is
+/// kUnknown is not wanted. The whole block must call this, and each warp gets a new guess.
 PAIRWAVE_STEP void score_in_bands(const GridWork& work, const PassRows& rows, Entry column, const int (&floors)[2],
                                   Quad* profile, Edges<false> edges, int& slack, int (&best)[2]) {
   const int n = column.length;
@@ -151,8 +147,9 @@ PAIRWAVE_STEP void score_in_bands(const GridWork& work, const PassRows& rows, En
     if (column.length == 0) continue;
     best[0] = max(best[0], found[0]);
     best[1] = max(best[1], found[1]);
-    if (enough() >= steps) column.length = 0;
-    steps = enough();
+    const int sufficient = enough();
+    if (sufficient >= steps) column.length = 0;
+    steps = sufficient;
   } while (__syncthreads_or(column.length) != 0);
   // A warp without a wanted pair has learnt nothing.
   const int needed = warp_max(n > 0 ? max(0, shortest - steps) : -1);
