@@ -63,17 +63,10 @@ void PairPlanner::plan(std::span<const Pair> pairs, std::span<const Order> order
   for (const Order& order : orders) {
     const Pair& pair = pairs[order.index];
     const int team = takes_turns(order) ? kWarp : std::min(order.threads, kBlock);
-    PairWork work = {pair, Tiling(pair.m, pair.n, order.steps, team * shape_.rows, shape_.tile_columns), team};
-    const size_t runs = record ? Walk::max_runs(pair) : 0;
-    work.last_strip = work.tiling.strips;
-    work.edges = plan.scratch_bytes;
-    work.runs = work.edges + round_up(edge_bytes(pair.n), kScratchAlignment);
-    work.records = work.runs + round_up(runs * sizeof(Run), kScratchAlignment);
-    const size_t end =
-        work.records + (record ? round_up(record_bytes_per_strip(work) * work.tiling.strips, kScratchAlignment) : 0);
+    const auto [work, end] = lay_out(pair, order.steps, team, record, plan.scratch_bytes);
     if (end > budget && !plan.pairs.empty()) break;
     plan.scratch_bytes = end;
-    plan.max_runs += runs;
+    plan.max_runs += record ? Walk::max_runs(pair) : 0;
     plan.pairs.push_back(work);
     add_blocks(order, plan);
   }
@@ -102,11 +95,8 @@ bool PairPlanner::plan_largest(std::span<const Pair> pairs, bool record, size_t 
 }
 
 bool PairPlanner::records_fit(const Pair& pair, int steps, size_t budget) const {
-  // A block for each strip makes the tallest strips, which reach furthest beyond the band.
-  const Order order = {.index = 0, .steps = steps, .threads = 2 * kBlock};
-  PairPlan alone;
-  plan({&pair, 1}, {&order, 1}, true, budget, alone);
-  return alone.scratch_bytes <= budget;
+  // The largest team makes the tallest strips, which reach furthest beyond the band.
+  return lay_out(pair, steps, kBlock, true, 0).end <= budget;
 }
 
 void PairPlanner::plan_strips(const Order& order, int first, int last, PairPlan& plan) const {
@@ -115,6 +105,17 @@ void PairPlanner::plan_strips(const Order& order, int first, int last, PairPlan&
   plan.blocks.clear();
   plan.progress_count = 0;
   add_blocks(order, plan);
+}
+
+PairPlanner::Layout PairPlanner::lay_out(const Pair& pair, int steps, int team, bool record, size_t start) const {
+  PairWork work = {pair, Tiling(pair.m, pair.n, steps, team * shape_.rows, shape_.tile_columns), team};
+  const size_t run_bytes = record ? Walk::max_runs(pair) * sizeof(Run) : 0;
+  const size_t record_bytes = record ? record_bytes_per_strip(work) * work.tiling.strips : 0;
+  work.last_strip = work.tiling.strips;
+  work.edges = start;
+  work.runs = work.edges + round_up(edge_bytes(pair.n), kScratchAlignment);
+  work.records = work.runs + round_up(run_bytes, kScratchAlignment);
+  return {work, work.records + round_up(record_bytes, kScratchAlignment)};
 }
 
 bool PairPlanner::takes_turns(const Order& order) const { return order.threads == kBlock && !block_per_pair_; }

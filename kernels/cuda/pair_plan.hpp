@@ -55,6 +55,13 @@ class PairPlanner {
   }
 
  private:
+  struct Layout {
+    PairWork work;
+    size_t end;  ///< Of its scratch memory.
+  };
+
+  /// Cuts a band into a team's strips, and gives them scratch memory from `start` on.
+  [[nodiscard]] Layout lay_out(const Pair& pair, int steps, int team, bool record, size_t start) const;
   /// Whether the warps of the order's block take its strips in turn.
   [[nodiscard]] bool takes_turns(const Order& order) const;
   void add_blocks(const Order& order, PairPlan& plan) const;
