@@ -84,12 +84,13 @@ StripShape strip_shape(const Scheme& scheme);
 void launch_layout(const AlikePairs& alike, cudaStream_t stream);
 /// Fills the strips, and offers the ends that lie in them to the outcomes.
 void launch_fill(const Scheme& scheme, const PairLaunch& launch, bool record, cudaStream_t stream);
-/// CUDA loads a kernel at its first launch. That waits for the running kernels, and so does a stop request meanwhile. A
-/// fill can take minutes, so this loads the two kernels below beforehand.
-void load_finishing_kernels(const Scheme& scheme);
 /// Offers the ends in the last row and the borders, once every strip is filled.
 void launch_find_ends(const Scheme& scheme, const PairLaunch& launch, cudaStream_t stream);
 /// Walks through the recorded strips. A walk that arrives leaves its alignment.
 void launch_walk(const Scheme& scheme, const PairLaunch& launch, const WalkLaunch& walk, cudaStream_t stream);
+
+/// These call load_kernels() for launch_fill(), and for the two functions after it.
+void load_fill_kernels(const Scheme& scheme);
+void load_finishing_kernels(const Scheme& scheme);
 
 }  // namespace pairwave::gpu

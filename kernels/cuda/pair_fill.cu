@@ -122,11 +122,7 @@ class StripFiller {
 
     const typename Strip::Costs costs(scheme_);
     Strip strip;
-    if (first == 0) {
-      strip.left_border(scheme_, [&](int /*lane*/) { return first_row; });
-    } else {
-      strip.outside(scheme_);
-    }
+    start_at(first, scheme_, strip, [&](int /*lane*/) { return first_row; });
     const size_t first_step = (s - work_.first_strip) * tiling.steps(team_.size) + team_.lane * T::kColumns;
     Record<Strip>* records = records_ + first_step * team_.size + team_.lane;
 
@@ -230,6 +226,10 @@ StripShape strip_shape(const Scheme& scheme) {
   return with_strip(scheme, [&]<class Strip>() {
     return StripShape{Strip::kRows, Tile<Strip>::kColumns, sizeof(typename Tile<Strip>::Edge), sizeof(Record<Strip>)};
   });
+}
+
+void load_fill_kernels(const Scheme& scheme) {
+  with_strip(scheme, []<class Strip>() { load_kernels(fill_strips<Strip, false>, fill_strips<Strip, true>); });
 }
 
 void launch_fill(const Scheme& scheme, const PairLaunch& launch, bool record, cudaStream_t stream) {

@@ -170,6 +170,14 @@ class Stream {
 /// Lets the kernel have that much shared memory, and returns how many blocks a multiprocessor then holds.
 int prepare_kernel(const void* kernel, int threads, size_t shared_bytes);
 
+/// CUDA loads a kernel at its first launch. That waits for all running kernels, and holds up a stop request meanwhile.
+/// This loads kernels beforehand.
+template <class... Kernel>
+void load_kernels(Kernel*... kernels) {
+  cudaFuncAttributes unused = {};
+  (check(cudaFuncGetAttributes(&unused, reinterpret_cast<const void*>(kernels)), "loading a kernel"), ...);
+}
+
 /// Sets *flag to 1.
 void launch_probe(int* flag, cudaStream_t stream);
 

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <cstdlib>
 #include <numeric>
 #include <thread>
 
@@ -33,6 +34,14 @@ class CancelledKernels : public EveryBackend {
   static const SequenceSet& huge_pair() {
     static const SequenceSet set = random_set(2, 8'000'000);
     return set;
+  }
+
+  /// The score is made up, and so low that the band is the whole matrix. The traceback never gets far enough to notice.
+  static void trace_huge_pair(Backend& backend) {
+    const Scheme scheme = scheme_of(rules());
+    const Hit pair = {0, 1, 1 + 2 * scheme.left_score(huge_pair().length(0))};
+    Alignments alignments;
+    backend.align({&huge_pair(), &huge_pair()}, Selection(scheme, {}), {&pair, 1}, true, alignments);
   }
 };
 
@@ -92,18 +101,19 @@ TEST_P(CancelledKernels, InAListOfLongPairs) {
   expect_cancelled(1, [&](Backend& backend) { backend.score(sides, Selection(scheme_of(rules()), {}), pairs); });
 }
 
-// The score is made up, and so low that the band is the whole matrix. The traceback never gets far enough to notice.
-// Run alone, this also shows whether a GPU's first use of a kernel holds up the request.
 TEST_P(CancelledKernels, InTheTracebackOfOnePair) {
-  const Sides sides = {&huge_pair(), &huge_pair()};
-  const Scheme scheme = scheme_of(rules());
-  const Hit pair = {0, 1, 1 + 2 * scheme.left_score(huge_pair().length(0))};
-  for (const int threads : {1, 3}) {
-    expect_cancelled(threads, [&](Backend& backend) {
-      Alignments alignments;
-      backend.align(sides, Selection(scheme, {}), {&pair, 1}, true, alignments);
-    });
-  }
+  for (const int threads : {1, 3}) expect_cancelled(threads, trace_huge_pair);
+}
+
+// A kernel's first launch could hold up the request (see load_kernels()). Only a new process has launched none yet.
+TEST_P(CancelledKernels, InAGpusFirstCall) {
+  if (GetParam().contender.kind != Contender::Kind::gpu) GTEST_SKIP() << "Only a GPU loads its kernels late.";
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto first_call = [] {
+    expect_cancelled(1, trace_huge_pair);
+    std::_Exit(HasFailure() ? 1 : 0);
+  };
+  EXPECT_EXIT(first_call(), testing::ExitedWithCode(0), "");
 }
 
 TEST_P(CancelledKernels, OtherBackendsCarryOn) {
