@@ -15,9 +15,9 @@ function(add_suite name)
 endfunction()
 
 add_suite(kernel_tests
-  kernels/cancellation_tests.cpp kernels/checks.cpp kernels/contenders.cpp kernels/kernel_tests.cpp
-  kernels/lowered_tests.cpp kernels/rules.cpp kernels/scanner_tests.cpp kernels/selection_tests.cpp
-  kernels/sequence_set_tests.cpp kernels/workloads.cpp)
+  kernels/bucket_scan_tests.cpp kernels/cancellation_tests.cpp kernels/checks.cpp kernels/contenders.cpp
+  kernels/kernel_tests.cpp kernels/lowered_tests.cpp kernels/rules.cpp kernels/scanner_tests.cpp
+  kernels/selection_tests.cpp kernels/sequence_set_tests.cpp kernels/workloads.cpp)
 if(PAIRWAVE_CUDA)
   target_sources(kernel_tests PRIVATE kernels/bundle_plan_tests.cpp kernels/pair_plan_tests.cpp)
   target_include_directories(kernel_tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
