@@ -3,6 +3,7 @@
 // that at most k deletions make, and the index holds the hashes of all such variants of the targets.
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "core/filters/index.hpp"
@@ -16,10 +17,13 @@ namespace {
 static_assert(kMaxDeletionLength <= cpu::ShortPattern::kMaxLength);
 
 constexpr size_t kKeysAtOnce = 256;
+/// A candidate's letters are fetched so many candidates ahead, and their address twice as far.
+constexpr size_t kTargetsAhead = 8;
 
-/// A variant's hash is the sum of these numbers, one for each place and the symbol in it.
+/// A variant's hash is the sum of these numbers, one for each place and the symbol in it. Place 0 is at
+/// [kMaxDeletions], so that a shift never leads out of the table.
 constexpr auto kTerms = [] {
-  std::array<std::array<uint64_t, kMaxSymbols>, kMaxDeletionLength> terms = {};
+  std::array<std::array<uint64_t, kMaxSymbols>, kMaxDeletions + kMaxDeletionLength> terms = {};
   uint64_t seed = 0;
   for (auto& place : terms) {
     for (uint64_t& term : place) term = mixed(seed += 0x9e3779b97f4a7c15);
@@ -41,41 +45,54 @@ constexpr auto kVariants = [] {
 }();
 
 /// Hashes each variant of a sequence in constant time.
+template <int Deletions>
 class Variants {
  public:
-  Variants(std::span<const uint8_t> symbols, int deletions, Buffer<uint64_t>& keys)
-      : symbols_(symbols), length_(static_cast<int>(symbols.size())), deletions_(std::min(deletions, length_)) {
-    for (int shift = 0; shift <= deletions_; ++shift) {
-      uint64_t sum = tails_[shift][length_] = 0;
-      for (int k = length_ - 1; k >= shift; --k) tails_[shift][k] = sum += kTerms[k - shift][symbols[k]];
-    }
-    keys.resize(kVariants[deletions_][length_]);
-    keys[0] = tails_[0][0];
-    keys.resize((deletions_ > 0 ? delete_from<0>(0, keys[0], keys.data() + 1) : keys.data() + 1) - keys.data());
+  static void hash(std::span<const uint8_t> symbols, Buffer<uint64_t>& keys) {
+    const Variants variants(symbols);
+    keys.resize(kVariants[Deletions][symbols.size()]);
+    keys.resize(variants.list<0>(0, variants.tails_[0][0], keys.data()) - keys.data());
   }
 
  private:
-  /// Writes the variants that one or more further deletions, at `first` or later, make of the one with this hash.
+  using Sums = std::array<uint64_t, Deletions + 1>;
+
+  explicit Variants(std::span<const uint8_t> symbols) : symbols_(symbols) {
+    Sums sums = tails_[symbols.size()] = {};
+    for (size_t k = symbols.size(); k-- > 0;) {
+      for (int shift = 0; shift <= Deletions; ++shift)
+        tails_[k][shift] = sums[shift] += kTerms[kMaxDeletions + k - shift][symbols[k]];
+    }
+  }
+
+  /// Writes a variant's hash, and those of the variants that further deletions, at `first` or later, make of it.
   template <int Done>
-  uint64_t* delete_from(int first, uint64_t hash, uint64_t* out) const {
-    for (int k = first, previous = -1; k < length_; ++k) {
-      const uint64_t shorter = *out = hash - tails_[Done][k] + tails_[Done + 1][k + 1];
-      // Deleting any letter of a run gives the same variant.
-      const bool is_new = std::exchange(previous, symbols_[k]) != symbols_[k];
-      out += is_new ? 1 : 0;
-      if constexpr (Done + 1 < kMaxDeletions) {
-        if (Done + 1 < deletions_ && is_new) out = delete_from<Done + 1>(k + 1, shorter, out);
+  uint64_t* list(size_t first, uint64_t hash, uint64_t* out) const {
+    *out++ = hash;
+    if constexpr (Done < Deletions) {
+      int previous = -1;
+      for (size_t k = first, length = symbols_.size(); k < length; ++k) {
+        const uint64_t shorter = hash - tails_[k][Done] + tails_[k + 1][Done + 1];
+        // Deleting any letter of a run gives the same variant.
+        const bool is_new = std::exchange(previous, symbols_[k]) != symbols_[k];
+        if constexpr (Done + 1 == Deletions) {
+          *out = shorter;
+          out += is_new ? 1 : 0;
+        } else if (is_new) {
+          out = list<Done + 1>(k + 1, shorter, out);
+        }
       }
     }
     return out;
   }
 
   std::span<const uint8_t> symbols_;
-  int length_;
-  int deletions_;
-  /// [shift][k] is the sum for the letters from k on, once `shift` letters before them are deleted.
-  std::array<std::array<uint64_t, kMaxDeletionLength + 1>, kMaxDeletions + 1> tails_;
+  /// [k][shift] is the sum for the letters from k on, once `shift` letters before them are deleted.
+  std::array<Sums, kMaxDeletionLength + 1> tails_;
 };
+
+constexpr std::array kHashVariants = {Variants<0>::hash, Variants<1>::hash, Variants<2>::hash, Variants<3>::hash};
+static_assert(kHashVariants.size() == kMaxDeletions + 1);
 
 class DeletionIndex final : public Index {
  public:
@@ -109,7 +126,7 @@ class DeletionIndex final : public Index {
       for (const LookUp& look_up : look_ups) postings_.prefetch_buckets(look_up.keys);
       for (size_t k = 0; k < group.size(); ++k) list_candidates(group[k], look_ups[k], workspace);
       for (const LookUp& look_up : look_ups) {
-        for (const Candidate& candidate : look_up.candidates) {
+        for (const Candidate& candidate : look_up.candidates | std::views::take(2 * kTargetsAhead)) {
           touch(targets_.symbols(candidate.target));
           touch(&targets_.lengths()[candidate.target]);
         }
@@ -160,8 +177,15 @@ class DeletionIndex final : public Index {
                std::vector<Candidate>& found) const {
     if (candidates.empty()) return;
     const cpu::ShortPattern pattern(scheme_, query);
-    for (const Candidate& candidate : candidates) {
-      found.push_back({pattern.distance(symbols_of(targets_, candidate.target)), candidate.target});
+    const auto target = [&](size_t k) { return candidates[k].target; };
+    for (size_t k = 0; k < candidates.size(); ++k) {
+      // find() has fetched only the first targets, since a long list would not stay in the cache.
+      if (k + 2 * kTargetsAhead < candidates.size()) {
+        prefetch(&targets_.offsets()[target(k + 2 * kTargetsAhead)]);
+        prefetch(&targets_.lengths()[target(k + 2 * kTargetsAhead)]);
+      }
+      if (k + kTargetsAhead < candidates.size()) prefetch(targets_.symbols(target(k + kTargetsAhead)));
+      found.push_back({pattern.distance(symbols_of(targets_, target(k))), target(k)});
     }
   }
 
@@ -172,7 +196,7 @@ class DeletionIndex final : public Index {
 
   void hash(std::span<const uint8_t> symbols, int deletions, Buffer<uint64_t>& keys) const {
     if (deletions < 0 || !can_hash(symbols)) return keys.clear();
-    const Variants variants(symbols, deletions, keys);
+    kHashVariants[deletions](symbols, keys);
   }
 
   Scheme scheme_;

@@ -11,7 +11,7 @@ uint32_t bit_of(size_t bucket) { return 1U << bucket % 32; }
 }  // namespace
 
 SharedKeys::SharedKeys(const Postings& postings, uint32_t records, const ForEach& for_each)
-    : postings_(postings), words_(records) {
+    : postings_(postings), words_(records, 0) {
   constexpr size_t kTasks = 64;
   constexpr int kComparedBits = 12;
   const Postings::Reader reader = postings.reader();

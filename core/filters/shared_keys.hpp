@@ -21,7 +21,7 @@ class SharedKeys {
 
  private:
   const Postings& postings_;
-  std::vector<uint32_t> words_;  ///< A key's bit is chosen by its bucket.
+  Buffer<uint32_t> words_;  ///< A key's bit is chosen by its bucket.
 };
 
 }  // namespace pairwave
