@@ -89,8 +89,8 @@ class SequenceSet {
 
   Buffer<uint8_t> bytes_;
   size_t end_ = 0;
-  std::vector<uint64_t> offsets_;
-  std::vector<int> lengths_;
+  Buffer<uint64_t> offsets_;
+  Buffer<int> lengths_;
   std::vector<uint32_t> longest_first_;  ///< All indices, sorted once by hold().
   bool held_ = false;
   Lifetime lifetime_;

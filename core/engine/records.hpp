@@ -42,8 +42,9 @@ class StringList {
   }
 
  private:
-  std::string bytes_;
-  std::vector<size_t> ends_ = {0};
+  // Rows read their targets' names in no order, which is faster from huge pages.
+  std::basic_string<char, std::char_traits<char>, RawAllocator<char>> bytes_;
+  Buffer<size_t> ends_ = {0};
 };
 
 /// For letters, which take a byte each. Tokens need Records::symbols().

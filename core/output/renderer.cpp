@@ -20,18 +20,24 @@ size_t mean_name(const Records& records) {
   return records.names.bytes_of(0, records.size()) / std::max<size_t>(1, records.size());
 }
 
-/// Among very many targets, each row would wait for its target's name to come from memory.
-void prefetch_targets(const Results& results, std::span<const QuerySlot> slots) {
+/// Among very many targets, each row would wait for its target's name to come from memory. This fetches the names for
+/// the first few slots, since more would not stay in the cache, and returns how many slots those are.
+size_t prefetch_targets(const Results& results, std::span<const QuerySlot> slots) {
   constexpr size_t kTargetsInCache = size_t{1} << 16;
   constexpr size_t kMaxScatteredPairs = 1024;
-  if (!results.database || results.targets->size() <= kTargetsInCache) return;
-  for (const QuerySlot& slot : slots) {
-    if (slot.end - slot.begin > kMaxScatteredPairs) continue;
-    for (const ScoredPair& pair : results.pairs_of(slot)) {
+  constexpr size_t kPairsAtOnce = 64;
+  if (!results.database || results.targets->size() <= kTargetsInCache) return slots.size();
+  size_t count = 0;
+  for (size_t pairs = 0; count < slots.size() && pairs < kPairsAtOnce; ++count) {
+    const std::span<const ScoredPair> own = results.pairs_of(slots[count]);
+    pairs += std::max<size_t>(1, own.size());
+    if (own.size() > kMaxScatteredPairs) continue;
+    for (const ScoredPair& pair : own) {
       touch(results.targets->names[pair.target].data());
       touch(&results.targets->sequences.lengths()[pair.target]);
     }
   }
+  return count;
 }
 
 }  // namespace
@@ -49,7 +55,6 @@ void Renderer::render(const Results& results, const Write& write) {
     return Stretch{start, next, &passages_[taken++ % passages_.size()]};
   };
   const auto print = [&](Stretch stretch) {
-    prefetch_targets(results, results.slots.subspan(stretch.next.slot, stretch.end.slot - stretch.next.slot));
     fill(results, stretch);
     return stretch;
   };
@@ -91,7 +96,9 @@ void Renderer::fill(const Results& results, Stretch& stretch) const {
   const size_t largest_row =
       kBytesOfNumbers + kMostBytesPerByte * (results.queries->largest + results.targets->largest);
   const size_t safe_rows = std::max<size_t>(1, kFullPassage / largest_row);
+  size_t fetched = stretch.next.slot;
   for (Place& next = stretch.next; next < stretch.end && passage.text.size() < kFullPassage;) {
+    if (next.slot == fetched) fetched += prefetch_targets(results, results.slots.subspan(fetched));
     const QuerySlot& slot = results.slots[next.slot];
     const size_t last = next.slot == stretch.end.slot ? stretch.end.pair : slot.end - slot.begin;
     const QueryResults query = {results, slot,
