@@ -2,6 +2,9 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <bit>
+
 namespace pairwave {
 namespace {
 
@@ -9,7 +12,9 @@ constexpr size_t kVectorBytes = 64;
 constexpr size_t kHugePageBytes = size_t{2} << 20;
 
 std::align_val_t alignment_for(size_t bytes) {
-  return std::align_val_t{bytes < kHugePageBytes ? kVectorBytes : kHugePageBytes};
+  if (bytes >= kHugePageBytes) return std::align_val_t{kHugePageBytes};
+  // No vector is wider than its block. That lets tiny blocks take malloc's fast path.
+  return std::align_val_t{std::clamp(std::bit_floor(bytes), alignof(std::max_align_t), kVectorBytes)};
 }
 
 }  // namespace
