@@ -1,5 +1,7 @@
+#include <cerrno>
 #include <chrono>
 #include <cstdlib>
+#include <filesystem>
 #include <numeric>
 #include <thread>
 
@@ -108,6 +110,8 @@ TEST_P(CancelledKernels, InTheTracebackOfOnePair) {
 // A kernel's first launch could hold up the request (see load_kernels()). Only a new process has launched none yet.
 TEST_P(CancelledKernels, InAGpusFirstCall) {
   if (GetParam().contender.kind != Contender::Kind::gpu) GTEST_SKIP() << "Only a GPU loads its kernels late.";
+  if (!std::filesystem::is_regular_file(program_invocation_name))
+    GTEST_SKIP() << "GoogleTest can start this program again only if it was called by its path.";
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto first_call = [] {
     expect_cancelled(1, trace_huge_pair);
