@@ -39,11 +39,15 @@ class CancelledKernels : public EveryBackend {
   }
 
   /// The score is made up, and so low that the band is the whole matrix. The traceback never gets far enough to notice.
-  static void trace_huge_pair(Backend& backend) {
+  static void expect_traceback_cancelled(int threads) {
+    // Making the pair takes longer than the pause, so it must come first.
+    const Sides sides = {&huge_pair(), &huge_pair()};
     const Scheme scheme = scheme_of(rules());
     const Hit pair = {0, 1, 1 + 2 * scheme.left_score(huge_pair().length(0))};
-    Alignments alignments;
-    backend.align({&huge_pair(), &huge_pair()}, Selection(scheme, {}), {&pair, 1}, true, alignments);
+    expect_cancelled(threads, [&](Backend& backend) {
+      Alignments alignments;
+      backend.align(sides, Selection(scheme, {}), {&pair, 1}, true, alignments);
+    });
   }
 };
 
@@ -104,7 +108,7 @@ TEST_P(CancelledKernels, InAListOfLongPairs) {
 }
 
 TEST_P(CancelledKernels, InTheTracebackOfOnePair) {
-  for (const int threads : {1, 3}) expect_cancelled(threads, trace_huge_pair);
+  for (const int threads : {1, 3}) expect_traceback_cancelled(threads);
 }
 
 // A kernel's first launch could hold up the request (see load_kernels()). Only a new process has launched none yet.
@@ -114,7 +118,7 @@ TEST_P(CancelledKernels, InAGpusFirstCall) {
     GTEST_SKIP() << "GoogleTest can start this program again only if it was called by its path.";
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto first_call = [] {
-    expect_cancelled(1, trace_huge_pair);
+    expect_traceback_cancelled(1);
     std::_Exit(HasFailure() ? 1 : 0);
   };
   EXPECT_EXIT(first_call(), testing::ExitedWithCode(0), "");
