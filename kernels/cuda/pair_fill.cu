@@ -229,7 +229,7 @@ StripShape strip_shape(const Scheme& scheme) {
 }
 
 void load_fill_kernels(const Scheme& scheme) {
-  with_strip(scheme, []<class Strip>() { load_kernels(fill_strips<Strip, false>, fill_strips<Strip, true>); });
+  with_strip(scheme, [&]<class Strip>() { load_kernels(fill_strips<Strip, false>, fill_strips<Strip, true>); });
 }
 
 void launch_fill(const Scheme& scheme, const PairLaunch& launch, bool record, cudaStream_t stream) {
