@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pairwave VERSION 0.2.0 DESCRIPTION "Exact comparison of many sequence pairs, on a GPU or on CPU vector units"
+project(pairwave VERSION 0.3.0 DESCRIPTION "Exact comparison of many sequence pairs, on a GPU or on CPU vector units"
         LANGUAGES CXX)
 
 option(PAIRWAVE_CUDA "Build the GPU backend" ON)

@@ -91,7 +91,7 @@ class Backend {
   /// Appends, in any order, the pairs whose score passes. Gives up, and returns false, if more than `limit` do.
   virtual bool score(const Rectangle& rectangle, const Selection& selection, size_t limit, Hits& hits) = 0;
 
-  /// Sets each pair's score, or kRejected if it does not pass.
+  /// Sets each pair's score, or kRejected if it does not pass. The score that a pair comes with is a floor of its own.
   virtual void score(const Sides& sides, const Selection& selection, std::span<Hit> pairs) = 0;
 
   /// Appends an alignment for each scored pair and, with `cigars`, the runs of those that are selected. A pair that

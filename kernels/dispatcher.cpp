@@ -151,7 +151,8 @@ void Dispatcher::score_with(const ScorePairs& kernel, const Sides& sides, const 
   };
 
   for (Hit& hit : pairs) {
-    const int floor = selection.score_floor(sides.queries->length(hit.query), sides.targets->length(hit.target));
+    const int floor =
+        greater(hit.score, selection.score_floor(sides.queries->length(hit.query), sides.targets->length(hit.target)));
     const Pair pair = orient(sides, addresses, hit, floor);
     hit.score = kRejected;
     if (!pair_scheme_.can_align(pair.m, pair.n)) continue;

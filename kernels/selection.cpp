@@ -16,7 +16,8 @@ int64_t rounded_up(const Fraction& value) { return value.top / value.bottom + (v
 /// Whether scores alone tell a query's best pairs. They do not if a high-scoring pair may yet fail on its alignment.
 bool scores_decide_top(const Scheme& scheme, const SelectionOptions& options) {
   return options.top_by != Rank::identity && !options.min_identity && !options.min_query_coverage &&
-         !options.min_target_coverage && (scheme.bit_parallel() || !options.max_distance);
+         !options.min_target_coverage && !options.min_length && !options.max_snps &&
+         (scheme.bit_parallel() || !options.max_distance);
 }
 
 }  // namespace
@@ -34,7 +35,6 @@ Selection::Selection(const Scheme& scheme, const SelectionOptions& options, Iden
       identity_(identity),
       rank_(options.top_by.value_or(Rank::score)),
       top_(scores_decide_top(scheme, options) ? options.top.value_or(0) : 0) {
-  if (min_score_ > kRejected) add({.constant = static_cast<double>(min_score_)});
   if (mode_ == Mode::lcs) {
     add_lcs_floors();
   } else if (mode_ == Mode::edit) {

@@ -42,9 +42,15 @@ class Selection {
   /// left to the caller. So is `top`, if the best pairs cannot be told before their alignments are known.
   Selection(const Scheme& scheme, const SelectionOptions& options, Identity identity = Identity::columns);
 
+  /// Gives the pairs that have a sequence under `length` letters a lowest score of their own.
+  void ease_for_short_pairs(int length, int min_score) {
+    short_length_ = length;
+    min_score_of_short_ = min_score;
+  }
+
   /// If this is above zero, a device may drop a hit that is strictly worse than this many others of its query.
   [[nodiscard]] PAIRWAVE_PORTABLE int64_t top() const { return top_; }
-  [[nodiscard]] PAIRWAVE_PORTABLE bool bounds_scores() const { return floor_count_ > 0; }
+  [[nodiscard]] PAIRWAVE_PORTABLE bool bounds_scores() const { return floor_count_ > 0 || min_score_ > kRejected; }
 
   [[nodiscard]] PAIRWAVE_PORTABLE Fraction similarity(int m, int n, int score) const {
     return similarity_of(mode_, free_query_, free_target_, m, n, score);
@@ -53,7 +59,7 @@ class Selection {
   /// The pair's floor: no pair of these lengths with a lower score is selected. Kernels use it to skip pairs and to
   /// narrow bands. It only prunes, so a pair that reaches it must still pass the exact tests below.
   [[nodiscard]] PAIRWAVE_PORTABLE int score_floor(int m, int n) const {
-    double floor = kRejected;
+    auto floor = static_cast<double>(min_score(m, n));
     for (int k = 0; k < floor_count_; ++k) {
       const Floor& f = floors_[k];
       floor = greater(floor, f.constant + f.per_query * m + f.per_target * n + f.per_shorter * lesser(m, n));
@@ -63,7 +69,7 @@ class Selection {
 
   /// The exact test of every threshold that the score decides.
   [[nodiscard]] PAIRWAVE_PORTABLE bool keeps_score(int m, int n, int score) const {
-    if (score == kRejected || score < min_score_) return false;
+    if (score == kRejected || score < min_score(m, n)) return false;
     if (mode_ == Mode::global || mode_ == Mode::local || floor_count_ == 0) return true;
     return distance_of(mode_, m, n, score) <= max_distance_ && !(similarity(m, n, score) < min_similarity_);
   }
@@ -98,6 +104,9 @@ class Selection {
     return static_cast<int>(clamped<double>(ceil(floor - kRoundingAllowance), kRejected, kUnknown));
   }
 
+  [[nodiscard]] PAIRWAVE_PORTABLE int64_t min_score(int m, int n) const {
+    return lesser(m, n) < short_length_ ? min_score_of_short_ : min_score_;
+  }
   void add_lcs_floors();
   void add_edit_floors();
   void add_hamming_floors();
@@ -105,6 +114,8 @@ class Selection {
   void add(const Floor& floor) { floors_[floor_count_++] = floor; }
 
   int64_t min_score_ = kRejected;
+  int short_length_ = 0;
+  int min_score_of_short_ = kRejected;
   int64_t max_distance_ = INT64_MAX;
   Fraction min_similarity_;
   Fraction min_identity_;

@@ -18,6 +18,11 @@ class ByStrand final : public Backend {
              Alignments& alignments) override {
     of(sides).align(sides, selection, hits, cigars, alignments);
   }
+  bool try_score_and_align(const Sides& sides, const Selection& selection, std::span<Hit> pairs, bool cigars,
+                           Alignments& alignments) override {
+    return of(sides).try_score_and_align(sides, selection, pairs, cigars, alignments);
+  }
+  bool prefers_one_pass(const Rectangle& rectangle) override { return of(rectangle.sides).prefers_one_pass(rectangle); }
 
   [[nodiscard]] Activity activity() const override {
     Activity both = plus_->activity();

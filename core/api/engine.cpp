@@ -1,51 +1,25 @@
 // The public Engine connects sequences in memory to the engine, and the engine to a callback.
 #include "pairwave/engine.hpp"
 
+#include <cmath>
+
 #include "core/engine/compare.hpp"
+#include "core/engine/incomparables.hpp"
 #include "core/filters/kept_indexes.hpp"
 #include "core/input/encoder.hpp"
+#include "core/input/survey.hpp"
 #include "core/input/texts.hpp"
-#include "core/options/scoring_of.hpp"
+#include "core/options/settings.hpp"
 #include "core/output/text.hpp"
-#include "core/scoring/low_complexity.hpp"
 
 namespace pairwave {
-
-namespace {
-
-Records low_complexity_masked(const Records& records, AlphabetKind alphabet) {
-  Records masked{
-      .origin = records.origin, .names = records.names, .residues = records.residues, .largest = records.largest};
-  for (uint32_t k = 0; k < records.size(); ++k) {
-    const std::span symbols(masked.sequences.open(records.length(k)), records.length(k));
-    std::copy_n(records.sequences.symbols(k), symbols.size(), symbols.begin());
-    mask_low_complexity(symbols, alphabet);
-    masked.sequences.close(records.length(k), symbols.size());
-  }
-  masked.sequences.hold();
-  return masked;
-}
-
-}  // namespace
 
 struct Sequences::Data {
   const void* engine = nullptr;
   AlphabetKind alphabet = AlphabetKind::dna;
   Records records;
   std::once_flag reversed;
-  std::once_flag masking;
-  std::unique_ptr<Data> masked;
   mutable KeptIndexes indexes;
-
-  /// The sequences as a comparison with that mask reads them. They are made once, when they are first needed.
-  Data& under(Mask mask) {
-    if (mask == Mask::lowercase)
-      throw UsageError("--mask lowercase needs files; encoded sequences have no letter case");
-    if (mask == Mask::none) return *this;
-    std::call_once(
-        masking, [&] { masked = std::make_unique<Data>(engine, alphabet, low_complexity_masked(records, alphabet)); });
-    return *masked;
-  }
 };
 
 size_t Sequences::size() const { return data_->records.size(); }
@@ -53,6 +27,9 @@ size_t Sequences::size() const { return data_->records.size(); }
 namespace {
 
 PairResult plain(const Result& result, Detail detail) {
+  if (!result.comparable()) {
+    return {.query = result.query_index(), .target = result.target_index(), .score = NAN, .comparable = false};
+  }
   PairResult pair = {result.query_index(), result.target_index(), result.score().value(), result.reverse()};
   if (detail == Detail::score) return pair;
   const Alignment a = result.alignment();
@@ -96,18 +73,15 @@ class Engine::State {
     data.records.sequences.hold();
   }
 
-  void compare(Command command, Sequences::Data& given_queries, Sequences::Data& given_targets,
-               const Comparison& comparison, const OnResults& on_results, std::stop_token stop) {
-    if (given_queries.engine != this || given_targets.engine != this)
-      throw UsageError("another engine encoded these sequences");
-    if (given_queries.alphabet != given_targets.alphabet)
-      throw UsageError("the queries and the targets have different alphabets");
-    const Scoring scoring = scoring_of({.command = command,
-                                        .input = {.alphabet = given_queries.alphabet},
-                                        .scoring = comparison.scoring,
-                                        .rows = comparison.selection});
-    Sequences::Data& queries = given_queries.under(mask_of(comparison.scoring));
-    const Sequences::Data& targets = given_targets.under(mask_of(comparison.scoring));
+  void compare(Command command, Sequences::Data& queries, const Sequences::Data& targets, const Comparison& comparison,
+               const OnResults& on_results, std::stop_token stop) {
+    if (queries.engine != this || targets.engine != this) throw UsageError("another engine encoded these sequences");
+    if (queries.alphabet != targets.alphabet) throw UsageError("the queries and the targets have different alphabets");
+    if (comparison.scoring.mask == Mask::lowercase)
+      throw UsageError("--mask lowercase needs files; encoded sequences have no letter case");
+    const Settings settings = settings_for(
+        {.command = command, .scoring = comparison.scoring, .rows = comparison.selection}, queries, targets, stop);
+    const Scoring& scoring = settings.scoring;
     for (const Records* records : {&std::as_const(queries.records), &targets.records}) {
       require_scored_letters(*records, scoring.alphabet);
     }
@@ -127,17 +101,34 @@ class Engine::State {
       pairs *= pairs / 2;
     }
 
-    Request request = {.selection = comparison.selection,
+    Incomparables incomparables;
+    Request request = {.criteria = settings.criteria(),
                        .detail = comparison.detail,
                        .stop = std::move(stop),
-                       .kept = &targets.indexes};
+                       .kept = &targets.indexes,
+                       .incomparables = &incomparables};
     request.expected_cells =
         expected_cells(scoring, request, pairs, queries.records.mean_length(), targets.records.mean_length());
     pairwave::compare(context_, *planner, request,
                       [&](const Results& results) { pass_on(results, comparison.detail, on_results); });
+    const double weight =
+        command == Command::cross ? 1.0 * targets.records.size() / std::max(1U, queries.records.size()) : 1;
+    if (const std::string text = incomparables.describe(weight); !text.empty()) context_.warn()(text);
   }
 
  private:
+  Settings settings_for(const Job& job, const Sequences::Data& queries, const Sequences::Data& targets,
+                        const std::stop_token& stop) {
+    Settings settings = settle(job, {queries.alphabet});
+    if (!settings.orientation_matters) return settings;
+    SequenceSet first_queries;
+    if (job.command == Command::cross)
+      first_queries.append(queries.records.sequences, 0, std::min<size_t>(Survey::kRecords, queries.records.size()));
+    if (!targets.indexes.orientation(targets.records.sequences, context_.for_each(stop)).is_mixed_with(first_queries))
+      return settings;
+    return settle(job, {.alphabet = queries.alphabet, .mixed_orientation = true});
+  }
+
   static void pass_on(const Results& results, Detail detail, const OnResults& on_results) {
     constexpr size_t kPairsPerCall = 4096;
     std::vector<PairResult> pairs;

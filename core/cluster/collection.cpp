@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/engine/results.hpp"
+#include "core/engine/segments.hpp"
 #include "kernels/prefetch.hpp"
 
 namespace pairwave::cluster {
@@ -26,6 +27,7 @@ void gather(const Records& from, std::span<const uint32_t> indices, Records& to)
     }
     for (const uint32_t index : group) {
       to.names.add(from.names[index]);
+      to.lowercase.append(from.lowercase, index, index + 1);
       to.sequences.add({from.sequences.symbols(index), from.sequences.bytes_of(index, index + 1)}, from.length(index));
     }
   }
@@ -45,10 +47,12 @@ void Collection::add(const Records& block, std::span<const uint64_t> abundances,
   }
   for (uint32_t k = 0; k < block.size(); ++k) {
     const std::span<const uint8_t> symbols = block.symbols(k, symbol_bytes_);
-    Slot& slot = slot_for(hashes[k], symbols);
+    Slot apart;
+    Slot& slot = is_comparable_with_itself(scoring_, symbols) ? slot_for(hashes[k], symbols) : apart;
     if (slot.sequence == Slot::kFree) {
       slot = {hashes[k], sequences_.size()};
       sequences_.names.add(block.names[k]);
+      sequences_.lowercase.append(block.lowercase, k, k + 1);
       sequences_.sequences.add(symbols, block.length(k));
       sequences_.residues += block.length(k);
       abundances_.push_back(0);

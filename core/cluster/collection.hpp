@@ -1,14 +1,16 @@
 #pragma once
 
 #include "core/engine/records.hpp"
+#include "core/scoring/scoring.hpp"
 #include "core/scoring/significance.hpp"
 
 namespace pairwave::cluster {
 
 /// The records that are to be clustered, dereplicated as they come: those with the same letters share one sequence.
+/// Failed samples are the exception, since they are not comparable even with their copies.
 class Collection {
  public:
-  Collection(size_t symbol_bytes, bool keep_headers) : symbol_bytes_(symbol_bytes), keeps_headers_(keep_headers) {}
+  Collection(const Scoring& scoring, bool keep_headers) : scoring_(scoring), keeps_headers_(keep_headers) {}
 
   /// Adds records with their abundances. `first_place` is that of the first one in its source.
   void add(const Records& block, std::span<const uint64_t> abundances, uint64_t first_place);
@@ -48,7 +50,8 @@ class Collection {
   void make_room(size_t sequences);
   Slot& slot_for(uint32_t hash, std::span<const uint8_t> symbols);
 
-  size_t symbol_bytes_;
+  const Scoring& scoring_;
+  size_t symbol_bytes_ = scoring_.alphabet.symbol_bytes();
   bool keeps_headers_;
   Records sequences_;
   Buffer<uint64_t> abundances_;

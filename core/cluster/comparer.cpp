@@ -23,14 +23,13 @@ class HeldList final : public PairList {
 
 }  // namespace
 
-Comparer::Comparer(Context& context, const Scoring& scoring, const Collection& collection,
-                   const SelectionOptions& thresholds, OnProgress on_progress, std::stop_token stop)
+Comparer::Comparer(Context& context, const Scoring& scoring, const Collection& collection, const Request& request,
+                   OnProgress on_progress)
     : context_(context),
       scoring_(scoring),
       collection_(collection),
-      thresholds_(thresholds),
-      on_progress_(std::move(on_progress)),
-      stop_(std::move(stop)) {
+      linking_{.criteria = request.criteria, .stop = request.stop, .incomparables = request.incomparables},
+      on_progress_(std::move(on_progress)) {
   // Even a job without a single pair names its device, and fails if that is missing.
   figures_.device = context.open_devices({.scheme = scoring.scheme, .stop = stop_})->report();
 }
@@ -46,8 +45,8 @@ void Comparer::cross(Sequences queries, Sequences targets, bool best_only, const
   const Records query_records = collection_.subset(queries);
   const Records target_records = collection_.subset(targets);
   HeldSource source(query_records);
-  Request request = {.selection = thresholds_};
-  if (best_only) request.selection.top = 1;
+  Request request = linking_;
+  if (best_only) request.criteria.options.top = 1;
   request.expected_cells = expected_cells(scoring_, request, 1, static_cast<double>(query_records.residues),
                                           static_cast<double>(target_records.residues));
   find_links(*plan_cross(scoring_, source, target_records), request, on_links);
@@ -59,11 +58,11 @@ void Comparer::all(Sequences sequences, const OnLinks& on_links,
   // The engine's query is the earlier record, so it gets them back to front.
   const Records records = queries_of(std::vector(sequences.rbegin(), sequences.rend()));
   const uint32_t last = records.size() - 1;
-  Request request = {.selection = thresholds_};
-  request.selection.top_by.reset();
+  Request request = linking_;
+  request.criteria.options.top_by.reset();
   const auto letters = static_cast<double>(records.residues);
   request.expected_cells = expected_cells(scoring_, request, 0.5, letters, letters);
-  if (joined) request.needless = [&](const ScoredPair& pair) { return joined(last - pair.query, last - pair.target); };
+  if (joined) request.needless = [&](uint32_t query, uint32_t target) { return joined(last - query, last - target); };
   find_links(*plan_all(scoring_, records, Shape::later), request, [&](std::span<Link> links) {
     for (Link& link : links) link = {last - link.query, last - link.target};
     on_links(links);
@@ -97,7 +96,7 @@ void Comparer::list(Records& queries, const Records& targets, std::span<const Pa
 
 void Comparer::find_links(Planner& planner, const Request& request,
                           const std::function<void(std::span<Link>)>& on_links) {
-  const Selector ranker(request.selection, scoring_, Detail::score);
+  const Selector ranker(request.criteria, scoring_, Detail::score);
   std::vector<Link> links;
   run(planner, request, [&](const Results& results) {
     links.clear();

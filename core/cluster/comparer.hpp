@@ -22,14 +22,14 @@ class Comparer {
   /// Gets the pairs that have been compared, and the share of the job that is done.
   using OnProgress = std::function<void(uint64_t pairs, double share)>;
 
-  /// It keeps references to the first three.
-  Comparer(Context& context, const Scoring& scoring, const Collection& collection, const SelectionOptions& thresholds,
-           OnProgress on_progress, std::stop_token stop);
+  /// It keeps references to the first three. The request has what all comparisons share.
+  Comparer(Context& context, const Scoring& scoring, const Collection& collection, const Request& request,
+           OnProgress on_progress);
 
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] const Scoring& scoring() const { return scoring_; }
   [[nodiscard]] const Collection& collection() const { return collection_; }
-  [[nodiscard]] const SelectionOptions& thresholds() const { return thresholds_; }
+  [[nodiscard]] const SelectionOptions& thresholds() const { return linking_.criteria.options; }
   [[nodiscard]] const Figures& figures() const { return figures_; }
 
   /// Tells what share of the job the next comparison is.
@@ -53,9 +53,9 @@ class Comparer {
   Context& context_;
   const Scoring& scoring_;
   const Collection& collection_;
-  SelectionOptions thresholds_;
+  Request linking_;
   OnProgress on_progress_;
-  std::stop_token stop_;
+  std::stop_token stop_ = linking_.stop;
   Figures figures_;
   double done_ = 0;
   double step_ = 0;

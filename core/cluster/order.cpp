@@ -44,10 +44,10 @@ std::vector<uint32_t> in_order(const Collection& collection, const Alphabet& alp
   tbb::parallel_sort(keys.begin(), keys.end(), [&](const Key& a, const Key& b) {
     if (const auto ranked = a.ranks <=> b.ranks; std::is_neq(ranked) || a.sequence == b.sequence)
       return std::is_lt(ranked);
-    // Distinct sequences of one length differ somewhere.
     const std::span<const uint8_t> first = records.symbols(a.sequence, width);
     const std::span<const uint8_t> second = records.symbols(b.sequence, width);
     const auto at = static_cast<int>((std::ranges::mismatch(first, second).in1 - first.begin()) / width);
+    if (at == records.length(a.sequence)) return a.sequence < b.sequence;
     return alphabet.spell(first.data(), at) < alphabet.spell(second.data(), at);
   });
   std::ranges::transform(keys, sequences.begin(), &Key::sequence);

@@ -25,12 +25,15 @@ struct Batch {
   /// Its slots are the ones in hand. That is all of the batch's, unless their hits turn out not to fit in memory. Then
   /// the batch goes round again for the rest.
   Results results;
-  std::array<Hits, 2> hits;  ///< By strand.
-  Buffer<int> scores;        ///< Working memory for putting the hits in order.
+  bool listed = false;       ///< The pairs in hand have been scored one by one, and are in their places already.
+  std::array<Hits, 2> hits;  ///< Otherwise: what rectangles have given, by strand,
+  Buffer<ScoredPair> found;  ///< and what the filters' leads have.
+  Buffer<Lead> leads;        ///< This and the next are working memory.
+  Buffer<int> scores;
   size_t hits_found = 0;
   uint64_t candidates = 0;  ///< The pairs in hand that reached a kernel of the chosen mode.
-  bool aligned = false;     ///< The pass that scored the pairs in hand has aligned them too.
 
+  [[nodiscard]] size_t hit_count() const { return std::max(hits[0].size(), hits[1].size()) + found.size(); }
   [[nodiscard]] bool first_round() const { return results.slots.data() == slots.data(); }
   /// Takes the next slots in hand, or returns false if there are none.
   bool next_round() {

@@ -1,8 +1,8 @@
 // The pipeline. The steps in capitals occupy a device, and the others run on the pool's threads.
 //
-//   ┌─► plan ─► complete ─► SCORE ─► rank ─► ALIGN ─► sift ─► deliver ─┐
-//   │                         ▲                                        │
-//   └─────── finished ────────┴── the rest of a batch that did not fit ┘
+//   ┌─► plan ─► complete ─► SCORE ─► rank ─► EXAMINE ─► sift ─► deliver ─┐
+//   │                         ▲                                          │
+//   └─────── finished ────────┴── the rest of a batch that did not fit ──┘
 #include "core/engine/compare.hpp"
 
 #include <tbb/flow_graph.h>
@@ -21,16 +21,15 @@ namespace flow = tbb::flow;
 
 class Pipeline {
  public:
-  Pipeline(Context& context, Planner& planner, Devices& devices, const Selector& selector, FilterPlan* filters,
-           const Request& request, const Consumer& consumer)
+  Pipeline(Context& context, Planner& planner, Devices& devices, const Steps& steps, const Request& request,
+           const Consumer& consumer)
       : context_(context),
         planner_(planner),
         devices_(devices),
         consumer_(consumer),
         stop_(request.stop),
         database_(request.database),
-        selector_(selector),
-        filters_(filters),
+        steps_(steps),
         verifier_(
             static_cast<size_t>(std::ceil(request.verified_share * static_cast<double>(context.options().verify))),
             selector_, request.stop),
@@ -42,7 +41,7 @@ class Pipeline {
     const int64_t top = selector_.selection().top();
     if (top > 0 && devices.description().kind == "gpu") limits_.hits_per_query = top;
     flow::make_edge(score_, rank_);
-    flow::make_edge(align_, sift_);
+    flow::make_edge(examine_, sift_);
   }
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
@@ -55,7 +54,7 @@ class Pipeline {
     graph_.wait_for_all();
     if (error_) std::rethrow_exception(error_);
     figures_.verified = verifier_.check(context_.warn());
-    figures_.device = devices_.report(filters_ != nullptr ? filters_->bound_devices() : nullptr);
+    figures_.device = devices_.report(steps_.filters != nullptr ? steps_.filters->bound_devices() : nullptr);
     return figures_;
   }
 
@@ -128,24 +127,24 @@ class Pipeline {
     score_.try_put(batch);
   }
 
-  void score(Batch& batch, Backend& backend) const { pairwave::score(batch, selector_, filters_, backend); }
-  void align(Batch& batch, Backend& backend) const { pairwave::align(batch, selector_, backend); }
+  void score(Batch& batch, Backend& backend) const { steps_.score(batch, backend); }
+  void examine(Batch& batch, Backend& backend) const { steps_.examine(batch, backend); }
 
   void rank(Batch* batch) {
-    // Listed pairs have been ranked and aligned already.
+    // Listed pairs have been ranked and examined already.
     if (batch->shape) {
-      pairwave::rank(*batch, selector_);
+      steps_.rank(*batch);
       planner_.learn(batch->pairs_in_hand(), batch->hits_found);
     }
-    if (batch->shape && batch->results.traced) {
-      align_.try_put(batch);
+    if (batch->shape && steps_.examines()) {
+      examine_.try_put(batch);
     } else {
       sift(batch);
     }
   }
 
   void sift(Batch* batch) {
-    pairwave::sift(*batch, selector_);
+    steps_.sift(*batch);
     deliver_.try_put(batch);
   }
 
@@ -178,8 +177,8 @@ class Pipeline {
   const Consumer& consumer_;
   std::stop_token stop_;
   std::optional<Database> database_;
-  const Selector& selector_;
-  FilterPlan* filters_;
+  const Steps& steps_;
+  const Selector& selector_ = steps_.selector;
   Verifier verifier_;
   BatchLimits limits_;
   std::atomic<bool> failed_ = false;
@@ -201,7 +200,7 @@ class Pipeline {
   HostNode complete_ = on_host(flow::unlimited, &Pipeline::complete);
   DeviceNode score_ = on_device(&Pipeline::score, &Pipeline::rank_);
   HostNode rank_ = on_host(flow::unlimited, &Pipeline::rank);
-  DeviceNode align_ = on_device(&Pipeline::align, &Pipeline::sift_);
+  DeviceNode examine_ = on_device(&Pipeline::examine, &Pipeline::sift_);
   HostNode sift_ = on_host(flow::unlimited, &Pipeline::sift);
   HostNode deliver_ = on_host(flow::serial, &Pipeline::deliver);
 };
@@ -210,7 +209,7 @@ class Pipeline {
 
 Figures compare(Context& context, Planner& planner, const Request& request, const Consumer& consumer) {
   const Scoring& scoring = planner.scoring();
-  Selector selector(request.selection, scoring, request.detail, request.ties);
+  Selector selector(request.criteria, scoring, request.detail, request.ties);
   // The verifier would take a skipped pair for a lost one.
   if (!context.options().exhaustive && context.options().verify == 0) selector.skip(request.needless);
   std::optional<FilterPlan> filters;
@@ -227,22 +226,24 @@ Figures compare(Context& context, Planner& planner, const Request& request, cons
   const double cells = cpu_is_faster ? 0 : request.expected_cells * (filters ? filters->share() : 1);
   const bool listed = planner.lists_pairs() || selector.detail() != Detail::score;
   const std::unique_ptr<Devices> devices = context.open_devices({scoring.scheme, cells, listed, request.stop});
-  if (filters) filters->adapt(devices->description());
+  if (filters) filters->adapt(*devices);
   if (filters && filters->drops_pairs()) selector.expect_few_hits();
-  return context.pool().execute([&] {
-    return Pipeline(context, planner, *devices, selector, filters ? &*filters : nullptr, request, consumer).run();
-  });
+  const ForEach for_each = context.for_each(request.stop);
+  const auto open_alike = [&](const Scheme& scheme) { return context.open_like(*devices, scheme, request.stop); };
+  const Prover prover(scoring, selector, for_each, open_alike, request.incomparables);
+  const Steps steps = {selector, prover, for_each, filters ? &*filters : nullptr};
+  return context.pool().execute([&] { return Pipeline(context, planner, *devices, steps, request, consumer).run(); });
 }
 
 bool may_need_no_gpu(const Scoring& scoring, const Request& request, const RunOptions& options) {
   return !options.exhaustive && scoring.scheme.bit_parallel() &&
-         Selector(request.selection, scoring, request.detail).sparse();
+         Selector(request.criteria, scoring, request.detail).sparse();
 }
 
 double expected_cells(const Scoring& scoring, const Request& request, double pairs, double query_length,
                       double target_length) {
   constexpr double kPassesOfATraceback = 3;
-  const bool traced = Selector(request.selection, scoring, request.detail).detail() != Detail::score;
+  const bool traced = Selector(request.criteria, scoring, request.detail).detail() != Detail::score;
   return scoring.strands() * (traced ? kPassesOfATraceback : 1) * pairs * query_length * target_length;
 }
 

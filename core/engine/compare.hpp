@@ -6,6 +6,7 @@
 
 namespace pairwave {
 
+class Incomparables;
 class KeptIndexes;
 
 /// Gets each batch's results, in order. Calls never overlap, and run in the context's pool, so a consumer may use TBB.
@@ -14,7 +15,7 @@ using Consumer = std::function<void(const Results&)>;
 
 /// What to find out about a planner's pairs.
 struct Request {
-  SelectionOptions selection;
+  Criteria criteria;
   Detail detail = Detail::score;  ///< What the consumer reads. The selection may need more.
   bool ties = false;              ///< QuerySlot::tied must also count the pairs that are not among the top.
   double expected_cells = 0;      ///< Decides whether a GPU repays its start-up.
@@ -24,6 +25,7 @@ struct Request {
   double verified_share = 1;         ///< Of the pairs that the context verifies for a job.
   Needless needless;
   KeptIndexes* kept = nullptr;  ///< Of the targets, if they serve later comparisons too.
+  Incomparables* incomparables = nullptr;
 };
 
 /// What a comparison did.

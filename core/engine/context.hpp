@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/engine/devices.hpp"
+#include "core/engine/for_each.hpp"
 #include "core/engine/resources.hpp"
 #include "core/engine/thread_pool.hpp"
 
@@ -48,6 +49,11 @@ class Context {
   /// remaining tasks, and throws Cancelled.
   void for_each(const std::stop_token& stop, size_t count, const std::function<void(size_t)>& task);
 
+  /// The same as a value. It must not outlive the context.
+  [[nodiscard]] ForEach for_each(const std::stop_token& stop) {
+    return [this, stop](size_t count, const std::function<void(size_t)>& task) { for_each(stop, count, task); };
+  }
+
   [[nodiscard]] bool insists_on_gpu() const { return options_.device == DeviceKind::gpu || options_.block_per_pair; }
   /// A GPU takes as long to start as a large file takes to read. If the workload is going to need the GPUs, this starts
   /// them in the background, and returns true.
@@ -59,6 +65,10 @@ class Context {
   bool try_gpus(const Workload& workload, const std::function<void(const Gpus&)>& use);
   /// The backends for one comparison. They must not outlive the context.
   std::unique_ptr<Devices> open_devices(const Workload& workload);
+  /// Backends for another scheme, on the same kind of device.
+  std::unique_ptr<Devices> open_like(const Devices& devices, const Scheme& scheme, std::stop_token stop) {
+    return open_devices({scheme, devices.description().kind == "gpu" ? INFINITY : 0, false, std::move(stop)});
+  }
 
   /// The batches of all comparisons count against one budget. Each comparison may have one batch even without room.
   [[nodiscard]] bool has_room() const { return reserved_bytes_ < batch_budget_; }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/engine/messages.hpp"
+#include "core/engine/scorer.hpp"
 #include "core/engine/steps.hpp"
 #include "kernels/errors.hpp"
 
@@ -26,18 +27,6 @@ void for_each_slot(Batch& batch, Visit visit) {
 void keep(QuerySlot& slot, const Selector::Kept& kept) {
   slot.end = slot.begin + kept.count;
   slot.tied = slot.tied || kept.hides_tie;
-}
-
-void place_listed(Batch& batch) {
-  const auto& [forward, reverse] = batch.hits;
-  const std::span<QuerySlot> slots = batch.results.slots;
-  batch.results.pairs.resize(slots.size());
-  for (size_t k = 0; k < slots.size(); ++k) {
-    const bool flipped = !reverse.empty() && reverse[k].score > forward[k].score;
-    batch.results.pairs[k] = flipped ? on_strand(reverse[k], 1) : on_strand(forward[k], 0);
-    slots[k].begin = k;
-    slots[k].end = batch.results.pairs[k].score == kRejected ? k : k + 1;
-  }
 }
 
 /// Finds a query's slot.
@@ -102,7 +91,7 @@ void place_dense(Batch& batch) {
   for (uint32_t strand = by_target ? 1 : 0; strand < batch.hits.size(); ++strand) {
     for_each_hit(batch.hits.at(strand), [&](const Hit& hit) {
       ScoredPair& pair = batch.results.pairs[slots[hit.query].begin + batch.place_of(hit.query, hit.target)];
-      if (strand == 0 || hit.score > pair.score) pair = on_strand(hit, strand);
+      if (strand == 0 || is_better_view(on_strand(hit, strand), pair)) pair = on_strand(hit, strand);
     });
   }
 }
@@ -113,6 +102,7 @@ void place_sparse(Batch& batch) {
   for (const Hits& hits : batch.hits) {
     for (const Hit& hit : hits) ++slots[hit.query].end;
   }
+  for (const ScoredPair& pair : batch.found) ++slots[pair.query].end;
   size_t total = 0;
   for (QuerySlot& slot : batch.results.slots) {
     slot.begin = total;
@@ -122,29 +112,14 @@ void place_sparse(Batch& batch) {
   for (const uint32_t strand : {0, 1}) {
     for (const Hit& hit : batch.hits[strand]) batch.results.pairs[slots[hit.query].end++] = on_strand(hit, strand);
   }
+  for (const ScoredPair& pair : batch.found) batch.results.pairs[slots[pair.query].end++] = pair;
   for_each_slot(batch, [&](QuerySlot& slot) {
     const std::span<ScoredPair> pairs = batch.results.pairs_of(slot);
     std::ranges::sort(pairs, [](const ScoredPair& a, const ScoredPair& b) {
-      if (a.target != b.target) return a.target < b.target;
-      return a.score != b.score ? a.score > b.score : a.reverse < b.reverse;
+      return a.target != b.target ? a.target < b.target : is_better_view(a, b);
     });
     slot.end -= std::ranges::unique(pairs, {}, &ScoredPair::target).size();
   });
-}
-
-/// Replaces the hits with the pairs that are left, and tells each pair where its alignment will be.
-void list_for_tracing(Batch& batch) {
-  uint32_t next = 0;
-  for (const uint32_t strand : {0, 1}) {
-    batch.hits[strand].clear();
-    for (const QuerySlot& slot : batch.results.slots) {
-      for (ScoredPair& pair : batch.results.pairs_of(slot)) {
-        if (pair.reverse != strand) continue;
-        pair.alignment = next++;
-        batch.hits[strand].push_back({pair.query, pair.target, pair.score});
-      }
-    }
-  }
 }
 
 [[noreturn]] void throw_lost_pair() {
@@ -154,8 +129,7 @@ void list_for_tracing(Batch& batch) {
 /// Without a threshold every pair has a score, so a device that skipped some work gives itself away.
 void require_every_hit(const Batch& batch) {
   for (const Hits& hits : std::span(batch.hits).first(batch.results.scoring->strands())) {
-    const bool unscored = !batch.shape && std::ranges::count(hits, kRejected, &Hit::score) > 0;
-    if (unscored || hits.size() != batch.pairs_in_hand()) throw_lost_pair();
+    if (hits.size() + batch.found.size() != batch.pairs_in_hand()) throw_lost_pair();
   }
 }
 
@@ -179,31 +153,42 @@ void require_every_pair(const Batch& batch) {
   }
 }
 
-void rank(Batch& batch, const Selector& selector) {
-  if (!selector.sparse() && batch.results.scoring->scheme.mode != Mode::hamming) require_every_hit(batch);
-  batch.hits_found = std::max(batch.hits[0].size(), batch.hits[1].size());
-  if (!batch.shape) {
-    place_listed(batch);
-  } else if (batch.hits[0].size() == batch.pairs_in_hand()) {
-    place_dense(batch);
+void Steps::rank(Batch& batch) const {
+  Results& results = batch.results;
+  const bool all_are_hits = !selector.sparse() && results.scoring->scheme.mode != Mode::hamming;
+  if (batch.listed) {
+    batch.hits_found = results.pairs.size();
+    if (std::ranges::count(results.pairs, kRejected, &ScoredPair::score) > 0) {
+      if (all_are_hits) throw_lost_pair();
+      for (QuerySlot& slot : results.slots) {
+        keep(slot,
+             {keep_if(results.pairs_of(slot), [](const ScoredPair& pair) { return pair.score != kRejected; }).size()});
+      }
+    }
   } else {
-    place_sparse(batch);
+    if (all_are_hits) require_every_hit(batch);
+    batch.hits_found = batch.hit_count();
+    batch.hits[0].size() == batch.pairs_in_hand() ? place_dense(batch) : place_sparse(batch);
   }
-  if (selector.sifts_scores()) {
-    for_each_slot(batch, [&](QuerySlot& slot) {
-      keep(slot, selector.sift_by_score(batch.results, batch.results.pairs_of(slot)));
-    });
-  }
-  batch.results.traced = selector.detail() != Detail::score;
-  if (batch.results.traced) list_for_tracing(batch);
+  if (!selector.sifts_scores()) return;
+  for_each_slot(batch, [&](QuerySlot& slot) { keep(slot, selector.sift_by_score(results, results.pairs_of(slot))); });
 }
 
-void sift(Batch& batch, const Selector& selector) {
+void Steps::sift(Batch& batch) const {
+  Results& results = batch.results;
   const bool finds_best = selector.detail() == Detail::cigar;
-  if (!selector.sifts_alignments() && !finds_best) return;
+  const bool judges = selector.needs_proof() || results.scoring->options.min_compared;
+  const bool ranks = selector.top() > 0 && !selector.ranks_by_score();
+  if (!judges && !ranks && !finds_best) return;
   for_each_slot(batch, [&](QuerySlot& slot) {
-    keep(slot, selector.sift_by_alignment(batch.results, batch.results.pairs_of(slot)));
-    const std::span<ScoredPair> pairs = batch.results.pairs_of(slot);
+    if (judges) {
+      const size_t end = std::exchange(slot.end, slot.begin);
+      for (size_t k = slot.begin; k < end; ++k) {
+        if (prover.judge(results, results.pairs[k])) results.pairs[slot.end++] = results.pairs[k];
+      }
+    }
+    if (ranks) keep(slot, selector.keep_best(results, results.pairs_of(slot)));
+    const std::span<ScoredPair> pairs = results.pairs_of(slot);
     if (!finds_best || pairs.empty()) return;
     slot.best = std::ranges::max_element(pairs, {}, &ScoredPair::score) - pairs.begin();
     slot.tied = slot.tied || std::ranges::count(pairs, pairs[slot.best].score, &ScoredPair::score) > 1;

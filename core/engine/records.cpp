@@ -22,11 +22,18 @@ void Records::append(const Records& other, size_t first, size_t last) {
   qualities.append(other.qualities, first, last);
   headers.append(other.headers, first, last);
   tags.append(other.tags, first, last);
+  lowercase.append(other.lowercase, first, last);
   if (!other.places.empty()) places.insert(places.end(), other.places.data() + first, other.places.data() + last);
   sequences.append(other.sequences, first, last);
   const std::span<const int> lengths = other.sequences.lengths().subspan(first, last - first);
   residues = std::accumulate(lengths.begin(), lengths.end(), residues);
   largest = std::max(largest, other.largest);
+}
+
+std::vector<Span> Records::lowercase_of(size_t index) const {
+  std::vector<Span> spans(lowercase[index].size() / sizeof(Span));
+  std::ranges::copy(lowercase[index], reinterpret_cast<char*>(spans.data()));
+  return spans;
 }
 
 void Records::add_reverse_complements() {
@@ -46,6 +53,7 @@ void Records::clear() {
   qualities.clear();
   headers.clear();
   tags.clear();
+  lowercase.clear();
   places.clear();
   memberships.clear();
   residues = 0;

@@ -52,6 +52,15 @@ inline std::span<const uint8_t> symbols_of(const SequenceSet& set, uint32_t inde
   return {set.symbols(index), static_cast<size_t>(set.length(index))};
 }
 
+/// The letters [first, last) of a sequence.
+struct Span {
+  int first = 0;
+  int last = 0;
+
+  [[nodiscard]] int size() const { return last - first; }
+  bool operator==(const Span&) const = default;
+};
+
 /// What a record is in its cluster.
 struct Membership {
   uint64_t cluster_size = 0;
@@ -64,6 +73,7 @@ struct Records {
   StringList names;
   SequenceSet sequences;
   SequenceSet reversed;  ///< The reverse complements, which queries have if both strands are compared.
+  StringList lowercase;  ///< The bytes of each record's Spans in lower case. It is in use only for that mask.
   // The engine only carries these along. Each is in use only if the source has it, and a consumer wants it.
   StringList qualities;
   StringList headers;
@@ -79,13 +89,15 @@ struct Records {
   [[nodiscard]] std::span<const uint8_t> symbols(size_t index, size_t symbol_bytes) const {
     return {sequences.symbols(index), length(index) * symbol_bytes};
   }
+  [[nodiscard]] std::vector<Span> lowercase_of(size_t index) const;
   [[nodiscard]] double mean_length() const { return static_cast<double>(residues) / std::max(1U, size()); }
   [[nodiscard]] const SequenceSet& strand(bool reverse) const { return reverse ? reversed : sequences; }
   /// What the records [first, last) take, without their reverse complements.
   [[nodiscard]] size_t bytes_of(size_t first, size_t last) const {
     constexpr size_t kOffsetAndLength = 12;
     return names.bytes_of(first, last) + qualities.bytes_of(first, last) + headers.bytes_of(first, last) +
-           tags.bytes_of(first, last) + sequences.bytes_of(first, last) + (last - first) * kOffsetAndLength;
+           tags.bytes_of(first, last) + lowercase.bytes_of(first, last) + sequences.bytes_of(first, last) +
+           (last - first) * kOffsetAndLength;
   }
   [[nodiscard]] size_t bytes() const { return bytes_of(0, size()) + reversed.bytes().size(); }
 

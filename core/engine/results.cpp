@@ -47,14 +47,6 @@ int Result::positives() const {
   return count;
 }
 
-int Result::snps() const {
-  int count = 0;
-  for_each_column([&](Op op, int i, int j) {
-    count += op == Op::mismatch && std::max(query_symbols()[i], target_symbols()[j]) < Alphabet::kPlainBases ? 1 : 0;
-  });
-  return count;
-}
-
 double Result::evalue() const {
   return scoring().significance.value().evalue(score().value(), query_length(), target_length(),
                                                results_.database.value_or(Database{target_length(), 1}));

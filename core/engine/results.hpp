@@ -16,13 +16,27 @@ enum class Fact : uint8_t { records, score, distance, extent, counts, identity, 
 /// The least work that gives the fact. In some modes, the score alone implies a few of them.
 Detail detail_for(Fact fact, const Scoring& scoring);
 
-/// A pair on its better strand, by the indices of its records in the batch.
+/// A pair on its better strand, by the indices of its records in the batch. A pair that is delivered with the score
+/// kRejected is not comparable.
 struct ScoredPair {
+  static constexpr uint32_t kMostAlignments = (1 << 28) - 1;
+
   uint32_t query;
   uint32_t target;
   int score;
-  uint32_t alignment : 31;  ///< An index into the batch's alignments, if it has any.
-  uint32_t reverse : 1;
+  uint32_t alignment : 28;  ///< Its number among the batch's alignments, from 1, or 0 while it has none.
+  uint32_t view : 3;        ///< 1 for the minus strand.
+  uint32_t proven : 1;      ///< It is known to pass every threshold, and the mask.
+};
+
+/// A pair that is worth scoring.
+struct Lead {
+  uint32_t query;
+  uint32_t target;
+  int ceiling = kUnknown;    ///< No strand scores higher.
+  int runner_up = kUnknown;  ///< No strand but the favourite scores higher.
+  uint8_t view = 0;          ///< The favourite.
+  bool has_rival = true;     ///< Another strand may pass the thresholds too.
 };
 
 /// A query of a batch, and where its selected pairs are. Where pairs are listed, each has a slot of its own.
@@ -57,8 +71,7 @@ struct Results {
   Numbering query_numbering;
   Numbering target_numbering;
   std::optional<Database> database;  ///< What an E-value counts. Without it, that is only the pair's own target.
-  bool traced = false;
-  bool lists_sites = false;  ///< The slots are for targets, not for queries.
+  bool lists_sites = false;          ///< The slots are for targets, not for queries.
   Alignments alignments;
   std::shared_ptr<BestWindows> best_windows;  ///< Null unless the pairs will be traced.
 
@@ -97,7 +110,7 @@ class Result {
   /// These two are for a record and its representative. Clusters are numbered from zero.
   [[nodiscard]] uint32_t cluster() const { return pair_.target; }
   [[nodiscard]] const Membership& membership() const { return results_.queries->memberships[pair_.query]; }
-  [[nodiscard]] bool reverse() const { return pair_.reverse != 0; }
+  [[nodiscard]] bool reverse() const { return pair_.view != 0; }
   [[nodiscard]] char strand() const { return reverse() ? '-' : '+'; }
   [[nodiscard]] const uint8_t* forward_query_symbols() const {
     return results_.queries->sequences.symbols(pair_.query);
@@ -108,6 +121,8 @@ class Result {
   }
   [[nodiscard]] const uint8_t* target_symbols() const { return results_.targets->sequences.symbols(pair_.target); }
 
+  /// If not, only the facts of its records hold.
+  [[nodiscard]] bool comparable() const { return pair_.score != kRejected; }
   [[nodiscard]] Fraction score() const { return {pair_.score, scoring().unit}; }
   [[nodiscard]] int64_t score_rounded_down() const { return pair_.score >> (scoring().unit - 1); }
   [[nodiscard]] Fraction similarity() const {
@@ -121,8 +136,10 @@ class Result {
 
   /// Along query_symbols(). Without a traceback, only the facts for which detail_for() asks none are right.
   [[nodiscard]] Alignment alignment() const {
-    return results_.traced ? results_.alignments.list[pair_.alignment] : implied_alignment();
+    return pair_.alignment > 0 ? results_.alignments.list[pair_.alignment - 1] : implied_alignment();
   }
+  /// Whether it places any letter of the query on the target.
+  [[nodiscard]] bool is_mapped() const { return comparable() && alignment().pairs_letters(); }
   [[nodiscard]] std::span<const Run> cigar() const { return results_.alignments.cigar(alignment()); }
   /// The aligned part of the query as it was given.
   [[nodiscard]] int query_start() const;
@@ -133,8 +150,6 @@ class Result {
 
   /// The pairs of letters that score above zero or, in a mode without scores, the matches.
   [[nodiscard]] int positives() const;
-  /// The mismatches in which neither base is an ambiguity code.
-  [[nodiscard]] int snps() const;
 
   /// These need the scoring's significance.
   [[nodiscard]] double evalue() const;

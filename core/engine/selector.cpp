@@ -2,19 +2,45 @@
 
 #include <algorithm>
 
+#include "core/engine/segments.hpp"
+
 namespace pairwave {
 namespace {
 
-template <class Keeps>
-size_t keep_if(std::span<ScoredPair> pairs, Keeps keeps) {
-  return std::ranges::remove_if(pairs, std::not_fn(keeps)).begin() - pairs.begin();
+/// A shorter sequence may have no significant hit at all, not even in its own copy.
+constexpr int kShortLength = 40;
+constexpr int kColumnsOfFloor = 20;
+
+/// Half the local score of a sequence against itself, rounded up. An empty alignment is never a hit.
+int half_of_own_score(const Scheme& scheme, std::span<const uint8_t> symbols) {
+  int best = 1;
+  for (int sum = 0; const uint8_t symbol : symbols) {
+    sum = std::max(0, sum + scheme.score[symbol][symbol]);
+    best = std::max(best, sum);
+  }
+  return divide_up(best, 2);
 }
 
 }  // namespace
 
-Selector::Selector(const SelectionOptions& options, const Scoring& scoring, Detail wanted, bool ties)
-    : scoring_(scoring), options_(options), rank_(options.top_by.value_or(Rank::score)), detail_(wanted), ties_(ties) {
+bool has_threshold(const SelectionOptions& o) {
+  return o.min_score || o.max_distance || o.min_similarity || o.min_identity || o.min_query_coverage ||
+         o.min_target_coverage || o.max_evalue || o.min_length || o.max_snps;
+}
+
+Selector::Selector(const Criteria& criteria, const Scoring& scoring, Detail wanted, bool ties)
+    : scoring_(scoring),
+      criteria_(criteria),
+      options_(criteria.options),
+      rank_(options_.top_by.value_or(Rank::score)),
+      detail_(wanted),
+      ties_(ties) {
+  const SelectionOptions& options = criteria.options;
+  const bool counts_columns = criteria.floor == ChanceFloor::columns;
+  keeps_all_ = !has_threshold(options) && top() == 0 && !counts_columns;
+  masks_ = scoring.options.mask && (options.min_score || options.max_evalue || counts_columns);
   if (options_.min_score) options_.min_score->top *= scoring.unit;
+
   const auto reads = [&](bool given, Fact fact) {
     reads_alignments_ = reads_alignments_ || given;
     if (given) detail_ = std::max(detail_, detail_for(fact, scoring));
@@ -22,54 +48,79 @@ Selector::Selector(const SelectionOptions& options, const Scoring& scoring, Deta
   reads(options.max_distance && !scoring.scheme.bit_parallel(), Fact::distance);
   reads(options.min_identity.has_value(), Fact::identity);
   reads(options.min_query_coverage || options.min_target_coverage, Fact::extent);
-  reads(options.min_length.has_value(), Fact::counts);
+  reads(options.min_length || counts_columns, Fact::counts);
+  reads(options.max_snps || (scoring.options.min_compared && !keeps_all_), Fact::cigar);
+  if (scoring.options.min_compared) detail_ = Detail::cigar;
   if (rank_ == Rank::identity) detail_ = std::max(detail_, detail_for(Fact::identity, scoring));
+
   on_device_ = options_;
   // Targets of different lengths can share a score and still differ in similarity.
   const bool could_hide_tie = ties && rank_ == Rank::similarity && !scoring.scheme.free_target.any();
-  // A protein's E-value depends on the target's length, so a pair may pass although one with a higher score fails.
-  const bool best_may_fail = options.max_evalue && scoring.alphabet.kind() == AlphabetKind::protein;
+  // If the lowest score depends on the target's length, a pair may pass although one with a higher score fails.
+  const bool best_may_fail =
+      criteria.floor == ChanceFloor::evalue || (options.max_evalue && scoring.alphabet.kind() == AlphabetKind::protein);
   if (!ranks_by_score() || could_hide_tie || best_may_fail) on_device_.top.reset();
   selection_ = {scoring.scheme, on_device_, scoring.identity};
   sparse_ = selection_.bounds_scores() || selection_.top() > 0 || options.max_evalue;
-  // A bound may be too lax to give a floor. It is a threshold all the same, and a pair without an alignment fails it.
-  const bool bounded = options.min_score || options.max_distance || options.min_similarity;
-  keeps_all_ = !sparse_ && !reads_alignments_ && top() == 0 && !bounded;
-  top_has_bar_ = top() > 0 && rank_ != Rank::identity && !could_hide_tie && !options.max_evalue;
+  top_has_bar_ = top() > 0 && rank_ != Rank::identity && !could_hide_tie;
 }
 
-Selection Selector::selection(const Results& results, int shortest_query) const {
+Selection Selector::selection(const Results& results) const {
   if (!options_.max_evalue) return selection_;
+  int shortest_query = INT32_MAX;
+  int least_of_short = INT32_MAX;
+  const auto note_short = [&](const Records& records, uint32_t index) {
+    if (criteria_.floor != ChanceFloor::evalue || records.length(index) >= kShortLength) return;
+    least_of_short = std::min(least_of_short, half_of_own_score(scoring_.scheme, symbols_of(records.sequences, index)));
+  };
+  for (const QuerySlot& slot : results.slots) {
+    shortest_query = std::min(shortest_query, results.queries->length(slot.query));
+    note_short(*results.queries, slot.query);
+  }
+  for (uint32_t target = 0; target < results.targets->size(); ++target) note_short(*results.targets, target);
+
   const auto longest_target = static_cast<int>(std::min<size_t>(results.targets->largest, INT32_MAX));
   const double score = scoring_.significance.value().lowest_score(*options_.max_evalue, shortest_query, longest_target,
                                                                   results.database.value());
-  const Fraction lowest = {static_cast<int64_t>(std::clamp<double>(score * scoring_.unit, 0, INT32_MAX))};
+  const auto lowest = static_cast<int>(std::clamp<double>(score * scoring_.unit, 0, INT32_MAX));
   SelectionOptions options = on_device_;
-  options.min_score = std::max(options.min_score.value_or(lowest), lowest);
-  return {scoring_.scheme, options, scoring_.identity};
+  options.min_score = std::max(options.min_score.value_or(Fraction{lowest}), Fraction{lowest});
+  Selection selection(scoring_.scheme, options, scoring_.identity);
+  if (least_of_short < lowest) selection.ease_for_short_pairs(kShortLength, least_of_short);
+  return selection;
 }
 
-size_t Selector::drop_needless(std::span<ScoredPair> pairs) const {
-  return needless_ ? keep_if(pairs, std::not_fn(std::cref(needless_))) : pairs.size();
+bool Selector::is_significant(const Result& result) const {
+  return !options_.max_evalue || is_short_hit(result) || result.evalue() <= *options_.max_evalue;
+}
+
+bool Selector::is_short_hit(const Result& result) const {
+  const int shorter = std::min(result.query_length(), result.target_length());
+  if (criteria_.floor != ChanceFloor::evalue || shorter >= kShortLength) return false;
+  const auto reaches_half = [&](const uint8_t* symbols, int length) {
+    return length == shorter && result.score().top >= half_of_own_score(scoring_.scheme, {symbols, symbols + length});
+  };
+  return reaches_half(result.query_symbols(), result.query_length()) ||
+         reaches_half(result.target_symbols(), result.target_length());
+}
+
+bool Selector::keeps_alignment(const Result& result) const {
+  const int m = result.query_length();
+  const int n = result.target_length();
+  const Alignment alignment = result.alignment();
+  const int floor =
+      criteria_.floor == ChanceFloor::columns ? std::clamp(divide_up(std::min(m, n), 2), 1, kColumnsOfFloor) : 0;
+  return alignment.columns() >= std::max<int64_t>(floor, options_.min_length.value_or(0)) &&
+         selection_.keeps(m, n, alignment) && (!options_.max_snps || count_bases(result).snps <= *options_.max_snps);
 }
 
 Selector::Kept Selector::sift_by_score(const Results& results, std::span<ScoredPair> pairs) const {
-  pairs = pairs.first(drop_needless(pairs));
-  if (options_.max_evalue) {
-    pairs = pairs.first(
-        keep_if(pairs, [&](const ScoredPair& pair) { return Result(results, pair).evalue() <= *options_.max_evalue; }));
+  if (needless_ || options_.max_evalue) {
+    pairs = keep_if(pairs, [&](const ScoredPair& pair) {
+      return !is_needless(pair.query, pair.target) && is_significant({results, pair});
+    });
   }
   return ranks_by_score() ? keep_best(results, pairs) : Kept{pairs.size()};
-}
-
-Selector::Kept Selector::sift_by_alignment(const Results& results, std::span<ScoredPair> pairs) const {
-  if (reads_alignments_) {
-    pairs = pairs.first(keep_if(pairs, [&](const ScoredPair& pair) {
-      const Result result(results, pair);
-      return keeps(result.query_length(), result.target_length(), result.alignment());
-    }));
-  }
-  return top() > 0 && !ranks_by_score() ? keep_best(results, pairs) : Kept{pairs.size()};
 }
 
 Fraction Selector::rank(const Result& result) const {

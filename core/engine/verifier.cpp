@@ -5,8 +5,10 @@
 #include <atomic>
 
 #include "core/engine/messages.hpp"
+#include "core/engine/prover.hpp"
+#include "core/engine/scorer.hpp"
 #include "kernels/errors.hpp"
-#include "kernels/scalar.hpp"
+#include "kernels/scalar_backend.hpp"
 
 namespace pairwave {
 namespace {
@@ -66,14 +68,11 @@ std::unique_ptr<Verifier::Claim> Verifier::claim(const Batch& batch, const Query
   const Results& results = batch.results;
   auto claim = std::make_unique<Claim>(Claim{.query = copy_of(*results.queries, scored.query, *results.scoring),
                                              .target = copy_of(*results.targets, scored.target, *results.scoring),
-                                             .scored = {0, 0, scored.score, 0, scored.reverse},
+                                             .scored = {0, 0, scored.score, 0, scored.view},
                                              .selected = selected});
-  claim->results = {.scoring = results.scoring,
-                    .queries = &claim->query,
-                    .targets = &claim->target,
-                    .database = results.database,
-                    .traced = results.traced};
-  if (selected && results.traced) {
+  claim->results = {
+      .scoring = results.scoring, .queries = &claim->query, .targets = &claim->target, .database = results.database};
+  if (selected && scored.alignment > 0) {
     const Result result(results, scored);
     claim->results.alignments.list.push_back(result.alignment());
     claim->results.alignments.list[0].first_run = 0;
@@ -100,31 +99,43 @@ bool Verifier::judge(const Claim& claim) const {
   const Selection& selection = selector_.selection();
   const int m = claim.query.length(0);
   const int n = claim.target.length(0);
+  const bool traced = selector_.detail() != Detail::score;
   scalar::Answer answer{.score = kRejected};
   ScoredPair scored = {0, 0, kRejected};
   for (uint32_t strand = 0; strand < scoring.strands(); ++strand) {
     const Pair pair = {claim.query.strand(strand == 1).symbols(0), claim.target.sequences.symbols(0), m, n, kRejected};
     scalar::Answer found = scalar::compare(strand == 1 ? scoring.scheme.for_minus_strand() : scoring.scheme, pair,
-                                           selection, claim.results.traced, stop_);
-    if (found.score <= answer.score) continue;
+                                           selection, traced, stop_);
+    if (!is_better_view({0, 0, found.score, 0, strand}, scored)) continue;
     answer = std::move(found);
     scored = {0, 0, answer.score, 0, strand};
   }
-  dispute_if(claim.selected && (scored.score != claim.scored.score || scored.reverse != claim.scored.reverse),
-             "another score");
+  // A pair that is not comparable has given up its score.
+  const bool has_score = claim.selected && claim.scored.score != kRejected;
+  dispute_if(has_score && (scored.score != claim.scored.score || scored.view != claim.scored.view), "another score");
+
   Results results = claim.results;
   const bool score_passes =
       selection.keeps_score(m, n, scored.score) && selector_.sift_by_score(results, {&scored, 1}).count > 0;
   if (!claim.selected && !score_passes) return true;
-  if (results.traced && !answer.alignment) return false;
+  if (traced && !answer.alignment) return false;
   if (claim.selected && answer.alignment) {
     const Alignments& claimed = claim.results.alignments;
     const bool same_cigar = selector_.detail() != Detail::cigar || std::ranges::equal(claimed.runs, answer.cigar);
     dispute_if(!same_cigar || facts_of(claimed.list[0]) != facts_of(*answer.alignment), "another alignment");
   }
+  if (answer.alignment) {
+    results.alignments = {{*answer.alignment}, {answer.cigar.begin(), answer.cigar.end()}};
+    scored.alignment = 1;
+  }
 
-  if (answer.alignment) results.alignments.list = {*answer.alignment};
-  const bool passes = score_passes && selector_.sift_by_alignment(results, {&scored, 1}).count > 0;
+  const auto open = [&](const Scheme& scheme) {
+    return std::make_unique<Devices>(Devices::Description(), std::make_unique<ScalarBackend>(scheme, stop_));
+  };
+  const Prover prover(scoring, selector_, on_this_thread, open, nullptr);
+  ScalarBackend backend(scoring.scheme, stop_);
+  if (score_passes) prover.examine(results, {&scored, 1}, backend);
+  const bool passes = score_passes && prover.judge(results, scored);
   dispute_if(claim.selected && !passes, "that it misses the thresholds");
   if (claim.selected || !passes) return true;
   const Fraction rank = selector_.rank({results, scored});

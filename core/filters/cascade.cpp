@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/filters/contest.hpp"
+#include "core/engine/contest.hpp"
+#include "core/filters/finder.hpp"
+#include "core/filters/lead_scorer.hpp"
 #include "core/filters/rectangles.hpp"
 #include "core/filters/twins.hpp"
 
@@ -21,16 +23,18 @@ struct Overflow {};
 
 class Cascade {
  public:
-  Cascade(Batch& batch, const Selector& selector, const Selection& selection, FilterPlan& plan, Backend& backend,
-          size_t max_hits)
+  Cascade(Batch& batch, const Steps& steps, const Selection& selection, Backend& backend, size_t max_hits)
       : batch_(batch),
-        selector_(selector),
+        selector_(steps.selector),
         selection_(selection),
-        plan_(plan),
+        plan_(*steps.filters),
         backend_(backend),
         max_hits_(max_hits),
-        scorer_({batch.results, selector, backend, plan.bound(), plan.bound_devices(), plan.first_twins()}),
-        contest_(batch.results, selector, plan.limit(), scorer_) {}
+        scorer_(batch.results, selector_, selection, plan_, backend),
+        contest_(batch.results, selector_, steps.prover, backend, [this](std::vector<Lead> leads) {
+          scorer_.apply_bound(leads);
+          return scorer_.score(std::move(leads));
+        }) {}
 
   /// Returns how many pairs were scored.
   uint64_t run(std::span<const uint32_t> queries) {
@@ -61,7 +65,8 @@ class Cascade {
   /// What one thread has found.
   struct Haul {
     Finder finder;
-    Buffer<ScoredPair> pairs;
+    std::vector<Lead> leads;
+    Buffer<ScoredPair> pairs;  ///< Those whose scores the index has given.
     Queries failed;
     uint64_t scored = 0;
   };
@@ -117,33 +122,35 @@ class Cascade {
   /// Returns the queries for which the index does not pay.
   Queries look_up(const Index& index, TargetRange range, std::span<const uint32_t> queries) {
     const Scoring& scoring = *batch_.results.scoring;
-    const bool scored = index.gives_edit_distances() && scoring.scheme.mode == Mode::edit && !scoring.both_strands;
+    const bool scored = index.gives_edit_distances() && scoring.scheme.mode == Mode::edit;
     const auto list = [&](size_t k, const Finder::Found& found, Haul& haul) -> size_t {
       if (!found.pays()) {
         haul.failed.push_back(queries[k]);
         return 0;
       }
       for (const Candidate& candidate : found.candidates) {
-        const ScoredPair pair = {queries[k], candidate.target, -candidate.edits};
+        const ScoredPair pair = {queries[k], candidate.target, -candidate.edits, 0, candidate.view};
         const Result result(batch_.results, pair);
-        if (!scored || selection_.keeps_score(result.query_length(), result.target_length(), pair.score))
+        if (!scored) {
+          haul.leads.push_back(haul.finder.lead_of(*batch_.results.queries, queries[k], candidate));
+        } else if (selection_.keeps_score(result.query_length(), result.target_length(), pair.score)) {
           haul.pairs.push_back(pair);
+        }
       }
       haul.scored += scored ? found.examined : 0;
       return found.candidates.size();
     };
     const auto score = [&](size_t /*first*/, size_t /*last*/, std::span<Haul> hauls) {
-      Buffer<ScoredPair>& pairs = hauls[0].pairs;
-      for (Haul& haul : hauls.subspan(1)) pairs.insert(pairs.end(), haul.pairs.begin(), haul.pairs.end());
-      if (!scored) {
-        scorer_.apply_bound(pairs);
-        scorer_.score(pairs);
-      }
-      keep(pairs);
+      std::vector<Lead> leads;
       for (Haul& haul : hauls) {
+        leads.insert(leads.end(), haul.leads.begin(), haul.leads.end());
+        keep(haul.pairs);
+        haul.leads.clear();
         haul.pairs.clear();
         scored_elsewhere_ += std::exchange(haul.scored, 0);
       }
+      scorer_.apply_bound(leads);
+      keep(scorer_.score(std::move(leads)));
     };
     return in_waves(index, range, queries.size(), ask_each(queries), list, score);
   }
@@ -155,6 +162,11 @@ class Cascade {
     std::vector<Field> fields(queries.size());
     // For each query whose list was cut short: every candidate before this one has been entered.
     std::vector<std::optional<Candidate>> cuts(queries.size());
+    const auto enter = [&](Field& field, std::span<Candidate> candidates, const Haul& haul) {
+      std::ranges::sort(candidates, std::greater());
+      for (const Candidate& c : candidates)
+        field.waiting.push_back(haul.finder.lead_of(*batch_.results.queries, field.query, c));
+    };
     const auto list_first = [&](size_t k, const Finder::Found& found, Haul& haul) {
       if (!found.affords_top(selector_.top())) {
         haul.failed.push_back(queries[k]);
@@ -162,8 +174,8 @@ class Cascade {
       }
       const auto end = found.candidates.begin() + static_cast<ptrdiff_t>(std::min(shortlist, found.candidates.size()));
       std::ranges::nth_element(found.candidates, end);
-      fields[k] = {queries[k], {found.candidates.begin(), end}};
-      std::ranges::sort(fields[k].waiting, std::greater());
+      fields[k] = {queries[k]};
+      enter(fields[k], {found.candidates.begin(), end}, haul);
       if (found.unlisted_edits) cuts[k] = {*found.unlisted_edits, 0};
       if (end != found.candidates.end()) cuts[k] = *end;
       return fields[k].waiting.size();
@@ -178,11 +190,12 @@ class Cascade {
     };
     const auto list_rest = [&](size_t k, const Finder::Found& found, Haul& haul) {
       Field& field = fields[k];
-      std::erase_if(found.candidates,
-                    [&](const Candidate& c) { return c < *cuts[k] || !contest_.could_lead(field, c); });
+      std::erase_if(found.candidates, [&](const Candidate& c) {
+        return c < *cuts[k] ||
+               !contest_.could_lead(field, haul.finder.lead_of(*batch_.results.queries, field.query, c));
+      });
       if (found.pays()) {
-        field.waiting = found.candidates;
-        std::ranges::sort(field.waiting, std::greater());
+        enter(field, found.candidates, haul);
       } else {
         field.leaders.clear();
         haul.failed.push_back(field.query);
@@ -195,7 +208,7 @@ class Cascade {
     };
     Queries failed = in_waves(index, range, queries.size(), ask_each(queries), list_first, decide);
     std::ranges::copy(in_waves(index, range, queries.size(), ask_rest, list_rest, decide), std::back_inserter(failed));
-    keep(fields);
+    for (const Field& field : fields) keep(field.leaders);
     return failed;
   }
 
@@ -205,24 +218,23 @@ class Cascade {
     if (!plan_.bound() || !plan_.bound_backoff().should_try()) return score_all(queries, range);
     const Bound& bound = *plan_.bound();
     Queries rest;
-    const auto on_device = [&](auto work) { plan_.bound_devices()->call(work); };
-    in_groups(on_device, bound.selection, queries, range, [&](Buffer<ScoredPair>& found) {
+    in_groups(bound.selection, queries, range, [&](Buffer<ScoredPair>& found) {
       std::erase_if(found, [&](const ScoredPair& pair) {
         const Result result(batch_.results, pair);
         return !bound.passes(result.query_length(), result.target_length(), pair.score);
       });
-      Buffer<ScoredPair> pairs;
+      std::vector<Lead> leads;
       for (auto first = found.begin(), last = first; first != found.end(); first = last) {
         last = std::ranges::upper_bound(first, found.end(), first->query, {}, &ScoredPair::query);
         // A rectangle is faster for each pair than a list. But without a floor, all of its pairs would be traced.
         if (selection_.bounds_scores() && 4 * (last - first) > targets_of(first->query, shape_, range).size()) {
           rest.push_back(first->query);
-        } else {
-          pairs.insert(pairs.end(), first, last);
+          continue;
         }
+        for (const ScoredPair& pair : std::span(first, last))
+          leads.push_back({.query = pair.query, .target = pair.target, .view = static_cast<uint8_t>(pair.view)});
       }
-      scorer_.score(pairs);
-      keep_leaders(pairs);
+      keep(scorer_.score(std::move(leads)));
     });
     plan_.bound_backoff().record(queries.size(), rest.size());
     score_all(rest, range);
@@ -230,24 +242,19 @@ class Cascade {
 
   void score_all(std::span<const uint32_t> queries, TargetRange range) {
     scored_elsewhere_ += rectangles_.pairs(queries, range);
-    if (plan_.traces_leaders()) {
-      const auto on_device = [&](auto work) { work(backend_); };
-      return in_groups(on_device, selection_, queries, range, [&](Buffer<ScoredPair>& pairs) { keep_leaders(pairs); });
-    }
-    if (!rectangles_.score(backend_, selection_, queries, range, max_hits_, batch_.hits)) throw Overflow();
+    if (!rectangles_.find_hits(backend_, selection_, queries, range, max_hits_)) throw Overflow();
   }
 
-  /// Scores the rectangle in groups of queries whose hits fit in the room, and calls use(pairs) for each group.
-  template <class OnDevice, class Use>
-  void in_groups(OnDevice on_device, const Selection& selection, std::span<const uint32_t> queries, TargetRange range,
-                 Use use) {
+  /// Scores the bound's rectangle in groups of queries whose hits fit in the room, and calls use(pairs) for each group.
+  template <class Use>
+  void in_groups(const Selection& selection, std::span<const uint32_t> queries, TargetRange range, Use use) {
     const size_t room = 4 * plan_.room();
     size_t size = selection.bounds_scores() ? queries.size() : std::max<size_t>(1, room / std::max(1U, range.size()));
     while (!queries.empty()) {
       const std::span<const uint32_t> group = queries.first(std::min(size, queries.size()));
       std::array<Hits, 2> hits;
       bool fits = false;
-      on_device([&](Backend& backend) {
+      plan_.bound_devices()->call([&](Backend& backend) {
         fits = rectangles_.score(backend, selection, group, range, group.size() > 1 ? room : SIZE_MAX, hits);
       });
       if (!fits) {
@@ -260,27 +267,11 @@ class Cascade {
     }
   }
 
-  /// Keeps those of the scored pairs that could be among the top.
-  void keep_leaders(std::span<const ScoredPair> pairs) {
-    if (!plan_.traces_leaders()) return keep(pairs);
-    std::vector<Field> fields;
-    for (const ScoredPair& pair : pairs) {
-      if (fields.empty() || fields.back().query != pair.query) fields.push_back({pair.query});
-      contest_.enter(fields.back(), pair);
-    }
-    contest_.run(fields);
-    keep(fields);
-  }
-
-  void keep(std::span<const Field> fields) {
-    for (const Field& field : fields) {
-      for (const Contest::Leader& leader : field.leaders) keep({&leader.pair, 1});
-    }
-  }
-
   void keep(std::span<const ScoredPair> pairs) {
-    for (const ScoredPair& pair : pairs) batch_.hits[pair.reverse].push_back({pair.query, pair.target, pair.score});
-    if (std::max(batch_.hits[0].size(), batch_.hits[1].size()) > max_hits_) throw Overflow();
+    const size_t known = batch_.found.size();
+    batch_.found.resize(known + pairs.size());
+    std::ranges::copy(pairs, batch_.found.data() + known);
+    if (batch_.hit_count() > max_hits_) throw Overflow();
   }
 
   Batch& batch_;
@@ -290,43 +281,45 @@ class Cascade {
   Backend& backend_;
   size_t max_hits_;
   Shape shape_ = batch_.shape.value();
-  Rectangles rectangles_{batch_};
-  Scorer scorer_;
+  Rectangles rectangles_{batch_, plan_.for_each()};
+  LeadScorer scorer_;
   Contest contest_;
   uint64_t scored_elsewhere_ = 0;  ///< Pairs that the scorer has not counted.
 };
 
 }  // namespace
 
-bool find_hits(Batch& batch, const Selector& selector, FilterPlan* plan, Backend& backend) {
+bool find_hits(Batch& batch, const Steps& steps, Backend& backend) {
   const Results& results = batch.results;
+  const Selector& selector = steps.selector;
   const Shape shape = batch.shape.value();
-  Queries queries;
-  int shortest = INT32_MAX;
-  for (const QuerySlot& slot : results.slots) {
-    queries.push_back(slot.query);
-    shortest = std::min(shortest, results.queries->length(slot.query));
-  }
-  const Selection selection = selector.selection(results, shortest);
+  Queries queries(results.slots.size());
+  std::ranges::transform(results.slots, queries.begin(), &QuerySlot::query);
+  const Selection selection = selector.selection(results);
   const size_t max_hits = queries.size() > 1 ? batch.max_hits : SIZE_MAX;
+  batch.found.clear();
   for (Hits& hits : batch.hits) hits.clear();
   for (uint32_t strand = 0; strand < results.scoring->strands() && !selector.sparse(); ++strand) {
     batch.hits[strand].reserve(batch.pairs);
   }
-  if (plan == nullptr) {
-    batch.candidates = batch.pairs_in_hand();
-    return Rectangles(batch).score(backend, selection, queries, {0, results.targets->size()}, max_hits, batch.hits);
-  }
 
-  // A twin's targets must be among those of the first, and no top may have been taken from more than its own.
-  const bool merge = shape == Shape::full || (shape != Shape::others && selector.top() == 0);
+  if (steps.filters == nullptr) {
+    batch.candidates = batch.pairs_in_hand();
+    return Rectangles(batch, steps.for_each)
+        .find_hits(backend, selection, queries, {0, results.targets->size()}, max_hits);
+  }
+  // A twin's targets must be among those of the first, and no top may have been taken from more than its own. Equal
+  // letters may differ in their case.
+  const bool merge = (shape == Shape::full || (shape != Shape::others && selector.top() == 0)) &&
+                     results.scoring->options.mask != Mask::lowercase;
   const TwinQueries twins(results.scoring->scheme, results.queries->sequences, std::move(queries), merge);
   try {
-    batch.candidates = Cascade(batch, selector, selection, *plan, backend, max_hits).run(twins.distinct());
+    batch.candidates = Cascade(batch, steps, selection, backend, max_hits).run(twins.distinct());
   } catch (const Overflow&) {
     return false;
   }
-  return std::ranges::all_of(batch.hits, [&](Hits& hits) { return twins.copy_hits(shape, max_hits, hits); });
+  return twins.copy_hits(shape, max_hits, batch.found) &&
+         std::ranges::all_of(batch.hits, [&](Hits& hits) { return twins.copy_hits(shape, max_hits, hits); });
 }
 
 }  // namespace pairwave

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/batch.hpp"
+#include "core/engine/steps.hpp"
 #include "core/filters/plan.hpp"
 
 namespace pairwave {
@@ -12,6 +13,6 @@ namespace pairwave {
 ///                               └─ too many ─► scores of the rectangle
 ///
 /// Without a plan, every pair is scored. Returns false if the hits do not fit in the batch.
-bool find_hits(Batch& batch, const Selector& selector, FilterPlan* plan, Backend& backend);
+bool find_hits(Batch& batch, const Steps& steps, Backend& backend);
 
 }  // namespace pairwave

@@ -3,12 +3,15 @@
 #include <vector>
 
 #include "core/filters/bound.hpp"
+#include "core/filters/piece_loss.hpp"
 #include "kernels/sequence_set.hpp"
 
 namespace pairwave {
 
 /// Stands for any number of edits.
 inline constexpr int kAnyEdits = INT32_MAX - 1;
+/// In an affine mode, the limit holds for pieces of at least this length.
+inline constexpr int kMinAffinePieceLength = 3;
 
 /// Converts between scores and the edits that an index can prove. In an affine mode these are the pieces of the query
 /// that the alignment breaks, so one long gap in the query is a single edit.
@@ -19,20 +22,20 @@ class EditLimit {
             const SequenceSet& targets);
 
   /// Whether an edit in the query costs anything. It does not where the query's ends are free under unit costs.
-  [[nodiscard]] bool applies() const { return !scheme_.tokens && (loss_ > 0 || bound_ != nullptr); }
+  [[nodiscard]] bool applies() const { return !scheme_.tokens && (loss_.applies() || bound_ != nullptr); }
 
   /// The most edits with which a pair meets the thresholds, and reaches the rank. Negative if it never does.
   [[nodiscard]] int of_pair(int m, int n, std::optional<float> rank = std::nullopt) const;
   /// The same, for a query and any of the targets.
   [[nodiscard]] int of_query(int m, std::optional<float> rank = std::nullopt) const;
   /// The highest score of a pair with at least this many edits.
-  [[nodiscard]] int ceiling(int m, int n, int edits) const;
+  [[nodiscard]] int ceiling(int m, int n, int edits) const { return loss_.ceiling(m, n, edits); }
 
  private:
   const Scheme& scheme_;
   const Selection& selection_;
   const Bound* bound_;
-  int loss_;                  ///< The least that an edit takes from the score.
+  PieceLoss loss_;
   std::vector<int> lengths_;  ///< Each length that a target has.
 };
 

@@ -20,7 +20,12 @@ void Finder::find(const Index& index, TargetRange range, std::span<const Query> 
   candidates_.clear();
   size_t answered = 0;
   int reach = kAnyEdits;
+  size_t of_earlier_strand = 0;
   index.find(strands_asked_, workspace_, candidates_, [&](int strand_reach) {
+    if (answered % strands_ == 1) {
+      for (Candidate& candidate : std::span(candidates_).subspan(of_earlier_strand)) candidate.view = 1;
+    }
+    of_earlier_strand = candidates_.size();
     const int edits = strands_asked_[answered].edits;
     reach = std::min({reach, edits, strand_reach});
     if (++answered % strands_ != 0) return;
@@ -44,10 +49,24 @@ double Finder::row_cost(TargetRange range, const Query& query) const {
          cost::in_rectangle(query.records.length(query.index), targets_.mean_length());
 }
 
+Lead Finder::lead_of(const Records& queries, uint32_t query, const Candidate& candidate) const {
+  const int m = queries.length(query);
+  const int n = targets_.length(candidate.target);
+  Lead lead = {query, candidate.target, limit_.ceiling(m, n, candidate.edits), kRejected, candidate.view, false};
+  if (strands_ == 1) return lead;
+  lead.runner_up = limit_.ceiling(m, n, candidate.other_edits);
+  lead.has_rival = candidate.other_edits <= limit_.of_pair(m, n);
+  return lead;
+}
+
 Finder::Found Finder::conclude(const Index& index, TargetRange range, const Query& query, int edits, int reach) {
   const int m = query.records.length(query.index);
   if (strands_ > 1) {
-    std::ranges::sort(candidates_, {}, [](const Candidate& c) { return std::pair(c.target, c.edits); });
+    std::ranges::sort(candidates_, {}, [](const Candidate& c) { return std::tuple(c.target, c.edits, c.view); });
+    for (size_t k = 0; k < candidates_.size(); ++k) {
+      const bool on_both = k + 1 < candidates_.size() && candidates_[k + 1].target == candidates_[k].target;
+      candidates_[k].other_edits = std::min(on_both ? candidates_[k + 1].edits : kAnyEdits, reach + 1);
+    }
     candidates_.resize(candidates_.size() - std::ranges::unique(candidates_, {}, &Candidate::target).size());
   }
   const size_t examined = candidates_.size();

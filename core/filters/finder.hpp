@@ -49,6 +49,7 @@ class Finder {
 
   /// Calls use() for each query in turn. `range` is that of the index.
   void find(const Index& index, TargetRange range, std::span<const Query> queries, const Use& use);
+  [[nodiscard]] Lead lead_of(const Records& queries, uint32_t query, const Candidate& candidate) const;
 
  private:
   /// What scoring all of the query's pairs would cost.

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <tuple>
 
 #include "core/engine/records.hpp"
 #include "core/filters/postings.hpp"
@@ -15,8 +16,13 @@ namespace pairwave {
 struct Candidate {
   int edits;  ///< The pair has at least this many.
   uint32_t target;
+  uint8_t view = 0;             ///< The strand that has so few. A Finder sets this and the next.
+  int other_edits = INT32_MAX;  ///< The other strand has at least this many.
 
-  auto operator<=>(const Candidate&) const = default;
+  auto operator<=>(const Candidate& other) const {
+    return std::tie(edits, target) <=> std::tie(other.edits, other.target);
+  }
+  bool operator==(const Candidate&) const = default;
 };
 
 /// The targets [first, last).

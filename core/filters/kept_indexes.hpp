@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/filters/index.hpp"
+#include "core/filters/orientation.hpp"
 
 namespace pairwave {
 
@@ -31,6 +32,12 @@ class KeptIndexes {
     return *first_twins_;
   }
 
+  /// Likewise, their words by orientation.
+  const Orientation& orientation(const SequenceSet& targets, const ForEach& for_each) {
+    const std::scoped_lock lock(mutex_);
+    return orientation_ ? *orientation_ : orientation_.emplace(targets, for_each);
+  }
+
   [[nodiscard]] size_t built() {
     const std::scoped_lock lock(mutex_);
     return built_;
@@ -45,6 +52,7 @@ class KeptIndexes {
   std::mutex mutex_;
   std::list<Entry> indexes_;
   std::optional<std::vector<uint32_t>> first_twins_;
+  std::optional<Orientation> orientation_;
   size_t built_ = 0;
 };
 

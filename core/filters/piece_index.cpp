@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "core/filters/index.hpp"
+#include "core/filters/piece_loss.hpp"
 
 namespace pairwave {
 namespace {
@@ -43,7 +44,7 @@ class PieceIndex final : public SerialIndex {
             [&](uint32_t record, Buffer<uint64_t>& out) {
               const std::span symbols = symbols_of(targets, range.first + record);
               hash_windows(symbols, 1, out);
-              wild_windows_[record] = count_wild_windows(symbols);
+              wild_windows_[record] = std::min(kMaxPieces, count_wild_windows(symbols, wildcards_, length_));
             },
             for_each) {
     const std::vector<std::span<const Postings::Entry>> common = postings_.crowded(common_size_);
@@ -122,19 +123,6 @@ class PieceIndex final : public SerialIndex {
       missing = step;
     }
     keys.resize(out - keys.data());
-  }
-
-  /// A window with a wildcard may match any piece. Unbroken pieces lie side by side in the target, so at most as many
-  /// of them are matched in that way as there are such windows that do not overlap. Ending each as early as possible
-  /// finds the most.
-  [[nodiscard]] uint16_t count_wild_windows(std::span<const uint8_t> symbols) const {
-    int count = 0;
-    for (size_t k = 0, end = 0; wildcards_ != 0 && k < symbols.size(); ++k) {
-      if (k < end || !is_wild(symbols[k])) continue;
-      end = std::max(k + 1, end + length_);
-      ++count;
-    }
-    return static_cast<uint16_t>(std::min(count, kMaxPieces));
   }
 
   uint32_t wildcards_;

@@ -46,7 +46,9 @@ std::optional<IndexType> index_for(const Scoring& scoring, const Records& target
     return deletion_index(scheme, deletions, shape == Shape::later);
   }
   if (scheme.bit_parallel() && scheme.end_to_end() && edits <= 1 && scheme.literal) return flank_index();
-  if (piece_length < 1 || piece_length * bits_per_letter < std::log2(2 * n + 1)) return std::nullopt;
+  if (piece_length < (scheme.bit_parallel() ? 1 : kMinAffinePieceLength) ||
+      piece_length * bits_per_letter < std::log2(2 * n + 1))
+    return std::nullopt;
   return piece_index(scheme, piece_length);
 }
 
@@ -81,7 +83,7 @@ FilterPlan::FilterPlan(Context& context, const Scoring& scoring, const Selector&
       targets_(*overview.targets),
       kept_(kept),
       stop_(std::move(stop)),
-      for_each_(std::bind_front(&Context::for_each, &context, stop_)),
+      for_each_(context.for_each(stop_)),
       bound_(Bound::of(scoring, selector.options())),
       limit_(scoring.scheme, selector.selection(), bound_, targets_.sequences),
       share_(bound_ ? kShareAfterBound : 1) {
@@ -183,9 +185,9 @@ void FilterPlan::drop_index() {
   indexed_ = nullptr;
 }
 
-void FilterPlan::adapt(Devices::Description& devices) {
-  if (bound_)
-    bound_devices_ = context_.open_devices({bound_->scheme, devices.kind == "gpu" ? INFINITY : 0, false, stop_});
+void FilterPlan::adapt(Devices& main) {
+  if (bound_) bound_devices_ = context_.open_like(main, bound_->scheme, stop_);
+  Devices::Description& devices = main.description();
   BatchLimits& limits = devices.limits;
   limits.pairs /= share_;
   limits.cells /= share_;

@@ -36,18 +36,16 @@ class FilterPlan {
   ~FilterPlan() { drop_index(); }
 
   /// Whether any pair may go without a score.
-  [[nodiscard]] bool drops_pairs() const { return bound_ || !parts_.empty() || traces_leaders(); }
+  [[nodiscard]] bool drops_pairs() const { return bound_ || !parts_.empty(); }
   /// The share of the kernels' work that is expected to be left.
   [[nodiscard]] double share() const { return share_; }
   /// Opens the bound's backends, on the same kind of device, and fits the batches to the work that is left.
-  void adapt(Devices::Description& devices);
+  void adapt(Devices& main);
 
   [[nodiscard]] const std::optional<Bound>& bound() const { return bound_; }
   [[nodiscard]] Devices* bound_devices() const { return bound_devices_.get(); }
   [[nodiscard]] const EditLimit& limit() const { return limit_; }
   [[nodiscard]] std::span<const uint32_t> first_twins() const { return first_twins_; }
-  /// Whether a contest spares tracebacks even among pairs that have all been scored.
-  [[nodiscard]] bool traces_leaders() const { return selector_.top_has_bar() && selector_.reads_alignments(); }
   /// How many candidates a batch may hold at once.
   [[nodiscard]] size_t room() const { return room_; }
 

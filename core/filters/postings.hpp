@@ -4,12 +4,10 @@
 #include <functional>
 #include <span>
 
+#include "core/engine/for_each.hpp"
 #include "kernels/buffer.hpp"
 
 namespace pairwave {
-
-/// Runs task(0) to task(count - 1) on all threads, and returns when they are done.
-using ForEach = std::function<void(size_t count, const std::function<void(size_t)>& task)>;
 
 /// A hash table from keys to the records that have them, built once. It stores no keys, only a few check bits of each,
 /// so a look-up may yield records that lack the key. It never misses one.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/engine/scorer.hpp"
+#include "core/filters/likely_strand.hpp"
+
 namespace pairwave {
 
 bool Rectangles::score(Backend& backend, const Selection& selection, std::span<const uint32_t> queries,
@@ -13,6 +16,28 @@ bool Rectangles::score(Backend& backend, const Selection& selection, std::span<c
     if (!backend.score(rectangle, selection, limit, hits[strand])) return false;
   }
   return true;
+}
+
+bool Rectangles::find_hits(Backend& backend, const Selection& selection, std::span<const uint32_t> queries,
+                           TargetRange range, size_t limit) const {
+  // Up to here, a grid does both strands in less time than a list takes for one.
+  constexpr double kLongestInGrid = 8000;
+  Results& results = batch_.results;
+  if (!tells_strands_apart(results) || results.targets->mean_length() < kLongestInGrid) {
+    return score(backend, selection, queries, range, limit, batch_.hits);
+  }
+  std::vector<Lead> leads;
+  for (const uint32_t query : queries) {
+    for (uint32_t target = range.first; target < range.last; ++target) {
+      if (in_shape(shape_, query, target)) leads.push_back({query, target});
+    }
+  }
+  find_likely_strands(results, leads, for_each_);
+  Buffer<ScoredPair> pairs(leads.size());
+  Scorer(results, selection, backend).score(leads, pairs);
+  std::ranges::copy_if(pairs, std::back_inserter(batch_.found),
+                       [](const ScoredPair& pair) { return pair.score != kRejected; });
+  return batch_.hit_count() <= limit;
 }
 
 uint64_t Rectangles::pairs(std::span<const uint32_t> queries, TargetRange range) const {
@@ -29,10 +54,10 @@ Buffer<ScoredPair> merge_strands(const std::array<Hits, 2>& hits) {
   for (const uint32_t strand : {0, 1}) {
     for (const Hit& hit : hits[strand]) pairs.push_back({hit.query, hit.target, hit.score, 0, strand});
   }
-  std::ranges::sort(pairs, {}, [](const ScoredPair& pair) {
-    return std::tuple(pair.query, pair.target, -int64_t{pair.score}, uint32_t{pair.reverse});
-  });
   const auto both = [](const ScoredPair& pair) { return std::pair(pair.query, pair.target); };
+  std::ranges::sort(pairs, [&](const ScoredPair& a, const ScoredPair& b) {
+    return both(a) != both(b) ? both(a) < both(b) : is_better_view(a, b);
+  });
   pairs.resize(pairs.size() - std::ranges::unique(pairs, {}, both).size());
   return pairs;
 }

@@ -8,16 +8,21 @@ namespace pairwave {
 /// Parts of a batch's rectangle on a backend, with no filter.
 class Rectangles {
  public:
-  explicit Rectangles(const Batch& batch) : batch_(batch), shape_(batch.shape.value()) {}
+  Rectangles(Batch& batch, ForEach for_each)
+      : batch_(batch), shape_(batch.shape.value()), for_each_(std::move(for_each)) {}
 
   /// Appends the hits of each strand, or returns false if one has more than `limit`.
   bool score(Backend& backend, const Selection& selection, std::span<const uint32_t> queries, TargetRange range,
              size_t limit, std::array<Hits, 2>& hits) const;
+  /// The same for the batch's own hits. Returns false if it has too many then.
+  bool find_hits(Backend& backend, const Selection& selection, std::span<const uint32_t> queries, TargetRange range,
+                 size_t limit) const;
   [[nodiscard]] uint64_t pairs(std::span<const uint32_t> queries, TargetRange range) const;
 
  private:
-  const Batch& batch_;
+  Batch& batch_;
   Shape shape_;
+  ForEach for_each_;
 };
 
 /// The pairs of the hits, each once and on its better strand, in order.

@@ -38,14 +38,4 @@ TwinQueries::TwinQueries(const Scheme& scheme, const SequenceSet& set, std::vect
   }
 }
 
-bool TwinQueries::copy_hits(Shape shape, size_t limit, Hits& hits) const {
-  for (size_t k = 0, count = next_.empty() ? 0 : hits.size(); k < count; ++k) {
-    for (Hit hit = hits[k]; (hit.query = next_[hit.query - distinct_[0]]) != 0;) {
-      if (in_shape(shape, hit.query, hit.target)) hits.push_back(hit);
-    }
-    if (hits.size() > limit) return false;
-  }
-  return true;
-}
-
 }  // namespace pairwave

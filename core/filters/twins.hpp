@@ -16,7 +16,16 @@ class TwinQueries {
 
   [[nodiscard]] std::span<const uint32_t> distinct() const { return distinct_; }
   /// Repeats each hit for its query's twins. Gives up, and returns false, if that makes more than `limit`.
-  bool copy_hits(Shape shape, size_t limit, Hits& hits) const;
+  template <class Pair>
+  bool copy_hits(Shape shape, size_t limit, Buffer<Pair>& hits) const {
+    for (size_t k = 0, count = next_.empty() ? 0 : hits.size(); k < count; ++k) {
+      for (Pair hit = hits[k]; (hit.query = next_[hit.query - distinct_[0]]) != 0;) {
+        if (in_shape(shape, hit.query, hit.target)) hits.push_back(hit);
+      }
+      if (hits.size() > limit) return false;
+    }
+    return true;
+  }
 
  private:
   std::vector<uint32_t> distinct_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/scoring/low_complexity.hpp"
 #include "kernels/cpu/encode.hpp"
 
 namespace pairwave {
@@ -63,7 +62,7 @@ void Encoder::add_sequence(std::string_view piece) {
 
 /// Takes the piece only if it is nothing but letters.
 bool Encoder::add_tidy(std::string_view piece) {
-  if (oddities_ || options_.mask == Mask::lowercase) return false;
+  if (oddities_ || options_.lowercase) return false;
   if (!cpu::encode_letters(alphabet_.codes(), piece, records_.sequences.open(length_ + piece.size()) + length_))
     return false;
   length_ += piece.size();
@@ -82,7 +81,7 @@ void Encoder::add_text(std::string_view text) {
 }
 
 bool Encoder::add_symbols(std::span<const uint8_t> symbols) {
-  if (oddities_ || options_.mask == Mask::lowercase) return false;
+  if (oddities_ || options_.lowercase) return false;
   std::ranges::copy(symbols, records_.sequences.open(length_ + symbols.size()) + length_);
   length_ += symbols.size();
   last_ = Last::letter;
@@ -133,8 +132,8 @@ void Encoder::add_untidy(std::string_view piece) {
       if (piece[at] != kNoBreakSpace[1]) note_fault(kNoBreakSpace[0] + std::string(piece.substr(at, 1)));
     } else if (code < Alphabet::kSpecial || code == Alphabet::kStop) {
       odd.stops = odd.stops || code == Alphabet::kStop;
-      const bool masked = options_.mask == Mask::lowercase && is_lowercase(piece[at]);
-      symbols[length_++] = masked ? alphabet_.unknown() : code == Alphabet::kStop ? kStopSymbol : code;
+      if (options_.lowercase && is_lowercase(piece[at])) note_lowercase();
+      symbols[length_++] = code == Alphabet::kStop ? kStopSymbol : code;
     } else if (code == Alphabet::kForeign || code == Alphabet::kUnscored) {
       odd.half_a_space = !read_ && piece[at] == kNoBreakSpace[0];
       if (!odd.half_a_space) note_fault(piece.substr(at));
@@ -156,15 +155,29 @@ void Encoder::add_tags(std::string_view piece) {
 void Encoder::end(bool reversed) {
   if (oddities_) finish_untidy();
   if (reversed) reverse_complement();
-  if (options_.mask == Mask::low_complexity) {
-    mask_low_complexity({records_.sequences.open(length_), length_}, alphabet_.kind());
-  }
+  if (options_.lowercase) close_lowercase(reversed);
   if (options_.qualities) records_.qualities.close();
   if (options_.tags) records_.tags.close();
   const size_t bytes = length_ * alphabet_.symbol_bytes();
   records_.sequences.close(static_cast<int>(length_), bytes);
   records_.residues += static_cast<int64_t>(length_);
   records_.largest = std::max(records_.largest, text_bytes_ + bytes * (read_ ? 2 : 1));
+}
+
+void Encoder::note_lowercase() {
+  const auto place = static_cast<int>(length_);
+  if (lowercase_.empty() || lowercase_.back().last < place) lowercase_.push_back({place, place});
+  ++lowercase_.back().last;
+}
+
+void Encoder::close_lowercase(bool reversed) {
+  if (reversed) {
+    const auto length = static_cast<int>(length_);
+    std::ranges::reverse(lowercase_);
+    for (Span& span : lowercase_) span = {length - span.last, length - span.first};
+  }
+  records_.lowercase.add({reinterpret_cast<const char*>(lowercase_.data()), lowercase_.size() * sizeof(Span)});
+  lowercase_.clear();
 }
 
 void Encoder::finish_untidy() {

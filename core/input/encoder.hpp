@@ -20,7 +20,7 @@ class Encoder final : public RecordSink {
     bool headers = false;
     bool tags = false;
     bool full_names = false;
-    Mask mask = Mask::none;
+    bool lowercase = false;  ///< Sets Records::lowercase.
     bool keep_gaps = false;  ///< They are read as unknown letters, as they always are in reads.
     /// Gets the warning about each record from which gaps are dropped.
     Warn warn_of_gaps = [](const std::string& /*message*/) {};
@@ -65,6 +65,8 @@ class Encoder final : public RecordSink {
   void check_length();
   void finish_untidy();
   void reverse_complement();
+  void note_lowercase();
+  void close_lowercase(bool reversed);
   void note_fault(std::string_view rest);
   void note_digit(char digit);
   [[nodiscard]] std::string place() const;
@@ -79,6 +81,7 @@ class Encoder final : public RecordSink {
   size_t length_ = 0;
   int64_t next_limit_;
   std::optional<Oddities> oddities_;
+  std::vector<Span> lowercase_;
   std::string token_;
 };
 

@@ -26,8 +26,8 @@ class Encoding {
   KeptIndexes indexes_;
 };
 
-/// The encodings that jobs have made of one collection of texts. Most jobs can use the same one, but a mask or another
-/// alphabet needs its own.
+/// The encodings that jobs have made of one collection of texts. Most jobs can use the same one, but another alphabet
+/// needs its own.
 class Encodings {
  public:
   /// Calls encode() unless an earlier job has done so alike. Either way, the alphabet then knows the records' tokens.
@@ -42,7 +42,7 @@ class Encodings {
   struct Settings {
     AlphabetKind kind;
     std::array<uint8_t, 256> codes;
-    Mask mask;
+    bool lowercase;
     bool keep_gaps;
     bool headers;
     bool full_names;

@@ -13,32 +13,34 @@ constexpr size_t kBlockRecords = size_t{1} << 13;
 
 }  // namespace
 
-Input::Input(const std::string& path, ParserOptions options, const std::stop_token& stop, bool glance)
+Input::Input(const std::string& path, ParserOptions options, const std::stop_token& stop, Survey::Depth depth)
     : file_(std::make_shared<InputFile>(path, stop)),
       path_(path),
       name_(file_->name()),
       options_(std::move(options)),
-      stop_(stop) {
+      stop_(stop),
+      survey_(name_, options_.tokens, depth) {
   ParsedFile file(open_bytes(file_), without_warnings());
   if (options_.tokens && (&file.format == &kFastq || &file.format == &kSam || &file.format == &kBam)) {
     throw InputError(name_ + ": --alphabet tokens needs FASTA, with the words under each '>' line");
   }
-  constexpr uint64_t kLettersOfGlance = uint64_t{1} << 22;
-  const bool whole = survey_.take(*file.parser, glance ? kLettersOfGlance : UINT64_MAX);
+  const bool whole = survey_.take(*file.parser);
   if (survey_.records() == 0) options_.warn(name_ + " holds no records");
   read_groups_ = file.parser->read_groups();
 
   const double size = file.chunks.source().expected_size().value_or(INFINITY);
   expected_records_ = whole ? static_cast<double>(survey_.records()) : size / survey_.mean_bytes();
   const bool small_and_plain = size == file_->size() && size <= kMaxResidues;
-  lengths_checked_ = whole || glance || small_and_plain || !file_->size() || path == "-";
+  lengths_checked_ = whole || depth == Survey::Depth::glance || small_and_plain || !file_->size() || path == "-";
 }
 
-Input::Input(std::string name, std::shared_ptr<const Texts> texts, ParserOptions options, std::stop_token stop)
+Input::Input(std::string name, std::shared_ptr<const Texts> texts, ParserOptions options, std::stop_token stop,
+             Survey::Depth depth)
     : texts_(std::move(texts)),
       name_(std::move(name)),
       options_(std::move(options)),
       stop_(std::move(stop)),
+      survey_(name_, options_.tokens, depth),
       expected_records_(static_cast<double>(texts_->size())),
       lengths_checked_(true) {
   for (size_t index = 0; index < std::min(texts_->size(), Survey::kRecords); ++index) texts_->read(index, survey_);
@@ -181,8 +183,8 @@ void Input::add_to_fingerprint(const Records& records) {
   for (uint32_t k = 0; k < records.size(); ++k) {
     const auto* symbols = reinterpret_cast<const char*>(records.sequences.symbols(k));
     fingerprint_.add(records.names[k]).add({symbols, records.length(k) * symbol_bytes}).add(records.qualities[k]);
-    // Release 0.1 had none of these, and its parts must still get the same value.
-    for (const std::string_view text : {records.headers.or_empty(k), records.tags.or_empty(k)}) {
+    for (const std::string_view text :
+         {records.headers.or_empty(k), records.tags.or_empty(k), records.lowercase.or_empty(k)}) {
       if (!text.empty()) fingerprint_.add(text);
     }
     if (!records.places.empty()) fingerprint_.add(static_cast<int64_t>(records.places[k]));

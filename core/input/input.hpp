@@ -22,10 +22,10 @@ class Input final : public Source {
     std::string unique_for;  ///< If set, a repeated name is an error that gives this as the reason.
   };
 
-  /// A genome's first records are all of it. With `glance`, the survey takes only their first few million letters.
-  Input(const std::string& path, ParserOptions options, const std::stop_token& stop = {}, bool glance = false);
+  Input(const std::string& path, ParserOptions options, const std::stop_token& stop = {}, Survey::Depth depth = {});
   /// Messages call the texts by `name`.
-  Input(std::string name, std::shared_ptr<const Texts> texts, ParserOptions options, std::stop_token stop = {});
+  Input(std::string name, std::shared_ptr<const Texts> texts, ParserOptions options, std::stop_token stop = {},
+        Survey::Depth depth = {});
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
   [[nodiscard]] const std::string& read_groups() const { return read_groups_; }
@@ -77,7 +77,7 @@ class Input final : public Source {
   std::string name_;
   ParserOptions options_;
   std::stop_token stop_;
-  Survey survey_{name_, options_.tokens};
+  Survey survey_;
   std::string read_groups_;
   double expected_records_ = 1;
   bool lengths_checked_ = false;

@@ -30,8 +30,9 @@ bool only_plain_bases(std::string_view stretch) {
 
 }  // namespace
 
-bool Survey::take(Parser& parser, uint64_t letters) {
-  enough_ = letters;
+bool Survey::take(Parser& parser) {
+  constexpr uint64_t kLettersOfGlance = uint64_t{1} << 22;
+  if (depth_ == Depth::glance) enough_ = kLettersOfGlance;
   try {
     while (records_ < kRecords && parser.seek()) parser.read(*this);
   } catch (const Enough&) {
@@ -46,7 +47,7 @@ void Survey::begin(const Start& start) {
   name_ = start.name;
   line_ = start.line;
   residues_before_ = residues_;
-  unusual_before_ = residues_ - count_of(Alphabet::kUsualInDna);
+  unusual_before_ = residues_ - usual_in_dna();
   run_ = 0;
   has_run_ = false;
   has_descriptions_ = has_descriptions_ || trimmed(start.header).size() > start.name.size();
@@ -60,6 +61,7 @@ void Survey::add_sequence(std::string_view piece) {
   } else {
     for (size_t at = 0; at < piece.size(); at += kStretch) count(piece.substr(at, kStretch));
   }
+  if (depth_ == Depth::sample) add_to_sample(piece);
   has_uppercase_ = has_uppercase_ || std::ranges::any_of(piece, [](char c) { return c >= 'A' && c <= 'Z'; });
   if (std::cmp_greater(residues_ - residues_before_, max_residues_)) {
     refuse_length(place_of_record(origin_, line_, name_), max_residues_);
@@ -89,9 +91,23 @@ void Survey::count(std::string_view piece) {
   has_run_ = has_run_ || longest_run >= kTelling;
 }
 
-void Survey::end(bool /*reversed*/) {
+void Survey::add_to_sample(std::string_view piece) {
+  constexpr size_t kMostSampled = size_t{1} << 15;
+  static const Alphabet dna(AlphabetKind::dna);
+  for (const char c : piece.substr(0, kMostSampled - sampled_.size())) {
+    if (const uint8_t code = dna.codes()[static_cast<uint8_t>(c)]; code < Alphabet::kSpecial) sampled_.push_back(code);
+  }
+}
+
+void Survey::end(bool reversed) {
+  if (depth_ == Depth::sample) {
+    if (reversed) std::ranges::reverse(sampled_);
+    if (reversed) std::ranges::transform(sampled_, sampled_.begin(), Alphabet::complement);
+    sample_.add(sampled_, static_cast<int>(sampled_.size()));
+    sampled_.clear();
+  }
   ++records_;
-  const bool only_usual = residues_ - count_of(Alphabet::kUsualInDna) == unusual_before_;
+  const bool only_usual = residues_ - usual_in_dna() == unusual_before_;
   plain_records_ += only_usual && residues_ - residues_before_ >= kTelling ? 1 : 0;
   records_with_run_ += has_run_ ? 1 : 0;
 }
@@ -101,8 +117,6 @@ uint64_t Survey::count_of(std::string_view characters) const {
   for (const char c : characters) count += counts_[static_cast<uint8_t>(c)];
   return count;
 }
-
-bool Survey::looks_like_dna() const { return 10 * count_of(Alphabet::kUsualInDna) > 9 * sequence_bytes_; }
 
 bool Survey::has_many_codes() const {
   const uint64_t codes = count_of("RYSWKMBDHVNX?ryswkmbdhvnx");

@@ -11,13 +11,18 @@ class Survey final : public RecordSink {
  public:
   static constexpr size_t kRecords = 100;
 
-  /// It refuses a record that is over the limit, which is then never loaded.
-  Survey(std::string origin, bool tokens, int64_t max_residues = kMaxResidues)
-      : origin_(std::move(origin)), tokens_(tokens), max_residues_(max_residues) {}
+  enum class Depth : uint8_t {
+    usual,
+    glance,  ///< A genome's first records are all of it, so this stops after a few million letters.
+    sample,  ///< It also keeps the start of each record.
+  };
 
-  /// Reads the first records, but stops after about `letters`, even within one. Returns whether that was the whole
-  /// input.
-  bool take(Parser& parser, uint64_t letters);
+  /// It refuses a record that is over the limit, which is then never loaded.
+  Survey(std::string origin, bool tokens, Depth depth = {}, int64_t max_residues = kMaxResidues)
+      : origin_(std::move(origin)), tokens_(tokens), depth_(depth), max_residues_(max_residues) {}
+
+  /// Reads the first records. Returns whether that was the whole input.
+  bool take(Parser& parser);
 
   void begin(const Start& start) override;
   void add_sequence(std::string_view piece) override;
@@ -31,10 +36,16 @@ class Survey final : public RecordSink {
   /// What a record takes in its file.
   [[nodiscard]] double mean_bytes() const { return per_record(sequence_bytes_ + other_bytes_); }
 
+  /// The starts of the records, read as DNA.
+  [[nodiscard]] const SequenceSet& sample() const { return sample_; }
+
   /// Whether over half of the records have 20 or more letters, all of them ACGTUN.
-  [[nodiscard]] bool is_surely_dna() const { return 2 * plain_records_ > records_; }
-  [[nodiscard]] bool looks_like_protein() const { return count_of(Alphabet::kProteinOnly) > 0; }
-  [[nodiscard]] bool looks_like_dna() const;
+  [[nodiscard]] bool has_plain_records() const { return 2 * plain_records_ > records_; }
+  /// Whether nine letters in ten are ACGTUN, and whether most are not.
+  [[nodiscard]] bool looks_like_dna() const { return residues_ > 0 && 10 * usual_in_dna() >= 9 * residues_; }
+  [[nodiscard]] bool is_unlike_dna() const { return 2 * usual_in_dna() < residues_; }
+  [[nodiscard]] bool has_any(std::string_view letters) const { return count_of(letters) > 0; }
+  [[nodiscard]] uint64_t letters() const { return residues_; }
   /// Whether over 1% of the letters are ambiguity codes.
   [[nodiscard]] bool has_many_codes() const;
   /// Those with 20 N in a row, as an assembly's gaps do.
@@ -45,6 +56,8 @@ class Survey final : public RecordSink {
 
  private:
   void count(std::string_view piece);
+  void add_to_sample(std::string_view piece);
+  [[nodiscard]] uint64_t usual_in_dna() const { return count_of(Alphabet::kUsualInDna); }
   [[nodiscard]] uint64_t count_of(std::string_view characters) const;
   [[nodiscard]] double per_record(uint64_t total) const {
     return static_cast<double>(total) / static_cast<double>(std::max<uint64_t>(1, records_));
@@ -52,8 +65,11 @@ class Survey final : public RecordSink {
 
   std::string origin_;
   bool tokens_;
+  Depth depth_;
   int64_t max_residues_;
   uint64_t enough_ = UINT64_MAX;
+  SequenceSet sample_;
+  std::vector<uint8_t> sampled_;  ///< Of the current record.
 
   std::string name_;
   uint64_t line_ = 0;

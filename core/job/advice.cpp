@@ -9,6 +9,8 @@
 namespace pairwave {
 namespace {
 
+bool has_protein_letter(const Survey& survey) { return survey.has_any(Alphabet::kProteinOnly); }
+
 void advise_on_mode(const Job& job, const Warn& warn) {
   const ScoringOptions& scoring = job.scoring;
   const Mode mode = mode_of(scoring);
@@ -16,13 +18,6 @@ void advise_on_mode(const Job& job, const Warn& warn) {
     warn("no pair can pass --min-score, because -m " + name_of(mode) +
          " scores minus the distance; use --max-distance");
   }
-  if (scoring.mode || scoring.preset) return;
-  const bool maps = format_of(job.output).has(FormatType::kMapping);
-  const bool ranks_by_score = job.rows.top && job.rows.top_by.value_or(Rank::score) == Rank::score;
-  if (!maps && !ranks_by_score && !job.rows.min_identity) return;
-  warn(
-      "without -m this is the longest common subsequence, in which gaps are free and long targets score best; "
-      "choose -m edit, global or local, or confirm with -m lcs");
 }
 
 void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
@@ -36,7 +31,7 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
   if (!job.input.alphabet && scoring.alphabet.kind() == AlphabetKind::protein) {
     if (const auto dna = std::ranges::find_if(inputs, &Survey::looks_like_dna, &Input::survey); dna != inputs.end()) {
       warn(dna->name() + " looks like DNA, but is read as protein, because " +
-           std::ranges::find_if(inputs, &Survey::looks_like_protein, &Input::survey)->name() +
+           std::ranges::find_if(inputs, has_protein_letter, &Input::survey)->name() +
            " has letters that DNA lacks; nothing is translated, and --alphabet chooses");
     }
   }
@@ -52,9 +47,10 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
 
 void advise_on_codes(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
   if (scoring.alphabet.kind() != AlphabetKind::dna || job.scoring.ambiguous) return;
-  if (scoring.options.ambiguous != Ambiguous::literal) return;  // A mask, a preset or the command has chosen a rule.
+  if (scoring.options.matrix) return;                           // It scores the codes.
+  if (scoring.options.ambiguous != Ambiguous::literal) return;  // The mode, a preset or the command has chosen a rule.
   // A protein among DNA is about to be refused, and no rule for ambiguity codes would help.
-  if (!job.input.alphabet && std::ranges::any_of(inputs, &Survey::looks_like_protein, &Input::survey)) return;
+  if (!job.input.alphabet && std::ranges::any_of(inputs, has_protein_letter, &Input::survey)) return;
   const std::string rules = "; choose a rule with --ambiguous literal, iupac, query or never";
   const auto runs = [](const Input& input) { return input.survey().records_with_run_of_n(); };
   if (const auto input = std::ranges::find_if(inputs, &Survey::has_many_codes, &Input::survey); input != inputs.end()) {
@@ -71,13 +67,6 @@ void advise_on_mask(const std::deque<Input>& inputs, const Scoring& scoring, con
   const auto input = std::ranges::find_if(inputs, &Survey::is_all_lowercase, &Input::survey);
   if (scoring.options.mask != Mask::lowercase || input == inputs.end()) return;
   warn(input->name() + ": the first records are all in lower case, so --mask lowercase leaves nothing of them");
-}
-
-void advise_on_thresholds(const Job& job, const Scoring& scoring, const Warn& warn) {
-  const bool may_be_short = scoring.scheme.query_may_overhang() && scoring.scheme.target_may_overhang();
-  const bool counts_the_rest = scoring.identity == Identity::full || scoring.identity == Identity::shorter;
-  if (!job.rows.min_identity || !may_be_short || counts_the_rest || count_thresholds(job) > 1) return;
-  warn("an alignment of only a few columns can pass --min-identity; add --min-length, or a coverage");
 }
 
 std::string lower_extension(std::string_view path) {
@@ -112,7 +101,6 @@ void warn_of_likely_mistakes(const Job& job, const JobInputs& inputs, const Scor
   advise_on_mode(job, warn);
   advise_on_codes(job, inputs.files(), scoring, warn);
   advise_on_mask(inputs.files(), scoring, warn);
-  advise_on_thresholds(job, scoring, warn);
   advise_on_inputs(job, inputs.files(), scoring, warn);
   if (!job.shard) advise_on_output_name(job, warn);
 }

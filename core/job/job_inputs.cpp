@@ -11,6 +11,16 @@ bool is_typed_sequence(const std::string& word) {
          !std::filesystem::exists(word, error);
 }
 
+bool is_dna(const Survey& survey) {
+  constexpr uint64_t kTellingLetters = 100;
+  return survey.has_plain_records() || (survey.letters() >= kTellingLetters && survey.looks_like_dna());
+}
+
+/// A primer may be mostly codes, and inosine.
+bool is_protein(const Survey& survey) {
+  return !is_dna(survey) && survey.is_unlike_dna() && survey.has_any("EFLPQeflpq");
+}
+
 /// A pattern is named by its text, and a name has no blanks.
 std::shared_ptr<const Texts> named_by_text(const std::vector<std::string>& patterns) {
   const auto typed = std::make_shared<TypedTexts>();
@@ -41,8 +51,10 @@ JobInputs::JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts
   if (job.command == Command::cluster && job.input.files.size() > 1) allow_many_files();
   for (size_t k = 0; k < job.input.files.size(); ++k) {
     const std::string& file = job.input.files[k];
+    Survey::Depth depth = search && !files_.empty() ? Survey::Depth::glance : Survey::Depth::usual;
+    if (job.command == Command::cross && k == 0 && !job.scoring.strands) depth = Survey::Depth::sample;
     if (in_memory_ && texts.at(k)) {
-      files_.emplace_back(file, texts[k], options, hooks.stop);
+      files_.emplace_back(file, texts[k], options, hooks.stop, depth);
     } else if (job.input.literal) {
       const auto typed = std::make_shared<TypedTexts>();
       typed->add(k == 0 ? "query" : "target", file);
@@ -52,17 +64,30 @@ JobInputs::JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts
           file + ": cannot open: there is no such file; " +
           (search ? "to seek a typed sequence, use --pattern" : "to compare typed sequences, use pairs --literal"));
     } else {
-      files_.emplace_back(file, options, hooks.stop, search && !files_.empty());
+      files_.emplace_back(file, options, hooks.stop, depth);
     }
   }
 }
 
-AlphabetKind JobInputs::alphabet() const {
-  if (job_.input.alphabet) return *job_.input.alphabet;
-  // A stray word in such a file, or a file of proteins beside it, is then an error, and does not turn all into protein.
-  if (std::ranges::any_of(files_, &Survey::is_surely_dna, &Input::survey)) return AlphabetKind::dna;
-  const bool protein = std::ranges::any_of(files_, &Survey::looks_like_protein, &Input::survey);
-  return protein ? AlphabetKind::protein : AlphabetKind::dna;
+Evidence JobInputs::evidence() const {
+  if (job_.input.alphabet) return {*job_.input.alphabet};
+  const auto first = [&](auto holds) {
+    const auto found = std::ranges::find_if(files_, holds, &Input::survey);
+    return found != files_.end() ? &*found : nullptr;
+  };
+  const bool has_protein_letter = first([](const Survey& s) { return s.has_any(Alphabet::kProteinOnly); }) != nullptr;
+  // A stray word in such a file is then an error, and does not turn all into protein.
+  if (const Input* dna = first(is_dna)) {
+    if (const Input* protein = first(is_protein)) {
+      throw InputError(dna->name() + " is DNA, but " + protein->name() +
+                       " is protein; --translate compares the protein with the DNA's six frames");
+    }
+    return {AlphabetKind::dna, has_protein_letter && first(&Survey::has_plain_records) == nullptr};
+  }
+  if (has_protein_letter) return {AlphabetKind::protein};
+  const bool protein =
+      first(&Survey::is_unlike_dna) != nullptr && first(&Survey::looks_like_dna) == nullptr && !asks_for_dna(job_);
+  return {protein ? AlphabetKind::protein : AlphabetKind::dna, protein};
 }
 
 double JobInputs::expected_pairs() const {
@@ -82,7 +107,7 @@ Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& co
                                              .headers = headers,
                                              .tags = reads,
                                              .full_names = job_.input.full_names,
-                                             .mask = mask_of(job_.scoring),
+                                             .lowercase = job_.scoring.mask == Mask::lowercase,
                                              .keep_gaps = keep_gaps,
                                              .warn_of_gaps = warn_of_gaps_},
                                 .fingerprint = job_.shard.has_value(),
@@ -92,23 +117,32 @@ Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& co
   return files_[file];
 }
 
-std::unique_ptr<Planner> JobInputs::plan(Scoring& scoring, bool headers, Context& context) {
+void JobInputs::load(Scoring& scoring, bool headers, Context& context) {
   // The first input to start numbers its tokens from zero, and only then can kept targets use their earlier encoding.
   for (size_t k = 0; k < files_.size(); ++k) {
     start(files_.back().is_kept() ? files_.size() - 1 - k : k, scoring, headers, context);
   }
-  const FormatType& format = format_of(job_.output);
+  if (job_.command == Command::pairs && !job_.input.list) return;
+  for (size_t k = job_.command == Command::cross ? 1 : 0; k < files_.size(); ++k) hold(files_[k], false);
+}
+
+bool JobInputs::have_mixed_orientation(const ForEach& for_each) const {
+  const SequenceSet& targets = held_targets()->sequences;
+  const SequenceSet& queries = files_.front().survey().sample();
+  if (KeptIndexes* kept = kept_indexes()) return kept->orientation(targets, for_each).is_mixed_with(queries);
+  return Orientation(targets, for_each).is_mixed_with(queries);
+}
+
+std::unique_ptr<Planner> JobInputs::plan(const Scoring& scoring) {
   const Shard shard = job_.shard.value_or(Shard());
-  if (job_.command == Command::cross) return plan_cross(scoring, files_[0], hold(files_[1], false), shard);
-  if (job_.command == Command::pairs && !job_.input.list) {
-    return plan_pairs(scoring, files_.front(), files_.back(), shard);
-  }
-  const Records& queries = hold(files_[0], scoring.both_strands);
+  if (held_.empty()) return plan_pairs(scoring, files_.front(), files_.back(), shard);
+  const Records& targets = held_.back()->records();
+  if (job_.command == Command::cross) return plan_cross(scoring, files_[0], targets, shard);
+  const Records& queries = held_.front()->records(scoring.both_strands);
   if (job_.command == Command::all) {
-    const Shape later = format.has(FormatType::kDiagonal) ? Shape::later_and_self : Shape::later;
+    const Shape later = format_of(job_.output).has(FormatType::kDiagonal) ? Shape::later_and_self : Shape::later;
     return plan_all(scoring, queries, job_.rows.top ? Shape::others : later, shard);
   }
-  const Records& targets = files_.size() > 1 ? hold(files_[1], false) : queries;
   list_.emplace(open_bytes(*job_.input.list, hooks_.stop), queries, targets, hooks_.warn);
   return plan_list(scoring, queries, targets, *list_, shard);
 }

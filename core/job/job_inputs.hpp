@@ -4,6 +4,7 @@
 
 #include "core/input/input.hpp"
 #include "core/input/name_list.hpp"
+#include "core/options/settings.hpp"
 #include "core/output/format.hpp"
 
 namespace pairwave {
@@ -21,7 +22,8 @@ class JobInputs {
 
   /// One for each file, so the first has the queries and the last the targets.
   [[nodiscard]] const std::deque<Input>& files() const { return files_; }
-  [[nodiscard]] AlphabetKind alphabet() const;
+  /// The alphabet. Throws an InputError if one file is DNA and another protein.
+  [[nodiscard]] Evidence evidence() const;
   /// In this shard.
   [[nodiscard]] double expected_pairs() const;
 
@@ -30,7 +32,10 @@ class JobInputs {
   /// Reads a file that has been started to its end. With `reverse`, its records get their reverse complements.
   const Records& hold(Input& input, bool reverse);
   /// Starts all files, and holds those that the command does not stream.
-  std::unique_ptr<Planner> plan(Scoring& scoring, bool headers, Context& context);
+  void load(Scoring& scoring, bool headers, Context& context);
+  /// These two are for loaded files.
+  [[nodiscard]] bool have_mixed_orientation(const ForEach& for_each) const;
+  std::unique_ptr<Planner> plan(const Scoring& scoring);
   /// Lets the streamed files be read much further ahead than usual, or stops that.
   void hurry(bool ahead);
 

@@ -1,9 +1,11 @@
 #include "core/job/job_run.hpp"
 
+#include <cmath>
+
 #include "core/job/advice.hpp"
 #include "core/job/recorder.hpp"
-#include "core/options/scoring_of.hpp"
 #include "core/options/values.hpp"
+#include "core/system/version.hpp"
 #include "kernels/errors.hpp"
 
 namespace pairwave {
@@ -17,9 +19,9 @@ std::vector<std::string> files_read_by(const Job& job) {
   return paths;
 }
 
-Job with_alphabet(Job job, AlphabetKind alphabet) {
-  job.input.alphabet = alphabet;
-  return job;
+Hooks with_warn(Hooks hooks, Warn warn) {
+  hooks.warn = std::move(warn);
+  return hooks;
 }
 
 Hardware with_hooks(Hardware hardware, const Hooks& hooks) {
@@ -30,36 +32,69 @@ Hardware with_hooks(Hardware hardware, const Hooks& hooks) {
 }  // namespace
 
 JobRun::JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory)
-    : job_(job),
-      hooks_(hooks),
+    : given_(job),
+      hooks_(with_warn(hooks,
+                       [this, &hooks](const std::string& message) {
+                         hooks.warn(message);
+                         const std::scoped_lock lock(warnings_mutex_);
+                         warnings_.push_back(message);
+                       })),
       in_memory_(in_memory),
       outputs_(job.output.path, job.reports, files_read_by(job), job.cluster),
-      context_(job.run, hooks.warn, with_hooks(in_memory.hardware, hooks)),
-      inputs_(job, hooks, in_memory.inputs) {
-  const Scoring& scoring = scoring_.emplace(scoring_of(with_alphabet(job, inputs_.alphabet())));
-  const FormatType& type = format_of(job.output);
-  format_ = type.make({job, scoring, hooks.warn, inputs_.files().front().read_groups(),
+      context_(job.run, hooks_.warn, with_hooks(in_memory.hardware, hooks)),
+      inputs_(job, hooks_, in_memory.inputs) {
+  settings_.emplace(settle(job, inputs_.evidence()));
+  make_format();
+  const bool bam = format_of(job.output).has(FormatType::kBam);
+  if (job.shard || bam) outputs_.require_no_terminal(job.shard ? "a part file" : "BAM");
+  warn_of_likely_mistakes(job, inputs_, scoring(), hooks_.warn);
+}
+
+void JobRun::make_format() {
+  format_ = format_of(job().output)
+                .make({job(), scoring(), hooks_.warn, inputs_.files().front().read_groups(),
                        inputs_.files().back().survey().has_descriptions()});
-  if (job.shard || type.has(FormatType::kBam)) outputs_.require_no_terminal(job.shard ? "a part file" : "BAM");
-  warn_of_likely_mistakes(job, inputs_, scoring, hooks.warn);
+}
+
+Request JobRun::request() {
+  return {.criteria = settings_->criteria(),
+          .detail = format_->detail(),
+          .ties = format_->writes_mapping_quality(),
+          .stop = hooks_.stop,
+          .incomparables = &incomparables_};
+}
+
+void JobRun::examine_orientation(const std::function<bool(const ForEach&)>& is_mixed) {
+  if (!settings_->orientation_matters || !is_mixed(context_.for_each(hooks_.stop))) return;
+  Evidence evidence = inputs_.evidence();
+  evidence.mixed_orientation = true;
+  Settings mixed = settle(given_, evidence);
+  if (mixed.scoring.alphabet.forbids_more_than(scoring().alphabet)) {
+    throw InputError("the input has both orientations, but the matrix lacks the complement of one of its letters");
+  }
+  // The inputs' threads are using the alphabet, so the scoring stays in its place.
+  settings_->job = std::move(mixed.job);
+  settings_->defaults = std::move(mixed.defaults);
+  scoring().options.strands = Strands::both;
+  scoring().both_strands = true;
+  make_format();
 }
 
 uint64_t JobRun::fingerprint() const {
-  Fingerprint print = fingerprint_of_release_0_1(job_, *scoring_);
-  if (was_wrong_in_release_0_1(job_, *scoring_, *format_)) print.add("corrected");
-  inputs_.add_to(print, scoring_->alphabet);
+  Fingerprint print = fingerprint_of(*settings_);
+  inputs_.add_to(print, settings_->scoring.alphabet);
   return print.value();
 }
 
 Destination& JobRun::start_output() {
   if (in_memory_.open_destination) return *(destination_ = in_memory_.open_destination(*this));
   std::optional<PartHead> head;
-  if (job_.shard) {
-    head = {*job_.shard, std::string(format_of(job_.output).name), format_->final_step(), fingerprint(),
-            settings_of(job_, *scoring_)};
+  if (job().shard) {
+    head = {*job().shard,  job().output.format.value(), format_->final_step(),
+            fingerprint(), values_of(*settings_),       std::string(version())};
   }
-  destination_ = std::make_unique<Recorder>(job_, *scoring_, *format_, inputs_.held_targets(), head, outputs_.results(),
-                                            context_.pool());
+  destination_ = std::make_unique<Recorder>(job(), scoring(), *format_, inputs_.held_targets(), head,
+                                            outputs_.results(), context_.pool());
   return *destination_;
 }
 
@@ -68,10 +103,25 @@ void JobRun::record(const Results& results) {
   if (hooks_.progress) hooks_.progress({results.pairs_compared, results.progress});
 }
 
+void JobRun::report_incomparables(const Figures& figures, uint64_t dealt) {
+  double weight_of_targets = 1;
+  if (job().command == Command::cross && figures.pairs > 0) {
+    const double queries = std::ceil(static_cast<double>(dealt) / job().shard.value_or(Shard()).count);
+    weight_of_targets = inputs_.held_targets()->size() / queries;
+  }
+  const std::string text = incomparables_.describe(weight_of_targets);
+  if (text.empty()) return;
+  if (!format_->holds_missing_values()) {
+    throw InputError(text + "; " + job().output.format.value() + " needs every distance, so leave those records out");
+  }
+  hooks_.warn(text);
+}
+
 Summary JobRun::finish(const Figures& figures, uint64_t dealt, std::optional<uint64_t> clusters) {
-  Summary summary = {.command = name_of(job_.command),
-                     .mode = name_of(scoring_->scheme.mode),
-                     .alphabet = name_of(scoring_->alphabet.kind()),
+  report_incomparables(figures, dealt);
+  Summary summary = {.command = name_of(job().command),
+                     .mode = name_of(scoring().scheme.mode),
+                     .alphabet = name_of(scoring().alphabet.kind()),
                      .device = figures.device.kind,
                      .hardware = figures.device.hardware,
                      .kernels = figures.device.kernels,
@@ -84,8 +134,10 @@ Summary JobRun::finish(const Figures& figures, uint64_t dealt, std::optional<uin
                      .kernel_seconds = figures.device.kernel_seconds,
                      .distribution = destination_->distribution(),
                      .candidates = figures.candidates,
-                     .clusters = clusters};
-  destination_->finish({job_.shard ? fingerprint() : 0, dealt, summary});
+                     .clusters = clusters,
+                     .defaults = settings_->defaults,
+                     .warnings = warnings_};
+  destination_->finish({job().shard ? fingerprint() : 0, dealt, summary});
   throw_if_cancelled(hooks_.stop);
   outputs_.commit(summary);
   return summary;

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "core/engine/compare.hpp"
+#include "core/engine/incomparables.hpp"
 #include "core/job/destination.hpp"
 #include "core/job/job_inputs.hpp"
 #include "core/report/outputs.hpp"
@@ -28,14 +29,21 @@ class JobRun {
   /// Opens all files, settles the alphabet, and warns of likely mistakes.
   JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory);
 
-  [[nodiscard]] const Job& job() const { return job_; }
+  /// With all of its defaults.
+  [[nodiscard]] const Job& job() const { return settings_->job; }
+  [[nodiscard]] const Settings& settings() const { return *settings_; }
   [[nodiscard]] const Hooks& hooks() const { return hooks_; }
   [[nodiscard]] Outputs& outputs() { return outputs_; }
   [[nodiscard]] Context& context() { return context_; }
-  [[nodiscard]] Scoring& scoring() { return *scoring_; }
+  [[nodiscard]] Scoring& scoring() { return settings_->scoring; }
   [[nodiscard]] JobInputs& inputs() { return inputs_; }
   [[nodiscard]] const Format& format() const { return *format_; }
 
+  /// A request for the engine, with what all of the job's comparisons share.
+  [[nodiscard]] Request request();
+
+  /// Changes the settings if they depend on the input's orientation, and `is_mixed` says that it is mixed.
+  void examine_orientation(const std::function<bool(const ForEach&)>& is_mixed);
   /// Begins the output. The held inputs must have been read, because a header or a part file's head describes them.
   Destination& start_output();
   /// Records the results, and reports their progress.
@@ -47,15 +55,20 @@ class JobRun {
   using Clock = std::chrono::steady_clock;
 
   [[nodiscard]] uint64_t fingerprint() const;
+  void make_format();
+  void report_incomparables(const Figures& figures, uint64_t dealt);
 
   Clock::time_point start_ = Clock::now();
-  const Job& job_;
-  const Hooks& hooks_;
+  const Job& given_;
+  std::mutex warnings_mutex_;
+  std::vector<std::string> warnings_;
+  Hooks hooks_;
   const InMemory& in_memory_;
   Outputs outputs_;
   Context context_;
-  std::optional<Scoring> scoring_;  ///< The inputs' threads use its alphabet, so it must outlive them.
+  std::optional<Settings> settings_;  ///< The inputs' threads use its alphabet, so it must outlive them.
   JobInputs inputs_;
+  Incomparables incomparables_;
   std::unique_ptr<Format> format_;
   std::unique_ptr<Destination> destination_;
 };

@@ -18,7 +18,9 @@ struct MainColumn {
 MainColumn main_column(const Job& job, const Scoring& scoring) {
   const bool square = format_of(job.output).has(FormatType::kSquare);
   if (job.command == Command::cluster) return {{"cluster_size", 1}, nullptr};  // It counts clusters, not rows.
-  const std::string column = job.command == Command::search ? "distance" : value_column(job.output, scoring);
+  const std::string column = job.command == Command::search
+                                 ? "distance"
+                                 : job.output.value.value_or(scoring.scheme.bit_parallel() ? "similarity" : "score");
   if (square && column == "identity")
     return {{column, kRatioScale}, [](const Result& r) { return key_of(r.identity()); }};
   if (column == "distance") return {{column, 1}, [](const Result& r) { return r.distance(); }};

@@ -2,6 +2,7 @@
 #include "core/job/advice.hpp"
 #include "core/job/job_run.hpp"
 #include "core/options/options.hpp"
+#include "core/options/settings.hpp"
 
 namespace pairwave {
 

@@ -1,3 +1,4 @@
+#include "core/filters/orientation.hpp"
 #include "core/job/annotations.hpp"
 #include "core/job/job_run.hpp"
 #include "core/job/samples.hpp"
@@ -45,14 +46,16 @@ Summary run_cluster(JobRun& run) {
   const Hooks& hooks = run.hooks();
   const Scoring& scoring = run.scoring();
   run.context().prepare_for({scoring.scheme});  // A GPU that was asked for starts while the files are read.
-  cluster::Collection collection(scoring.alphabet.symbol_bytes(), run.format().writes_headers());
+  cluster::Collection collection(scoring, run.format().writes_headers());
   Samples samples(job.cluster.counts.has_value(), hooks.warn);
   read_files(run, collection, samples);
+  run.examine_orientation(
+      [&](const ForEach& for_each) { return Orientation(collection.sequences().sequences, for_each).is_mixed(); });
 
   const auto show = [&](uint64_t pairs, double share) {
     if (hooks.progress) hooks.progress({pairs, share});
   };
-  cluster::Comparer comparer(run.context(), scoring, collection, job.rows, show, hooks.stop);
+  cluster::Comparer comparer(run.context(), scoring, collection, run.request(), show);
   const cluster::Clusters clusters = find_clusters(comparer, job.cluster.method.value_or(ClusterMethod::greedy),
                                                    job.cluster.order.value_or(ClusterOrder::abundance));
 

@@ -8,16 +8,20 @@ Summary run_comparison(JobRun& run) {
   Scoring& scoring = run.scoring();
   Context& context = run.context();
 
-  Request request = {.selection = job.rows,
-                     .detail = run.format().detail(),
-                     .ties = run.format().writes_mapping_quality(),
-                     .stop = run.hooks().stop};
-  request.expected_cells =
-      expected_cells(scoring, request, inputs.expected_pairs(), inputs.files().front().survey().mean_length(),
-                     inputs.files().back().survey().mean_length());
+  const auto request_now = [&] {
+    Request request = run.request();
+    request.expected_cells =
+        expected_cells(scoring, request, inputs.expected_pairs(), inputs.files().front().survey().mean_length(),
+                       inputs.files().back().survey().mean_length());
+    return request;
+  };
+  Request request = request_now();
   const bool undecided = job.command != Command::pairs && may_need_no_gpu(scoring, request, job.run);
   const bool gpus_are_starting = context.prepare_for({scoring.scheme, undecided ? 0 : request.expected_cells});
-  const std::unique_ptr<Planner> planner = inputs.plan(scoring, run.format().writes_headers(), context);
+  inputs.load(scoring, run.format().writes_headers(), context);
+  run.examine_orientation([&](const ForEach& for_each) { return inputs.have_mixed_orientation(for_each); });
+  const std::unique_ptr<Planner> planner = inputs.plan(scoring);
+  request = request_now();
   request.kept = inputs.kept_indexes();
   if (gpus_are_starting) {
     inputs.hurry(true);

@@ -1,3 +1,4 @@
+#include "core/engine/selector.hpp"
 #include "core/options/options.hpp"
 #include "core/options/values.hpp"
 #include "core/output/format.hpp"
@@ -41,17 +42,6 @@ void check_format(const Job& job) {
 
 }  // namespace
 
-int count_thresholds(const Job& job) {
-  int count = 0;
-  for (const OptionGroup& group : job_options()) {
-    for (const Option& option : group.options) {
-      const bool threshold = option.name.starts_with("min-") || option.name.starts_with("max-");
-      if (threshold && option.field.spell(job)) ++count;
-    }
-  }
-  return count;
-}
-
 void check_options(const Job& job) {
   for (const OptionGroup& group : job_options()) {
     for (const Option& option : group.options) {
@@ -72,7 +62,7 @@ void check(const Job& job) {
   check_options(job);
   check_files(job);
   check_format(job);
-  refuse(job.command == Command::cluster && count_thresholds(job) == 0,
+  refuse(job.command == Command::cluster && !has_threshold(job.rows),
          "cluster needs a threshold, such as --min-similarity 0.97, --min-identity 0.9 or --max-distance 1");
 }
 

@@ -47,12 +47,6 @@ struct OptionGroup {
 
 const std::vector<OptionGroup>& job_options();
 
-/// How many thresholds the job has. A threshold is an option whose name starts with min- or max-.
-int count_thresholds(const Job& job);
-
-/// Fills in the mode, the format and the columns, where the command or a preset has defaults of its own.
-Job with_command_defaults(Job job);
-
 /// Throws a UsageError for options that make no sense together, or with the alphabet if that is known.
 void check_options(const Job& job);
 /// The same, and for files that do not suit the command.

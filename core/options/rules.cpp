@@ -46,6 +46,8 @@ std::string needs_affine_mode(const Job& job) {
 }
 
 std::string needs_local_mode(const Job& job) { return when(mode_of(job.scoring) != Mode::local, "needs -m local"); }
+std::string needs_global_mode(const Job& job) { return when(mode_of(job.scoring) != Mode::global, "needs -m global"); }
+
 std::string needs_top(const Job& job) { return when(!job.rows.top, "needs --top"); }
 
 std::string not_for_matrix(const Job& job) {
@@ -80,14 +82,7 @@ std::string mode(const Job& job) {
 }
 
 std::string preset(const Job& job) {
-  if (job.scoring.preset == Preset::genomes && !only_for_dna(job).empty()) return "genomes " + only_for_dna(job);
-  return when(!job.scoring.mask && !mask(job).empty(),
-              "blast masks letters, and " + format(job) + " must keep the reads whole; add --mask none");
-}
-
-std::string mask(const Job& job) {
-  return when(mask_of(job.scoring) != Mask::none && format_of(job.output).has(FormatType::kReads),
-              "changes letters, and " + format(job) + " must keep the reads whole; use -f paf");
+  return when(job.scoring.preset == Preset::genomes && !only_for_dna(job).empty(), "genomes " + only_for_dna(job));
 }
 
 std::string free_ends(const Job& job) {
@@ -138,7 +133,7 @@ std::string columns(const Job& job) {
   for (const std::string& column : job.output.columns) {
     if (std::string complaint = needs_clusters(job, column); !complaint.empty()) return complaint;
   }
-  return when(format(job) != "tsv", "is for -f tsv, not for " + format(job));
+  return when(!format_of(job.output).has(FormatType::kColumns), "is for -f tsv, not for " + format(job));
 }
 
 std::string no_header(const Job& job) {
@@ -153,6 +148,10 @@ std::string no_header(const Job& job) {
 std::string value(const Job& job) {
   if (!square(job)) return "is for -f matrix and -f phylip, not for " + format(job);
   return needs_clusters(job, job.output.value.value());
+}
+
+std::string max_snps(const Job& job) {
+  return when(job.scoring.mode == Mode::lcs, "needs another mode; the alignments of -m lcs have no mismatches");
 }
 
 std::string min_similarity(const Job& job) {
@@ -179,11 +178,7 @@ std::string keep_unmatched(const Job& job) {
 
 std::string exact_end(const Job& job) { return when(job.search.exact_end < 0, "takes a whole number from 0"); }
 
-std::string representatives(const Job& job) {
-  if (mask_of(job.scoring) != Mask::none)
-    return "would hold masked letters; add --mask none, or take the names from the rows";
-  return unwritable(job.cluster.representatives.value());
-}
+std::string representatives(const Job& job) { return unwritable(job.cluster.representatives.value()); }
 
 std::string counts(const Job& job) { return unwritable(job.cluster.counts.value()); }
 

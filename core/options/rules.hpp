@@ -11,6 +11,7 @@ std::string only_for_files(const Job& job);
 std::string only_for_dna(const Job& job);
 std::string needs_affine_mode(const Job& job);
 std::string needs_local_mode(const Job& job);
+std::string needs_global_mode(const Job& job);
 std::string needs_top(const Job& job);
 std::string not_for_matrix(const Job& job);
 std::string not_for_search(const Job& job);
@@ -22,9 +23,9 @@ std::string cost_in_range(const Job& job) {
   const int halves = (job.scoring.*Cost).value_or(0);
   return halves < 0 || halves > kMaxHalves ? "takes 0 to 2000 halves" : "";
 }
-template <std::optional<Fraction> SelectionOptions::*Ratio>
+template <auto Group, auto Ratio>
 std::string ratio_in_range(const Job& job) {
-  const auto [top, bottom] = (job.rows.*Ratio).value();
+  const auto [top, bottom] = (job.*Group.*Ratio).value();
   return top < 0 || bottom <= 0 || top > bottom ? "takes a fraction from 0 to 1" : "";
 }
 
@@ -34,7 +35,6 @@ std::string literal(const Job& job);
 std::string name_column(const Job& job);
 std::string mode(const Job& job);
 std::string preset(const Job& job);
-std::string mask(const Job& job);
 std::string free_ends(const Job& job);
 std::string gap_costs(const Job& job);
 std::string matrix(const Job& job);
@@ -44,6 +44,7 @@ std::string align(const Job& job);
 std::string columns(const Job& job);
 std::string no_header(const Job& job);
 std::string value(const Job& job);
+std::string max_snps(const Job& job);
 std::string min_similarity(const Job& job);
 std::string top(const Job& job);
 std::string top_by(const Job& job);

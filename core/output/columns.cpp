@@ -1,5 +1,6 @@
 #include "core/output/columns.hpp"
 
+#include "core/engine/segments.hpp"
 #include "core/output/spelling.hpp"
 
 namespace pairwave {
@@ -96,7 +97,9 @@ constexpr auto kColumns = std::to_array<Column>({
     {"target_aligned", Kind::text, Fact::cigar, or_star<write_gapped_target>},
     numbers("positives", Fact::positives, [](const Result& r) { return r.positives(); }),
     numbers(
-        "snps", Fact::cigar, [](const Result& r) { return r.snps(); }, Modes::dna),
+        "snps", Fact::cigar, [](const Result& r) { return count_bases(r).snps; }, Modes::dna),
+    numbers(
+        "compared", Fact::cigar, [](const Result& r) { return count_bases(r).compared; }, Modes::dna),
     {"differences", Kind::text, Fact::cigar, or_star<write_differences>},
     numbers("identity", Fact::identity, [](const Result& r) { return Fixed<6>{r.identity()}; }),
     numbers("query_coverage", Fact::extent,
@@ -181,20 +184,6 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
   return *column;
 }
 
-std::vector<std::string> column_names(const OutputOptions& options, const Scoring& scoring) {
-  std::vector<std::string> names = options.columns;
-  if (names.empty()) {
-    names = {"query", "target", "query_length", "target_length"};
-    if (scoring.both_strands) names.emplace_back("strand");
-    names.emplace_back(scoring.scheme.bit_parallel() && scoring.scheme.mode != Mode::lcs ? "distance" : "score");
-    if (scoring.scheme.bit_parallel()) names.emplace_back("similarity");
-  }
-  for (const char* name : {"query_start", "query_end", "target_start", "target_end", "identity", "cigar"}) {
-    if (options.align && std::ranges::find(names, name) == names.end()) names.emplace_back(name);
-  }
-  return names;
-}
-
 void require_significance(const Scoring& scoring, const std::string& wanted) {
   if (scoring.significance) return;
   if (!scoring.scheme.local()) throw UsageError(wanted + " needs -m local");
@@ -209,10 +198,6 @@ WriteLines* inlined_lines(std::span<const Column> columns) {
   if (WriteLines* lcs = default_lines<named("score"), named("similarity")>(columns)) return lcs;
   if (WriteLines* edit = default_lines<named("distance"), named("similarity")>(columns)) return edit;
   return default_lines<named("score")>(columns);
-}
-
-std::string value_column(const OutputOptions& options, const Scoring& scoring) {
-  return options.value.value_or(scoring.scheme.bit_parallel() ? "similarity" : "identity");
 }
 
 }  // namespace pairwave

@@ -17,6 +17,10 @@ struct Column {
   void (*whole_numbers)(const Results&, std::span<const ScoredPair>, int64_t*) = nullptr;
   void (*real_numbers)(const Results&, std::span<const ScoredPair>, double*) = nullptr;
 
+  [[nodiscard]] bool is_missing(const Result& result) const { return fact != Fact::records && !result.comparable(); }
+  void write_or_na(const Result& result, Text& text) const {
+    is_missing(result) ? static_cast<void>(text << "NA") : write(result, text);
+  }
   [[nodiscard]] bool is_whole(const Scoring& scoring) const {
     return whole_numbers != nullptr && (real_numbers == nullptr || scoring.unit == 1);
   }
@@ -27,9 +31,6 @@ std::span<const Column> all_columns();
 /// Throws a UsageError if there is no such column, or none for this scoring.
 const Column& find_column(std::string_view name, const Scoring& scoring);
 
-/// The names of the columns of a table: those that the options choose, or else the mode's default ones.
-std::vector<std::string> column_names(const OutputOptions& options, const Scoring& scoring);
-
 /// Throws a UsageError, which names `wanted`, unless the scoring's statistics are known.
 void require_significance(const Scoring& scoring, const std::string& wanted);
 
@@ -37,8 +38,5 @@ void require_significance(const Scoring& scoring, const std::string& wanted);
 using WriteLines = void(const QueryResults&, Text&);
 /// A faster way to write these columns, or null if they are not a mode's default ones.
 WriteLines* inlined_lines(std::span<const Column> columns);
-
-/// The name of the column that a matrix holds.
-std::string value_column(const OutputOptions& options, const Scoring& scoring);
 
 }  // namespace pairwave

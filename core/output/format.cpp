@@ -6,17 +6,17 @@ namespace formats {
 using enum FormatType::Trait;
 
 constexpr auto kAll = std::to_array<FormatType>({
-    {"tsv", {".tsv"}, make<class Tsv>, kHeaderLine | kSites | kClusters},
-    {"paf", {".paf"}, make<class Paf>, kMapping | kSites},
-    {"sam", {".sam"}, make<class Sam>, kMapping | kReads},
-    {"bam", {".bam"}, make<class Sam>, kMapping | kReads | kBam},
-    {"blast6", {".m8"}, make<class Blast6>, kMapping},
+    {"tsv", {".tsv"}, make<class Tsv>, kColumns | kHeaderLine | kSites | kClusters},
+    {"paf", {".paf"}, make<class Paf>, kNeedsMode | kSites},
+    {"sam", {".sam"}, make<class Sam>, kNeedsMode | kReads},
+    {"bam", {".bam"}, make<class Sam>, kNeedsMode | kReads | kBam},
+    {"blast6", {".m8"}, make<class Blast6>, kNeedsMode},
     {"matrix", {}, make<class Matrix>, kHeaderLine | kSquare | kDiagonal},
-    {"phylip", {".phy"}, make<class Phylip>, kSquare},
+    {"phylip", {".phy"}, make<class Phylip>, kSquare | kNeedsMode},
     {"pretty", {}, make<class Pretty>, kSites},
     {"fasta", {".fa", ".fasta"}, make<class Fasta>, kSites},
-    {"msa", {}, make<class Msa>},
-    {"bed", {".bed"}, make<class Bed>, kSites, Command::search},
+    {"msa", {}, make<class Msa>, kNeedsMode},
+    {"bed", {".bed"}, make<class Bed>, kSites | kNeedsMode, Command::search},
     {"uc", {".uc"}, make<class Uc>, kClusters | kNoPairs, Command::cluster},
 });
 

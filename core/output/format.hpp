@@ -64,8 +64,10 @@ class Format {
   [[nodiscard]] virtual bool writes_headers() const { return false; }
   [[nodiscard]] virtual bool writes_mapping_quality() const { return false; }
   /// If it is not null, write_pairs() gets only the pairs that it accepts.
-  using HasRow = bool(const Alignment&);
+  using HasRow = bool(const Result&);
   [[nodiscard]] virtual HasRow* row_filter() const { return nullptr; }
+  /// If not, a pair that is not comparable makes the job fail.
+  [[nodiscard]] virtual bool holds_missing_values() const { return true; }
   [[nodiscard]] virtual FinalStep final_step() const { return FinalStep::none; }
   /// `targets` is null if they are streamed. With FinalStep::gather_references and no shard, it is called last.
   virtual void write_header(const Records* /*targets*/, Text& /*text*/) {}
@@ -97,7 +99,8 @@ struct FormatType {
     kClusters = 32,     ///< It also suits `cluster`.
     kNoPairs = 64,      ///< It suits only the commands that its traits name.
     kHeaderLine = 128,  ///< Its first line names the columns, and may be left out.
-    kMapping = 256,     ///< It tells where a query lies in a target, for which `lcs` is seldom meant.
+    kNeedsMode = 256,   ///< It is meant for real alignments, so `lcs` is not its default.
+    kColumns = 512,     ///< The job chooses its columns.
   };
 
   std::string_view name;

@@ -113,7 +113,7 @@ void Renderer::add(const QueryResults& query, Passage& passage) const {
   if (row_filter_ == nullptr) {
     if (has_rows) add_rows(query, passage);
   } else {
-    const auto has_row = [&](const ScoredPair& pair) { return row_filter_(Result(query.results, pair).alignment()); };
+    const auto has_row = [&](const ScoredPair& pair) { return row_filter_({query.results, pair}); };
     for (const ScoredPair& pair : query.pairs) {
       if (has_row(pair)) add_rows({query.results, query.slot, {&pair, 1}}, passage);
     }
@@ -130,7 +130,9 @@ void Renderer::add_rows(const QueryResults& query, Passage& passage) const {
   format_.write_pairs(query, passage.text);
   passage.rows += query.pairs.size();
   if (rendering_.key == nullptr) return;
-  for (const ScoredPair& pair : query.pairs) ++passage.counts[rendering_.key({query.results, pair})];
+  for (const ScoredPair& pair : query.pairs) {
+    if (const Result result(query.results, pair); result.comparable()) ++passage.counts[rendering_.key(result)];
+  }
 }
 
 }  // namespace pairwave

@@ -1,5 +1,7 @@
 #include "core/output/spelling.hpp"
 
+#include "core/engine/segments.hpp"
+
 namespace pairwave {
 namespace {
 
@@ -13,8 +15,8 @@ class Letters {
     if (spaced_ && text_.size() > start_) text_ << ' ';
     text_ << letter;
   }
-  void add_gaps(int count) {
-    for (int k = 0; k < count; ++k) add("-");
+  void repeat(std::string_view letter, int count) {
+    for (int k = 0; k < count; ++k) add(letter);
   }
 
  private:
@@ -51,35 +53,38 @@ void write_gapped_target(const Result& result, Text& text) {
 
 void write_in_target_columns(const Result& result, Text& text) {
   Letters letters(result.scoring().alphabet, text);
-  letters.add_gaps(result.alignment().target_start);
-  result.for_each_column([&](Op op, int i, int /*j*/) {
-    if (op != Op::insertion) letters.add(op == Op::deletion ? "-" : result.query_letter(i));
-  });
-  letters.add_gaps(result.target_length() - result.alignment().target_end);
+  if (!result.comparable()) return letters.repeat("N", result.target_length());
+  letters.repeat("-", result.alignment().target_start);
+  for (const Segment& segment : segments_of(result)) {
+    const int length = segment.target_end - segment.target_start;
+    if (segment.kind == Segment::Kind::deletion || segment.kind == Segment::Kind::replacement) {
+      letters.repeat(segment.kind == Segment::Kind::deletion ? "-" : "N", length);
+    } else {
+      for (int k = 0; k < length; ++k) letters.add(result.query_letter(segment.query_start + k));
+    }
+  }
+  letters.repeat("-", result.target_length() - result.alignment().target_end);
 }
 
-void write_gaps(const Alphabet& alphabet, int count, Text& text) { Letters(alphabet, text).add_gaps(count); }
+void write_gaps(const Alphabet& alphabet, int count, Text& text) { Letters(alphabet, text).repeat("-", count); }
 
 void write_differences(const Result& result, Text& text) {
   const Alphabet& alphabet = result.scoring().alphabet;
   const size_t start = text.size();
   const auto next = [&]() -> Text& { return text << (text.size() > start ? "," : ""); };
-  int i = result.alignment().query_start;
-  int j = result.alignment().target_start;
-  for (const Run run : result.cigar()) {
-    const int length = run.length();
-    for (int k = 0; run.op() == Op::mismatch && k < length; ++k) {
-      next() << result.target_letter(j + k) << j + k + 1 << result.query_letter(i + k);
+  for (const auto [kind, query_start, query_end, target_start, target_end] : segments_of(result)) {
+    if (kind == Segment::Kind::match) continue;
+    if (kind == Segment::Kind::mismatch) {
+      for (int i = query_start, j = target_start; i < query_end; ++i, ++j)
+        next() << result.target_letter(j) << j + 1 << result.query_letter(i);
+      continue;
     }
-    if (run.op() == Op::insertion) {
-      write_sequence(alphabet, result.query_symbols() + i * alphabet.symbol_bytes(), length,
-                     next() << "ins" << j << ':');
-    } else if (run.op() == Op::deletion) {
-      next() << "del" << j + 1;
-      if (length > 1) text << '-' << j + length;
-    }
-    i += run.op() != Op::deletion ? length : 0;
-    j += run.op() != Op::insertion ? length : 0;
+    next() << (target_end > target_start ? "del" : "") << (query_end > query_start ? "ins" : "");
+    if (target_end > target_start + 1) text << target_start + 1 << '-';
+    text << target_end;
+    if (query_end == query_start) continue;
+    write_sequence(alphabet, result.query_symbols() + query_start * alphabet.symbol_bytes(), query_end - query_start,
+                   text << ':');
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "core/engine/messages.hpp"
 #include "core/report/summary_json.hpp"
 
 namespace pairwave {
@@ -12,13 +13,25 @@ namespace {
 
 constexpr int64_t kMaxBins = 40;
 
+/// MultiQC pastes text into its page as HTML or Markdown, and undoes any escaping.
+std::string without_markup(std::string text) {
+  std::ranges::replace_if(
+      text, [](char byte) { return std::string_view("<>&[]`").find(byte) != std::string_view::npos; }, '_');
+  return text;
+}
+
+std::string description_of(const Summary& summary) {
+  std::string text = summary_line(summary);
+  for (const std::string& warning : summary.warnings) {
+    text += "<br><strong class=\"text-danger\">Warning:</strong> " + without_markup(printable(warning));
+  }
+  return text;
+}
+
 std::string sample_name(const std::string& path) {
   std::string name = std::filesystem::path(path).stem();
   if (name.ends_with("_mqc")) name.resize(name.size() - 4);
-  // MultiQC pastes the name into its page as HTML, and undoes any escaping.
-  std::ranges::replace_if(
-      name, [](char byte) { return byte == '<' || byte == '>' || byte == '&'; }, '_');
-  return name.empty() ? "pairwave" : name;
+  return name.empty() ? "pairwave" : without_markup(name);
 }
 
 /// Letters and digits stay and other bytes become numbers, so that different names keep different ids.
@@ -71,7 +84,7 @@ std::string multiqc_json(const Summary& summary, const std::string& path) {
       {"parent_description", "Exact comparison of sequence pairs."},
       // Never the parent's name, under which MultiQC would drop the description.
       {"section_name", sample + ": " + column},
-      {"description", summary_line(summary)},
+      {"description", description_of(summary)},
       {"plot_type", "linegraph"},
       {"pconfig",
        {{"id", id + "_plot"}, {"title", "pairwave: " + column}, {"xlab", column}, {"ylab", "rows"}, {"height", 300}}},

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iomanip>
 #include <sstream>
 
@@ -25,6 +26,9 @@ void Summary::add(const Summary& other) {
   verified += other.verified;
   seconds += other.seconds;
   kernel_seconds += other.kernel_seconds;
+  for (const std::string& warning : other.warnings) {
+    if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
+  }
   for (const auto& [key, count] : other.distribution.counts) distribution.counts[key] += count;
 }
 
@@ -43,6 +47,8 @@ std::string summary_line(const Summary& summary) {
   if (summary.verified > 0) line << ", " << grouped(summary.verified) << " verified";
   line << " in " << std::fixed << std::setprecision(2) << summary.seconds << " s (" << summary.mode << ", "
        << summary.alphabet << ", " << summary.device << ": " << summary.hardware << ')';
+  if (!summary.defaults.empty()) line << "; by default";
+  for (const std::string& chosen : summary.defaults) line << ' ' << chosen;
   return line.str();
 }
 
@@ -61,7 +67,9 @@ Json figures_of(const Summary& s) {
                   {"verified", s.verified},
                   {"seconds", s.seconds},
                   {"kernel_seconds", s.kernel_seconds},
-                  {"candidates", s.candidates}};
+                  {"candidates", s.candidates},
+                  {"defaults", s.defaults},
+                  {"warnings", s.warnings}};
   if (s.clusters) figures["clusters"] = *s.clusters;
   return figures;
 }
@@ -82,7 +90,10 @@ Summary summary_from(const Json& f) {
           f.at("kernel_seconds"),
           {},
           // Release 0.1 scored every pair.
-          f.value("candidates", f.at("pairs"))};
+          f.value("candidates", f.at("pairs")),
+          std::nullopt,
+          f.value("defaults", std::vector<std::string>()),
+          f.value("warnings", std::vector<std::string>())};
 }
 
 std::string stats_json(const Summary& summary) { return dump(figures_of(summary), 2) + '\n'; }

@@ -36,6 +36,11 @@ Overhangs overhangs(FreeEnds ends, FreeEnds whole, FreeEnds start, FreeEnds end)
   return {has(whole | start), has(whole | end)};
 }
 
+FreeEnds free_ends_of(const ScoringOptions& options) {
+  const bool overlaps = options.preset == Preset::needle || options.preset == Preset::genomes;
+  return options.free_ends.value_or(overlaps && mode_of(options) == Mode::global ? FreeEnds::both : FreeEnds::none);
+}
+
 bool equal_under(Ambiguous rule, int query, int target) {
   switch (rule) {
     case Ambiguous::iupac: return (Alphabet::bases(query) & Alphabet::bases(target)) != 0;
@@ -89,6 +94,11 @@ Mask mask_of(const ScoringOptions& options) {
   return options.mask.value_or(blast ? Mask::low_complexity : Mask::none);
 }
 
+bool is_partial(const ScoringOptions& options) {
+  const FreeEnds ends = free_ends_of(options);
+  return mode_of(options) == Mode::local || (query_overhangs(ends).any() && target_overhangs(ends).any());
+}
+
 Overhangs query_overhangs(FreeEnds ends) {
   return overhangs(ends, FreeEnds::query, FreeEnds::query_start, FreeEnds::query_end);
 }
@@ -118,8 +128,7 @@ ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind) {
   ScoringOptions options = given;
   options.preset.reset();
   options.mode = mode_of(given);
-  options.free_ends =
-      given.free_ends.value_or((needle || genomes) && options.mode == Mode::global ? FreeEnds::both : FreeEnds::none);
+  options.free_ends = free_ends_of(given);
   options.match = costs.match;
   options.mismatch = costs.mismatch;
   options.gap_open = costs.gap_open;
@@ -131,9 +140,15 @@ ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind) {
   }
   if (!costs.matrix.empty()) options.matrix = costs.matrix;
   options.mask = mask_of(given) != Mask::none ? std::optional(mask_of(given)) : std::nullopt;
-  const Ambiguous unmasked = genomes ? Ambiguous::iupac : Ambiguous::literal;
-  options.ambiguous = given.ambiguous.value_or(dna && options.mask ? Ambiguous::never : unmasked);
-  options.strands = given.strands.value_or(dna && given.preset == Preset::blast ? Strands::both : Strands::forward);
+  // Two runs of N would be the best part of any two sequences. A matrix sees to that by its own scores.
+  const Ambiguous plain = dna && is_partial(given) && !options.matrix ? Ambiguous::never : Ambiguous::literal;
+  options.ambiguous = given.ambiguous.value_or(genomes ? Ambiguous::iupac : plain);
+  const bool both = dna && (genomes || given.preset == Preset::blast);
+  options.strands = given.strands.value_or(both ? Strands::both : Strands::forward);
+  if (genomes && options.mode == Mode::global) {
+    options.min_block_identity = given.min_block_identity.value_or(Fraction{3, 4});
+    options.min_compared = given.min_compared.value_or(Fraction{4, 5});
+  }
   options.identity = given.identity.value_or(needle ? Identity::full : Identity::columns);
   return options;
 }
@@ -155,11 +170,9 @@ Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const Substitut
     scheme.steep_open = std::exchange(scheme.gap_open, *options.long_gap_open);
     scheme.steep_extend = std::exchange(scheme.gap_extend, options.long_gap_extend.value());
   }
-  // Two masked stretches must not match. A protein matrix sees to that by its low score for X.
-  const int masked = options.mask && (kind == AlphabetKind::dna || costs.matrix.empty()) ? alphabet.unknown() : -1;
   for (int a = 0; a < scheme.symbols; ++a) {
     for (int b = 0; b < scheme.symbols; ++b) {
-      const bool equal = a != masked && b != masked && equal_under(options.ambiguous.value(), a, b);
+      const bool equal = equal_under(options.ambiguous.value(), a, b);
       scheme.equal[a] |= (equal ? 1U : 0U) << b;
       scheme.score[a][b] = static_cast<int16_t>(equal ? costs.match : -costs.mismatch);
     }
@@ -173,6 +186,20 @@ Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const Substitut
   scheme.summarise();
   system = {kind == AlphabetKind::dna, costs.matrix, costs.match, costs.mismatch, costs.gap_open, costs.gap_extend};
   if (scheme.local() && !scheme.two_gap_costs()) significance = Significance::of(system);
+}
+
+Scoring Scoring::for_masked_letters() const {
+  Scoring other = *this;
+  // A matrix has its own low scores for X and N.
+  if (!system.matrix.empty()) return other;
+  const uint8_t masked = alphabet.unknown();
+  for (int symbol = 0; symbol < scheme.symbols; ++symbol) {
+    other.scheme.equal[symbol] &= symbol == masked ? 0 : ~(1U << masked);
+    other.scheme.score[symbol][masked] = other.scheme.score[masked][symbol] =
+        static_cast<int16_t>(-system.mismatch * unit / 2);
+  }
+  other.scheme.summarise();
+  return other;
 }
 
 }  // namespace pairwave

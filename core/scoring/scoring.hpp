@@ -11,7 +11,10 @@ Mode mode_of(const ScoringOptions& options);
 Mask mask_of(const ScoringOptions& options);
 Overhangs query_overhangs(FreeEnds ends);
 Overhangs target_overhangs(FreeEnds ends);
-/// The options with every default filled in, and a preset spelled out.
+/// Whether an alignment may leave out a part of both sequences.
+bool is_partial(const ScoringOptions& options);
+
+/// The options with a preset spelled out, and with the defaults that follow from the alphabet and the mode.
 ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind);
 
 /// Scoring options in the form that the kernels take.
@@ -20,6 +23,8 @@ struct Scoring {
   Scoring(const ScoringOptions& given, AlphabetKind kind, const SubstitutionMatrix* matrix = nullptr);
 
   [[nodiscard]] uint32_t strands() const { return both_strands ? 2 : 1; }
+  /// The same, but a masked letter equals nothing, not even another one.
+  [[nodiscard]] Scoring for_masked_letters() const;
 
   ScoringOptions options;  ///< With their defaults.
   Alphabet alphabet;
@@ -27,6 +32,8 @@ struct Scoring {
   int unit = 1;  ///< The scheme's scores are this many times the user's: 2 if any has a half.
   Identity identity;
   bool both_strands;
+  /// For `min_compared`: the share is that of the longer sequence, not of the bases of the one that has fewer.
+  bool compares_whole_sequences = false;
   ScoringSystem system;
   std::optional<Significance> significance;  ///< Only for local scores.
 };

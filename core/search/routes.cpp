@@ -70,7 +70,7 @@ Strategy Routes::strategy_with(std::vector<ScanCost> scans, bool may_index) cons
 void Routes::finish_route(Route& route, double most_letters) {
   route.usual_letters = std::clamp(kBatchTime / std::max(route.strategy.cost, 1e-3), kFewestLetters, most_letters);
   if (route.strategy.indexed.probes.empty()) return;
-  route.index.emplace(patterns_, route.strategy, std::bind_front(&Context::for_each, &context_, request_.stop));
+  route.index.emplace(patterns_, route.strategy, context_.for_each(request_.stop));
 }
 
 bool Routes::open_gpus(double core_seconds) {

@@ -6,7 +6,7 @@ namespace pairwave::search {
 
 SiteFinder::SiteFinder(const Patterns& patterns, const std::stop_token& stop)
     : patterns_(patterns),
-      results_{.scoring = &patterns.scoring(), .queries = &patterns.records(), .traced = true, .lists_sites = true},
+      results_{.scoring = &patterns.scoring(), .queries = &patterns.records(), .lists_sites = true},
       workspace_{.sweep = {.stop = stop}} {}
 
 bool SiteFinder::find(const Routes::Ticket& ticket, const Stretches& batch, size_t limit) {
@@ -120,7 +120,7 @@ bool SiteFinder::add_sites(const Lead& lead) {
     alignment.first_run = alignments.runs.size();
     alignments.runs.insert(alignments.runs.end(), cigar.begin(), cigar.end());
     results_.pairs.push_back({patterns_.pattern_of(lead.needle), stretch.target, -distance,
-                              static_cast<uint32_t>(alignments.list.size()), patterns_.is_reverse(lead.needle)});
+                              static_cast<uint32_t>(alignments.list.size() + 1), patterns_.is_reverse(lead.needle)});
     alignments.list.push_back(alignment);
     return results_.pairs.size() <= limit_;
   };
@@ -130,8 +130,8 @@ bool SiteFinder::add_sites(const Lead& lead) {
 
 void SiteFinder::sort_sites(std::span<ScoredPair> sites) const {
   std::ranges::sort(sites, {}, [&](const ScoredPair& site) {
-    const Alignment& alignment = results_.alignments.list[site.alignment];
-    return std::tuple(alignment.target_start, alignment.target_end, site.query, site.reverse != 0);
+    const Alignment& alignment = results_.alignments.list[site.alignment - 1];
+    return std::tuple(alignment.target_start, alignment.target_end, site.query, site.view != 0);
   });
 }
 

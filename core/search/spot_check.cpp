@@ -39,7 +39,7 @@ void SpotCheck::check(const Stretches& batch, const Results& results) {
 }
 
 void SpotCheck::check_one(const Stretches& batch, const Results& results, bool at_a_site) {
-  const auto needle_of = [&](const ScoredPair& pair) { return pair.query * results.scoring->strands() + pair.reverse; };
+  const auto needle_of = [&](const ScoredPair& pair) { return pair.query * results.scoring->strands() + pair.view; };
   const size_t chosen = at_a_site ? below(results.pairs.size()) : 0;
   const size_t number =
       at_a_site ? std::ranges::upper_bound(results.slots, chosen, {}, &QuerySlot::end) - results.slots.begin()

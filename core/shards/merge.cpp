@@ -11,10 +11,14 @@ using Parts = std::vector<std::unique_ptr<PartReader>>;
   throw InputError(a.name() + " and " + b.name() + " are parts of different jobs: the input or the options differ");
 }
 
-void require_same_settings(const PartReader& a, const PartReader& b) {
-  Settings differing;
-  std::ranges::set_symmetric_difference(*a.head().settings, *b.head().settings,
-                                        std::inserter(differing, differing.end()));
+void require_same_options(const PartReader& a, const PartReader& b) {
+  if (a.head().release != b.head().release) {
+    throw InputError(a.name() + " and " + b.name() + " were written by different releases; run all shards with one");
+  }
+  // Release 0.1 recorded no options, and its parts mix with those of 0.2.
+  if (a.head().options.empty() || b.head().options.empty()) return;
+  OptionValues differing;
+  std::ranges::set_symmetric_difference(a.head().options, b.head().options, std::inserter(differing, differing.end()));
   if (differing.empty()) return;
   throw InputError(a.name() + " and " + b.name() + " are parts of different jobs: they differ in " +
                    quote("--" + differing.begin()->first));
@@ -23,12 +27,10 @@ void require_same_settings(const PartReader& a, const PartReader& b) {
 Parts open_in_order(const std::vector<std::string>& paths, std::string& header) {
   allow_many_files();  // All parts are read side by side.
   Parts parts;
-  const PartReader* with_settings = nullptr;
   for (const std::string& path : paths) {
     PartReader& part = *parts.emplace_back(std::make_unique<PartReader>(open_bytes(path)));
     const PartHead& head = part.head();
-    if (head.settings && with_settings != nullptr) require_same_settings(*with_settings, part);
-    if (head.settings) with_settings = &part;
+    require_same_options(*parts[0], part);
     const PartHead& first = parts[0]->head();
     if (head.job != first.job || head.shard.count != first.shard.count) refuse_foreign(*parts[0], part);
     if (std::string own = part.take_header(); head.shard.index == 0) header = std::move(own);

@@ -37,7 +37,8 @@ PartWriter::PartWriter(std::unique_ptr<Sink> sink, const PartHead& head, std::st
                            {"format", head.format},
                            {"assembly", kFinalSteps.at(static_cast<size_t>(head.final_step))},
                            {"job", head.job},
-                           {"options", head.settings.value()}}));
+                           {"options", head.options},
+                           {"release", head.release}}));
   write_frame(kHeader, header);
 }
 
@@ -88,7 +89,8 @@ PartReader::PartReader(std::unique_ptr<ByteSource> source) : source_(std::move(s
              json.at("format"),
              static_cast<FinalStep>(step - kFinalSteps.begin()),
              json.at("job")};
-    if (json.contains("options")) head_.settings = json.at("options").get<Settings>();
+    head_.options = json.value("options", OptionValues());
+    head_.release = json.value("release", "");
     if (step == kFinalSteps.end() || head_.shard.index >= head_.shard.count) damaged();
   } catch (const Json::exception&) {
     damaged();

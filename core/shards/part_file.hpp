@@ -4,7 +4,7 @@
 #include "core/input/byte_source.hpp"
 #include "core/output/sink.hpp"
 #include "core/report/summary.hpp"
-#include "core/shards/settings.hpp"
+#include "core/shards/job_record.hpp"
 #include "core/system/fingerprint.hpp"
 
 namespace pairwave {
@@ -14,8 +14,9 @@ struct PartHead {
   Shard shard;
   std::string format;
   FinalStep final_step = FinalStep::none;
-  uint64_t job = 0;                  ///< A fingerprint of the options and of the held input.
-  std::optional<Settings> settings;  ///< Release 0.1 wrote none.
+  uint64_t job = 0;      ///< A fingerprint of the options and of the held input.
+  OptionValues options;  ///< Release 0.1 wrote none.
+  std::string release;   ///< Releases before 0.3 wrote none.
 };
 
 struct PartTail {

@@ -11,7 +11,7 @@ int main() try {
   const pairwave::Sequences genes = engine.encode(gene_texts, pairwave::AlphabetKind::dna);
   const pairwave::Sequences reads = engine.encode(read_texts, pairwave::AlphabetKind::dna);
   const pairwave::Comparison best_hit = {
-      .scoring = {.mode = pairwave::Mode::local, .strands = pairwave::Strands::both},
+      .scoring = {.mode = pairwave::Mode::local},
       .selection = {.top = 1},
       .detail = pairwave::Detail::cigar,
   };

@@ -36,7 +36,7 @@ void spare_gpu_queues(const Job& job) {
   const OutputOptions& output = job.output;
   const bool may_trace = output.align || output.format.value_or("tsv") != "tsv" || !output.columns.empty() ||
                          rows.min_identity || rows.min_query_coverage || rows.min_target_coverage || rows.min_length ||
-                         rows.top_by == Rank::identity;
+                         rows.max_snps || rows.top_by == Rank::identity;
   // NOLINTNEXTLINE(concurrency-mt-unsafe): there is only one thread yet.
   if (!may_trace) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
 }

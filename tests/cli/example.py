@@ -33,6 +33,10 @@ cell6\tTRBV12-3\tCASSSANYGYTF
 """
 
 
+def on_both_strands(reads: list[str]) -> list[str]:
+    return [reverse_complement(read) if k % 2 else read for k, read in enumerate(reads)]
+
+
 def site_files() -> dict[str, str]:
     random = Random(2)
     # The target itself; two mismatches on the minus strand; a base more; no PAM.
@@ -58,7 +62,7 @@ def cluster_files() -> dict[str, str]:
     files = {"receptors.tsv": RECEPTORS}
     for sample, shares in {"gut": [6, 3, 1, 0], "soil": [1, 0, 4, 5]}.items():
         reads = [relative(random, source, 0.002) for source in random.choices(species, shares, k=500)]
-        files[f"{sample}.fq"] = fastq((f"{sample}{k + 1}", read) for k, read in enumerate(reads))
+        files[f"{sample}.fq"] = fastq((f"{sample}{k + 1}", read) for k, read in enumerate(on_both_strands(reads)))
     founders = [fresh(random, random.randint(100, 300), PROTEIN) for _ in range(60)]
     members = [relative(random, random.choice(founders), random.choice([0.02, 0.25]), PROTEIN) for _ in range(300)]
     return files | {"families.fa": fasta((f"protein{k + 1}", text) for k, text in enumerate(members))}
@@ -74,7 +78,8 @@ def genome_files() -> dict[str, str]:
     samples = [
         ("ward_1", first[54:-67]),
         ("ward_2", second[30:19_000] + "N" * 280 + second[19_280:]),
-        ("visitor", third[:21_000] + third[21_400:]),
+        ("visitor", reverse_complement(third[:21_000] + third[21_400:])),
+        ("failed", "N" * 29_000),
     ]
     return {"outbreak.fa": fasta(samples), "reference.fa": fasta([("reference", reference)])}
 
@@ -93,12 +98,13 @@ def write_example(folder: Path) -> None:
     reads = []
     for number in range(1, 2001):
         start = random.randrange(1200)
-        source = fresh(random, 1500) if number % 50 == 3 else random.choice(references)[1]
+        source = fresh(random, 1500) if number % 10 == 3 else random.choice(references)[1]
         read = relative(random, source[start : start + 250], 0.02)
         reads.append((f"read{number}", reverse_complement(read) if number % 2 == 0 else read))
 
     species = [relative(random, root[500:880], 0.1) for _ in range(400)]
-    amplicons = [(f"asv{number}", relative(random, random.choice(species), 0.01)) for number in range(1, 2001)]
+    variants = on_both_strands([relative(random, random.choice(species), 0.01) for _ in range(2000)])
+    amplicons = [(f"asv{k + 1}", text) for k, text in enumerate(variants)]
     motifs = [fresh(random, random.randint(10, 20), PROTEIN) for _ in range(3000)]
     peptides = [(f"pep{number}", relative(random, random.choice(motifs), 0.1, PROTEIN)) for number in range(1, 5001)]
     proteome = [(f"protein{number}", fresh(random, random.randint(100, 500), PROTEIN)) for number in range(1, 301)]

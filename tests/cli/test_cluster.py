@@ -113,7 +113,12 @@ def test_equal_sizes_and_lengths_are_taken_alphabetically(pairwave: Tool) -> Non
 
 @pytest.mark.parametrize(
     ("flags", "clusters"),
-    [("", "1234"), ("--strand both", "1123"), ("--ambiguous iupac", "1213"), ("-m global --free-ends both", "1231")],
+    [
+        ("", "1234"),
+        ("--strand both", "1123"),
+        ("--ambiguous iupac", "1213"),
+        ("-m global --free-ends both --strand forward", "1231"),
+    ],
 )
 def test_distinct_sequences_may_be_at_distance_zero(pairwave: Tool, flags: str, clusters: str) -> None:
     pairwave.write("s.fa", fasta((s, s) for s in [A, reverse_complement(A), A[:9] + "N" + A[10:], A[2:]]))

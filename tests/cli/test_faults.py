@@ -80,14 +80,16 @@ def test_head_stops_an_endless_input(pairwave: Tool) -> None:
     assert pairwave.shell(script).stdout.endswith(b"a\ta\t4\t4\t4\t1.000000\n141\n")
 
 
-@pytest.mark.parametrize("job", ["all s.fa", "pairs --literal A C", "pairs s.fa -f bam -t 1", "all s.fa -f bam -t 3"])
+@pytest.mark.parametrize(
+    "job", ["all s.fa", "pairs --literal A C", "pairs s.fa -m lcs -f bam -t 1", "all s.fa -m lcs -f bam -t 3"]
+)
 def test_a_full_device(pairwave: Tool, job: str) -> None:
     with Path("/dev/full").open("wb") as full:
         assert "No space left" in pairwave.refusal(job, INPUT_ERROR, stdout=full)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-@pytest.mark.parametrize("job", ["all -o out", "all -o new.gz", "pairs -o new.bam", "all -o out --shard 1/2"])
+@pytest.mark.parametrize("job", ["all -o out", "all -o new.gz", "pairs -m lcs -o new.bam", "all -o out --shard 1/2"])
 def test_a_disk_that_fills_up(pairwave: Tool, job: str, threads: int) -> None:
     def allow_one_kilobyte() -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
@@ -113,7 +115,7 @@ def test_a_missing_tmpdir_is_named_and_an_empty_one_is_unset(pairwave: Tool) -> 
 
 def test_a_failed_run_sends_bam_without_its_end_block(pairwave: Tool) -> None:
     pairwave.write("q.fa", pairwave.read("s.fa") + b">bad\nAC%\n")
-    result = pairwave.call("cross q.fa s.fa -f bam --memory 1M")
+    result = pairwave.call("cross q.fa s.fa -m lcs -f bam --memory 1M")
     assert result.returncode == INPUT_ERROR
     assert "truncated" in pairwave.refusal("pairs -", INPUT_ERROR, stdin=result.stdout)
 

@@ -46,7 +46,7 @@ def test_samtools_sorts_indexes_and_finds_nothing_to_change(pairwave: Tool, comm
 def test_sam_marks_primary_rows_and_loses_no_read(pairwave: Tool) -> None:
     pairwave.write("q.fa", ">clear\nGGGGTTTT\n>torn\nGGGG\n>lost\nAAAA\n")
     pairwave.write("t.fa", ">short\nGGGGT\n>long\nGGGGTTTT\n")
-    lines = pairwave.run("cross q.fa t.fa -m local --min-score 4 -f sam").splitlines()
+    lines = pairwave.run("cross q.fa t.fa -m local --min-score 4 --strand forward -f sam").splitlines()
     assert lines[1:3] == ["@SQ\tSN:short\tLN:5", "@SQ\tSN:long\tLN:8"]
     assert [" ".join(line.split("\t")[:6]) for line in lines[4:]] == [
         "clear 256 short 1 0 5=3S",
@@ -67,7 +67,7 @@ def test_bam_holds_a_cigar_of_over_65535_runs(pairwave: Tool) -> None:
 @pytest.mark.parametrize(("query", "target"), [("@a", "t"), ("x" * 255, "t"), ("*", "t"), ("q", "*"), ("q", "=")])
 def test_a_name_that_sam_cannot_hold(pairwave: Tool, query: str, target: str) -> None:
     pairwave.write("s.fa", fasta([(query, "AC"), (target, "AC")]))
-    assert "SAM cannot hold the name" in pairwave.refusal("pairs s.fa -o out.bam", INPUT_ERROR)
+    assert "SAM cannot hold the name" in pairwave.refusal("pairs s.fa -m edit -o out.bam", INPUT_ERROR)
 
 
 @pytest.mark.parametrize("output", ["out.sam", "out.bam"])
@@ -144,8 +144,8 @@ def test_blast6_has_no_line_for_an_empty_alignment_unless_asked(pairwave: Tool) 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_the_extension_chooses_format_and_bgzf(pairwave: Tool, name: str, format_name: str, threads: int) -> None:
     pairwave.write("s.fa", fasta(family(60, 30)))
-    pairwave.shell(f"pairwave all s.fa -t {threads} -o {name}.gz; bgzip --reindex {name}.gz")
-    assert gzip.decompress(pairwave.read(f"{name}.gz")).decode() == pairwave.run(f"all s.fa -f {format_name}")
+    pairwave.shell(f"pairwave all s.fa -m edit -t {threads} -o {name}.gz; bgzip --reindex {name}.gz")
+    assert gzip.decompress(pairwave.read(f"{name}.gz")).decode() == pairwave.run(f"all s.fa -m edit -f {format_name}")
 
 
 def test_square_formats(pairwave: Tool) -> None:
@@ -171,4 +171,4 @@ def test_quicktree_finds_the_sisters(pairwave: Tool) -> None:
 
 def test_a_command_line_with_a_tab_stays_one_header_field(pairwave: Tool) -> None:
     name = shlex.quote(pairwave.write("odd\tname\n.fa", EXAMPLE))
-    assert pairwave.shell(f"pairwave pairs {name} -f sam | samtools view -c").stdout == b"1\n"
+    assert pairwave.shell(f"pairwave pairs {name} -m edit -f sam | samtools view -c").stdout == b"1\n"

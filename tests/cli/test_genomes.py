@@ -109,8 +109,9 @@ def test_genomes_aligned_in_one_pass_give_the_rows_of_two_passes(pairwave: Tool,
     genomes[1], genomes[10] = "GATTACA", fresh(random, 2100)
     pairwave.write("s.fa", fasta((f"s{k}", genome) for k, genome in enumerate(genomes)))
     command += f" {flags} --align --device cpu"
-    # Any threshold makes the scores a pass of their own.
-    assert pairwave.run(command) == pairwave.run(f"{command} --min-score=-1000000")
+    # Any threshold makes the scores a pass of their own, and drops the pairs that are not comparable.
+    rows = [row for row in pairwave.run(command).splitlines() if "\tNA" not in row]
+    assert rows == pairwave.run(f"{command} --min-score=-1000000").splitlines()
 
 
 def test_a_very_wide_matrix_is_traced_in_stretches(pairwave: Tool) -> None:
@@ -125,7 +126,7 @@ def test_parts_with_other_ends_or_gap_costs_are_foreign(pairwave: Tool) -> None:
 
     def parts(first: str, second: str) -> str:
         for shard, flags in ((1, first), (2, second)):
-            pairwave.run(f"cross s.fa s.fa -m global {flags} --shard {shard}/2 -o {shard}.part")
+            pairwave.run(f"cross s.fa s.fa -m global --strand both {flags} --shard {shard}/2 -o {shard}.part")
         return "merge 1.part 2.part"
 
     pairwave.run(parts("--free-ends target", "--free-ends target-end,target-start"))

@@ -67,7 +67,7 @@ def test_same_result_as_the_clean_file(pairwave: Tool, variant: str) -> None:
 def test_sam_and_bam_give_the_reads_as_they_were_sequenced(pairwave: Tool, conversion: str) -> None:
     pairwave.write("mapped.sam", SAM_HEADER + SAM_BODY)
     pairwave.write("t.fa", ">t\nACGT\n")
-    script = f"samtools view {conversion} mapped.sam | pairwave cross - t.fa -f sam | samtools fastq"
+    script = f"samtools view {conversion} mapped.sam | pairwave cross - t.fa -m edit -f sam | samtools fastq"
     assert pairwave.shell(script).stdout.decode() == fastq(RECORDS)
 
 
@@ -122,13 +122,6 @@ def test_runs_of_n_on_both_sides_get_a_warning(pairwave: Tool) -> None:
     assert pairwave.warnings(f"pairs --literal {scaffold} {scaffold[:-1]}") == []
 
 
-@pytest.mark.parametrize("files", ["dna.fa proteins.fa", "proteins.fa dna.fa"])
-def test_dna_against_proteins_is_refused(pairwave: Tool, files: str) -> None:
-    pairwave.write("dna.fa", CLEAN)
-    pairwave.write("proteins.fa", ">p\nMKVLEFW\n")
-    assert "proteins.fa: line 1: record 'p' has 'L'" in pairwave.refusal(f"cross {files} -m local", INPUT_ERROR)
-
-
 def test_a_dot_in_a_read_keeps_its_place(pairwave: Tool) -> None:
     pairwave.write("s.fq", fastq([("q", "ACGT.CGTAC"), ("t", "ACGTACGTAC")]))
     assert pairwave.rows("pairs s.fq -m edit", "query_sequence,cigar") == ["ACGTNCGTAC 4=1X5="]
@@ -159,15 +152,6 @@ def test_the_first_hundred_records_choose_the_alphabet(pairwave: Tool) -> None:
     assert b"protein" in pairwave.call("pairs early.fa").stderr
     pairwave.write("late.fa", ">a\nACGT\n" * 101 + ">p\nACGTE\n")
     assert "--alphabet protein" in pairwave.refusal("pairs late.fa", INPUT_ERROR)
-
-
-@pytest.mark.parametrize("files", ["dna.fa protein.fa", "protein.fa dna.fa"])
-def test_proteins_beside_dna_get_an_error_and_no_advice_on_ambiguity_codes(pairwave: Tool, files: str) -> None:
-    pairwave.write("dna.fa", ">d\n" + "ACGT" * 10 + "\n")
-    pairwave.write("protein.fa", ">p\nMKVLAAGIVDERSTWYHHKM\n")
-    result = pairwave.call(f"cross {files}")
-    [message] = result.stderr.decode().splitlines()
-    assert result.returncode == INPUT_ERROR and "which is not DNA; --alphabet protein" in message
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,9 @@ def test_broken_lists(pairwave: Tool, content: str, cause: str) -> None:
     assert cause in pairwave.refusal(arguments, INPUT_ERROR)
 
 
-@pytest.mark.parametrize("command", ["pairs --list list", "all -f matrix", "all -f phylip", "all -f sam"])
+@pytest.mark.parametrize(
+    "command", ["pairs --list list", "all -f matrix", "all -m edit -f phylip", "all -m edit -f sam"]
+)
 def test_a_name_that_must_identify_a_sequence_cannot_repeat(pairwave: Tool, command: str) -> None:
     pairwave.write("list", "a a\n")
     pairwave.write("s.fa", ">a\nAC\n>a\nAG\n")

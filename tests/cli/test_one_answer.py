@@ -86,9 +86,9 @@ def test_parts_may_differ_in_paths_compression_and_spelled_out_defaults(pairwave
     "other",
     [
         "q.fq t.fa -m edit",
-        "q.fq t.fa --top 1",
+        "q.fq t.fa -m lcs --top 1",
         "q.fq t.fa --columns score",
-        "q.fq t.fa -f paf",
+        "q.fq t.fa -m lcs -f paf",
         "q.fq changed.fa",
         "changed.fq t.fa",
     ],
@@ -132,10 +132,16 @@ def test_a_part_that_is_cut_or_changed(pairwave: Tool) -> None:
             assert "bad: " in pairwave.refusal(f"merge {pairwave.write('bad', bad)} -o out", INPUT_ERROR), at
 
 
-@pytest.mark.parametrize("name", ["tsv", "matrix", "phylip", "sam"])
+@pytest.mark.parametrize("name", ["tsv", "matrix", "phylip", "sam", "release_0_2"])
 def test_parts_of_version_1_still_merge(pairwave: Tool, name: str) -> None:
     """Never write these files again: users hold parts like them."""
     folder = ROOT / "tests/cli/parts_v1"
     for index in (1, 2):
         pairwave.write(f"part{index}", (folder / f"{name}.{index}.part").read_bytes())
     assert pairwave.run("merge part2 part1") == (folder / f"{name}.merged").read_text()
+
+
+def test_parts_of_two_releases_do_not_mix(pairwave: Tool) -> None:
+    pairwave.write("old", (ROOT / "tests/cli/parts_v1/release_0_2.1.part").read_bytes())
+    pairwave.run("cross t.fa t.fa --shard 2/2 -o new")
+    assert "different releases" in pairwave.refusal("merge old new", INPUT_ERROR)

@@ -10,6 +10,7 @@ from tool import Tool
 
 COLUMNS = "query,target,strand,score,distance,matches,alignment_length,query_length,query_start,query_end"
 MODES = ["lcs", "edit", "edit --free-ends target", "global", "global --free-ends both", "local"]
+NO_FLOOR = "--min-length 0"
 
 
 @pytest.fixture(autouse=True)
@@ -59,7 +60,7 @@ def test_thresholds(pairwave: Tool, mode: str) -> None:
     for options, passes in tests.items():
         expected = list(filter(passes, rows))
         assert 0 < len(expected) < len(rows)
-        assert pairwave.rows(f"{job} {options}", COLUMNS) == expected, options
+        assert pairwave.rows(f"{job} {options} {NO_FLOOR}", COLUMNS) == expected, options
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -74,12 +75,12 @@ def test_best_hits(pairwave: Tool, mode: str) -> None:
         "--top 2 --top-by identity": best(rows, 2, identity),
         "--top 2 --min-identity 0.9": best(close, 2, score),
     }.items():
-        assert pairwave.rows(f"{job} {options}", COLUMNS) == expected, options
+        assert pairwave.rows(f"{job} {options} {NO_FLOOR}", COLUMNS) == expected, options
 
 
 def test_with_top_all_asks_each_record_about_every_other(pairwave: Tool) -> None:
     others = [row for row in pairwave.rows("cross q.fa q.fa", COLUMNS) if row.split()[0] != row.split()[1]]
-    assert pairwave.rows("all q.fa --top 2", COLUMNS) == best(others, 2, score)
+    assert pairwave.rows("all q.fa -m lcs --top 2", COLUMNS) == best(others, 2, score)
 
 
 def test_evalues(pairwave: Tool) -> None:

@@ -57,15 +57,25 @@ def test_biopython_reads_blast6(pairwave: Tool) -> None:
     assert all(0 < hit.evalue < 1e-20 for hit in hits)
 
 
-def test_lowercase_is_masked_only_on_request(pairwave: Tool) -> None:
-    job = "pairs --literal ACGTacgtacGA ACGTacgtacGA -m local"
-    assert pairwave.rows(job, "score,cigar") == ["24 12="]
-    assert pairwave.rows(f"{job} --mask lowercase", "score,cigar,query_sequence") == ["8 4= ACGTNNNNNNGA"]
-    assert pairwave.rows("pairs --literal WEkkkL WEkkkL -m local --mask lowercase", "score,query_sequence") == [
-        "17 WEXXXL"
-    ]
+def test_a_mask_decides_what_is_a_hit_and_changes_no_column(pairwave: Tool) -> None:
+    job = "pairs --literal ACGTacgtacGA ACGTacgtacGA -m local --mask lowercase"
+    assert pairwave.rows(f"{job} --min-score 8", "score,cigar,query_sequence") == ["24 12= ACGTACGTACGA"]
+    assert pairwave.rows(f"{job} --min-score 9", "score") == []
+    assert pairwave.rows(f"{job} --min-score 9 --ambiguous iupac", "score") == []
+    job = "pairs --literal WEkkkL WEkkkL -m local --mask lowercase"
+    assert [pairwave.rows(f"{job} --min-score {least}", "score") for least in (17, 18)] == [["35"], []]
     [warning] = pairwave.warnings("pairs --literal acgt ACGT -m local --mask lowercase")
     assert "leaves nothing" in warning
+
+
+@pytest.mark.parametrize("job", ["cross s.fa s.fa --top 9", "cluster s.fa --method single", "all s.fa --verify 9"])
+def test_lower_case_belongs_to_its_own_record(pairwave: Tool, job: str) -> None:
+    gene = fresh(Random(2), 80)
+    records = [("low", gene.lower() + "A"), ("up", gene), ("minus", reverse_complement(gene))]
+    pairwave.write("s.fa", fasta(records))
+    rows = {*pairwave.rows(f"{job} -m local --mask lowercase --min-score 100", "query,target")}
+    assert rows & {"up minus", "minus up"}
+    assert not rows & {"low up", "up low", "low minus", "minus low"}
 
 
 @pytest.mark.parametrize(("letters", "repeat"), [("ACGT", "CA"), ("ACGT", "N"), (PROTEIN, "Q"), (PROTEIN, "GPP")])
@@ -75,28 +85,28 @@ def test_preset_blast_finds_the_homologue_and_not_the_repeat(pairwave: Tool, let
     pairwave.write("q.fa", fasta([("q", gene + run)]))
     pairwave.write("t.fa", fasta([("stranger", stranger + run), ("homologue", relative(random, gene, 0.1, letters))]))
     job = "cross q.fa t.fa --max-evalue 1e-5"
-    assert pairwave.rows(f"{job} -m local", "target") == ["stranger", "homologue"]
-    assert pairwave.rows(f"{job} --preset blast --mask none", "target") == ["stranger", "homologue"]
-    assert pairwave.rows(f"{job} -m local --mask low-complexity", "target") == ["homologue"]
-    assert pairwave.rows(f"{job} --preset blast", "target") == ["homologue"]
+    drop = ("--ambiguous literal" if letters == PROTEIN else "", "")
+    unmasked = pairwave.rows(f"{job} --preset blast --mask none --ambiguous literal".replace(*drop), "target,identity")
+    assert [row.split()[0] for row in unmasked] == ["stranger", "homologue"]
+    for options in ("-m local", "--preset blast", "--preset blast --top 1 --verify 2", "-m local --ambiguous literal"):
+        assert pairwave.rows(f"{job} {options}".replace(*drop), "target,identity") == unmasked[1:]
 
 
-@pytest.mark.parametrize(
-    ("options", "advice"),
-    [("-m global --mask lowercase", "local"), ("--preset blast -f sam", "--mask none")],
-)
-def test_where_a_mask_is_refused(pairwave: Tool, options: str, advice: str) -> None:
-    assert advice in pairwave.refusal(f"pairs --literal ACGT ACGT {options}", USAGE_ERROR)
+def test_a_repetitive_protein_is_kept_for_its_homologue(pairwave: Tool) -> None:
+    """Masking leaves little of it, but its unit does not match itself backwards."""
+    protein = "MKWLDEFYHC" * 12
+    pairwave.write("s.fa", fasta([("a", protein), ("b", protein[3:] + "W"), ("c", "Q" * 60), ("d", "Q" * 70)]))
+    assert pairwave.rows("all s.fa -m local --max-evalue 1e-9", "query,target") == ["a b"]
+
+
+def test_a_mask_needs_local_mode(pairwave: Tool) -> None:
+    assert "local" in pairwave.refusal("pairs --literal ACGT ACGT -m global --mask lowercase", USAGE_ERROR)
 
 
 def test_min_length_drops_a_short_overlap(pairwave: Tool) -> None:
     pairwave.write("q.fa", ">q\nCCCCCGATTACA\n")
     pairwave.write("t.fa", ">chance\nATTTTTTT\n>real\nGATTACAGGGGG\n")
-    job = "cross q.fa t.fa -m global --free-ends both --min-identity 0.97"
-    assert pairwave.rows(job, "target,alignment_length") == ["chance 1", "real 7"]
+    job = "cross q.fa t.fa -m global --free-ends both --strand forward --min-identity 0.97"
+    assert pairwave.rows(f"{job} --min-length 1", "target,alignment_length") == ["chance 1", "real 7"]
     assert pairwave.rows(f"{job} --min-length 7", "target") == ["real"]
     assert pairwave.rows(f"{job} --min-length 8", "target") == []
-    [warning] = pairwave.warnings(job)
-    assert "--min-length" in warning
-    for remedy in ("--min-length 7", "--min-query-coverage 0.5", "--identity shorter"):
-        assert pairwave.warnings(f"{job} {remedy}") == []

@@ -66,7 +66,7 @@ def test_only_a_run_that_is_on_a_terminal_and_not_quiet_shows_progress(
         assert re.fullmatch(rb"pairwave: [^\r\n]*\n", redirected.communicate(timeout=PATIENCE)[1])
 
 
-@pytest.mark.parametrize("options", ["-f bam", "--shard 1/2"])
+@pytest.mark.parametrize("options", ["-m edit -f bam", "--shard 1/2"])
 def test_binary_output_is_kept_off_a_terminal(pairwave: Tool, terminal: tuple[int, int], options: str) -> None:
     assert "-o FILE" in pairwave.refusal(f"pairs --literal A C {options}", USAGE_ERROR, stdout=terminal[1])
 
@@ -78,7 +78,7 @@ def test_binary_output_is_kept_off_a_terminal(pairwave: Tool, terminal: tuple[in
         ("pairs {}", f">a-{ESCAPES}\nA-C\n>b\nA{ESCAPES}\n"),
         ("pairs {}", f"{ESCAPES}\n"),
         ("pairs {}", f"@a\nA\n+{ESCAPES}\nI\n"),
-        ("pairs {} -f sam", f">@{ESCAPES}\nA\n>{ESCAPES}\nA\n"),
+        ("pairs {} -m edit -f sam", f">@{ESCAPES}\nA\n>{ESCAPES}\nA\n"),
         ("pairs s.fa --list {}", f"{ESCAPES} x\na {ESCAPES}\n"),
         ("pairs s.fa -m local --matrix {}", f"{ESCAPES}\n"),
         ("merge {}", ESCAPES),

@@ -5,7 +5,7 @@
 
 #include "core/engine/devices.hpp"
 #include "core/run.hpp"
-#include "tests/support/scalar_backend.hpp"
+#include "kernels/scalar_backend.hpp"
 
 namespace pairwave::test {
 

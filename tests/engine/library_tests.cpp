@@ -263,11 +263,11 @@ TEST_F(GpuChoiceTest, ASearchFindsTheSameSitesWhicheverDevicesTakePart) {
 
 TEST_F(GpuChoiceTest, ClustersAreTheSameOnEveryDevice) {
   const Scoring scoring({.mode = Mode::edit}, AlphabetKind::dna);
-  cluster::Collection collection(1, false);
+  cluster::Collection collection(scoring, false);
   collection.add(relatives(400, 20, 5), std::vector<uint64_t>(400, 1), 0);
   for (const ClusterMethod method : {ClusterMethod::greedy, ClusterMethod::single}) {
     const auto clusters_on = [&](Context&& devices) {
-      cluster::Comparer comparer(devices, scoring, collection, {.max_distance = 3}, {}, {});
+      cluster::Comparer comparer(devices, scoring, collection, {.criteria = {{.max_distance = 3}}}, {});
       return find_clusters(comparer, method, ClusterOrder::abundance).of_sequence;
     };
     const std::vector<uint32_t> wanted = clusters_on(context(DeviceKind::cpu, {}));

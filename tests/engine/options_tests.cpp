@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/options/options.hpp"
-#include "core/shards/settings.hpp"
+#include "core/shards/job_record.hpp"
 
 namespace pairwave::test {
 namespace {
@@ -18,9 +18,7 @@ std::string unusual_value(const Option& option) {
   return option.value.substr(option.value.rfind('|') + 1);
 }
 
-Settings settings_for(const Job& job) {
-  return settings_of(job, Scoring(job.scoring, job.input.alphabet.value_or(AlphabetKind::dna)));
-}
+OptionValues settings_for(const Job& job) { return values_of(settle(job, {})); }
 
 TEST(Options, AShardRecordsExactlyThoseThatChangeResults) {
   const std::set<std::string> harmless = {"output",     "device", "kernel", "threads", "memory",          "shard",
@@ -32,14 +30,16 @@ TEST(Options, AShardRecordsExactlyThoseThatChangeResults) {
       option.field.parse(job, unusual_value(option));
       EXPECT_TRUE(option.field.spell(job)) << option.name;
       EXPECT_FALSE(option.field.spell(Job())) << option.name;
-      EXPECT_EQ(settings_for(job) == settings_for(plain), harmless.contains(option.name)) << option.name;
+      const auto values = [](const Job& own) { return values_of({.job = own, .scoring = {{}, AlphabetKind::dna}}); };
+      EXPECT_EQ(values(job) == values(plain), harmless.contains(option.name)) << option.name;
     }
   }
 }
 
 TEST(Options, ADefaultEqualsTheSameValueTypedOut) {
   const Job needle = {.scoring = {.preset = Preset::needle}};
-  const Job typed_out = {.scoring = {.mode = Mode::global,
+  const Job typed_out = {.input = {.alphabet = AlphabetKind::dna},
+                         .scoring = {.mode = Mode::global,
                                      .free_ends = FreeEnds::both,
                                      .gap_open = 19,
                                      .gap_extend = 1,

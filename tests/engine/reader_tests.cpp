@@ -133,7 +133,7 @@ TEST(Parsers, TokensCountTowardsTheLimitAsWords) {
 }
 
 TEST(Parsers, ASurveyRefusesALongRecordToo) {
-  Survey survey("text", false, 8);
+  Survey survey("text", false, {}, 8);
   read_text({"r"}, "ACGT ACGT", survey);
   EXPECT_THAT(error_of<InputError>([&] { read_text({"r"}, "ACGTACGT\nA", survey); }), HasSubstr("over the limit"));
 }

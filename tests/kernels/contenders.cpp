@@ -8,7 +8,7 @@
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cpu/lane_scanner.hpp"
 #include "kernels/cuda/gpu_backend.hpp"
-#include "tests/support/scalar_backend.hpp"
+#include "kernels/scalar_backend.hpp"
 
 namespace pairwave::test {
 namespace {

@@ -119,5 +119,5 @@ def test_warnings_blame_the_callers_line(call):
 
 
 def test_warnings_name_keywords():
-    with pytest.warns(UserWarning, match="without mode this is .* confirm with mode='lcs'"):
-        pw.cross(TWO, TWO, top=1)
+    with pytest.warns(UserWarning, match="so mask='lowercase' leaves nothing"):
+        pw.align("acgt", "acgt", mode="local", mask="lowercase")

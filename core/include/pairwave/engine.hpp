@@ -40,6 +40,7 @@ struct PairResult {
   bool reverse = false;                       ///< The query's reverse complement scored higher.
   std::optional<AlignmentSummary> alignment;  ///< From Detail::alignment on.
   std::string cigar;                          ///< With Detail::cigar: =, X, I and D along the target.
+  bool comparable = true;                     ///< If not, by `min_compared`, its score is NaN, and it has no alignment.
 };
 
 /// Gets the selected pairs in order, some at a time. Calls never overlap, but may come from any of the engine's

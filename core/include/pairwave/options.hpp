@@ -48,6 +48,9 @@ struct ScoringOptions {
   /// A second gap cost, which opens dearer and extends cheaper. A gap pays the lower of the two.
   std::optional<int> long_gap_open;
   std::optional<int> long_gap_extend;
+  /// These two are for DNA in `global`. A block with a lower identity is a replacement, and has no SNPs.
+  std::optional<Fraction> min_block_identity;
+  std::optional<Fraction> min_compared;  ///< A pair with a lower share of aligned bases is not comparable.
 };
 
 /// A slice of a sequence, as Python writes one: a negative position counts from the end.

@@ -8,7 +8,7 @@ class Bed final : public Format {
 
   [[nodiscard]] Detail detail() const override { return Detail::alignment; }
   [[nodiscard]] HasRow* row_filter() const override {
-    return [](const Alignment& alignment) { return alignment.columns() > 0; };
+    return [](const Result& result) { return result.comparable() && result.alignment().columns() > 0; };
   }
 
   void write_pairs(const QueryResults& query, Text& text) const override {

@@ -14,7 +14,7 @@ class Blast6 final : public Format {
 
   [[nodiscard]] Detail detail() const override { return Detail::alignment; }
   [[nodiscard]] HasRow* row_filter() const override {
-    return [](const Alignment& alignment) { return alignment.pairs_letters(); };
+    return [](const Result& result) { return result.is_mapped(); };
   }
 
   void write_pairs(const QueryResults& query, Text& text) const override {

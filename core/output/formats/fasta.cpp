@@ -12,6 +12,8 @@ class Fasta final : public Format {
       const Result result(query.results, pair);
       if (lcs_) {
         write_common_subsequence(result, text << '>' << result.query() << '|' << result.target() << '\n');
+      } else if (!result.comparable()) {
+        text << '>' << result.query() << "\n\n>" << result.target() << '\n';
       } else {
         write_gapped_query(result, text << '>' << result.query() << '\n');
         write_gapped_target(result, text << "\n>" << result.target() << '\n');

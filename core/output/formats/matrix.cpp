@@ -7,7 +7,7 @@ namespace pairwave::formats {
 class Square : public Format {
  public:
   explicit Square(const FormatContext& context)
-      : column_(find_column(value_column(context.job.output, context.scoring), context.scoring)),
+      : column_(find_column(context.job.output.value.value(), context.scoring)),
         detail_(detail_for(column_.fact, context.scoring)) {}
 
   [[nodiscard]] Detail detail() const final { return detail_; }
@@ -47,7 +47,7 @@ class Matrix final : public Square {
 
   void write_pairs(const QueryResults& query, Text& text) const override {
     if (query.has_first()) text << query.name();
-    for (const ScoredPair& pair : query.pairs) column().write(Result(query.results, pair), text << '\t');
+    for (const ScoredPair& pair : query.pairs) column().write_or_na(Result(query.results, pair), text << '\t');
     if (query.has_last()) text << '\n';
   }
 
@@ -69,6 +69,7 @@ class Phylip final : public Square {
   }
 
   [[nodiscard]] FinalStep final_step() const override { return FinalStep::mirror_with_spaces; }
+  [[nodiscard]] bool holds_missing_values() const override { return false; }
 
   void write_header(const Records* targets, Text& text) override { text << targets->size() << '\n'; }
 
@@ -78,11 +79,11 @@ class Phylip final : public Square {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       text << ' ';
-      if (ratio) {
+      if (ratio && result.comparable()) {
         const Fraction value = column().fact == Fact::identity ? result.identity() : result.similarity();
         text << Fixed<6>{{value.bottom - value.top, value.bottom}};
       } else {
-        column().write(result, text);
+        column().write_or_na(result, text);
       }
     }
     if (query.has_last()) text << '\n';

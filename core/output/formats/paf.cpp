@@ -12,7 +12,7 @@ class Paf final : public Format {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
-      if (!a.pairs_letters() && !query.results.lists_sites) {
+      if (!result.is_mapped() && !query.results.lists_sites) {
         write_unmatched(query, text);
         continue;
       }

@@ -83,7 +83,11 @@ class Pretty final : public Format {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       text << '#';
-      for (const Column& column : title_) column.write(result, text << ' ' << column.name << '=');
+      for (const Column& column : title_) column.write_or_na(result, text << ' ' << column.name << '=');
+      if (!result.comparable()) {
+        text << "\n(not comparable)\n\n";
+        continue;
+      }
       text << (result.cigar().empty() ? "\n(no alignment)\n\n" : "\n");
       write_blocks(result, text);
     }

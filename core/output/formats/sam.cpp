@@ -85,7 +85,7 @@ class Sam final : public Format {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       const int flags = query.is_best(pair) ? 0 : SamRecord::kSecondary;
-      if (result.alignment().pairs_letters()) {
+      if (result.is_mapped()) {
         write({query, flags | (result.reverse() ? SamRecord::kReverse : 0), &result,
                binary_ ? numbers_[pair.target] : References::kNone, query.mapping_quality(pair)},
               text);

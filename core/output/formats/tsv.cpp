@@ -6,11 +6,11 @@ namespace pairwave::formats {
 class Tsv final : public Format {
  public:
   explicit Tsv(const FormatContext& context) : header_(context.job.output.header) {
-    for (const std::string& name : column_names(context.job.output, context.scoring)) {
+    for (const std::string& name : context.job.output.columns) {
       columns_.push_back(find_column(name, context.scoring));
       detail_ = std::max(detail_, detail_for(columns_.back().fact, context.scoring));
     }
-    inlined_ = inlined_lines(columns_);
+    if (!context.scoring.options.min_compared) inlined_ = inlined_lines(columns_);
   }
 
   [[nodiscard]] Detail detail() const override { return detail_; }
@@ -31,7 +31,7 @@ class Tsv final : public Format {
     if (inlined_ != nullptr) return inlined_(query, text);
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
-      write_line(text, [&](const Column& column) { column.write(result, text); });
+      write_line(text, [&](const Column& column) { column.write_or_na(result, text); });
     }
   }
 

@@ -58,6 +58,11 @@ class Uc final : public Format {
         write_summary('S', result.cluster(), result.query_length(), result.query(), text);
         continue;
       }
+      if (!result.comparable()) {
+        tabbed(text, 'H', result.cluster(), result.query_length(), "*\t*\t0\t0\t*", result.query(), result.target())
+            << '\n';
+        continue;
+      }
       const Real percent = {100 * result.identity().value(), std::chars_format::fixed, 1};
       tabbed(text, 'H', result.cluster(), result.query_length(), percent, dna_ ? result.strand() : '.', "0\t0\t");
       write_alignment(result, text);

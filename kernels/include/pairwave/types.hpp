@@ -48,6 +48,7 @@ struct SelectionOptions {
   bool keep_ties = false;             ///< Also keeps all that tie with the last of the top.
   bool keep_unmatched = false;        ///< A file gets a line for each query that has no pair left.
   std::optional<int64_t> min_length;  ///< Of the alignment, in columns.
+  std::optional<int64_t> max_snps;
 };
 
 }  // namespace pairwave

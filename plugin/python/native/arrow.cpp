@@ -44,7 +44,7 @@ struct ArrowArrayStream {
 struct Loan {
   std::shared_ptr<const Table> table;
   std::vector<const char*> formats;
-  std::vector<uint8_t> validity;  ///< A bit for each row, which is set if it has a pair.
+  std::vector<std::vector<uint8_t>> validities;  ///< By column: a bit for each row that has a value, unless all have.
 };
 
 /// What one of the structures above points to. A borrower may take a child away, and release it later by itself.
@@ -105,10 +105,11 @@ ArrowArray batch_of(const std::shared_ptr<const Loan>& loan) {
   const Table& table = *loan->table;
   auto batch = std::make_unique<Owned<ArrowArray>>(loan);
   batch->buffers = {nullptr};
-  for (const Table::Series& series : std::span(table.columns).first(table.shown)) {
-    const size_t nulls = series.needs_pair ? table.unmatched.size() : 0;
+  for (size_t k = 0; k < table.shown; ++k) {
+    const Table::Series& series = table.columns[k];
+    const size_t nulls = series.missing.size();
     auto owned = std::make_unique<Owned<ArrowArray>>(loan);
-    owned->buffers = {nulls > 0 ? loan->validity.data() : nullptr};
+    owned->buffers = {nulls > 0 ? loan->validities[k].data() : nullptr};
     if (series.values.type == Array::Type::uint8) owned->buffers.push_back(series.ends.bytes.data());
     owned->buffers.push_back(series.values.data());
     batch->children.push_back(array_of(std::move(owned), nulls));
@@ -163,9 +164,12 @@ constexpr ArrowArrayStream kStream = {
 
 nanobind::capsule arrow_stream(const std::shared_ptr<const Table>& table) {
   const auto loan = std::make_shared<Loan>(Loan{table});
-  for (size_t k = 0; k < table->shown; ++k) loan->formats.push_back(format_of(table->columns[k].values));
-  if (!table->unmatched.empty()) loan->validity.assign(table->rows / 8 + 1, UINT8_MAX);
-  for (const size_t row : table->unmatched) loan->validity[row / 8] ^= 1U << row % 8;
+  for (const Table::Series& series : std::span(table->columns).first(table->shown)) {
+    loan->formats.push_back(format_of(series.values));
+    auto& validity = loan->validities.emplace_back(series.missing.empty() ? 0 : table->rows / 8 + 1, UINT8_MAX);
+    for (const size_t row : series.missing) validity[row / 8] ^= 1U << row % 8;
+  }
+
   auto stream = std::make_unique<ArrowArrayStream>(kStream);
   stream->private_data = new Reader{loan};
   return {stream.release(), "arrow_array_stream", [](void* pointer) noexcept {

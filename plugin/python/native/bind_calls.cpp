@@ -6,6 +6,7 @@
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
+#include "core/options/settings.hpp"
 #include "plugin/python/native/bindings.hpp"
 #include "plugin/python/native/keywords.hpp"
 #include "plugin/python/native/matrix.hpp"

@@ -43,8 +43,8 @@ nb::list texts_in(Table::Series& series, size_t first, size_t last) {
 
 // For pickle.
 using SavedArray = std::tuple<uint8_t, nb::bytes>;
-using SavedSeries = std::tuple<std::string, SavedArray, SavedArray, bool>;
-using SavedTable = std::tuple<std::vector<SavedSeries>, size_t, size_t, std::vector<size_t>, std::array<uint64_t, 2>>;
+using SavedSeries = std::tuple<std::string, SavedArray, SavedArray, std::vector<size_t>>;
+using SavedTable = std::tuple<std::vector<SavedSeries>, size_t, size_t, std::array<uint64_t, 2>>;
 
 SavedArray save(const Array& array) {
   return {static_cast<uint8_t>(array.type), nb::bytes(array.data(), array.bytes.size())};
@@ -55,9 +55,9 @@ SavedTable save_table(const SharedTable& self) {
   std::vector<SavedSeries> columns;
   columns.reserve(table.columns.size());
   for (const Table::Series& series : table.columns) {
-    columns.emplace_back(series.name, save(series.values), save(series.ends), series.needs_pair);
+    columns.emplace_back(series.name, save(series.values), save(series.ends), series.missing);
   }
-  return {columns, table.shown, table.rows, table.unmatched, table.shape};
+  return {columns, table.shown, table.rows, table.shape};
 }
 
 Array restore(const SavedArray& saved) {
@@ -67,10 +67,10 @@ Array restore(const SavedArray& saved) {
 }
 
 void restore_table(SharedTable& self, const SavedTable& saved) {
-  const auto& [columns, shown, rows, unmatched, shape] = saved;
-  const auto table = std::make_shared<Table>(Table{{}, shown, rows, unmatched, shape});
-  for (const auto& [name, values, ends, needs_pair] : columns) {
-    table->columns.push_back({name, restore(values), restore(ends), needs_pair});
+  const auto& [columns, shown, rows, shape] = saved;
+  const auto table = std::make_shared<Table>(Table{{}, shown, rows, shape});
+  for (const auto& [name, values, ends, missing] : columns) {
+    table->columns.push_back({name, restore(values), restore(ends), missing});
   }
   new (&self) SharedTable{table};
 }
@@ -86,10 +86,7 @@ void bind_table(nb::module_& module) {
                      std::ranges::transform(self.table->columns, names.begin(), &Table::Series::name);
                      return names;
                    })
-      .def("missing",
-           [](const SharedTable& self, size_t column) {
-             return self.table->columns.at(column).needs_pair ? self.table->unmatched : std::vector<size_t>();
-           })
+      .def("missing", [](const SharedTable& self, size_t column) { return self.table->columns.at(column).missing; })
       .def("numbers",
            [](const SharedTable& self, size_t column) -> nb::object {
              Array& values = self.table->columns.at(column).values;

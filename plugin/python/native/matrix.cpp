@@ -1,6 +1,8 @@
 #include "plugin/python/native/matrix.hpp"
 
 #include <tbb/parallel_for.h>
+#include <atomic>
+#include <limits>
 
 #include "core/output/columns.hpp"
 #include "kernels/prefetch.hpp"
@@ -28,6 +30,20 @@ void mirror(Cell* cells, size_t size, size_t first, size_t last) {
   });
 }
 
+/// The cell of a pair that is not comparable.
+template <class Cell>
+constexpr Cell kMissing =
+    std::is_integral_v<Cell> ? std::numeric_limits<Cell>::min() : std::numeric_limits<Cell>::quiet_NaN();
+
+/// SciPy would read a masked integer as a distance, so a matrix with missing cells has floats.
+std::shared_ptr<Array> with_nan(Array& whole) {
+  const std::span<int32_t> cells = whole.numbers<int32_t>();
+  const auto real = std::make_shared<Array>(Array::Type::float64);
+  std::ranges::transform(cells, real->extend<double>(cells.size()),
+                         [](int32_t cell) { return cell == kMissing<int32_t> ? kMissing<double> : cell; });
+  return real;
+}
+
 /// A column gives Numbers, which are stored as Cells.
 template <class Number, class Cell>
 class MatrixBuilder final : public Destination {
@@ -38,6 +54,7 @@ class MatrixBuilder final : public Destination {
       : list_(list),
         square_(run.job().command == Command::all),
         condensed_(condensed),
+        may_miss_(run.scoring().options.min_compared.has_value()),
         width_(run.inputs().held_targets()->size()),
         deliver_(std::move(deliver)) {
     matrix_->type = std::is_integral_v<Cell> ? Array::Type::int32 : Array::Type::float64;
@@ -61,6 +78,7 @@ class MatrixBuilder final : public Destination {
   [[nodiscard]] uint64_t rows() const override { return square_ ? height_ * (height_ + 1) / 2 : height_ * width_; }
 
   void finish(const PartTail& /*tail*/) override {
+    if (std::is_integral_v<Cell> && has_missing_) matrix_ = with_nan(*matrix_);
     if (!condensed_) matrix_->shape = {height_, width_};
     deliver_(matrix_);
   }
@@ -68,18 +86,25 @@ class MatrixBuilder final : public Destination {
  private:
   [[nodiscard]] size_t start_of(size_t row) const { return row * width_ - (condensed_ ? row * (row + 1) / 2 : 0); }
 
-  void fill(const Results& results, std::span<const ScoredPair> pairs, Cell* cells) const {
+  void fill(const Results& results, std::span<const ScoredPair> pairs, Cell* cells) {
     std::array<Number, 512> numbers;
     for (size_t first = 0; first < pairs.size(); first += numbers.size()) {
       const size_t count = std::min(numbers.size(), pairs.size() - first);
       list_(results, pairs.subspan(first, count), numbers.data());
       for (size_t k = 0; k < count; ++k) cells[first + k] = static_cast<Cell>(numbers[k]);
     }
+    for (size_t k = 0; may_miss_ && k < pairs.size(); ++k) {
+      if (Result(results, pairs[k]).comparable()) continue;
+      cells[k] = kMissing<Cell>;
+      has_missing_ = true;
+    }
   }
 
   ListNumbers list_;
   bool square_;
   bool condensed_;
+  bool may_miss_;
+  std::atomic<bool> has_missing_ = false;
   size_t width_;
   size_t height_ = 0;
   std::function<void(std::shared_ptr<Array>)> deliver_;
@@ -90,7 +115,7 @@ class MatrixBuilder final : public Destination {
 
 std::unique_ptr<Destination> make_matrix_builder(JobRun& run, bool condensed,
                                                  std::function<void(std::shared_ptr<Array>)> deliver) {
-  const Column& column = find_column(value_column(run.job().output, run.scoring()), run.scoring());
+  const Column& column = find_column(run.job().output.value.value(), run.scoring());
   if (column.is_whole(run.scoring())) {
     // Scores and counts of letters always fit in 32 bits.
     return std::make_unique<MatrixBuilder<int64_t, int32_t>>(run, column.whole_numbers, condensed, std::move(deliver));

@@ -1,7 +1,9 @@
 #include "plugin/python/native/row.hpp"
 
+#include <cmath>
+
 #include "core/job/advice.hpp"
-#include "core/options/scoring_of.hpp"
+#include "core/options/settings.hpp"
 #include "core/output/columns.hpp"
 
 namespace pairwave::python {
@@ -47,9 +49,11 @@ Row::Row(const Results& results)
 Row::Value Row::value(std::string_view name) const {
   if (name.starts_with("cluster")) throw UsageError("the column " + quote(name) + " is for cluster");
   const Column& column = find_column(name, scoring_);
+  const Result result(results_, results_.pairs.front());
+  if (column.is_missing(result)) return column.kind == Column::Kind::text ? Value("NA") : Value(double{NAN});
   if (column.kind == Column::Kind::text) {
     Text text;
-    column.write(Result(results_, results_.pairs.front()), text);
+    column.write(result, text);
     return std::string(text.view());
   }
   const auto first = [&]<class Number>(void (*list)(const Results&, std::span<const ScoredPair>, Number*)) {
@@ -87,20 +91,23 @@ std::shared_ptr<Row> Aligner::align(std::string_view query, std::string_view tar
   // The inputs use the scoring's alphabet, so it must outlive them.
   std::optional<Scoring> scoring;
   JobInputs inputs(job_, hooks, {one_text("query", query), one_text("target", target)});
-  scoring.emplace(scoring_for(inputs.alphabet()));
+  const Settings& settings = settings_for(inputs.evidence().alphabet);
+  scoring.emplace(settings.scoring);
   warn_of_likely_mistakes(job_, inputs, *scoring, warn);
+  inputs.load(*scoring, false, context_);
   std::shared_ptr<Row> row;
-  compare_at_once(*inputs.plan(*scoring, false, context_), {.selection = job_.rows, .detail = Detail::cigar},
+  Incomparables incomparables;
+  compare_at_once(*inputs.plan(*scoring),
+                  {.criteria = settings.criteria(), .detail = Detail::cigar, .incomparables = &incomparables},
                   [&](const Results& results) { row = Row::of(results); });
+  if (const std::string text = incomparables.describe(1); !text.empty()) warn(text);
   return row;
 }
 
-const Scoring& Aligner::scoring_for(AlphabetKind alphabet) {
+const Settings& Aligner::settings_for(AlphabetKind alphabet) {
   const std::scoped_lock lock(mutex_);
-  if (const auto known = scorings_.find(alphabet); known != scorings_.end()) return known->second;
-  Job job = job_;
-  job.input.alphabet = alphabet;
-  return scorings_.emplace(alphabet, scoring_of(job)).first->second;
+  if (const auto known = settings_.find(alphabet); known != settings_.end()) return known->second;
+  return settings_.emplace(alphabet, settle(job_, {alphabet})).first->second;
 }
 
 }  // namespace pairwave::python

@@ -13,7 +13,7 @@ class TableBuilder final : public Destination {
  public:
   TableBuilder(JobRun& run, const TableOptions& options, std::function<void(std::shared_ptr<Table>)> deliver)
       : run_(run), stream_(options.stream), deliver_(std::move(deliver)) {
-    std::vector<std::string> names = column_names(run.job().output, run.scoring());
+    std::vector<std::string> names = run.job().output.columns;
     shown_ = names.size();
     for (size_t side = 0; side < kSides.size(); ++side) {
       const std::string index = std::string(kSides.at(side)) + "_index";
@@ -30,12 +30,10 @@ class TableBuilder final : public Destination {
   }
 
   void record(const Results& results) override {
-    const size_t first_unmatched = table_->unmatched.size();
     list_rows(results);
     tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(size_t{0}, columns_.size(), [&](size_t k) {
-        add_values(results, std::span(table_->unmatched).subspan(first_unmatched), columns_[k], table_->columns[k]);
-      });
+      tbb::parallel_for(size_t{0}, columns_.size(),
+                        [&](size_t k) { add_values(results, columns_[k], table_->columns[k]); });
     });
     table_->rows += pairs_.size();
     rows_ += pairs_.size();
@@ -53,6 +51,12 @@ class TableBuilder final : public Destination {
   }
 
  private:
+  /// A row of the batch in hand that lacks values: an unmatched record, or else a pair that is not comparable.
+  struct Gap {
+    size_t row;
+    bool unmatched;
+  };
+
   [[nodiscard]] std::array<uint64_t, 2> count_records() const {
     const std::deque<Input>& inputs = run_.inputs().files();
     if (run_.job().command != Command::cluster) return {inputs.front().places_read(), inputs.back().places_read()};
@@ -68,10 +72,8 @@ class TableBuilder final : public Destination {
 
   void begin_table() {
     table_ = std::make_shared<Table>(Table{.shown = shown_, .shape = shape_});
-    const std::string_view lone_side = kSides.at(run_.job().command == Command::search ? 1 : 0);
     for (const Column& column : columns_) {
       Table::Series& series = table_->columns.emplace_back(std::string(column.name));
-      series.needs_pair = column.fact != Fact::records || !column.name.starts_with(lone_side);
       if (column.kind == Column::Kind::text) {
         series.ends.type = Array::Type::int64;
         *series.ends.extend<int64_t>(1) = 0;
@@ -84,22 +86,28 @@ class TableBuilder final : public Destination {
 
   void list_rows(const Results& results) {
     pairs_.clear();
+    gaps_.clear();
     for (const QuerySlot& slot : results.slots) {
       const std::span<const ScoredPair> pairs = results.pairs_of(slot);
+      for (size_t k = 0; run_.scoring().options.min_compared && k < pairs.size(); ++k) {
+        if (!Result(results, pairs[k]).comparable()) gaps_.push_back({pairs_.size() + k, false});
+      }
       pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
       if (!pairs.empty() || !run_.job().rows.keep_unmatched || slot.continued || slot.follows_sites) continue;
-      table_->unmatched.push_back(table_->rows + pairs_.size());
+      gaps_.push_back({pairs_.size(), true});
       pairs_.push_back({slot.query, slot.target});  // Only its lone record is read.
     }
   }
 
-  void add_values(const Results& results, std::span<const size_t> unmatched, const Column& column,
-                  Table::Series& series) const {
+  void add_values(const Results& results, const Column& column, Table::Series& series) const {
+    const std::string_view lone_side = kSides.at(run_.job().command == Command::search ? 1 : 0);
     size_t next = 0;
-    for (const size_t row : series.needs_pair ? unmatched : std::span<const size_t>()) {
-      add_run(results, std::span(pairs_).subspan(next, row - table_->rows - next), column, series);
+    for (const auto [row, unmatched] : gaps_) {
+      if (column.fact == Fact::records && (!unmatched || column.name.starts_with(lone_side))) continue;
+      add_run(results, std::span(pairs_).subspan(next, row - next), column, series);
       add_blank(series);
-      next = row - table_->rows + 1;
+      series.missing.push_back(table_->rows + row);
+      next = row + 1;
     }
     add_run(results, std::span(pairs_).subspan(next), column, series);
   }
@@ -136,6 +144,7 @@ class TableBuilder final : public Destination {
   std::array<uint64_t, 2> shape_ = {};
   std::shared_ptr<Table> table_;
   Buffer<ScoredPair> pairs_;  ///< One for each row of the batch in hand.
+  std::vector<Gap> gaps_;
   uint64_t rows_ = 0;
 };
 

@@ -9,16 +9,16 @@ namespace pairwave::python {
 struct Table {
   struct Series {
     std::string name;
-    Array values;            ///< For text, the bytes of all rows.
-    Array ends;              ///< Only for text: zero, and then where each row's bytes end.
-    bool needs_pair = true;  ///< It has no value in the row of an unmatched record.
+    Array values;  ///< For text, the bytes of all rows.
+    Array ends;    ///< Only for text: zero, and then where each row's bytes end.
+    std::vector<size_t>
+        missing;  ///< The rows without a value: of unmatched records, or of pairs that are not comparable.
   };
 
   /// The first `shown` are the table's own. The indices of the query and the target are always among the rest or those.
   std::vector<Series> columns;
   size_t shown = 0;
   size_t rows = 0;
-  std::vector<size_t> unmatched;       ///< The rows of the records that have no pair.
   std::array<uint64_t, 2> shape = {};  ///< How many queries and targets there were, as far as is known.
 };
 

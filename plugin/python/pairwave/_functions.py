@@ -188,7 +188,8 @@ def matrix(
     """Gives the `value` of every pair, with a row for each query and a column for each target.
 
     Without targets, the matrix is square. `condensed=True` then keeps only the cells above the diagonal, in the order
-    that SciPy's `linkage` takes. Whole numbers are int32, and others float64.
+    that SciPy's `linkage` takes. Whole numbers are int32, and others float64. So is a matrix with a NaN, for a pair
+    that is not comparable.
     """
     if condensed and targets is not None:
         raise UsageError("condensed is for one set of sequences; leave out the targets")

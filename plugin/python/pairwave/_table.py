@@ -19,8 +19,9 @@ _WIDEST_CELL = 40
 class Table:
     """Rows of results, held column by column.
 
-    `table["score"]` is a read-only NumPy array. It is a masked array if the rows of unmatched records have no value
-    there. pandas, Polars and PyArrow take a table through Arrow: `pandas.DataFrame.from_arrow(table)`,
+    `table["score"]` is a read-only NumPy array. It is a masked array if some rows have no value there: those of
+    unmatched records, or of pairs that are not comparable.
+    pandas, Polars and PyArrow take a table through Arrow: `pandas.DataFrame.from_arrow(table)`,
     `polars.DataFrame(table)` and `pyarrow.table(table)`. Before pandas 3, use `pandas.DataFrame(table.to_dict())`.
     """
 
@@ -69,7 +70,7 @@ class Table:
             max(known, int(np.ma.getdata(indices).max(initial=-1)) + 1)
             for known, indices in zip(self._data.shape, (queries, targets), strict=True)
         )
-        paired = ~(np.ma.getmaskarray(queries) | np.ma.getmaskarray(targets))
+        paired = ~(np.ma.getmaskarray(values) | np.ma.getmaskarray(queries) | np.ma.getmaskarray(targets))
         values, queries, targets = (np.ma.getdata(array)[paired] for array in (values, queries, targets))
         # SciPy's own conversions would add up the sites that a pattern has in one target.
         order = np.argsort(queries, kind="stable")

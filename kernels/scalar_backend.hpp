@@ -3,7 +3,7 @@
 #include "kernels/backend.hpp"
 #include "kernels/scalar.hpp"
 
-namespace pairwave::test {
+namespace pairwave {
 
 /// The scalar path behind the interface of a device.
 class ScalarBackend : public Backend {
@@ -54,4 +54,4 @@ class ScalarBackend : public Backend {
   std::stop_token stop_;
 };
 
-}  // namespace pairwave::test
+}  // namespace pairwave

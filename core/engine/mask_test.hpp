@@ -1,0 +1,44 @@
+#pragma once
+
+#include <tbb/concurrent_map.h>
+
+#include "core/engine/devices.hpp"
+#include "core/engine/for_each.hpp"
+#include "core/engine/selector.hpp"
+
+namespace pairwave {
+
+/// Decides whether a pair that passes is still a hit once its masked letters are read as X, or as an N that equals
+/// nothing. Only the sequences of such pairs are ever masked. Any thread may call it.
+class MaskTest {
+ public:
+  using OpenDevices = std::function<std::unique_ptr<Devices>(const Scheme&)>;
+
+  /// It opens devices of its own only if masked letters need another scheme than the scoring's.
+  MaskTest(const Scoring& scoring, const Selector& selector, ForEach for_each, const OpenDevices& open);
+
+  /// Gives kRejected to the pairs that fail. It skips those that are proven, or rejected already.
+  void apply(const Results& results, std::span<ScoredPair> pairs, Backend& backend) const;
+
+ private:
+  using Spans = std::vector<Span>;
+  using SpansByRecord = tbb::concurrent_map<std::pair<const Records*, uint32_t>, Spans>;
+  class Masks;
+
+  [[nodiscard]] Spans spans_of(const Records& records, uint32_t index) const;
+  [[nodiscard]] bool surely_passes(const Results& results, ScoredPair pair, int64_t masked_letters) const;
+  /// These two return the pairs that fail.
+  [[nodiscard]] std::vector<ScoredPair*> test_masked(const Results& results, std::span<ScoredPair* const> pairs,
+                                                     const Masks& masks, Backend& backend) const;
+  [[nodiscard]] std::vector<ScoredPair*> test_backwards(const Results& results, std::span<ScoredPair* const> pairs,
+                                                        Backend& backend) const;
+
+  const Scoring& scoring_;
+  Scoring masked_;
+  Selector selector_;  ///< It has only the thresholds that a mask concerns.
+  ForEach for_each_;
+  std::unique_ptr<Devices> devices_;
+  mutable SpansByRecord held_spans_;
+};
+
+}  // namespace pairwave

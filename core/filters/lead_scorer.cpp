@@ -1,0 +1,62 @@
+#include "core/filters/lead_scorer.hpp"
+
+#include <unordered_map>
+
+namespace pairwave {
+
+void LeadScorer::drop_needless(std::vector<Lead>& leads) const {
+  std::erase_if(leads, [&](const Lead& lead) { return selector_.is_needless(lead.query, lead.target); });
+}
+
+size_t LeadScorer::score_on(Backend& backend, const Selection& selection, std::span<const Lead> leads,
+                            std::span<ScoredPair> pairs) const {
+  const Scorer scorer(results_, selection, backend);
+  if (plan_.first_twins().empty()) {
+    scorer.score(leads, pairs);
+    return leads.size();
+  }
+  std::vector<Lead> distinct;
+  std::vector<uint32_t> places;
+  std::unordered_map<uint64_t, uint32_t> known;
+  for (const Lead& lead : leads) {
+    const auto [place, is_new] =
+        known.try_emplace(uint64_t{lead.query} << 32 | plan_.first_twins()[lead.target], distinct.size());
+    if (is_new) distinct.push_back(lead);
+    places.push_back(place->second);
+  }
+  Buffer<ScoredPair> scored(distinct.size());
+  scorer.score(distinct, scored);
+  for (size_t k = 0; k < leads.size(); ++k) {
+    pairs[k] = scored[places[k]];
+    pairs[k].target = leads[k].target;
+  }
+  return distinct.size();
+}
+
+void LeadScorer::apply_bound(std::vector<Lead>& leads) const {
+  if (!plan_.bound()) return;
+  drop_needless(leads);
+  if (leads.empty()) return;
+  const Bound& bound = *plan_.bound();
+  // The ceilings are those of the chosen mode, and say nothing of the bound's scores.
+  std::vector<Lead> plain = leads;
+  for (Lead& lead : plain) lead.runner_up = lead.has_rival ? kUnknown : kRejected;
+  Buffer<ScoredPair> pairs(leads.size());
+  plan_.bound_devices()->call([&](Backend& backend) { score_on(backend, bound.selection, plain, pairs); });
+  size_t kept = 0;
+  for (size_t k = 0; k < leads.size(); ++k) {
+    const Result result(results_, pairs[k]);
+    if (bound.passes(result.query_length(), result.target_length(), pairs[k].score)) leads[kept++] = leads[k];
+  }
+  leads.resize(kept);
+}
+
+Buffer<ScoredPair> LeadScorer::score(std::vector<Lead> leads) {
+  drop_needless(leads);
+  Buffer<ScoredPair> pairs(leads.size());
+  scored_ += score_on(backend_, selection_, leads, pairs);
+  std::erase_if(pairs, [](const ScoredPair& pair) { return pair.score == kRejected; });
+  return pairs;
+}
+
+}  // namespace pairwave

@@ -1,0 +1,206 @@
+#include "core/options/settings.hpp"
+
+#include <algorithm>
+
+#include "core/input/matrix_file.hpp"
+#include "core/options/options.hpp"
+#include "core/output/columns.hpp"
+#include "core/scoring/names.hpp"
+
+namespace pairwave {
+namespace {
+
+bool is_square(const Job& job) { return format_of(job.output).has(FormatType::kSquare); }
+
+/// The LCS has free gaps, so long targets score best, and nearly any letter can be matched. Nobody means it for these
+/// jobs.
+void require_mode(const Job& job) {
+  if (job.scoring.mode || job.scoring.preset || has_tokens(job.input.alphabet)) return;
+  const auto refuse = [](const std::string& cause, const std::string& advice) {
+    throw UsageError(cause + " needs a mode: " + advice + "; -m lcs gives the longest common subsequence");
+  };
+  const std::string whole_or_part = "-m global aligns whole sequences, and -m local their best parts";
+  const SelectionOptions& rows = job.rows;
+  const FormatType& format = format_of(job.output);
+  if (rows.max_snps) refuse("--max-snps", "--preset genomes aligns genomes, and -m hamming takes aligned rows");
+  if (rows.max_distance) refuse("--max-distance", "-m edit counts edits, and -m hamming only mismatches");
+  if (rows.min_identity) refuse("--min-identity", whole_or_part);
+  if (rows.top && rows.top_by.value_or(Rank::score) == Rank::score && !rows.min_similarity) {
+    refuse("--top", "-m local finds the best hits of reads and proteins, and -m edit the closest whole sequences");
+  }
+  if (format.has(FormatType::kNeedsMode)) refuse("the format " + std::string(format.name), whole_or_part);
+}
+
+std::optional<SubstitutionMatrix> matrix_of(const Job& job) {
+  if (!job.scoring.matrix) return std::nullopt;
+  SubstitutionMatrix matrix = load_matrix(*job.scoring.matrix);
+  if (job.input.alphabet == AlphabetKind::protein && matrix.name == "EDNAFULL") {
+    throw UsageError("--matrix EDNAFULL is for DNA, and the input is protein; try BLOSUM62");
+  }
+  if (job.input.alphabet == AlphabetKind::dna &&
+      matrix.letters.find_first_of(Alphabet::kProteinOnly) != std::string::npos) {
+    throw UsageError("--matrix " + matrix.name +
+                     " is for protein, and the input looks like DNA; try EDNAFULL, or give --alphabet protein");
+  }
+  return matrix;
+}
+
+/// Turns the given job into a complete one, one default after another.
+class Settler {
+ public:
+  Settler(const Job& given, const Evidence& evidence) : given_(given), evidence_(evidence), job_(given) {}
+
+  Settings settle() {
+    if (evidence_.alphabet_is_close_call) defaults_.push_back("--alphabet " + name_of(evidence_.alphabet));
+    choose_scoring();
+    choose_strands();
+    choose_floor(scoring().significance.has_value());
+    if (job_.rows.max_evalue && !given_.scoring.mask && !job_.scoring.mask) {
+      job_.scoring.mask = Mask::low_complexity;
+      defaults_.emplace_back("--mask low-complexity");
+    }
+    Scoring complete = scoring();
+    complete.compares_whole_sequences =
+        job_.command == Command::all || job_.command == Command::cluster || is_square(job_);
+    if (complete.options.mask && complete.alphabet.forbids(complete.alphabet.unknown())) {
+      throw UsageError("--mask needs a matrix with a row for N or X, as which masked letters are read");
+    }
+    if (job_.rows.max_evalue) require_significance(complete, "--max-evalue");
+    choose_columns(complete);
+    return {std::move(job_), floor_, orientation_matters_, std::move(defaults_), std::move(complete)};
+  }
+
+ private:
+  [[nodiscard]] bool is_dna() const { return evidence_.alphabet == AlphabetKind::dna; }
+  [[nodiscard]] Scoring scoring() const { return {job_.scoring, evidence_.alphabet, matrix_ ? &*matrix_ : nullptr}; }
+
+  void choose_scoring() {
+    ScoringOptions& options = job_.scoring;
+    // In a matrix, a short perfect overlap must not look like a twin.
+    if (!options.identity && is_square(job_)) options.identity = Identity::full;
+    if (job_.command == Command::search) options.free_ends = FreeEnds::target;
+    if (job_.command == Command::search && is_dna()) {
+      options.strands = options.strands.value_or(Strands::both);
+      options.ambiguous = options.ambiguous.value_or(Ambiguous::query);
+    }
+    options = with_defaults(options, evidence_.alphabet);
+    if (!given_.scoring.ambiguous && options.ambiguous == Ambiguous::never) defaults_.emplace_back("--ambiguous never");
+  }
+
+  /// A sequence that is sought inside another may lie on either strand. Whole sequences usually lie on one.
+  void choose_strands() {
+    const std::optional<Preset> preset = given_.scoring.preset;
+    if (!is_dna() || given_.scoring.strands || job_.command == Command::search || preset == Preset::blast) return;
+    if (preset != Preset::genomes) {
+      if (job_.command == Command::pairs || preset == Preset::needle || preset == Preset::water) return;
+      const FreeEnds ends = job_.scoring.free_ends.value();
+      orientation_matters_ =
+          job_.scoring.mode != Mode::local && !query_overhangs(ends).both() && !target_overhangs(ends).both();
+      if (orientation_matters_ && !evidence_.mixed_orientation) return;
+    }
+    job_.scoring.strands = Strands::both;
+    strand_comes_last_ = true;
+    defaults_.emplace_back("--strand both");
+  }
+
+  /// Any two sequences share a few letters, at an identity of 1.
+  void choose_floor(bool has_evalues) {
+    SelectionOptions& rows = job_.rows;
+    const bool masks = job_.scoring.mask || given_.scoring.preset == Preset::blast;
+    const bool selects = has_threshold(rows) || rows.top || masks;
+    const bool has_own_floor = given_.scoring.preset == Preset::genomes && job_.scoring.min_compared;
+    if (!selects || !is_partial(job_.scoring) || is_square(job_) || has_own_floor) return;
+
+    const Identity identity = job_.scoring.identity.value();
+    const bool asks_for_length = rows.min_length || rows.min_query_coverage || rows.min_target_coverage ||
+                                 (rows.min_identity && (identity == Identity::full || identity == Identity::shorter));
+    // A mask acts through a threshold on the score.
+    if (rows.min_score || rows.max_evalue || (asks_for_length && !masks)) return;
+
+    if (job_.command == Command::cluster && !rows.min_query_coverage) {
+      rows.min_query_coverage = {4, 5};
+      defaults_.emplace_back("--min-query-coverage 0.8");
+    } else if (has_evalues) {
+      floor_ = ChanceFloor::evalue;
+      rows.max_evalue = 1e-3;
+      defaults_.emplace_back("--max-evalue 1e-3");
+    } else {
+      floor_ = ChanceFloor::columns;
+      defaults_.emplace_back("--min-length 20");
+    }
+  }
+
+  void choose_columns(const Scoring& scoring) {
+    OutputOptions& output = job_.output;
+    const Scheme& scheme = scoring.scheme;
+    output.format = format_of(output).name;
+    if (is_square(job_) && !output.value) {
+      output.value = given_.scoring.preset == Preset::genomes ? "snps"
+                     : scheme.bit_parallel()                  ? "similarity"
+                                                              : "identity";
+    }
+    if (!format_of(output).has(FormatType::kColumns)) return;
+
+    std::vector<std::string>& columns = output.columns;
+    const auto add = [&](std::initializer_list<const char*> names) {
+      for (const char* name : names) {
+        if (std::ranges::find(columns, name) == columns.end()) columns.emplace_back(name);
+      }
+    };
+    const bool chosen = !columns.empty();
+    if (!chosen && job_.command == Command::search) {
+      add({"query", "target", "strand", "target_start", "target_end", "distance", "cigar"});
+    } else if (!chosen && job_.command == Command::cluster) {
+      add({"query", "target", "cluster", "cluster_size"});
+    } else if (!chosen) {
+      add({"query", "target", "query_length", "target_length"});
+      if (scoring.both_strands && !strand_comes_last_) add({"strand"});
+      add({scheme.bit_parallel() && scheme.mode != Mode::lcs ? "distance" : "score"});
+      if (scheme.bit_parallel()) add({"similarity"});
+    }
+    if (output.align) add({"query_start", "query_end", "target_start", "target_end", "identity", "cigar"});
+    // The other columns then have the same places, whatever the input.
+    if (!chosen && strand_comes_last_) add({"strand"});
+  }
+
+  const Job& given_;
+  const Evidence& evidence_;
+  Job job_;
+  std::optional<SubstitutionMatrix> matrix_ = matrix_of(given_);
+  ChanceFloor floor_ = ChanceFloor::none;
+  bool orientation_matters_ = false;
+  bool strand_comes_last_ = false;
+  std::vector<std::string> defaults_;
+};
+
+}  // namespace
+
+Job with_command_defaults(Job job) {
+  if (job.command != Command::search && job.command != Command::cluster) return job;
+  if (!job.scoring.mode && !job.scoring.preset) job.scoring.mode = Mode::edit;
+  const FormatType* named = format_by_extension(job.output.path);
+  if (!job.output.format && named != nullptr && named->chosen_only_by == job.command) job.output.format = named->name;
+  return job;
+}
+
+bool asks_for_dna(const Job& job) {
+  const ScoringOptions& o = job.scoring;
+  const auto is_for_dna = [](const Column& column) { return column.modes == Column::Modes::dna; };
+  const auto names_dna_column = [&](const std::string& name) {
+    return std::ranges::any_of(all_columns(),
+                               [&](const Column& column) { return column.name == name && is_for_dna(column); });
+  };
+  return o.ambiguous || o.strands || o.preset == Preset::genomes || o.min_block_identity || o.min_compared ||
+         job.rows.max_snps || format_of(job.output).has(FormatType::kReads) ||
+         (o.matrix && load_matrix(*o.matrix).letters.find_first_of(Alphabet::kProteinOnly) == std::string::npos) ||
+         names_dna_column(job.output.value.value_or("")) || std::ranges::any_of(job.output.columns, names_dna_column);
+}
+
+Settings settle(Job job, const Evidence& evidence) {
+  job.input.alphabet = evidence.alphabet;
+  check_options(job);
+  require_mode(job);
+  return Settler(job, evidence).settle();
+}
+
+}  // namespace pairwave

@@ -1,0 +1,38 @@
+// The one place in which a job gets its defaults. The engine, the formats, the summary and the shards all read the
+// result.
+#pragma once
+
+#include "core/engine/selector.hpp"
+#include "pairwave/job.hpp"
+
+namespace pairwave {
+
+/// What a job's input has shown.
+struct Evidence {
+  AlphabetKind alphabet = AlphabetKind::dna;
+  bool alphabet_is_close_call = false;  ///< Only the shares of the letters have decided it.
+  bool mixed_orientation = false;
+};
+
+/// A job with nothing left open.
+struct Settings {
+  Job job;
+  ChanceFloor floor = ChanceFloor::none;
+  bool orientation_matters = false;   ///< Evidence of mixed orientation would change the strands.
+  std::vector<std::string> defaults;  ///< As in Summary.
+  Scoring scoring;
+
+  [[nodiscard]] Criteria criteria() const { return {job.rows, floor}; }
+};
+
+/// Fills in the mode and the format where the command has its own. They are needed before any input is opened.
+Job with_command_defaults(Job job);
+
+/// Whether the job has an option that only DNA takes.
+bool asks_for_dna(const Job& job);
+
+/// The job has its command's defaults. This loads the matrix, and throws a UsageError for any option that does not suit
+/// the alphabet or the scoring.
+Settings settle(Job job, const Evidence& evidence);
+
+}  // namespace pairwave

@@ -1,0 +1,88 @@
+"""The README's commands do what it says, on reads of both strands with strangers among them."""
+
+import re
+from itertools import combinations
+from random import Random
+
+import pytest
+from sequences import PROTEIN, fasta, fastq, fresh, relative, reverse_complement
+from tool import ROOT, Tool
+
+COMMANDS = dict(re.findall(r"^\| (.*?) \| `pairwave (.*?)` \|$", (ROOT / "README.md").read_text(), re.MULTILINE))
+GENES = {f"gene{k}": fresh(Random(k), 400) for k in range(5)}
+
+
+def noisy_reads(prefix: str) -> list[tuple[str, str]]:
+    """Each is named after its gene, or after nothing. Every tenth is a stranger, and every other one is reversed."""
+    random = Random(prefix)
+    reads = []
+    for k in range(50):
+        gene = "*" if k % 10 == 9 else random.choice(list(GENES))
+        text = relative(random, GENES.get(gene) or fresh(random, 400), 0.003)
+        reads.append((f"{prefix}{k}_{gene}", reverse_complement(text) if k % 2 else text))
+    return reads
+
+
+def source(name: str) -> str:
+    return name.partition("_")[2]
+
+
+def run(pairwave: Tool, job: str, output: str) -> list[list[str]]:
+    pairwave.run(COMMANDS[job])
+    return [line.split() for line in pairwave.shell(output).stdout.decode().splitlines()]
+
+
+def related(reads: list[tuple[str, str]]) -> set[tuple[str, str]]:
+    return {(a, b) for (a, _), (b, _) in combinations(reads, 2) if source(a) == source(b) != "*"}
+
+
+@pytest.fixture(autouse=True)
+def genes(pairwave: Tool) -> None:
+    pairwave.write("genes.fa", fasta(GENES.items()))
+
+
+def test_best_genes(pairwave: Tool) -> None:
+    pairwave.write("reads.fq.gz", fastq((name, text[100:250]) for name, text in noisy_reads("r")))
+    rows = run(pairwave, "Find each read's best gene", "samtools view hits.bam")
+    assert [row[2] for row in rows] == [source(name) for name, _ in noisy_reads("r")]
+
+
+def test_homologues(pairwave: Tool) -> None:
+    random = Random(1)
+    proteins = [(f"p{k}", fresh(random, 200, PROTEIN) + "Q" * 40) for k in range(10)]
+    pairwave.write("proteome.fa", fasta(proteins[:9]))
+    pairwave.write("enzymes.fa", fasta((name, relative(random, text, 0.3, PROTEIN)) for name, text in proteins))
+    assert [row[:2] for row in run(pairwave, "Search for homologues", "cat hits.m8")] == [
+        [f"p{k}"] * 2 for k in range(9)
+    ]
+
+
+def test_near_duplicates(pairwave: Tool) -> None:
+    pairwave.write("amplicons.fa", fasta(noisy_reads("a")))
+    rows = run(pairwave, "List near-duplicates", "tail -n +2 near.tsv")
+    assert {(row[0], row[1]) for row in rows} == related(noisy_reads("a"))
+
+
+def test_distances(pairwave: Tool) -> None:
+    pairwave.write("genes.fa", fasta(noisy_reads("g")))
+    rows = run(pairwave, "Make a distance matrix for a tree", "tail -n +2 genes.phy")
+    close = {(a[0], rows[k][0]) for at, a in enumerate(rows) for k in range(at + 1, len(rows)) if float(a[k + 1]) < 0.3}
+    assert close == related(noisy_reads("g"))
+
+
+def test_sites(pairwave: Tool) -> None:
+    pairwave.write("guides.fa", fasta((name, text[50:73]) for name, text in GENES.items()))
+    pairwave.write("genome.fa", fasta(noisy_reads("c")))
+    rows = run(pairwave, "Find the sites of guides or primers", "cat sites.bed")
+    assert [(row[0], row[3]) for row in rows] == [(n, source(n)) for n, _ in noisy_reads("c") if source(n) != "*"]
+
+
+def test_otus(pairwave: Tool) -> None:
+    for sample in ("gut", "soil"):
+        pairwave.write(f"{sample}.fq.gz", fastq(noisy_reads(sample)))
+    pairwave.shell(f"pairwave {COMMANDS['Cluster reads into an OTU table']}")
+    rows = [line.split() for line in pairwave.read("otus.tsv").decode().splitlines()[1:]]
+    assert sorted(source(row[0]) for row in rows) == ["*"] * 10 + list(GENES)
+    for name, *counts in rows:
+        if source(name) != "*":
+            assert counts == [str(sum(source(n) == source(name) for n, _ in noisy_reads(s))) for s in ("gut", "soil")]
