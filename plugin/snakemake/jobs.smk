@@ -11,17 +11,7 @@ IMAGE = config.get("container") or "pairwave.sif"
 
 COMMANDS = ("pairs", "cross", "all", "search", "cluster")
 FILE_OPTIONS = ("list", "matrix")
-JOB_KEYS = ("command", "inputs", "extra", "shards", "format", *FILE_OPTIONS)
-FORMAT_OF_EXTENSION = {
-    ".paf": "paf",
-    ".sam": "sam",
-    ".bam": "bam",
-    ".m8": "blast6",
-    ".phy": "phylip",
-    ".fa": "fasta",
-    ".fasta": "fasta",
-}
-OWN_FORMAT_OF_COMMAND = {"search": {".bed": "bed"}, "cluster": {".uc": "uc"}}
+JOB_KEYS = ("command", "inputs", "extra", "arguments", "shards", "format", *FILE_OPTIONS)
 
 
 def check_job(output, job):
@@ -51,22 +41,22 @@ def any_of(outputs):
 
 def job_files(wildcards):
     job = JOBS[wildcards.job]
-    return {"sequences": list(job["inputs"]), **{name: job[name] for name in FILE_OPTIONS if name in job}}
+    files = {name: job[name] for name in FILE_OPTIONS if name in job}
+    return {"sequences": list(job["inputs"]), "arguments": job.get("arguments", []), **files}
 
 
 def job_parts(wildcards):
     shards = int(JOBS[wildcards.job].get("shards", 1))
-    return [f"{wildcards.job}.shards/{shard}-of-{shards}.part" for shard in range(1, shards + 1)]
+    # A part ends in the output's extension, so that pairwave chooses the format as in a single run.
+    extension = Path(re.sub(r"(?i)\.gz$", "", wildcards.job)).suffix
+    return [f"{wildcards.job}.shards/{shard}-of-{shards}.part{extension}" for shard in range(1, shards + 1)]
 
 
 def job_arguments(wildcards):
     job = JOBS[wildcards.job]
-    # A shard cannot tell the format from its own output's name.
-    extension = Path(wildcards.job.removesuffix(".gz")).suffix
-    formats = {**FORMAT_OF_EXTENSION, **OWN_FORMAT_OF_COMMAND.get(job["command"], {})}
-    output_format = job.get("format") or formats.get(extension, "tsv")
     files = [f"--{name}={job[name]}" for name in FILE_OPTIONS if name in job]
-    return [job["command"], *shlex.split(job.get("extra", "")), *files, "-f", output_format]
+    output_format = ["-f", job["format"]] if job.get("format") else []
+    return [job["command"], *shlex.split(job.get("extra", "")), *files, *output_format]
 
 
 for output_name, described_job in JOBS.items():

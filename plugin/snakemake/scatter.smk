@@ -17,13 +17,14 @@ rule shard:
     input:
         unpack(job_files),
     output:
-        temp("{job}.shards/{shard}-of-{shards}.part"),
+        temp("{job}.shards/{shard}-of-{shards}.part{extension}"),
     log:
-        "{job}.shards/{shard}-of-{shards}.log",
+        "{job}.shards/{shard}-of-{shards}{extension}.log",
     wildcard_constraints:
         job=any_of(SHARDED_JOBS),
         shard=r"\d+",
         shards=r"\d+",
+        extension=r"(\.[^./]*)?",
     params:
         job=job_arguments,
         resources=resource_options,
@@ -34,7 +35,8 @@ rule shard:
     container:
         IMAGE
     shell:
-        "pairwave {params.job:q} {params.resources:q} --shard {wildcards.shard}/{wildcards.shards}"
+        'mapfile -t more < <(cat -- {input.arguments:q} /dev/null); pairwave {params.job:q} "${{more[@]}}"'
+        " {params.resources:q} --shard {wildcards.shard}/{wildcards.shards}"
         " -o {output:q} -- {input.sequences:q} 2> {log:q}"
 
 
@@ -84,6 +86,7 @@ if CLUSTER_JOBS:
         container:
             IMAGE
         shell:
-            "pairwave {params.job:q} {params.resources:q} -o {output.result:q}"
+            'mapfile -t more < <(cat -- {input.arguments:q} /dev/null); pairwave {params.job:q} "${{more[@]}}"'
+            " {params.resources:q} -o {output.result:q}"
             " --representatives {output.representatives:q} --counts {output.counts:q}"
             " --stats {output.stats:q} --multiqc {output.multiqc:q} -- {input.sequences:q} 2> {log:q}"

@@ -38,7 +38,7 @@ def test_rules_see_each_kind_of_request(project: Project) -> None:
         snakefile += f"    config: {dict(jobs=jobs)!r}\n"
         snakefile += f"use rule shard from m{number} as shard{number} with:\n    resources: **{resources!r}\n"
     (project.folder / "Snakefile").write_text(snakefile)
-    parts = [f"{number}.tsv.shards/1-of-1.part" for number in range(len(REQUESTS))]
+    parts = [f"{number}.tsv.shards/1-of-1.part.tsv" for number in range(len(REQUESTS))]
     printed = project.run("snakemake", "--dry-run", "--printshellcmds", *parts)
 
     devices = {int(number): device for device, number in re.findall(r"--device (\w+) .* -o (\d+)", printed)}
@@ -71,5 +71,5 @@ def test_gpu_profile_outlasts_the_users_own_resources(project: Project) -> None:
 
 
 def test_default_resources_can_ask_for_a_gpu(project: Project) -> None:
-    printed = project.run_pipeline("snakemake", TREE, "-np", "--default-resources", "gpu=1")
+    printed = project.run_pipeline("snakemake", TREE, "-np", "--default-resources", "gpu=1", options="--mode edit")
     assert set(re.findall(r"--device (\w+)", printed)) == {"gpu"}

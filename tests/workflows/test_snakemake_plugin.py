@@ -64,11 +64,15 @@ rule shard:
 def test_imported_rules_take_the_format_from_the_outputs_name(project: Project) -> None:
     (project.folder / "my pairs.txt").write_text("A1 B2\nC3 A1\nD1 D2\n")
     job = {"command": "pairs", "inputs": ["example/gene.fa"], "list": "my pairs.txt", "extra": "-m local", "shards": 2}
-    import_rules(project, {"out/it's.paf.gz": job})
-    project.run("snakemake", "--cores", "2", "out/it's.paf.gz")
+    (project.folder / "more.txt").write_text("--max-snps\n100\n--min-compared=0.5\n")
+    genomes = {"command": "all", "inputs": ["example/gene.fa"], "extra": "--preset genomes", "arguments": "more.txt"}
+    import_rules(project, {"out/it's.paf.gz": job, "snps": genomes})
+    project.run("snakemake", "--cores", "2", "out/it's.paf.gz", "snps")
 
     calls = project.take_calls()
-    assert steps(calls) == ["1/2", "2/2", "merge"]
+    assert steps(calls) == ["1/1", "1/2", "2/2", "merge", "merge"]
+    expected = project.direct("all", "example/gene.fa", "--preset=genomes", "--max-snps=100", "--min-compared=0.5")
+    assert 1 < expected.count(b"\n") < 190 and (project.folder / "snps").read_bytes() == expected
     assert "--threads 2 --device cpu --memory 2000M" in calls[0]
     expected = project.direct("pairs", "-m", "local", "-f", "paf", "--list", "my pairs.txt", "example/gene.fa")
     assert gzip.decompress((project.folder / "out/it's.paf.gz").read_bytes()) == expected
