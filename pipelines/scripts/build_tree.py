@@ -13,6 +13,8 @@ from pathlib import Path
 
 from names import open_text, printable, write_text
 
+# QuickTree rounds to five decimals, which is a third of a SNP in a viral genome. So it gets magnified distances.
+MAGNIFICATION = 1000
 MOST_LEAVES_DRAWN = 500
 ROW_HEIGHT = 16
 TREE_WIDTH = 600
@@ -30,7 +32,7 @@ class Node:
 
 
 def join_neighbours(matrix: Path) -> tuple[str, list[str]]:
-    """Returns a Newick tree whose leaves are numbers, and their names. QuickTree would not quote a name like a:1-9."""
+    """Returns a Newick tree whose leaves are numbers, and their names. QuickTree would not quote a name."""
     names: list[str] = []
     with open_text(matrix) as rows, tempfile.NamedTemporaryFile("w") as numbered:
         count = int(rows.readline())
@@ -38,16 +40,17 @@ def join_neighbours(matrix: Path) -> tuple[str, list[str]]:
         for row in rows:
             # Counting from the right leaves the name whole, whatever kind of space it holds.
             name, *distances = row.rsplit(" ", count)
-            numbered.write(f"{len(names)} {' '.join(distances)}")
+            print(len(names), " ".join(f"{float(cell) * MAGNIFICATION:.5f}" for cell in distances), file=numbered)
             names.append(name)
         numbered.flush()
         if len(names) < 2:
             sys.exit(f"{matrix}: a tree needs at least two sequences, but there are {len(names)}")
         command = ["quicktree", "-in", "m", "-out", "t", numbered.name]
         try:
-            return subprocess.check_output(command, text=True).replace("\n", ""), names
+            tree = subprocess.check_output(command, text=True).replace("\n", "")
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"{matrix}: could not run quicktree: {error}")
+    return re.sub(r"(?<=:)[^,);]+", lambda length: f"{float(length[0]) / MAGNIFICATION:.8f}", tree), names
 
 
 def with_names(numbered_tree: str, names: list[str]) -> str:

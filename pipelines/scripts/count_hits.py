@@ -1,33 +1,46 @@
 #!/usr/bin/env python3
-"""Counts the reads whose best hit is each reference, from files named SAMPLE.hits.tsv."""
+"""Gives each read its best reference, and counts the reads of each reference, from files named SAMPLE.ties.tsv."""
 
 import argparse
 import json
 from collections import Counter
 from pathlib import Path
 
-from names import write_text
-from references import NO_HIT, commonest_first, multiqc_section, targets
+from hits import AMBIGUOUS, NO_HIT, judge
+from names import write_table
+from references import commonest_first, multiqc_section
+
+DESCRIPTION = (
+    "Reads by the reference that they match best."
+    " An ambiguous read matches several equally well, which <code>ambiguous.tsv</code> lists."
+)
 
 
-def table(samples: dict[str, Counter[str]]) -> str:
-    rows = [["reference", *samples]]
-    for reference in [*commonest_first(samples), NO_HIT]:
-        rows.append([reference, *(str(counts[reference]) for counts in samples.values())])
-    return "".join("\t".join(row) + "\n" for row in rows)
+def write_counts(path: Path, heading: str, labels: list[str], samples: dict[str, Counter[str]]) -> None:
+    rows = ([label, *(str(counts[label]) for counts in samples.values())] for label in labels)
+    write_table(path, [[heading, *samples], *rows])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("hits", type=Path, nargs="+")
-    parser.add_argument("--table", type=Path, required=True, help="the table of references by samples to write")
-    parser.add_argument("--multiqc", type=Path, required=True, help="the report's section to write (*_mqc.json)")
+    parser.add_argument("ties", type=Path, nargs="+", help="from pairwave cross, with the options of plan.py")
+    parser.add_argument("--any-length", action="store_true", help="trust the hits of short reads too")
+    parser.add_argument("--folder", type=Path, default=Path(), help="where to write the tables and the section")
     arguments = parser.parse_args()
+    folder: Path = arguments.folder
 
-    samples = {hits.name.removesuffix(".hits.tsv"): Counter(targets(hits)) for hits in sorted(arguments.hits)}
-    write_text(arguments.table, table(samples))
-    section = multiqc_section(samples, "Reads by the reference that they match best.")
-    arguments.multiqc.write_text(json.dumps(section))
+    samples: dict[str, Counter[str]] = {}
+    tied: dict[str, Counter[str]] = {}
+    for ties in sorted(arguments.ties):
+        sample = ties.name.removesuffix(".ties.tsv")
+        samples[sample], tied[sample] = Counter(), Counter()
+        for verdict in judge(ties, folder / f"{sample}.hits.tsv", arguments.any_length):
+            samples[sample][verdict.reference()] += verdict.reads()
+            if verdict.reference() == AMBIGUOUS:
+                tied[sample][" ".join(sorted(verdict.references))] += verdict.reads()
+    write_counts(folder / "counts.tsv", "reference", [*commonest_first(samples), AMBIGUOUS, NO_HIT], samples)
+    write_counts(folder / "ambiguous.tsv", "references", commonest_first(tied), tied)
+    (folder / "counts.tsv_mqc.json").write_text(json.dumps(multiqc_section(samples, DESCRIPTION, "no hit")))
 
 
 if __name__ == "__main__":

@@ -4,24 +4,21 @@
 include: "rules/settings.smk"
 
 
-SAMPLES = read_sample_sheet("reads")
+SAMPLES, PLAN = read_plan("amplicons")
 if not config.get("references"):
     raise WorkflowError("Give --config references=FILE: the sequences to name the OTUs after")
 
 CLUSTERS = OUTDIR / "clusters.tsv"
 REPRESENTATIVES = f"{CLUSTERS}.representatives.fa"
-HITS = OUTDIR / "otus.hits.tsv"
-REPORT_SECTIONS = [f"{table}_mqc.json" for table in [CLUSTERS, HITS, OUTDIR / "counts.tsv"]]
-OPTIONS = config.get("options", "--mode edit --free-ends target --strand both --min-similarity 0.8")
+TIES = OUTDIR / "otus.ties.tsv"
+REPORT_SECTIONS = [f"{file}_mqc.json" for file in [CLUSTERS, TIES, OUTDIR / "counts.tsv", OUTDIR / "otus.fa"]]
 JOBS = {
     CLUSTERS: {
         "command": "cluster",
         "inputs": [str(OUTDIR / "reads" / f"{sample}.reads") for sample in SAMPLES],
         "extra": config.get("cluster_options", "--min-similarity 0.97"),
     },
-    **sharded_jobs(
-        "cross", f"{OPTIONS} --top 1 --keep-unmatched", {HITS: [REPRESENTATIVES, str(config["references"])]}
-    ),
+    TIES: sharded_job("cross", [REPRESENTATIVES, str(config["references"])], PLAN["options"]),
 }
 
 
@@ -64,21 +61,24 @@ rule count_otus:
     input:
         counts=f"{CLUSTERS}.counts.tsv",
         representatives=REPRESENTATIVES,
-        hits=HITS,
+        ties=TIES,
         script=PIPELINES / "scripts" / "count_otus.py",
     output:
         table=OUTDIR / "counts.tsv",
         fasta=OUTDIR / "otus.fa",
-        section=OUTDIR / "counts.tsv_mqc.json",
+        hits=OUTDIR / "otus.hits.tsv",
+        sections=[OUTDIR / "counts.tsv_mqc.json", OUTDIR / "otus.fa_mqc.json"],
     log:
         OUTDIR / "logs" / "counts.log",
     params:
         samples=list(SAMPLES),
+        options=PLAN["counting"],
+        folder=subpath(output.table, parent=True),
     conda:
         "envs/report.yaml"
     shell:
-        "python3 -B {input.script:q} --table {output.table:q} --fasta {output.fasta:q} --multiqc {output.section:q}"
-        " --samples {params.samples:q} -- {input.counts:q} {input.representatives:q} {input.hits:q} 2> {log:q}"
+        "python3 -B {input.script:q} {params.options} --folder={params.folder:q}"
+        " --samples {params.samples:q} -- {input.counts:q} {input.representatives:q} {input.ties:q} 2> {log:q}"
 
 
 include: "rules/report.smk"

@@ -4,15 +4,15 @@
 include: "rules/settings.smk"
 
 
-SAMPLES = read_sample_sheet("reads", "references")
-HITS = {OUTDIR / f"{sample}.hits.tsv": files for sample, files in SAMPLES.items()}
-REPORT_SECTIONS = [f"{table}_mqc.json" for table in [*HITS, OUTDIR / "counts.tsv"]]
-OPTIONS = config.get("options", "--mode edit --free-ends target --strand both --min-similarity 0.8 --align")
+SAMPLES, PLAN = read_plan("best_hits")
+JOBS = {OUTDIR / f"{name}.ties.tsv": sharded_job("cross", files, PLAN["options"]) for name, files in SAMPLES.items()}
+HITS = [OUTDIR / f"{sample}.hits.tsv" for sample in SAMPLES]
+REPORT_SECTIONS = [f"{table}_mqc.json" for table in [*JOBS, OUTDIR / "counts.tsv"]]
 
 
 rule all:
     input:
-        list(HITS),
+        HITS,
         OUTDIR / "counts.tsv",
         OUTDIR / "multiqc_report.html",
 
@@ -21,7 +21,7 @@ module pairwave:
     snakefile:
         SCATTER_RULES
     config:
-        pairwave_config(sharded_jobs("cross", f"{OPTIONS} --top 1 --keep-unmatched", HITS))
+        pairwave_config(JOBS)
 
 
 use rule * from pairwave as pairwave_*
@@ -29,17 +29,22 @@ use rule * from pairwave as pairwave_*
 
 rule count_hits:
     input:
-        hits=list(HITS),
+        ties=list(JOBS),
         script=PIPELINES / "scripts" / "count_hits.py",
     output:
         table=OUTDIR / "counts.tsv",
+        hits=HITS,
+        ambiguous=OUTDIR / "ambiguous.tsv",
         section=OUTDIR / "counts.tsv_mqc.json",
     log:
         OUTDIR / "logs" / "counts.log",
+    params:
+        options=PLAN["counting"],
+        folder=subpath(output.table, parent=True),
     conda:
         "envs/report.yaml"
     shell:
-        "python3 -B {input.script:q} --table {output.table:q} --multiqc {output.section:q} {input.hits:q} 2> {log:q}"
+        "python3 -B {input.script:q} {params.options} --folder={params.folder:q} -- {input.ties:q} 2> {log:q}"
 
 
 include: "rules/report.smk"

@@ -4,15 +4,23 @@
 include: "rules/settings.smk"
 
 
-SAMPLES = read_sample_sheet("sequences")
-MATRICES = {OUTDIR / f"{sample}.phy": files for sample, files in SAMPLES.items()}
-REPORT_SECTIONS = [OUTDIR / f"{sample}.{file}_mqc.json" for sample in SAMPLES for file in ("phy", "nwk")]
+SAMPLES, PLAN = read_plan("tree")
+# With a mode of the user's, pairwave writes the matrix. Otherwise it writes the counts for measure_distances.
+JOBS = {}
+for name, files in SAMPLES.items():
+    job = sharded_job("all", files, PLAN["options"])
+    if PLAN["own_mode"]:
+        JOBS[OUTDIR / f"{name}.phy"] = job
+    else:
+        JOBS[OUTDIR / f"{name}.pairs.tsv"] = {**job, "arguments": str(OUTDIR / "surveys" / f"{name}.arguments")}
+TREES = [OUTDIR / f"{sample}.nwk" for sample in SAMPLES]
+REPORT_SECTIONS = [f"{file}_mqc.json" for file in [*JOBS, *TREES]]
 
 
 rule all:
     input:
-        list(MATRICES),
-        [OUTDIR / f"{sample}.nwk" for sample in SAMPLES],
+        [OUTDIR / f"{sample}.phy" for sample in SAMPLES],
+        TREES,
         OUTDIR / "multiqc_report.html",
 
 
@@ -20,10 +28,15 @@ module pairwave:
     snakefile:
         SCATTER_RULES
     config:
-        pairwave_config(sharded_jobs("all", config.get("options", "--mode edit"), MATRICES))
+        pairwave_config(JOBS)
 
 
 use rule * from pairwave as pairwave_*
+
+
+if not PLAN["own_mode"]:
+
+    include: "rules/distances.smk"
 
 
 rule build_tree:

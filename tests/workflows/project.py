@@ -1,5 +1,6 @@
 """A user's working folder, in which the tests start the engines and pairwave."""
 
+import json
 import os
 import re
 import subprocess
@@ -7,9 +8,11 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+SCRIPTS = ROOT / "pipelines/scripts"
 ENGINES = ["snakemake", "nextflow"]
 
 
@@ -17,18 +20,12 @@ ENGINES = ["snakemake", "nextflow"]
 class Pipeline:
     name: str
     sheet: str
-    suffix: str
-    direct_command: str
 
 
-TREE = Pipeline("tree", "collections.tsv", "phy", "all --mode edit -f phylip")
-BEST_HITS = Pipeline(
-    "best_hits",
-    "reads.tsv",
-    "hits.tsv",
-    "cross --mode edit --free-ends target --strand both --min-similarity 0.8 --align --top 1 --keep-unmatched",
-)
-AMPLICONS = Pipeline("amplicons", "amplicons.tsv", "tsv", "cluster --min-similarity 0.97")
+TREE = Pipeline("tree", "collections.tsv")
+BEST_HITS = Pipeline("best_hits", "reads.tsv")
+AMPLICONS = Pipeline("amplicons", "amplicons.tsv")
+BEST_HIT_COMMAND = "cross --mode edit --free-ends target --strand both --min-similarity 0.8 --top 1 --keep-unmatched"
 
 
 class Project:
@@ -49,6 +46,7 @@ class Project:
             "CUDA_VISIBLE_DEVICES": "",
             "XDG_CACHE_HOME": str(folder / "cache"),
             "NXF_HOME": str(folder / "nextflow"),
+            "PYTHONDONTWRITEBYTECODE": "1",
             "NXF_OFFLINE": "true",
             "NXF_ANSI_LOG": "false",
             "NXF_SYNTAX_PARSER": "v2",
@@ -108,11 +106,25 @@ class Project:
         sheet = self.example / pipeline.sheet
         sheet.write_text("".join(sheet.read_text().splitlines(keepends=True)[:2]))
 
-    def assert_same_as_direct_run(self, pipeline: Pipeline) -> None:
-        for sample, files in self.samples(pipeline).items():
-            expected = self.direct(*pipeline.direct_command.split(), *files)
+    def assert_hits_are_a_direct_runs(self) -> None:
+        """The example has no ties, so the workflow's column for them is all that differs."""
+        for sample, files in self.samples(BEST_HITS).items():
+            expected = self.direct(*BEST_HIT_COMMAND.split(), "--align", *files)
             assert expected.count(b"\n") > 10
-            assert (self.results / f"{sample}.{pipeline.suffix}").read_bytes() == expected
+            result = (self.results / f"{sample}.hits.tsv").read_bytes()
+            assert re.sub(rb"\t[^\t]*\n", b"\n", result) == expected
+
+    def table(self, name: str) -> list[list[str]]:
+        return [line.split("\t") for line in (self.results / name).read_text().splitlines()]
+
+    def distances(self, name: str) -> dict[tuple[str, str], float]:
+        rows = [line.split() for line in (self.results / name).read_text().splitlines()[1:]]
+        return {(row[0], other[0]): float(cell) for row in rows for other, cell in zip(rows, row[1:], strict=True)}
+
+    def plan(self, workflow: str, options: str = "") -> Any:
+        command: list[str | Path] = [sys.executable, "-B", SCRIPTS / "plan.py", workflow, f"--options={options}"]
+        sheet = b"sample,sequences,reads,references\na,a,a,a"
+        return json.loads(subprocess.run(command, input=sheet, check=True, stdout=subprocess.PIPE).stdout)
 
     def take_calls(self) -> list[str]:
         """Returns the arguments of each call that an engine has made to pairwave since the last look."""

@@ -16,6 +16,8 @@ exit 1
 def start_first_container(project: Project, engine: str, program: str, *profiles: str, **settings: str) -> list[str]:
     project.keep_first_sample(TREE)
     project.put_on_path(program, STAND_IN)
+    # With a mode, the first container is a shard's.
+    settings["options"] = "--mode edit"
     project.run_pipeline(engine, TREE, profiles=["laptop", *profiles], fails=True, shards=1, **settings)
     return noted_arguments(project)
 

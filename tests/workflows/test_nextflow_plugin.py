@@ -22,12 +22,15 @@ def run_workflow(
 def test_module_runs_a_whole_job_with_the_tasks_resources(project: Project) -> None:
     (project.folder / "my pairs.txt").write_text("A1 B2\nC3 A1\n")
     job = "[[id: \"Ann's genes\"], file('example/gene.fa'), file('my pairs.txt'), []]"
-    config = "process.cpus = 1\nprocess.memory = '1 GB'\nprocess.ext.args = '-m local --list \"my pairs.txt\"'"
+    options = '-m global --min-compared 0.5 --list "my pairs.txt"'
+    config = f"process.cpus = 1\nprocess.memory = '1 GB'\nprocess.ext.args = '{options}'"
     run_workflow(project, COMPARE, f"PAIRWAVE_COMPARE(channel.of({job}), 'pairs', 'paf')", config=config)
 
     (call,) = project.take_calls()
     assert "--threads 1 --device cpu --memory 512M" in call
-    expected = project.direct("pairs", "-m", "local", "-f", "paf", "--list", "my pairs.txt", "example/gene.fa")
+    expected = project.direct(
+        "pairs", "-mglobal", "--min-compared=0.5", "-fpaf", "--list", "my pairs.txt", "example/gene.fa"
+    )
     assert (project.results / "Ann's genes.paf").read_bytes() == expected
     assert (project.results / "Ann's genes_mqc.json").exists()
     assert re.fullmatch(r'"PAIRWAVE_COMPARE":\n +pairwave: [\d.]+\n', (project.results / "versions.yml").read_text())

@@ -1,12 +1,14 @@
 """The complete workflows, under each engine."""
 
+import html
 import json
 import re
 from collections import Counter
 from typing import Any
 
 import pytest
-from project import AMPLICONS, BEST_HITS, ENGINES, TREE, Pipeline, Project, steps
+from project import AMPLICONS, BEST_HIT_COMMAND, BEST_HITS, ENGINES, TREE, Pipeline, Project, steps
+from sequences import changed, dna, fasta, reverse_complement
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 
@@ -27,6 +29,12 @@ def report_data(project: Project) -> Any:
     return json.loads((project.results / "multiqc_report_data/multiqc_data.json").read_text())
 
 
+def warnings_in_report(project: Project) -> list[str]:
+    """The text after each warning's label, up to the first tag but Markdown's for emphasis."""
+    report = re.sub("</?em>", "", (project.results / "multiqc_report.html").read_text())
+    return [html.unescape(text) for text in re.findall(r'danger">Warning:</strong> ([^<]*)', report)]
+
+
 def assert_report_has_pairwaves_figures(project: Project, samples: list[str]) -> None:
     report = (project.results / "multiqc_report.html").read_text()
     plots = [plot for name, plot in report_data(project)["report_plot_data"].items() if name.startswith("pairwave")]
@@ -38,12 +46,22 @@ def assert_report_has_pairwaves_figures(project: Project, samples: list[str]) ->
 
 
 def test_tree(project: Project, engine: str) -> None:
+    # So many N that the alignments need the matrix, which must reach the shards.
+    spacer = dna(400)
+    masked = {
+        "whole": spacer,
+        "masked": spacer[:200] + "N" * 200,
+        "start": reverse_complement(changed(spacer[:200], 4)),
+    }
+    (project.example / "spacer.fa").write_text(fasta(masked).replace(">masked\n", ">masked\n-"))
     give_files_awkward_names(project, TREE)
     project.results = project.folder / "Ann's results"
     project.run_pipeline(engine, TREE, outdir=project.results.name)
 
-    assert steps(project.take_calls()) == sorted(2 * ["1/3", "2/3", "3/3", "merge"])
-    project.assert_same_as_direct_run(TREE)
+    assert steps(project.take_calls()) == sorted(2 * ["pairs", "1/3", "2/3", "3/3", "merge"])
+    distances = project.distances("spacer.phy")
+    assert (distances["whole", "masked"], distances["whole", "start"], distances["start", "masked"]) == (0, 0.25, 0.25)
+    assert "gap" in " ".join(warnings_in_report(project))
     assert not list(project.folder.rglob("ran"))
 
     leaves = re.findall(r"[(,]([A-D])\d:", (project.results / "gene.nwk").read_text())
@@ -56,54 +74,73 @@ def test_tree(project: Project, engine: str) -> None:
 
 
 def test_best_hits(project: Project, engine: str) -> None:
+    sources = Counter(re.findall(r"^@read\d+_(\w+)", (project.example / "gut.fq").read_text(), re.MULTILINE))
+    gene = dna(200)
+    with (project.example / "references.fa").open("a") as references:
+        references.write(fasta({"twin1": gene, "twin2": gene}))
+    # The empty read falls to a later shard than the first.
+    reads = {"tied;size=500": gene[:99], "<script>x</script>": "", "tiny": "ACG"}
+    (project.example / "soil.fq").write_text(fasta(reads))
     give_files_awkward_names(project, BEST_HITS)
     project.run_pipeline(engine, BEST_HITS)
 
     assert steps(project.take_calls()) == sorted(2 * ["1/3", "2/3", "3/3", "merge"])
-    project.assert_same_as_direct_run(BEST_HITS)
+    project.keep_first_sample(BEST_HITS)
+    project.assert_hits_are_a_direct_runs()
     assert not list(project.folder.rglob("ran"))
 
-    reads = project.samples(BEST_HITS)["gut"][0].read_text()
-    sources = Counter(re.findall(r"^@read\d+_(\w+)", reads, re.MULTILINE))
-    header, *rows = (line.split("\t") for line in (project.results / "counts.tsv").read_text().splitlines())
+    header, *rows = project.table("counts.tsv")
     assert header == ["reference", "gut", "soil"]
-    assert Counter({reference.replace("*", "nowhere"): int(gut) for reference, gut, _ in rows}) == sources
+    assert Counter({name if name != "*" else "nowhere": int(gut) for name, gut, _ in rows}) == sources
+    assert {name: soil for name, _, soil in rows if soil != "0"} == {"*ambiguous": "500", "*": "2"}
+    assert project.table("ambiguous.tsv")[1:] == [["twin1 twin2", "0", "500"]]
 
-    assert sorted(report_data(project)["report_plot_data"]["best_hits_plot"]["datasets"][0]["samples"]) == header[1:]
+    (plot,) = report_data(project)["report_plot_data"]["best_hits_plot"]["datasets"]
+    assert sorted(plot["samples"]) == header[1:]
+    assert [bar["data"][plot["samples"].index("soil")] for bar in plot["cats"] if bar["name"] == "ambiguous"] == [500]
     assert_report_has_pairwaves_figures(project, ["gut", "soil"])
+    (warning,) = warnings_in_report(project)
+    assert re.search("script.*x.*/script.* has no sequence", warning)
 
 
 def test_amplicons(project: Project, engine: str) -> None:
     """Every result is compared with one that no engine made, so the engines' results are equal too."""
     reads = {sample: file.read_text() for sample, (file,) in project.samples(AMPLICONS).items()}
     members = project.direct(
-        *AMPLICONS.direct_command.split(), "example/gut_16s.fq", "example/soil_16s.fq", "--representatives=direct.fa"
+        "cluster", "--min-similarity=0.97", "example/gut_16s.fq", "example/soil_16s.fq", "--representatives=direct.fa"
     )
     give_files_awkward_names(project, AMPLICONS)
     (project.example / "blank.fq").touch()
     with (project.example / AMPLICONS.sheet).open("a") as sheet:
         sheet.write("7.gz\tblank.fq\n")
     references = (project.example / "references.fa").rename(project.example / "Ann's $references.fa")
+    references.write_text(re.sub(r"(?<=>D1\n)\w+", lambda gene: changed(gene[0], 10), references.read_text()))
     project.run_pipeline(engine, AMPLICONS, shards=2, references=references)
 
     assert steps(project.take_calls()) == ["1/2", "2/2", "cluster", "merge"]
     assert not list(project.folder.rglob("ran"))
     assert (project.results / "clusters.tsv").read_bytes() == members
-    best_hit = BEST_HITS.direct_command.replace(" --align", "").split()
-    assert (project.results / "otus.hits.tsv").read_bytes() == project.direct(*best_hit, "direct.fa", references)
+    best_hit = BEST_HIT_COMMAND.split()
+    hits = [line.split("\t") for line in project.direct(*best_hit, "direct.fa", references).decode().splitlines()]
+    assert [row[:-1] for row in project.table("otus.hits.tsv")] == hits
 
-    table, fasta = "otu\trepresentative\treference\tgut\tsoil\t7.gz\n", ""
+    table, otus = "otu\trepresentative\treference\tclosest\tsimilarity\tgut\tsoil\t7.gz\n", ""
+    namings = {"nowhere": "*\t*\t*", "D1": "*\tD1\t0.900000"}
     representatives = re.findall(r">(read\d+_(\w+));(size=\d+\n[^>]+)", (project.folder / "direct.fa").read_text())
     assert len(representatives) == 6
     for number, (name, source, record) in enumerate(representatives, start=1):
         gut, soil = (text.count(f"_{source}\n") for text in reads.values())
-        table += f"OTU{number}\t{name}\t{source.replace('nowhere', '*')}\t{gut}\t{soil}\t0\n"
-        fasta += f">OTU{number};{record}"
+        naming = namings.get(source, f"{source}\t{source}\t1.000000")
+        table += f"OTU{number}\t{name}\t{naming}\t{gut}\t{soil}\t0\n"
+        otus += f">OTU{number};{record}"
     assert (project.results / "counts.tsv").read_text() == table
-    assert (project.results / "otus.fa").read_text() == fasta
+    assert (project.results / "otus.fa").read_text() == otus
 
     assert {"gut", "soil"} <= set(report_data(project)["report_plot_data"]["best_hits_plot"]["datasets"][0]["samples"])
-    assert "700 rows, 6 clusters" in (project.results / "multiqc_report.html").read_text()
+    report = (project.results / "multiqc_report.html").read_text()
+    assert "700 rows, 6 clusters" in report
+    assert "<td>*</td><td>D1</td><td>0.900000</td>" in report
+    assert "holds no records" in " ".join(warnings_in_report(project))
 
 
 def test_resumed_run_repeats_only_the_killed_shard_and_refuses_an_old_multiqc(project: Project, engine: str) -> None:
@@ -126,7 +163,7 @@ def test_resumed_run_repeats_only_the_killed_shard_and_refuses_an_old_multiqc(pr
     project.put_on_path("multiqc", "echo multiqc, version 1.14")
     assert "needs MultiQC 1.30" in project.run_pipeline(engine, BEST_HITS, *second, fails=True)
     assert steps(project.take_calls()) == ["2/3", "merge"]
-    project.assert_same_as_direct_run(BEST_HITS)
+    project.assert_hits_are_a_direct_runs()
 
 
 def test_gpu_profile_never_falls_back_to_the_cpu(project: Project, engine: str) -> None:
@@ -137,16 +174,27 @@ def test_gpu_profile_never_falls_back_to_the_cpu(project: Project, engine: str) 
     assert all("--device gpu" in call and "--mode lcs" in call for call in calls)
 
 
-@pytest.mark.parametrize(
-    ("sheet", "complaint"),
-    [
-        ("sample,sequences\ngene,gene.fa\n", "has nothing in a column named 'sample'"),
-        ("\ufeffsample\tsequences\r\na\tgene.fa\r\n\r\na\tspacer.fa\r\n", "the sample 'a' appears twice"),
-        ("sample\tsequences\n../a b\tgene.fa\n", "name the sample '../a b' with letters"),
-    ],
-    ids=["commas", "repeated", "name"],
-)
-def test_bad_sample_sheet_is_refused_before_any_work(project: Project, engine: str, sheet: str, complaint: str) -> None:
-    (project.example / TREE.sheet).write_text(sheet)
-    assert complaint in project.run_pipeline(engine, TREE, fails=True)
+def test_tree_with_a_mode_of_the_users_has_pairwaves_matrix(project: Project, engine: str) -> None:
+    project.keep_first_sample(TREE)
+    project.put_on_path("multiqc", "mkdir -p {.,results}/multiqc_report_data; touch {.,results}/multiqc_report.html")
+    (project.folder / "sheet.csv").write_text('\ufeffRun 7;\r\n"Sample";Sequences\r\ngene;"example/gene.fa"\r\n')
+    project.run_pipeline(engine, TREE, samples="sheet.csv", shards=1, options="-m edit --value distance")
+
+    expected = project.direct("all", "example/gene.fa", "-m", "edit", "--value", "distance", "-f", "phylip")
+    assert (project.results / "gene.phy").read_bytes() == expected
+
+
+def test_pair_without_overlap_stops_the_run_and_is_named(project: Project, engine: str) -> None:
+    project.keep_first_sample(TREE)
+    gene = dna(600)
+    (project.example / "gene.fa").write_text(fasta({"whole 1": gene, "5' half": gene[:300], "3' half": gene[300:]}))
+    printed = project.run_pipeline(engine, TREE, shards=1, options="--full-names", fails=True)
+
+    assert "'5'_half' and '3'_half' share" in printed
+    assert not list(project.results.glob("gene.phy"))
+
+
+def test_bad_sample_sheet_is_refused_before_any_work(project: Project, engine: str) -> None:
+    (project.example / TREE.sheet).write_text("sample,file\ngene,gene.fa\n")
+    assert "line 1: the header has no column 'sequences'" in project.run_pipeline(engine, TREE, fails=True)
     assert project.take_calls() == []

@@ -36,9 +36,12 @@ def test_each_shard_is_a_slurm_job(project: Project, cluster: Path, engine: str,
     project.keep_first_sample(pipeline)
     project.run_pipeline(engine, pipeline, *(SNAKEMAKE_OPTIONS if engine == "snakemake" else []), profiles=["slurm"])
 
-    project.assert_same_as_direct_run(pipeline)
+    if pipeline == TREE:
+        assert 0 < project.distances("gene.phy")["A1", "A2"] < project.distances("gene.phy")["A1", "B1"]
+    else:
+        project.assert_hits_are_a_direct_runs()
     assert (project.results / "multiqc_report.html").exists()
-    assert steps(project.take_calls()) == ["1/3", "2/3", "3/3", "merge"]
+    assert steps(project.take_calls()) == ["1/3", "2/3", "3/3", "merge", *(["pairs"] if pipeline == TREE else [])]
     jobs = (cluster / "jobs.log").read_text().splitlines()
     assert sum("JobState=COMPLETED" in job and "ProcCnt=4" in job for job in jobs) == 3
 

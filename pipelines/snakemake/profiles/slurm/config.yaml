@@ -6,3 +6,4 @@ retries: 2
 default-resources:
   mem_mb: 4000
   runtime: 240
+show-failed-logs: true
