@@ -77,6 +77,7 @@ struct Interval {
 struct Activity {
   std::set<std::string> kernels;
   std::vector<Interval> busy;
+  bool on_gpu = false;  ///< Some of the work was done there.
 };
 
 /// Computes for one scoring scheme. Every backend gives the same answers. Each call returns when its work is done.

@@ -27,6 +27,7 @@ class ByStrand final : public Backend {
   [[nodiscard]] Activity activity() const override {
     Activity both = plus_->activity();
     Activity other = minus_->activity();
+    both.on_gpu = both.on_gpu || other.on_gpu;
     both.kernels.merge(other.kernels);
     both.busy.insert(both.busy.end(), other.busy.begin(), other.busy.end());
     return both;

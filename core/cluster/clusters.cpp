@@ -45,6 +45,14 @@ Clusters numbered(const Collection& collection, Sequences sequences, std::span<c
   return clusters;
 }
 
+void use_names_of_representatives(const Clusters& clusters, std::span<const PairList::Entry> pairs, Records& block) {
+  StringList names;
+  for (const auto [record, cluster] : pairs) {
+    names.add(block.memberships[record].represents ? clusters.representatives.names[cluster] : block.names[record]);
+  }
+  block.names = std::move(names);
+}
+
 }  // namespace
 
 Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder order) {
@@ -64,6 +72,7 @@ void describe_records(Comparer& comparer, const Clusters& clusters, std::optiona
   constexpr size_t kBytesPerPair = 64;
   const size_t most_bytes = detail ? comparer.context().memory() / 16 : kPrintedBytes;
   Records block;
+  std::vector<bool> begun(clusters.representatives.size());
   std::vector<PairList::Entry> pairs;
   for (size_t first = 0, last = 0; first < collection.records(); first = last) {
     for (size_t bytes = 0; last < collection.records() && bytes < most_bytes; ++last)
@@ -75,8 +84,11 @@ void describe_records(Comparer& comparer, const Clusters& clusters, std::optiona
       const uint32_t sequence = collection.sequence_of(first + k);
       pairs[k] = {k, clusters.of_sequence[sequence]};
       block.memberships[k] = {clusters.representatives.memberships[pairs[k].target].cluster_size,
-                              clusters.represents[sequence] && collection.is_first_of_its_sequence(first + k)};
+                              clusters.represents[sequence] && collection.is_first_of_its_sequence(first + k),
+                              !begun[pairs[k].target]};
+      begun[pairs[k].target] = true;
     }
+    if (clusters.renamed) use_names_of_representatives(clusters, pairs, block);
     comparer.expect((1 - kShareOfMethod) * block.size() / static_cast<double>(collection.records()));
     comparer.list(block, clusters.representatives, pairs, detail, consumer);
   }

@@ -9,6 +9,7 @@ struct Clusters {
   Records representatives;            ///< The first record of each cluster's first sequence, with its membership.
   std::vector<uint32_t> of_sequence;  ///< The cluster of each of the collection's sequences.
   std::vector<bool> represents;       ///< Whether each of them is its cluster's first.
+  bool renamed = false;               ///< Some representatives no longer have the names of their records.
 };
 
 Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder order);

@@ -53,6 +53,7 @@ void Collection::add(const Records& block, std::span<const uint64_t> abundances,
       slot = {hashes[k], sequences_.size()};
       sequences_.names.add(block.names[k]);
       sequences_.lowercase.append(block.lowercase, k, k + 1);
+      if (!block.is_rna.empty()) sequences_.is_rna.push_back(block.is_rna[k]);
       sequences_.sequences.add(symbols, block.length(k));
       sequences_.residues += block.length(k);
       abundances_.push_back(0);
@@ -109,6 +110,8 @@ Records Collection::subset(std::span<const uint32_t> sequences) const {
 
 Records Collection::first_records(std::span<const uint32_t> sequences) const {
   Records records = subset(sequences);
+  for (size_t k = 0; !sequences_.is_rna.empty() && k < sequences.size(); ++k)
+    records.is_rna.push_back(sequences_.is_rna[sequences[k]]);
   records.places.resize(sequences.size());
   std::ranges::transform(sequences, records.places.begin(), [&](uint32_t k) { return places_[first_records_[k]]; });
   for (size_t k = 0; keeps_headers_ && k < sequences.size(); ++k)

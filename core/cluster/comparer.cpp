@@ -123,6 +123,7 @@ void Comparer::run(Planner& planner, Request request, const Consumer& consumer) 
   figures_.candidates += figures.candidates;
   figures_.cells += figures.cells;
   figures_.verified += figures.verified;
+  figures_.unequal_lengths += figures.unequal_lengths;
   done_ += std::exchange(step_, 0);
 }
 

@@ -11,6 +11,7 @@
 
 #include "core/engine/divergence.hpp"
 #include "core/engine/steps.hpp"
+#include "core/engine/unequal_lengths.hpp"
 #include "core/engine/verifier.hpp"
 #include "core/filters/plan.hpp"
 
@@ -155,6 +156,7 @@ class Pipeline {
       if (batch.first_round()) {
         figures_.pairs += batch.pairs;
         figures_.cells += batch.cells;
+        figures_.unequal_lengths += unequal_lengths_.count(batch);
       }
       if (selector_.keeps_all()) require_every_pair(batch);
       figures_.candidates += batch.candidates;
@@ -193,6 +195,7 @@ class Pipeline {
   // Only deliver() uses these.
   std::map<uint64_t, Batch*> waiting_;
   uint64_t delivered_ = 0;
+  UnequalLengths unequal_lengths_;
   Figures figures_;
 
   flow::graph graph_;

@@ -35,6 +35,7 @@ struct Figures {
   uint64_t candidates = 0;
   uint64_t cells = 0;
   uint64_t verified = 0;
+  uint64_t unequal_lengths = 0;  ///< The pairs that have no Hamming distance.
 };
 
 /// Compares all of the planner's pairs. If a step or the consumer throws, or a stop is requested, this throws the first

@@ -46,7 +46,9 @@ DeviceReport Devices::report(const Devices* helpers) const {
     if (devices != nullptr)
       std::ranges::transform(devices->backends_, std::back_inserter(activities), &Backend::activity);
   }
-  DeviceReport report = {description_.kind, description_.hardware};
+  // An index may leave a GPU no pair to score, and a GPU's backend gives some work to the host.
+  const bool worked = std::ranges::any_of(activities, &Activity::on_gpu);
+  DeviceReport report = worked ? DeviceReport{"gpu", description_.hardware} : DeviceReport();
   report.add(activities);
   return report;
 }

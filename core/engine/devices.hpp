@@ -6,14 +6,15 @@
 #include <thread>
 
 #include "core/engine/planner.hpp"
+#include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/gpu_backend.hpp"
 
 namespace pairwave {
 
 /// What the devices did for a comparison.
 struct DeviceReport {
-  std::string kind;
-  std::string hardware;
+  std::string kind = "cpu";
+  std::string hardware = cpu::instruction_set();
   std::set<std::string> kernels;
   double kernel_seconds = 0;  ///< The time during which any kernel ran.
 

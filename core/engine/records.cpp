@@ -23,6 +23,7 @@ void Records::append(const Records& other, size_t first, size_t last) {
   headers.append(other.headers, first, last);
   tags.append(other.tags, first, last);
   lowercase.append(other.lowercase, first, last);
+  for (size_t k = first; k < last && !other.is_rna.empty(); ++k) is_rna.push_back(other.is_rna[k]);
   if (!other.places.empty()) places.insert(places.end(), other.places.data() + first, other.places.data() + last);
   sequences.append(other.sequences, first, last);
   const std::span<const int> lengths = other.sequences.lengths().subspan(first, last - first);
@@ -54,6 +55,7 @@ void Records::clear() {
   headers.clear();
   tags.clear();
   lowercase.clear();
+  is_rna.clear();
   places.clear();
   memberships.clear();
   residues = 0;

@@ -65,6 +65,7 @@ struct Span {
 struct Membership {
   uint64_t cluster_size = 0;
   bool represents = false;
+  bool comes_first = false;  ///< Among its cluster's records, in the input.
 };
 
 /// Named sequences, encoded for the kernels.
@@ -78,6 +79,7 @@ struct Records {
   StringList qualities;
   StringList headers;
   StringList tags;                      ///< A SAM record's flag, and then its optional fields with a tab before each.
+  std::vector<bool> is_rna;             ///< It was spelled with U, and without T.
   std::vector<uint64_t> places;         ///< In the source, if that counts more than its records, as a table does.
   std::vector<Membership> memberships;  ///< Only for the records that describe finished clusters.
   int64_t residues = 0;

@@ -28,7 +28,7 @@ class BamParser final : public Parser {
     std::string_view header = take(number());
     for (header = header.substr(0, header.find('\0')); !header.empty();) {
       const std::string_view line = header.substr(0, header.find('\n'));
-      note_read_group(line, read_groups_);
+      note_header_line(line, header_);
       header.remove_prefix(std::min(line.size() + 1, header.size()));
     }
     for (uint32_t references = number(); references > 0; --references) take(size_t{number()} + sizeof(uint32_t));
@@ -36,7 +36,7 @@ class BamParser final : public Parser {
 
   ~BamParser() override { ks_free(&tags_); }
 
-  [[nodiscard]] std::string read_groups() const override { return read_groups_; }
+  [[nodiscard]] std::optional<std::string> sam_header() const override { return header_; }
 
   bool seek() override {
     while (!waiting_ && fill()) {
@@ -61,7 +61,7 @@ class BamParser final : public Parser {
     const std::string_view qualities = field(length);
     if (is_hard_clipped(cigar) || is_hard_clipped(long_cigar(cigar))) fail(hard_clipped(name));
 
-    sink.begin({.name = name == "*" ? "" : name, .read = true});
+    sink.begin({.name = name == "*" ? "" : name, .kind = RecordSink::Kind::read});
     text_.resize(length);
     for (size_t k = 0; k < length; ++k) text_[k] = seq_nt16_str[bam_seqi(bases.data(), k)];
     sink.add_sequence(text_);
@@ -152,7 +152,7 @@ class BamParser final : public Parser {
 
   ChunkReader& chunks_;
   bool keeps_tags_;
-  std::string read_groups_;
+  std::string header_;
   kstring_t tags_ = KS_INITIALIZE;
   std::string_view rest_;  ///< Of the current chunk.
   std::string joined_;

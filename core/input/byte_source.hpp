@@ -5,6 +5,7 @@
 
 #include "core/engine/messages.hpp"
 #include "core/input/input_file.hpp"
+#include "pairwave/errors.hpp"
 
 namespace pairwave {
 
@@ -37,6 +38,10 @@ class ByteSource {
   [[nodiscard]] virtual std::optional<double> expected_size() const { return std::nullopt; }
   /// Ends a wait for a pipe with Cancelled. Any thread may call this.
   virtual void interrupt() {}
+  /// Closes the file until the next read. No claim may be waiting for its bytes.
+  virtual void rest() {}
+  /// From now on, BGZF without its end block gets a warning instead of an error.
+  virtual void forgive_missing_end(const Warn& /*warn*/) {}
 
  private:
   std::string name_;

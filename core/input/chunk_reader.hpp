@@ -50,7 +50,7 @@ class ChunkReader {
   ChunkReader& operator=(const ChunkReader&) = delete;
   ~ChunkReader();
 
-  [[nodiscard]] const ByteSource& source() const { return *source_; }
+  [[nodiscard]] ByteSource& source() const { return *source_; }
   /// BAM is binary, so its bytes are left as they are.
   [[nodiscard]] bool holds_bam() const { return bam_; }
 

@@ -35,7 +35,8 @@ void Encoder::begin(const Start& start) {
   if (start.place) records_.places.push_back(*start.place);
   last_ = Last::other;
   line_ = start.line;
-  read_ = start.read;
+  kind_ = start.kind;
+  has_t_ = has_u_ = false;
   length_ = 0;
 }
 
@@ -45,13 +46,12 @@ void Encoder::add_header(const Start& start) {
       header, [](char c) { return is_blank(c) || c == '\0'; }, ' ');
   text_bytes_ = 2 * header.size();
   if (options_.headers) records_.headers.add(header);
-  if (!options_.full_names) return records_.names.add(start.name);
-  header.erase(std::ranges::unique(header, [](char a, char b) { return a == ' ' && b == ' '; }).begin(), header.end());
-  std::ranges::replace(header, ' ', '_');
-  records_.names.add(header);
+  if (options_.full_names) return records_.names.add(as_one_word(header));
+  records_.names.add(start.name);
 }
 
 void Encoder::add_sequence(std::string_view piece) {
+  if (options_.uracil) note_uracil(piece);
   if (alphabet_.tokens()) {
     add_tokens(piece);
   } else if (!add_tidy(piece)) {
@@ -73,7 +73,7 @@ bool Encoder::add_tidy(std::string_view piece) {
 void Encoder::add_text(std::string_view text) {
   if (alphabet_.kind() == AlphabetKind::text) {
     add_tokens(text);  // A line break is a character like any other.
-  } else if (alphabet_.tokens() || !add_tidy(text)) {
+  } else if (alphabet_.tokens() || options_.uracil || !add_tidy(text)) {
     RecordSink::add_text(text);
   }
   end_line();
@@ -81,7 +81,7 @@ void Encoder::add_text(std::string_view text) {
 }
 
 bool Encoder::add_symbols(std::span<const uint8_t> symbols) {
-  if (oddities_ || options_.lowercase) return false;
+  if (oddities_ || options_.lowercase || (options_.uracil && !has_t_)) return false;
   std::ranges::copy(symbols, records_.sequences.open(length_ + symbols.size()) + length_);
   length_ += symbols.size();
   last_ = Last::letter;
@@ -118,10 +118,11 @@ void Encoder::add_token(std::string_view token) {
 
 void Encoder::add_untidy(std::string_view piece) {
   Oddities& odd = oddities_ ? *oddities_ : oddities_.emplace(Oddities());
+  const bool read = kind_ == Kind::read;
   uint8_t* symbols = records_.sequences.open(length_ + piece.size());
   for (size_t at = 0; at < piece.size() && odd.fault.empty(); ++at) {
     const uint8_t code =
-        alphabet_.codes()[static_cast<uint8_t>((read_ || options_.keep_gaps) && is_gap(piece[at]) ? '?' : piece[at])];
+        alphabet_.codes()[static_cast<uint8_t>((read || options_.keep_gaps) && is_gap(piece[at]) ? '?' : piece[at])];
     const Last kind = code == Alphabet::kDigit ? Last::digit : code < Alphabet::kSpecial ? Last::letter : Last::other;
     const Last before = std::exchange(last_, kind);
     if (kind == Last::digit) odd.last_digit = piece[at];
@@ -135,8 +136,10 @@ void Encoder::add_untidy(std::string_view piece) {
       if (options_.lowercase && is_lowercase(piece[at])) note_lowercase();
       symbols[length_++] = code == Alphabet::kStop ? kStopSymbol : code;
     } else if (code == Alphabet::kForeign || code == Alphabet::kUnscored) {
-      odd.half_a_space = !read_ && piece[at] == kNoBreakSpace[0];
+      odd.half_a_space = !read && piece[at] == kNoBreakSpace[0];
       if (!odd.half_a_space) note_fault(piece.substr(at));
+    } else if (piece[at] == '-' && kind_ == Kind::cell && options_.patterns) {
+      odd.fault = " has a '-' in " + quote(piece) + ", which may set off a label such as -MGB; leave only the letters";
     } else {
       odd.gaps = odd.gaps || code == Alphabet::kGap;
     }
@@ -158,10 +161,16 @@ void Encoder::end(bool reversed) {
   if (options_.lowercase) close_lowercase(reversed);
   if (options_.qualities) records_.qualities.close();
   if (options_.tags) records_.tags.close();
+  if (options_.uracil) records_.is_rna.push_back(has_u_ && !has_t_);
   const size_t bytes = length_ * alphabet_.symbol_bytes();
   records_.sequences.close(static_cast<int>(length_), bytes);
   records_.residues += static_cast<int64_t>(length_);
-  records_.largest = std::max(records_.largest, text_bytes_ + bytes * (read_ ? 2 : 1));
+  records_.largest = std::max(records_.largest, text_bytes_ + bytes * (kind_ == Kind::read ? 2 : 1));
+}
+
+void Encoder::note_uracil(std::string_view piece) {
+  has_t_ = has_t_ || piece.find_first_of("Tt") != std::string_view::npos;
+  has_u_ = has_u_ || (!has_t_ && piece.find_first_of("Uu") != std::string_view::npos);
 }
 
 void Encoder::note_lowercase() {

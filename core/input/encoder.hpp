@@ -22,6 +22,8 @@ class Encoder final : public RecordSink {
     bool full_names = false;
     bool lowercase = false;  ///< Sets Records::lowercase.
     bool keep_gaps = false;  ///< They are read as unknown letters, as they always are in reads.
+    bool uracil = false;     ///< Sets Records::is_rna.
+    bool patterns = false;   ///< A '-' in a table's cell is an error, because it may start a label such as -MGB.
     /// Gets the warning about each record from which gaps are dropped.
     Warn warn_of_gaps = [](const std::string& /*message*/) {};
     /// Is called when a record passes `large` residues. It may look ahead in the file, and throw.
@@ -65,6 +67,7 @@ class Encoder final : public RecordSink {
   void check_length();
   void finish_untidy();
   void reverse_complement();
+  void note_uracil(std::string_view piece);
   void note_lowercase();
   void close_lowercase(bool reversed);
   void note_fault(std::string_view rest);
@@ -75,7 +78,9 @@ class Encoder final : public RecordSink {
   const Options& options_;
   Records& records_;
   uint64_t line_ = 0;
-  bool read_ = false;
+  Kind kind_ = Kind::text;
+  bool has_t_ = false;
+  bool has_u_ = false;
   Last last_ = Last::other;  ///< The line's last character.
   size_t text_bytes_ = 0;    ///< Of what is kept of the header.
   size_t length_ = 0;

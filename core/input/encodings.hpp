@@ -44,6 +44,8 @@ class Encodings {
     std::array<uint8_t, 256> codes;
     bool lowercase;
     bool keep_gaps;
+    bool uracil;
+    bool patterns;
     bool headers;
     bool full_names;
     bool unique_names;

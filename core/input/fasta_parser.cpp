@@ -56,6 +56,12 @@ class FastaParser final : public Parser {
 
 }  // namespace
 
+void refuse_empty_records(const std::string& name) {
+  throw InputError(name +
+                   ": every record is empty; a sequence must start on the line after its '>' header, and not "
+                   "after a tab or a space");
+}
+
 const FileFormat kFasta = {
     make_parser<FastaParser>,
     [](std::string_view lines) { return lines.starts_with('>'); },

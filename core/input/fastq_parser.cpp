@@ -6,22 +6,6 @@
 namespace pairwave {
 namespace {
 
-/// Reads are short, so the loop that a compiler would make of this spends most of its time on the last few characters.
-bool all_between(std::string_view text, uint8_t lowest, uint8_t highest) {
-  using Bytes [[gnu::vector_size(16)]] = uint8_t;
-  if (text.size() < sizeof(Bytes))
-    return std::ranges::all_of(text, [=](uint8_t c) { return c >= lowest && c <= highest; });
-  const auto excess = [&](size_t at) {
-    Bytes bytes;
-    std::memcpy(&bytes, text.data() + at, sizeof bytes);
-    return bytes - lowest;
-  };
-  Bytes most = excess(text.size() - sizeof(Bytes));
-  for (size_t at = 0; at + sizeof(Bytes) < text.size(); at += sizeof(Bytes))
-    most = most > excess(at) ? most : excess(at);
-  return std::bit_cast<__uint128_t>(most > static_cast<uint8_t>(highest - lowest)) == 0;
-}
-
 class FastqParser final : public Parser {
  public:
   FastqParser(LineReader& lines, const ParserOptions& /*options*/) : lines_(lines) {}
@@ -43,7 +27,7 @@ class FastqParser final : public Parser {
     lines_.next_whole(line, "header");
     const std::string_view header = trimmed(line).substr(1);
     name_ = name_in(header, lines_);
-    sink.begin({.name = name_, .header = header, .line = lines_.number(), .read = true});
+    sink.begin({.name = name_, .header = header, .line = lines_.number(), .kind = RecordSink::Kind::read});
     read_qualities(sink, read_sequence(sink));
     sink.end(false);
   }

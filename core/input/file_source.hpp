@@ -23,6 +23,7 @@ class FileSource : public ByteSource {
     return static_cast<double>(*file_->size()) * expansion_;
   }
   void interrupt() final { file_->interrupt(); }
+  void rest() final { file_->rest(); }
 
  protected:
   [[nodiscard]] InputFile& file() const { return *file_; }

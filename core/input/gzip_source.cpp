@@ -63,6 +63,8 @@ class GzipSource final : public CompressedSource {
     return {read(data, size)};
   }
 
+  void forgive_missing_end(const Warn& warn) override { warn_of_end_ = warn; }
+
  private:
   /// Returns false at the end of the file.
   bool begin_member() {
@@ -70,7 +72,7 @@ class GzipSource final : public CompressedSource {
     // ISA-L wants all of a member's header at once.
     const std::span<char> in = unused(kLargestBlock);
     if (in.empty()) {
-      if (only_bgzf_ && lacks_end_block_) damaged("BGZF", "truncated: its end block is missing");
+      if (only_bgzf_ && std::exchange(lacks_end_block_, false)) report_missing_end();
       return false;
     }
     constexpr char kReservedFlags = '\xe0';
@@ -82,6 +84,11 @@ class GzipSource final : public CompressedSource {
     state_.crc_flag = ISAL_GZIP;
     inside_member_ = true;
     return true;
+  }
+
+  void report_missing_end() const {
+    if (!warn_of_end_) damaged("BGZF", "truncated: its end block is missing");
+    warn_of_end_(name() + " lacks BGZF's end block; bcl2fastq writes none, but another program's file may be cut off");
   }
 
   /// Tape archives and some transfer tools fill a file up with zeros.
@@ -125,6 +132,7 @@ class GzipSource final : public CompressedSource {
   [[noreturn]] void corrupt() const { damaged("gzip", "truncated or corrupt"); }
 
   inflate_state state_;
+  Warn warn_of_end_;
   bool inside_member_ = false;
   bool only_bgzf_ = true;
   bool lacks_end_block_ = false;  ///< BGZF ends with an empty block, so that a cut between two blocks shows.

@@ -11,6 +11,16 @@ namespace {
 constexpr size_t kBlockBytes = size_t{1} << 18;
 constexpr size_t kBlockRecords = size_t{1} << 13;
 
+/// Goes on with a FASTA file whose first records are all empty, until one is not.
+void require_a_sequence(Parser& parser, const std::string& name, bool tokens) {
+  while (parser.seek()) {
+    Survey more(name, tokens, Survey::Depth::glance);
+    more.take(parser);
+    if (!more.has_only_empty_records()) return;
+  }
+  refuse_empty_records(name);
+}
+
 }  // namespace
 
 Input::Input(const std::string& path, ParserOptions options, const std::stop_token& stop, Survey::Depth depth)
@@ -26,12 +36,16 @@ Input::Input(const std::string& path, ParserOptions options, const std::stop_tok
   }
   const bool whole = survey_.take(*file.parser);
   if (survey_.records() == 0) options_.warn(name_ + " holds no records");
-  read_groups_ = file.parser->read_groups();
+  if (&file.format == &kFasta && survey_.has_only_empty_records())
+    require_a_sequence(*file.parser, name_, options_.tokens);
+  sam_header_ = file.parser->sam_header();
 
   const double size = file.chunks.source().expected_size().value_or(INFINITY);
   expected_records_ = whole ? static_cast<double>(survey_.records()) : size / survey_.mean_bytes();
   const bool small_and_plain = size == file_->size() && size <= kMaxResidues;
-  lengths_checked_ = whole || depth == Survey::Depth::glance || small_and_plain || !file_->size() || path == "-";
+  lengths_checked_ = whole || small_and_plain || !file_->size() || path == "-";
+  expects_long_records_ = depth == Survey::Depth::glance;
+  file_->rest();
 }
 
 Input::Input(std::string name, std::shared_ptr<const Texts> texts, ParserOptions options, std::stop_token stop,
@@ -68,6 +82,8 @@ void Input::start(Alphabet& alphabet, Treatment treatment, Context& context) {
   encoding_.qualities = encoding_.qualities || treatment_.fingerprint;
   encoding_.headers = encoding_.headers || !treatment_.unique_for.empty();
   encoding_.on_large = [this] { check_lengths(); };
+  // Reading a genome twice would double the time of a search, so no human chromosome counts as large there.
+  if (expects_long_records_) encoding_.large = int64_t{1} << 28;
   options_.tags = encoding_.tags;
   if (file_) {
     std::unique_ptr<ByteSource> source = open_bytes(file_);
@@ -209,6 +225,7 @@ Records Input::read_all() {
 
 void Input::close() {
   reader_.reset();
+  if (file_) file_->rest();
   names_ = {};
 }
 

@@ -28,7 +28,7 @@ class Input final : public Source {
         Survey::Depth depth = {});
 
   [[nodiscard]] const Survey& survey() const { return survey_; }
-  [[nodiscard]] const std::string& read_groups() const { return read_groups_; }
+  [[nodiscard]] const std::optional<std::string>& sam_header() const { return sam_header_; }
   /// Infinite for a pipe that is still open.
   [[nodiscard]] double expected_records() const { return expected_records_; }
 
@@ -78,9 +78,10 @@ class Input final : public Source {
   ParserOptions options_;
   std::stop_token stop_;
   Survey survey_;
-  std::string read_groups_;
+  std::optional<std::string> sam_header_;
   double expected_records_ = 1;
   bool lengths_checked_ = false;
+  bool expects_long_records_ = false;
 
   Treatment treatment_;
   Alphabet* alphabet_ = nullptr;

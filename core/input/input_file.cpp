@@ -22,22 +22,37 @@ struct stat status_of(const Descriptor& descriptor) {
 /// Opening a FIFO would wait for its writer, and could not be cancelled. Without blocking, read_pipe() waits instead.
 Descriptor open_for_reading(const std::string& path) {
   if (path == "-") return {dup(STDIN_FILENO), "standard input", "open"};
-  return {open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, "open"};
+  return {open(system_path(path), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, "open"};
 }
 
 }  // namespace
 
 InputFile::InputFile(const std::string& path, std::stop_token stop)
-    : descriptor_(open_for_reading(path)), stop_(std::move(stop)) {
+    : path_(path), descriptor_(open_for_reading(path)), stop_(std::move(stop)) {
   const struct stat status = status_of(descriptor_);
+  identity_ = {status.st_dev, status.st_ino};
   // The files in /proc claim to be empty, so those are read like pipes.
   if (!S_ISREG(status.st_mode) || status.st_size == 0) return;
   start_ = std::clamp<off_t>(lseek(descriptor_.number(), 0, SEEK_CUR), 0, status.st_size);
   size_ = status.st_size - start_;
 }
 
-size_t InputFile::read(char* data, size_t size) {
+void InputFile::rest() {
+  if (path_ != "-" && (size_ || pipe_ended_)) descriptor_.close();
+}
+
+void InputFile::wake() {
   throw_if_cancelled(stop_);
+  if (descriptor_.number() >= 0 || !size_) return;
+  descriptor_ = open_for_reading(path_);
+  if (const struct stat status = status_of(descriptor_);
+      identity_ != decltype(identity_)(status.st_dev, status.st_ino)) {
+    throw InputError(name() + ": the file was replaced while it was being read; run again when it is complete");
+  }
+}
+
+size_t InputFile::read(char* data, size_t size) {
+  wake();
   size_t count = size_ ? descriptor_.read_at(start_ + position_, data, size) : kept_.read_at(position_, data, size);
   if (!size_) count += read_pipe(data + count, size - count);
   position_ += count;
@@ -51,7 +66,7 @@ size_t InputFile::read(char* data, size_t size) {
 }
 
 size_t InputFile::skip(size_t size) {
-  throw_if_cancelled(stop_);
+  wake();
   const size_t count = size_ && position_ < *size_ ? std::min<uint64_t>(size, *size_ - position_) : 0;
   position_ += count;
   return count;

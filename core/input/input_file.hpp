@@ -31,14 +31,20 @@ class InputFile {
   void rewind() { position_ = 0; }
   void stop_keeping() { keeping_ = false; }
 
+  /// Gives up the descriptor, so that a job may have more files than it can keep open. The next read opens the file
+  /// again. Standard input, and a pipe that has more to give, stay open.
+  void rest();
   /// Ends a wait for a pipe, as the stop token does. Any thread may call this.
   void interrupt() { interrupted_ = true; }
 
  private:
+  void wake();
   size_t read_pipe(char* data, size_t size);
   [[noreturn]] void shrank() const;
 
+  std::string path_;
   Descriptor descriptor_;
+  std::pair<uint64_t, uint64_t> identity_;  ///< The device and the inode.
   std::stop_token stop_;
   std::optional<uint64_t> size_;
   uint64_t start_ = 0;  ///< Standard input may be a file that has been read in part.

@@ -3,17 +3,10 @@
 #include <cstring>
 #include <string_view>
 
+#include "core/input/characters.hpp"
 #include "core/input/chunk_reader.hpp"
 
 namespace pairwave {
-
-constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
-
-constexpr std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  return text;
-}
 
 /// Splits text into lines, in bounded memory. A view lasts until the next call.
 class LineReader {

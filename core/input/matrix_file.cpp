@@ -28,17 +28,31 @@ void normalise_numbers(std::string& line) {
   }
 }
 
-/// The words of the next line that has any, and is no comment.
+/// A spreadsheet's error, such as #N/A, is a bad cell and no comment.
+std::string_view without_comment(std::string_view line) {
+  const size_t at = line.find('#');
+  const std::string_view rest = line.substr(std::min(at, line.size()));
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t,;"));
+  const bool is_error =
+      !trimmed(line).starts_with('#') && (word == "#N/A" || word.ends_with('!') || word.ends_with('?'));
+  return is_error ? line : line.substr(0, at);
+}
+
+/// The words of the next line that has any, and is no comment. A spreadsheet's empty cell is an empty word.
 std::vector<std::string> next_words(LineReader& lines) {
   for (std::string_view line; lines.next_whole(line, "line");) {
     if (line.starts_with("sep=")) continue;
-    std::string content(line.substr(0, line.find('#')));
+    std::string content(without_comment(line));
     normalise_numbers(content);
-    // Spreadsheets, R and pandas add these.
-    std::ranges::replace_if(
-        content, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
-    std::istringstream text(content);
-    std::vector<std::string> words(std::istream_iterator<std::string>(text), {});
+    std::erase(content, '"');  // R and pandas add quotes.
+    std::vector<std::string> words;
+    std::istringstream cells(content);
+    for (std::string cell; std::getline(cells, cell, content.find(';') != std::string::npos ? ';' : ',');) {
+      std::istringstream text(cell);
+      if (!words.empty() && trimmed(cell).empty()) words.emplace_back();
+      words.insert(words.end(), std::istream_iterator<std::string>(text), {});
+    }
+    while (!words.empty() && words.back().empty()) words.pop_back();
     if (!words.empty()) return words;
   }
   return {};
@@ -46,7 +60,7 @@ std::vector<std::string> next_words(LineReader& lines) {
 
 char letter_of(const std::string& word, const LineReader& lines) {
   const auto letter = static_cast<char>(std::toupper(static_cast<unsigned char>(word[0])));
-  if (word.size() > 1 || !(letter == '*' || (letter >= 'A' && letter <= 'Z'))) {
+  if (word.size() != 1 || !(letter == '*' || (letter >= 'A' && letter <= 'Z'))) {
     lines.fail(quote(word) + " is not a letter; a matrix has a line of letters, then a row of scores for each");
   }
   return letter;
@@ -78,11 +92,18 @@ SubstitutionMatrix parse(LineReader& lines) {
   for (auto words = next_words(lines); !words.empty(); words = next_words(lines)) {
     const char letter = letter_of(words[0], lines);
     if (std::erase(missing, letter) == 0) lines.fail("row " + quote(words[0]) + " is repeated, or has no column");
-    if (words.size() != size + 1) lines.fail("row " + quote(words[0]) + " needs " + std::to_string(size) + " scores");
-    for (size_t column = 0; column < size; ++column) {
+    for (size_t column = 0; column < std::min(size, words.size() - 1); ++column) {
       const std::optional<int> halves = parse_halves(words[column + 1]);
-      if (!halves) lines.fail(quote(words[column + 1]) + " is not a multiple of 0.5 between -1000 and 1000");
+      if (!halves) {
+        lines.fail("the cell in row " + std::string(1, letter) + " and column " + matrix.letters[column] + " is " +
+                   (words[column + 1].empty() ? "empty" : quote(words[column + 1])) +
+                   ", not a multiple of 0.5 between -1000 and 1000");
+      }
       matrix.halves[matrix.letters.find(letter) * size + column] = *halves;
+    }
+    if (words.size() != size + 1) {
+      lines.fail("row " + quote(words[0]) + " needs " + std::to_string(size) + " scores, and has " +
+                 std::to_string(words.size() - 1));
     }
   }
   if (!missing.empty()) throw InputError(matrix.name + ": the matrix has no row for " + missing[0]);
@@ -90,11 +111,36 @@ SubstitutionMatrix parse(LineReader& lines) {
   return matrix;
 }
 
+/// E-values are known by a matrix's name, and depend only on the scores of the usual amino acids.
+SubstitutionMatrix named_if_known(SubstitutionMatrix matrix) {
+  const auto usual_scores = [](const SubstitutionMatrix& of) {
+    constexpr std::string_view kUsual = "ACDEFGHIKLMNPQRSTVWY";
+    std::vector<int> scores;
+    for (const char row : kUsual) {
+      for (const char column : kUsual) {
+        const auto [i, j] = std::pair(of.letters.find(row), of.letters.find(column));
+        if (std::max(i, j) == std::string::npos) return std::vector<int>();
+        scores.push_back(of.at(i, j));
+      }
+    }
+    return scores;
+  };
+  const std::vector<int> scores = usual_scores(matrix);
+  for (const BuiltInMatrix& known : built_in_matrices()) {
+    if (!scores.empty() && scores == usual_scores(load_matrix(std::string(known.name)))) matrix.name = known.name;
+  }
+  return matrix;
+}
+
 }  // namespace
 
 SubstitutionMatrix load_matrix(const std::string& name_or_path) {
   if (std::optional<SubstitutionMatrix> matrix = SubstitutionMatrix::built_in(name_or_path)) return *std::move(matrix);
-  if (std::error_code error; !std::filesystem::exists(name_or_path, error)) {
+  if (name_or_path.find('\n') != std::string::npos) {
+    LineReader lines(bytes_of("the given matrix", name_or_path));
+    return named_if_known(parse(lines));
+  }
+  if (std::error_code error; !std::filesystem::exists(system_path(name_or_path), error)) {
     std::string message = "--matrix " + quote(name_or_path) + " is neither a file nor one of";
     for (const BuiltInMatrix& matrix : built_in_matrices()) (message += ' ') += matrix.name;
     if (name_or_path.find_first_of("/.") != std::string::npos) throw InputError(message);

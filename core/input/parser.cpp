@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/input/rows.hpp"
+
 namespace pairwave {
 namespace {
 
@@ -12,7 +14,23 @@ struct Signature {
   std::string_view format;
 };
 
-constexpr std::array<Signature, 22> kOtherFormats = {{
+using namespace std::string_view_literals;
+
+/// Their first line may look like anything.
+constexpr auto kBinaryFormats = std::to_array<Signature>({
+    {"PK\3\4", "a Word, Excel or ZIP file"},
+    {"\xd0\xcf\x11\xe0", "a Word or Excel file"},
+    {"ABIF", "an ABI trace (.ab1)"},
+    {"\x43\x27\x41\x1a", "a 2bit file (twoBitToFa converts it)"},
+    {"\x1a\x41\x27\x43", "a 2bit file (twoBitToFa converts it)"},
+    {".sff", "an SFF file of 454 or Ion Torrent reads"},
+    {"\t\0\0\0\x0eSnapGene"sv, "a SnapGene file (export it as FASTA)"},
+    {"NCBI.sra", "an SRA archive"},
+    {"\x89HDF", "a FAST5 or HDF5 file"},
+    {"\x1f\x8b", "a file that was compressed twice"},
+});
+
+constexpr auto kTextFormats = std::to_array<Signature>({
     {"LOCUS ", "a GenBank file"},
     {"ID   ", "an EMBL or UniProt flat file"},
     {"CLUSTAL", "a Clustal alignment"},
@@ -25,17 +43,11 @@ constexpr std::array<Signature, 22> kOtherFormats = {{
     {"!!", "a GCG or MSF file"},
     {"##gff-version", "a GFF file"},
     {"##fileformat=VCF", "a VCF file"},
-    {"PK\3\4", "a Word, Excel or ZIP file"},
-    {"\xd0\xcf\x11\xe0", "a Word or Excel file"},
     {"{\\rtf", "an RTF document"},
     {"%PDF", "a PDF document"},
-    {"ABIF", "an AB1 trace"},
-    {"NCBI.sra", "an SRA archive"},
-    {"\x89HDF", "a FAST5 or HDF5 file"},
-    {"\x1f\x8b", "a file that was compressed twice"},
     {"<", "an HTML or XML page, perhaps from a failed download"},
     {"pairwave part", "a part file, which is for pairwave merge"},
-}};
+});
 
 [[noreturn]] void refuse_format(std::string_view format, const LineReader& lines) {
   lines.fail("this is " + std::string(format) +
@@ -48,17 +60,21 @@ bool is_pir_header(std::string_view line) {
   return std::ranges::find(kTypes, line.substr(0, 4)) != kTypes.end() && line.find('=') == std::string_view::npos;
 }
 
-void refuse_other_formats(std::string_view line, const LineReader& lines) {
+void refuse_any_of(std::span<const Signature> formats, std::string_view line, const LineReader& lines) {
+  for (const auto& [start, format] : formats) {
+    if (line.starts_with(start)) refuse_format(format, lines);
+  }
+}
+
+void refuse_binary_formats(std::string_view line, const LineReader& lines) {
   constexpr size_t kTarMagicAt = 257;
-  const auto* other =
-      std::ranges::find_if(kOtherFormats, [&](const Signature& s) { return line.starts_with(s.start); });
   const bool tar =
       line.size() > kTarMagicAt && line.substr(kTarMagicAt).starts_with("ustar") && line[kTarMagicAt - 1] == 0;
   if (tar) refuse_format("a tar archive", lines);
   // Its version follows as a small number, which tells it from a peptide.
   const bool cram = line.size() > 4 && line.starts_with("CRAM") && line[4] > 0 && line[4] < '\t';
   if (cram) refuse_format("a CRAM file (samtools fastq converts it)", lines);
-  if (other != kOtherFormats.end()) refuse_format(other->format, lines);
+  refuse_any_of(kBinaryFormats, line, lines);
 }
 
 bool is_sam_header(std::string_view line) {
@@ -74,6 +90,8 @@ bool is_sam_record(std::string_view line, bool unfinished) {
   return has_flag && std::ranges::count(line, '\t') >= (unfinished ? 5 : 10);
 }
 
+bool is_table_header(std::string_view line, std::string_view column) { return separator_of_header(line, column) != 0; }
+
 bool has_table_header(std::string_view text, std::string_view column) {
   for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
     if (is_table_header(text.substr(0, end), column)) return true;
@@ -86,11 +104,6 @@ bool has_table_header(std::string_view text, std::string_view column) {
 const FileFormat& lines_or_table(std::string_view first, LineReader& lines, const ParserOptions& options) {
   const std::optional<std::string>& column = options.sequence_column;
   if (options.lines && !(column && has_table_header(lines.ahead(), *column))) {
-    if (!options.tokens && first.find('\t') != std::string_view::npos) {
-      options.warn(lines.name() + ": line " + std::to_string(lines.number()) +
-                   " has several columns, which --lines joins into one sequence; a table needs a header and "
-                   "--sequence-column NAME");
-    }
     lines.put_back();
     return kLines;
   }
@@ -139,6 +152,7 @@ const FileFormat& recognise_format(LineReader& lines, const ParserOptions& optio
   if (lines.chunks().holds_bam()) return kBam;
   Comments comments(options);
   for (std::string_view line; lines.next(line);) {
+    refuse_binary_formats(line, lines);
     const std::string_view content = trimmed(line);
     const bool table = options.sequence_column && is_table_header(line, *options.sequence_column);
     const bool sam =
@@ -156,7 +170,7 @@ const FileFormat& recognise_format(LineReader& lines, const ParserOptions& optio
       lines.put_back();
       return kTable;
     }
-    refuse_other_formats(content, lines);
+    refuse_any_of(kTextFormats, content, lines);
     if (!content.empty() && !is_comment(content)) return lines_or_table(content, lines, options);
     lines.require_whole(line, "comment");
     // Before the first header of FASTA no line is data, but without headers any could be.

@@ -11,11 +11,17 @@ inline constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 /// Gets records as their file spells them. They come in pieces, so that a parser never holds a whole one.
 class RecordSink {
  public:
+  enum class Kind : uint8_t {
+    text,
+    read,  ///< From FASTQ, SAM or BAM, where each character stands for one position.
+    cell,  ///< From a table.
+  };
+
   struct Start {
-    std::string_view name;          ///< The header's first word. It may be empty.
-    std::string_view header;        ///< Without its '>' or '@'. It is empty if it would only repeat the name.
-    uint64_t line = 0;              ///< Zero in a binary file.
-    bool read = false;              ///< It is from FASTQ, SAM or BAM, where each character stands for one position.
+    std::string_view name;    ///< The header's first word. It may be empty.
+    std::string_view header;  ///< Without its '>' or '@'. It is empty if it would only repeat the name.
+    uint64_t line = 0;        ///< Zero in a binary file.
+    Kind kind = Kind::text;
     std::optional<uint64_t> place;  ///< From 0, if the file has places without a record.
   };
 
@@ -67,8 +73,8 @@ class Parser {
   virtual bool seek() = 0;
   /// Reads that record.
   virtual void read(RecordSink& sink) = 0;
-  /// The @RG lines of a SAM or BAM header, once seek() has been called.
-  [[nodiscard]] virtual std::string read_groups() const { return ""; }
+  /// The @RG, @PG and @CO lines, once seek() has been called. Only SAM and BAM have a header.
+  [[nodiscard]] virtual std::optional<std::string> sam_header() const { return std::nullopt; }
 };
 
 template <class Kind>
@@ -91,11 +97,11 @@ extern const FileFormat kBam;
 extern const FileFormat kLines;
 extern const FileFormat kTable;
 
-/// Whether the line is a table's header that has this column.
-bool is_table_header(std::string_view line, std::string_view column);
-
 /// Picks the format by the content, and leaves `lines` before the first record. Any other format is an InputError.
 const FileFormat& recognise_format(LineReader& lines, const ParserOptions& options);
+
+/// Throws the InputError for a FASTA file that has only headers.
+[[noreturn]] void refuse_empty_records(const std::string& name);
 
 /// The part of a chunk from the first line that seems to start a record up to the last such line.
 std::string_view find_interior(std::string_view chunk, const FileFormat& format);

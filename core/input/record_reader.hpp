@@ -7,7 +7,10 @@ namespace pairwave {
 /// A file, opened for its format's parser.
 struct ParsedFile {
   ParsedFile(std::unique_ptr<ByteSource> source, ParserOptions given, size_t chunk_bytes = ChunkReader::kSmallChunk)
-      : options(std::move(given)), chunks(std::move(source), chunk_bytes) {}
+      : options(std::move(given)), chunks(std::move(source), chunk_bytes) {
+    // Illumina's bcl2fastq never writes one. A cut shows anyway, unless it falls exactly between two records.
+    if (&format == &kFastq) chunks.source().forgive_missing_end(options.warn);
+  }
 
   ParserOptions options;
   ChunkReader chunks;

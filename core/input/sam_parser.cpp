@@ -11,12 +11,12 @@ class SamParser final : public Parser {
  public:
   SamParser(LineReader& lines, const ParserOptions& options) : lines_(lines), keeps_tags_(options.tags) {}
 
-  [[nodiscard]] std::string read_groups() const override { return read_groups_; }
+  [[nodiscard]] std::optional<std::string> sam_header() const override { return header_; }
 
   bool seek() override {
     for (std::string_view line; lines_.next(line);) {
       if (line.starts_with('@') || trimmed(line).empty()) {
-        if (!lines_.unfinished()) note_read_group(line, read_groups_);
+        if (!lines_.unfinished()) note_header_line(line, header_);
         lines_.finish_line(line, [](std::string_view /*piece*/) {});
       } else if ((flag_of(line) & kNotPrimary) != 0) {
         for_each_field(line, [](size_t /*field*/, std::string_view /*piece*/) {});
@@ -34,7 +34,7 @@ class SamParser final : public Parser {
     const unsigned flag = flag_of(line);
     const std::string_view first_field = line.substr(0, line.find('\t'));
     name_ = first_field == "*" ? "" : name_in(first_field, lines_);
-    sink.begin({.name = name_, .line = lines_.number(), .read = true});
+    sink.begin({.name = name_, .line = lines_.number(), .kind = RecordSink::Kind::read});
 
     tags_ = keeps_tags_ ? std::to_string(flag) : "";
     size_t tagged_field = kQualities;
@@ -122,7 +122,7 @@ class SamParser final : public Parser {
   bool keeps_tags_;
   std::string name_;
   std::string tags_;
-  std::string read_groups_;
+  std::string header_;
 };
 
 }  // namespace

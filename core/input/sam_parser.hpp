@@ -9,9 +9,11 @@ namespace pairwave {
 
 inline constexpr unsigned kNotPrimary = BAM_FSECONDARY | BAM_FSUPPLEMENTARY;
 
-/// Adds a line of the header to `groups` if it describes a read group.
-inline void note_read_group(std::string_view line, std::string& groups) {
-  if (line.starts_with("@RG\t")) groups.append(trimmed(line)).append("\n");
+/// Adds a line to `header` if it stays true when the reads are aligned again.
+inline void note_header_line(std::string_view line, std::string& header) {
+  if (line.starts_with("@RG\t") || line.starts_with("@PG\t") || line.starts_with("@CO\t")) {
+    header.append(line.starts_with("@CO") ? line : trimmed(line)).append("\n");
+  }
 }
 
 inline std::string hard_clipped(std::string_view name) {

@@ -46,6 +46,10 @@ class Survey final : public RecordSink {
   [[nodiscard]] bool is_unlike_dna() const { return 2 * usual_in_dna() < residues_; }
   [[nodiscard]] bool has_any(std::string_view letters) const { return count_of(letters) > 0; }
   [[nodiscard]] uint64_t letters() const { return residues_; }
+  /// Whether there are records, and none has anything under its header.
+  [[nodiscard]] bool has_only_empty_records() const {
+    return records_ > 0 && residues_ == 0 && (tokens_ || sequence_bytes_ == count_of(" \t\v\f"));
+  }
   /// Whether over 1% of the letters are ambiguity codes.
   [[nodiscard]] bool has_many_codes() const;
   /// Those with 20 N in a row, as an assembly's gaps do.

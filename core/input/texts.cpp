@@ -12,9 +12,11 @@ class FileTexts final : public Texts, public RecordSink {
   [[nodiscard]] size_t size() const override { return facts_.size(); }
   [[nodiscard]] bool is_from_file() const override { return true; }
 
+  [[nodiscard]] bool has_only_empty_records() const { return size() > 0 && !has_letters_; }
+
   void read(size_t index, RecordSink& sink) const override {
     const Facts& facts = facts_[index];
-    sink.begin({names_[index], headers_[index], facts.line, facts.read, facts.place});
+    sink.begin({names_[index], headers_[index], facts.line, facts.kind, facts.place});
     sink.RecordSink::add_text(sequences_[index]);
     sink.end(facts.reversed);
   }
@@ -22,9 +24,12 @@ class FileTexts final : public Texts, public RecordSink {
   void begin(const Start& start) override {
     names_.add(start.name);
     headers_.add(start.header);
-    facts_.push_back({start.line, start.place, start.read});
+    facts_.push_back({start.line, start.place, start.kind});
   }
-  void add_sequence(std::string_view piece) override { sequences_.extend(piece); }
+  void add_sequence(std::string_view piece) override {
+    sequences_.extend(piece);
+    has_letters_ = has_letters_ || !trimmed(piece).empty();
+  }
   void end_line() override { sequences_.extend("\n"); }
   void add_qualities(std::string_view /*piece*/) override {}
   void add_tags(std::string_view /*piece*/) override {}
@@ -37,7 +42,7 @@ class FileTexts final : public Texts, public RecordSink {
   struct Facts {
     uint64_t line = 0;
     std::optional<uint64_t> place;
-    bool read = false;
+    Kind kind = Kind::text;
     bool reversed = false;
   };
 
@@ -45,6 +50,7 @@ class FileTexts final : public Texts, public RecordSink {
   StringList headers_;
   StringList sequences_;
   std::vector<Facts> facts_;
+  bool has_letters_ = false;
 };
 
 }  // namespace
@@ -52,9 +58,9 @@ class FileTexts final : public Texts, public RecordSink {
 std::shared_ptr<const Texts> load_texts(const std::string& path, const ParserOptions& options,
                                         const std::stop_token& stop) {
   const auto texts = std::make_shared<FileTexts>();
-  for (ParsedFile file(open_bytes(path, stop), options); file.parser->seek(); file.parser->read(*texts)) {
-    throw_if_cancelled(stop);
-  }
+  ParsedFile file(open_bytes(path, stop), options);
+  for (; file.parser->seek(); file.parser->read(*texts)) throw_if_cancelled(stop);
+  if (&file.format == &kFasta && texts->has_only_empty_records()) refuse_empty_records(file.lines.name());
   return texts;
 }
 

@@ -4,21 +4,13 @@
 #include <numeric>
 
 #include "core/options/options.hpp"
+#include "core/output/file_names.hpp"
 #include "core/scoring/names.hpp"
 
 namespace pairwave {
 namespace {
 
 bool has_protein_letter(const Survey& survey) { return survey.has_any(Alphabet::kProteinOnly); }
-
-void advise_on_mode(const Job& job, const Warn& warn) {
-  const ScoringOptions& scoring = job.scoring;
-  const Mode mode = mode_of(scoring);
-  if ((mode == Mode::edit || mode == Mode::hamming) && job.rows.min_score && job.rows.min_score->top > 0) {
-    warn("no pair can pass --min-score, because -m " + name_of(mode) +
-         " scores minus the distance; use --max-distance");
-  }
-}
 
 void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
   if (job.input.literal) {
@@ -69,36 +61,15 @@ void advise_on_mask(const std::deque<Input>& inputs, const Scoring& scoring, con
   warn(input->name() + ": the first records are all in lower case, so --mask lowercase leaves nothing of them");
 }
 
-std::string lower_extension(std::string_view path) {
-  if (path.ends_with(".gz")) path.remove_suffix(3);
-  std::string extension = std::filesystem::path(path).extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
-}
-
 void advise_on_output_name(const Job& job, const Warn& warn) {
-  const OutputOptions& output = job.output;
-  constexpr auto kForeign =
-      std::to_array<std::string_view>({".aln", ".cram", ".csv", ".json", ".nwk", ".vcf", ".xlsx"});
-  const FormatType& format = format_of(output);
-  const std::string extension = lower_extension(output.path);
-  const FormatType* promised = format_by_extension(extension);
-  if (promised != nullptr && promised->chosen_only_by) promised = nullptr;
-  for (const FormatType& other : all_formats()) {
-    if (!output.format && other.suits(job.command) && extension == '.' + std::string(other.name)) promised = &other;
-  }
-  const std::string start = quote(output.path) + " gets " + std::string(format.name);
-  if (misleads(promised, format)) {
-    warn(start + "; for what its name suggests, give -f " + std::string(promised->name));
-  } else if (!output.format && std::ranges::find(kForeign, extension) != kForeign.end()) {
-    warn(start + ", as pairwave does not write " + extension + "; choose a format with -f");
-  }
+  const FormatType& format = format_of(job.output);
+  if (!misleads(job.output.path, format)) return;
+  warn(quote(job.output.path) + " gets " + std::string(format.name) + ", which is not what its name suggests");
 }
 
 }  // namespace
 
 void warn_of_likely_mistakes(const Job& job, const JobInputs& inputs, const Scoring& scoring, const Warn& warn) {
-  advise_on_mode(job, warn);
   advise_on_codes(job, inputs.files(), scoring, warn);
   advise_on_mask(inputs.files(), scoring, warn);
   advise_on_inputs(job, inputs.files(), scoring, warn);

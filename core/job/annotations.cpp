@@ -3,31 +3,33 @@
 namespace pairwave {
 namespace {
 
-constexpr std::string_view kSize = ";size=";
-constexpr std::string_view kSample = ";sample=";
+std::string_view take_piece(std::string_view& name) {
+  const std::string_view piece = name.substr(0, name.find(';'));
+  name.remove_prefix(std::min(piece.size() + 1, name.size()));
+  return piece;
+}
 
 }  // namespace
 
-std::string_view size_in(std::string_view header) {
-  for (size_t at = header.find(kSize); at != std::string_view::npos; at = header.find(kSize, at + 1)) {
-    const std::string_view rest = header.substr(at + kSize.size());
-    if (const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789")); !digits.empty())
-      return digits;
-  }
-  return {};
+Annotations::Annotations(std::string_view header) {
+  for_each_annotation(header, [&](std::string_view key, std::string_view value) {
+    if (key == "size" && !size) size = value;
+    if ((key == "sample" || key == "barcodelabel") && !sample && !value.empty()) sample = value;
+  });
 }
 
-std::string_view sample_in(std::string_view header) {
-  const size_t at = header.find(kSample);
-  if (at == std::string_view::npos) return {};
-  const std::string_view rest = header.substr(at + kSample.size());
-  return rest.substr(0, rest.find_first_of("; "));
+std::string_view id_in(std::string_view name) {
+  while (!name.empty()) {
+    const std::string_view piece = take_piece(name);
+    if (const Annotations noted(piece); !piece.empty() && !noted.size && !noted.sample) return piece;
+  }
+  return name;
 }
 
 std::string without_size(std::string_view name) {
-  std::string rest(name);
-  for (std::string_view digits; !(digits = size_in(rest)).empty();) {
-    rest.erase(digits.data() - rest.data() - kSize.size(), kSize.size() + digits.size());
+  std::string rest;
+  while (!name.empty()) {
+    if (const std::string_view piece = take_piece(name); !Annotations(piece).size) rest.append(piece).append(";");
   }
   rest.erase(rest.find_last_not_of(';') + 1);
   return rest;

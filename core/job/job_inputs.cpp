@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "core/job/sample_names.hpp"
+
 namespace pairwave {
 namespace {
 
@@ -48,7 +50,14 @@ JobInputs::JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts
   const ParserOptions options = parser_options(job.input, without_repeats(hooks.warn));
   const bool search = job.command == Command::search;
   if (!job.search.patterns.empty()) files_.emplace_back("--pattern", named_by_text(job.search.patterns), options);
-  if (job.command == Command::cluster && job.input.files.size() > 1) allow_many_files();
+  if (job.command == Command::cluster) {
+    std::vector<std::string> paths;
+    for (size_t k = 0; k < job.input.files.size(); ++k) {
+      if (!in_memory_ || !texts.at(k) || texts[k]->is_from_file()) paths.push_back(job.input.files[k]);
+    }
+    require_distinct_files(paths);
+    if (job.cluster.counts) refuse_mates(paths);
+  }
   for (size_t k = 0; k < job.input.files.size(); ++k) {
     const std::string& file = job.input.files[k];
     Survey::Depth depth = search && !files_.empty() ? Survey::Depth::glance : Survey::Depth::usual;
@@ -103,15 +112,18 @@ Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& co
   const bool reads = file == 0 && format.has(FormatType::kReads);  // Only the queries' qualities are written.
   // The columns of aligned sequences must stay in step. A site's position counts letters only.
   const bool keep_gaps = scoring.scheme.mode == Mode::hamming && job_.command != Command::search;
-  Input::Treatment treatment = {.encoding = {.qualities = reads,
-                                             .headers = headers,
-                                             .tags = reads,
-                                             .full_names = job_.input.full_names,
-                                             .lowercase = job_.scoring.mask == Mask::lowercase,
-                                             .keep_gaps = keep_gaps,
-                                             .warn_of_gaps = warn_of_gaps_},
-                                .fingerprint = job_.shard.has_value(),
-                                .unique_for = job_.input.list ? "--list" : ""};
+  Input::Treatment treatment = {
+      .encoding = {.qualities = reads,
+                   .headers = headers,
+                   .tags = reads,
+                   .full_names = job_.input.full_names,
+                   .lowercase = job_.scoring.mask == Mask::lowercase,
+                   .keep_gaps = keep_gaps,
+                   .uracil = job_.cluster.representatives && scoring.alphabet.kind() == AlphabetKind::dna,
+                   .patterns = job_.command == Command::search && file == 0,
+                   .warn_of_gaps = warn_of_gaps_},
+      .fingerprint = job_.shard.has_value(),
+      .unique_for = job_.input.list ? "--list" : ""};
   if (format.has(FormatType::kSquare) && !in_memory_) treatment.unique_for = "-f " + std::string(format.name);
   files_[file].start(scoring.alphabet, treatment, context);
   return files_[file];
@@ -157,8 +169,7 @@ void JobInputs::hurry(bool ahead) {
 
 void JobInputs::add_to(Fingerprint& print, const Alphabet& alphabet) const {
   for (const Input& file : files_) print.add(static_cast<int64_t>(file.fingerprint()));
-  if (format_of(job_.output).has(FormatType::kReads) && !files_[0].read_groups().empty())
-    print.add(files_[0].read_groups());
+  if (format_of(job_.output).has(FormatType::kReads) && files_[0].sam_header()) print.add(*files_[0].sam_header());
   for (const std::string& word : alphabet.words()) print.add(word);
   print.add(static_cast<int64_t>(list_ ? list_->fingerprint() : 0));
 }

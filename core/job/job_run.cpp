@@ -5,18 +5,16 @@
 #include "core/job/advice.hpp"
 #include "core/job/recorder.hpp"
 #include "core/options/values.hpp"
+#include "core/report/overwriting.hpp"
 #include "core/system/version.hpp"
 #include "kernels/errors.hpp"
 
 namespace pairwave {
 namespace {
 
-std::vector<std::string> files_read_by(const Job& job) {
-  std::vector<std::string> paths = job.input.literal ? std::vector<std::string>() : job.input.files;
-  for (const auto& path : {job.input.list, job.scoring.matrix}) {
-    if (path) paths.push_back(*path);
-  }
-  return paths;
+const std::string& checked_output(const Job& job) {
+  check_outputs(job, parser_options(job.input, {}));
+  return job.output.path;
 }
 
 Hooks with_warn(Hooks hooks, Warn warn) {
@@ -40,7 +38,7 @@ JobRun::JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory)
                          warnings_.push_back(message);
                        })),
       in_memory_(in_memory),
-      outputs_(job.output.path, job.reports, files_read_by(job), job.cluster),
+      outputs_(checked_output(job), job.reports, job.cluster),
       context_(job.run, hooks_.warn, with_hooks(in_memory.hardware, hooks)),
       inputs_(job, hooks_, in_memory.inputs) {
   settings_.emplace(settle(job, inputs_.evidence()));
@@ -52,7 +50,7 @@ JobRun::JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory)
 
 void JobRun::make_format() {
   format_ = format_of(job().output)
-                .make({job(), scoring(), hooks_.warn, inputs_.files().front().read_groups(),
+                .make({job(), scoring(), hooks_.warn, inputs_.files().front().sam_header(),
                        inputs_.files().back().survey().has_descriptions()});
 }
 
@@ -90,7 +88,7 @@ Destination& JobRun::start_output() {
   if (in_memory_.open_destination) return *(destination_ = in_memory_.open_destination(*this));
   std::optional<PartHead> head;
   if (job().shard) {
-    head = {*job().shard,  job().output.format.value(), format_->final_step(),
+    head = {*job().shard,  job().output.format.value(), format_->last_step(),
             fingerprint(), values_of(*settings_),       std::string(version())};
   }
   destination_ = std::make_unique<Recorder>(job(), scoring(), *format_, inputs_.held_targets(), head,
@@ -136,7 +134,8 @@ Summary JobRun::finish(const Figures& figures, uint64_t dealt, std::optional<uin
                      .candidates = figures.candidates,
                      .clusters = clusters,
                      .defaults = settings_->defaults,
-                     .warnings = warnings_};
+                     .warnings = warnings_,
+                     .unequal_lengths = figures.unequal_lengths};
   destination_->finish({job().shard ? fingerprint() : 0, dealt, summary});
   throw_if_cancelled(hooks_.stop);
   outputs_.commit(summary);

@@ -49,9 +49,11 @@ Recorder::Recorder(const Job& job, const Scoring& scoring, Format& format, const
     part_.emplace(make_file_sink(file, pool), *head, header(targets).view());
     return;
   }
-  header_last_ = format.final_step() == FinalStep::gather_references;
-  const SinkOptions options = {.bgzf = format_of(job.output).has(FormatType::kBam), .header_last = header_last_};
-  sink_ = with_mirror(format.final_step(), make_file_sink(file, pool, options));
+  const FormatType& type = format_of(job.output);
+  header_last_ = format.is_final() && format.last_step().kind == LastStep::Kind::gather_references;
+  sink_ = format.is_final()
+              ? make_file_sink(file, pool, {.bgzf = type.has(FormatType::kBam), .header_last = header_last_})
+              : type.assemble(file, pool, format.last_step());
   if (!header_last_) sink_->write_header(header(targets).view());
 }
 

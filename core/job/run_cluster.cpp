@@ -1,35 +1,27 @@
 #include "core/filters/orientation.hpp"
-#include "core/job/annotations.hpp"
 #include "core/job/job_run.hpp"
+#include "core/job/representatives.hpp"
+#include "core/job/sample_names.hpp"
 #include "core/job/samples.hpp"
-#include "core/output/spelling.hpp"
+#include "core/output/file_names.hpp"
 
 namespace pairwave {
 namespace {
 
 /// One file at a time, so that thousands of them take no more memory than one.
 void read_files(JobRun& run, cluster::Collection& collection, Samples& samples) {
+  const std::vector<std::string> names = sample_names(run.job().input.files);
   for (size_t file = 0; file < run.inputs().files().size(); ++file) {
     Input& input = run.inputs().start(file, run.scoring(), true, run.context());
-    samples.begin_file(run.job().input.files[file]);
+    samples.begin_file(names[file]);
     uint64_t place = 0;
     while (const Block block = input.next()) {
       collection.add(*block, samples.add(*block), place);
       place += block->size();
     }
+    if (place == 0) samples.end_empty_file();
     input.close();
   }
-}
-
-void write_representatives(const Records& representatives, const Alphabet& alphabet, Sink& sink) {
-  Text text;
-  for (uint32_t k = 0; k < representatives.size(); ++k) {
-    text << '>' << without_size(representatives.names[k]) << ";size=" << representatives.memberships[k].cluster_size
-         << '\n';
-    write_sequence(alphabet, representatives.sequences.symbols(k), representatives.length(k), text);
-    write_when_full(text << '\n', sink);
-  }
-  sink.write(text.view());
 }
 
 void write_to(std::optional<OutputFile>& file, ThreadPool& pool, const std::function<void(Sink&)>& write) {
@@ -47,7 +39,7 @@ Summary run_cluster(JobRun& run) {
   const Scoring& scoring = run.scoring();
   run.context().prepare_for({scoring.scheme});  // A GPU that was asked for starts while the files are read.
   cluster::Collection collection(scoring, run.format().writes_headers());
-  Samples samples(job.cluster.counts.has_value(), hooks.warn);
+  Samples samples(job.cluster.counts.has_value());
   read_files(run, collection, samples);
   run.examine_orientation(
       [&](const ForEach& for_each) { return Orientation(collection.sequences().sequences, for_each).is_mixed(); });
@@ -56,8 +48,10 @@ Summary run_cluster(JobRun& run) {
     if (hooks.progress) hooks.progress({pairs, share});
   };
   cluster::Comparer comparer(run.context(), scoring, collection, run.request(), show);
-  const cluster::Clusters clusters = find_clusters(comparer, job.cluster.method.value_or(ClusterMethod::greedy),
-                                                   job.cluster.order.value_or(ClusterOrder::abundance));
+  cluster::Clusters clusters = find_clusters(comparer, job.cluster.method.value_or(ClusterMethod::greedy),
+                                             job.cluster.order.value_or(ClusterOrder::abundance));
+
+  clusters.renamed = give_distinct_ids(clusters.representatives);
 
   Destination& destination = run.start_output();
   const std::optional<Detail> detail =
@@ -66,8 +60,9 @@ Summary run_cluster(JobRun& run) {
   destination.record_clusters(clusters.representatives);
   write_to(run.outputs().representatives(), run.context().pool(),
            [&](Sink& sink) { write_representatives(clusters.representatives, scoring.alphabet, sink); });
-  write_to(run.outputs().counts(), run.context().pool(),
-           [&](Sink& sink) { samples.write_counts(collection, clusters, sink); });
+  write_to(run.outputs().counts(), run.context().pool(), [&](Sink& sink) {
+    samples.write_counts(collection, clusters, extension_of(*job.cluster.counts) == ".csv" ? kCsv : kTsv, sink);
+  });
   return run.finish(comparer.figures(), 0, clusters.representatives.size());
 }
 

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/cluster/clusters.hpp"
+#include "core/output/delimited.hpp"
 #include "core/output/sink.hpp"
 
 namespace pairwave {
@@ -11,15 +12,18 @@ namespace pairwave {
 class Samples {
  public:
   /// Only with `counting` does it keep anything of the records.
-  Samples(bool counting, Warn warn) : counting_(counting), warn_(std::move(warn)) {}
+  explicit Samples(bool counting) : counting_(counting) {}
 
-  /// The next records come from this path. Those that name no sample get theirs from it.
-  void begin_file(const std::string& path);
+  /// The next records come from the file of this sample, unless they name another.
+  void begin_file(std::string sample);
+  /// A file without records gets a column too.
+  void end_empty_file() { file_sample(); }
   /// Returns the abundances of the records, which last until the next call.
   std::span<const uint64_t> add(const Records& block);
 
   /// A row for each cluster, and a column for each sample.
-  void write_counts(const cluster::Collection& collection, const cluster::Clusters& clusters, Sink& sink) const;
+  void write_counts(const cluster::Collection& collection, const cluster::Clusters& clusters, const Dialect& dialect,
+                    Sink& sink) const;
 
  private:
   /// A record's part in the table.
@@ -28,16 +32,13 @@ class Samples {
     uint64_t abundance;
   };
 
-  uint64_t abundance_of(const Records& block, uint32_t record);
+  uint64_t abundance_of(const Records& block, uint32_t record, std::string_view size);
   uint32_t number_of(std::string_view sample);
   uint32_t file_sample();
 
   bool counting_;
-  Warn warn_;
-  Warn warn_of_size_ = only_once(warn_);
-  std::string path_;
+  std::string file_sample_name_;
   std::optional<uint32_t> file_sample_;
-  std::unordered_map<uint32_t, std::string> paths_;  ///< Of the samples that are named after a file.
   std::vector<std::string> names_;
   std::unordered_map<std::string, uint32_t> numbers_;
   std::vector<Count> counts_;

@@ -169,7 +169,7 @@ OptionGroup search_options() {
     {"exact-end", 0, "N", "the pattern's last N letters must match, as a PAM or a primer's 3' end must",
      field(kIn, &O::exact_end, parse_count), {exact_end}},
     {"region", 0, "A:B", "search only this slice of each target, such as :30, -30: or 16:28",
-     field(kIn, &O::region, parse_region)},
+     field(kIn, &O::region, parse_region), {region}},
   }, Command::search};
 }
 
@@ -211,9 +211,9 @@ OptionGroup run_options() {
     {"verify", 0, "N", "recompute about N pairs with plain scalar code",
      field(kIn, &O::verify, parse_count), {}, Effect::run},
     {"stats", 0, "FILE", "write the run's figures as JSON",
-     field(&Job::reports, &ReportOptions::stats, parse_text), {}, Effect::files},
+     field(&Job::reports, &ReportOptions::stats, parse_text), {stats}, Effect::files},
     {"multiqc", 0, "FILE", "write a MultiQC section; name it *_mqc.json",
-     field(&Job::reports, &ReportOptions::multiqc, parse_text), {}, Effect::files},
+     field(&Job::reports, &ReportOptions::multiqc, parse_text), {multiqc}, Effect::files},
   }};
 }
 // clang-format on

@@ -1,5 +1,6 @@
 #include "core/options/rules.hpp"
 
+#include "core/output/file_names.hpp"
 #include "core/output/format.hpp"
 
 namespace pairwave::rules {
@@ -17,12 +18,13 @@ std::string one_sided(const Job& job, const std::string& value) {
                   "file twice");
 }
 
-std::string unwritable(const std::string& path) {
-  for (const std::string extension : {".bz2", ".xz", ".zst"}) {
-    if (path.ends_with(extension)) return "cannot write " + extension + "; use .gz, or a pipe";
-  }
-  return "";
+/// For a file that always has the same kind of content, which may have any of these extensions.
+std::string must_hold(const std::string& path, const std::string& content, bool fits) {
+  return when(promises_content(path) && !fits,
+              "writes " + content + ", so " + quote(path) + " needs another extension");
 }
+
+std::string holds_json(const std::string& path) { return must_hold(path, "JSON", extension_of(path) == ".json"); }
 
 std::string needs_clusters(const Job& job, const std::string& column) {
   return when(job.command != Command::cluster && (column == "cluster" || column == "cluster_size"),
@@ -123,7 +125,12 @@ std::string ambiguous(const Job& job) {
   return job.scoring.ambiguous == Ambiguous::query ? one_sided(job, "query") : "";
 }
 
-std::string output(const Job& job) { return unwritable(job.output.path); }
+std::string output(const Job& job) {
+  const std::string& path = job.output.path;
+  return when(!job.output.format && promises_content(path) && format_by_extension(path) == nullptr,
+              quote(path) + " promises " + extension_of(path) +
+                  ", which pairwave does not write; choose another name, such as one in .tsv or .tsv.gz, or give -f");
+}
 
 std::string align(const Job& job) {
   return when(square(job), "adds columns, and a matrix has one value for each pair; choose it with --value");
@@ -133,7 +140,7 @@ std::string columns(const Job& job) {
   for (const std::string& column : job.output.columns) {
     if (std::string complaint = needs_clusters(job, column); !complaint.empty()) return complaint;
   }
-  return when(!format_of(job.output).has(FormatType::kColumns), "is for -f tsv, not for " + format(job));
+  return when(!format_of(job.output).has(FormatType::kColumns), "is for -f tsv and -f csv, not for " + format(job));
 }
 
 std::string no_header(const Job& job) {
@@ -178,9 +185,24 @@ std::string keep_unmatched(const Job& job) {
 
 std::string exact_end(const Job& job) { return when(job.search.exact_end < 0, "takes a whole number from 0"); }
 
-std::string representatives(const Job& job) { return unwritable(job.cluster.representatives.value()); }
+std::string representatives(const Job& job) {
+  const std::string& path = job.cluster.representatives.value();
+  return must_hold(path, "FASTA", format_by_extension(path) == &format_named("fasta"));
+}
 
-std::string counts(const Job& job) { return unwritable(job.cluster.counts.value()); }
+std::string counts(const Job& job) {
+  const std::string& path = job.cluster.counts.value();
+  return must_hold(path, "TSV or CSV", extension_of(path) == ".tsv" || extension_of(path) == ".csv");
+}
+
+std::string stats(const Job& job) { return holds_json(job.reports.stats.value()); }
+std::string multiqc(const Job& job) { return holds_json(job.reports.multiqc.value()); }
+
+std::string region(const Job& job) {
+  const auto [start, end] = job.search.region.value();
+  const bool same_side = start && end && (*start < 0) == (*end < 0);
+  return when(end == 0 || (same_side && *start >= *end), "is empty in every target; its end must come after its start");
+}
 
 std::string kernel(const Job& job) {
   return when(job.run.device == DeviceKind::cpu, "block is a GPU kernel; drop --device cpu");

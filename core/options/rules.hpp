@@ -52,6 +52,9 @@ std::string keep_unmatched(const Job& job);
 std::string exact_end(const Job& job);
 std::string representatives(const Job& job);
 std::string counts(const Job& job);
+std::string stats(const Job& job);
+std::string multiqc(const Job& job);
+std::string region(const Job& job);
 std::string kernel(const Job& job);
 std::string shard(const Job& job);
 

@@ -31,6 +31,15 @@ void require_mode(const Job& job) {
   if (format.has(FormatType::kNeedsMode)) refuse("the format " + std::string(format.name), whole_or_part);
 }
 
+void require_passable(const SelectionOptions& rows, const Scoring& scoring) {
+  const Scheme& scheme = scoring.scheme;
+  if (!rows.min_score || rows.min_score->top <= 0 || scheme.best_score > 0) return;
+  throw UsageError("no pair can pass a --min-score above 0, because " +
+                   (scheme.bit_parallel()
+                        ? "-m " + name_of(scheme.mode) + " scores minus the distance; use --max-distance"
+                        : "no pair of letters scores above 0"));
+}
+
 std::optional<SubstitutionMatrix> matrix_of(const Job& job) {
   if (!job.scoring.matrix) return std::nullopt;
   SubstitutionMatrix matrix = load_matrix(*job.scoring.matrix);
@@ -66,6 +75,7 @@ class Settler {
       throw UsageError("--mask needs a matrix with a row for N or X, as which masked letters are read");
     }
     if (job_.rows.max_evalue) require_significance(complete, "--max-evalue");
+    require_passable(job_.rows, complete);
     choose_columns(complete);
     return {std::move(job_), floor_, orientation_matters_, std::move(defaults_), std::move(complete)};
   }
@@ -178,8 +188,6 @@ class Settler {
 Job with_command_defaults(Job job) {
   if (job.command != Command::search && job.command != Command::cluster) return job;
   if (!job.scoring.mode && !job.scoring.preset) job.scoring.mode = Mode::edit;
-  const FormatType* named = format_by_extension(job.output.path);
-  if (!job.output.format && named != nullptr && named->chosen_only_by == job.command) job.output.format = named->name;
   return job;
 }
 

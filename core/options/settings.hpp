@@ -25,7 +25,7 @@ struct Settings {
   [[nodiscard]] Criteria criteria() const { return {job.rows, floor}; }
 };
 
-/// Fills in the mode and the format where the command has its own. They are needed before any input is opened.
+/// Fills in the mode where the command has its own. It is needed before any input is opened.
 Job with_command_defaults(Job job);
 
 /// Whether the job has an option that only DNA takes.

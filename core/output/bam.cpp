@@ -59,7 +59,7 @@ BamRecord::BamRecord(const Fields& fields, Text& bytes) : bytes_(bytes), start_(
   put<uint16_t>(bytes, cigar.size());
   put<uint16_t>(bytes, fields.flags);
   put<uint32_t>(bytes, fields.length);
-  for (const int32_t of_mate : {-1, -1, 0}) put<int32_t>(bytes, of_mate);
+  for (const int32_t of_mate : fields.mate) put<int32_t>(bytes, of_mate);
   put_runs(bytes << fields.name << '\0', cigar);
 }
 

@@ -19,7 +19,8 @@ class BamRecord {
     int32_t position = -1;  ///< From 0.
     int mapping_quality = 0;
     int length = 0;
-    std::span<const uint32_t> cigar;  ///< In BAM's encoding. It must last until finish().
+    std::span<const uint32_t> cigar;            ///< In BAM's encoding. It must last until finish().
+    std::array<int32_t, 3> mate = {-1, -1, 0};  ///< Its reference and position, and the template's length.
   };
 
   BamRecord(const Fields& fields, Text& bytes);

@@ -1,6 +1,7 @@
 #include "core/output/columns.hpp"
 
 #include "core/engine/segments.hpp"
+#include "core/output/delimited.hpp"
 #include "core/output/spelling.hpp"
 
 namespace pairwave {
@@ -125,6 +126,13 @@ consteval size_t named(std::string_view name) {
 
 template <size_t Index>
 void write_column(const Result& result, Text& text) {
+  if constexpr (Index == named("query") || Index == named("target")) {
+    const std::string_view name = Index == named("query") ? result.query() : result.target();
+    if (name[0] == '"') [[unlikely]] {
+      text << in_quotes(name);
+      return;
+    }
+  }
   constexpr auto kWrite = kColumns[Index].write;
   kWrite(result, text);
 }

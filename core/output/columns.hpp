@@ -21,6 +21,10 @@ struct Column {
   void write_or_na(const Result& result, Text& text) const {
     is_missing(result) ? static_cast<void>(text << "NA") : write(result, text);
   }
+  /// Whether its value changes when query and target swap places.
+  [[nodiscard]] bool is_one_sided() const {
+    return name.starts_with("query") || name.starts_with("target") || name == "evalue";
+  }
   [[nodiscard]] bool is_whole(const Scoring& scoring) const {
     return whole_numbers != nullptr && (real_numbers == nullptr || scoring.unit == 1);
   }

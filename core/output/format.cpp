@@ -1,23 +1,27 @@
 #include "core/output/format.hpp"
 
+#include "core/output/file_names.hpp"
+#include "core/output/last_steps.hpp"
+
 namespace pairwave {
 namespace formats {
 
 using enum FormatType::Trait;
 
 constexpr auto kAll = std::to_array<FormatType>({
-    {"tsv", {".tsv"}, make<class Tsv>, kColumns | kHeaderLine | kSites | kClusters},
-    {"paf", {".paf"}, make<class Paf>, kNeedsMode | kSites},
-    {"sam", {".sam"}, make<class Sam>, kNeedsMode | kReads},
-    {"bam", {".bam"}, make<class Sam>, kNeedsMode | kReads | kBam},
-    {"blast6", {".m8"}, make<class Blast6>, kNeedsMode},
-    {"matrix", {}, make<class Matrix>, kHeaderLine | kSquare | kDiagonal},
-    {"phylip", {".phy"}, make<class Phylip>, kSquare | kNeedsMode},
+    {"tsv", {}, make<class Tsv>, kColumns | kHeaderLine | kSites | kClusters},
+    {"csv", {}, make<class Csv>, kColumns | kHeaderLine | kSites | kClusters},
+    {"paf", {}, make<class Paf>, kNeedsMode | kSites},
+    {"sam", {}, make<class Sam>, kNeedsMode | kReads, assemble_sam},
+    {"bam", {}, make<class Sam>, kNeedsMode | kReads | kBam, assemble_bam},
+    {"blast6", {".m8", ".b6"}, make<class Blast6>, kNeedsMode},
+    {"matrix", {}, make<class Matrix>, kHeaderLine | kSquare | kDiagonal, assemble_square},
+    {"phylip", {".phy"}, make<class Phylip>, kSquare | kNeedsMode, assemble_square},
     {"pretty", {}, make<class Pretty>, kSites},
-    {"fasta", {".fa", ".fasta"}, make<class Fasta>, kSites},
-    {"msa", {}, make<class Msa>, kNeedsMode},
-    {"bed", {".bed"}, make<class Bed>, kSites | kNeedsMode, Command::search},
-    {"uc", {".uc"}, make<class Uc>, kClusters | kNoPairs, Command::cluster},
+    {"fasta", {".fa", ".fna", ".faa", ".fas"}, make<class Fasta>, kSites},
+    {"msa", {".afa"}, make<class Msa>, kNeedsMode},
+    {"bed", {}, make<class Bed>, kSites | kNeedsMode},
+    {"uc", {}, make<class Uc>, kClusters | kNoPairs},
 });
 
 }  // namespace formats
@@ -33,26 +37,10 @@ const FormatType& format_named(std::string_view name) {
   throw UsageError("there is no format " + quote(name) + "; choose from" + names);
 }
 
-const FormatType* format_by_extension(std::string_view path) {
-  if (path.ends_with(".gz")) path.remove_suffix(3);
-  for (const FormatType& format : formats::kAll) {
-    for (const std::string_view extension : format.extensions) {
-      if (!extension.empty() && path.ends_with(extension)) return &format;
-    }
-  }
-  return nullptr;
-}
-
-bool misleads(const FormatType* promised, const FormatType& held) {
-  // Any table may be called .tsv, and a multiple alignment is FASTA.
-  return promised != nullptr && promised != &held && promised->name != "tsv" &&
-         !(promised->name == "fasta" && held.name == "msa");
-}
-
 const FormatType& format_of(const OutputOptions& options) {
   if (options.format) return format_named(*options.format);
   const FormatType* format = format_by_extension(options.path);
-  return format != nullptr && !format->chosen_only_by ? *format : formats::kAll[0];
+  return format != nullptr ? *format : formats::kAll[0];
 }
 
 }  // namespace pairwave

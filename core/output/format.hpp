@@ -5,21 +5,19 @@
 
 #include "core/engine/messages.hpp"
 #include "core/engine/results.hpp"
+#include "core/output/last_steps.hpp"
 #include "core/output/text.hpp"
 #include "pairwave/job.hpp"
 
 namespace pairwave {
-
-/// What can only be done to the whole output, and so waits for `merge` if the job is sharded.
-enum class FinalStep : uint8_t { none, mirror_with_tabs, mirror_with_spaces, gather_references };
 
 /// What a format is told about its job.
 struct FormatContext {
   const Job& job;
   const Scoring& scoring;
   Warn warn;
-  std::string read_groups;         ///< The @RG lines of the queries' file.
-  bool full_names_differ = false;  ///< The targets' headers have more words than their names.
+  std::optional<std::string> sam_header;  ///< What stays of it, if the queries are from SAM or BAM.
+  bool full_names_differ = false;         ///< The targets' headers have more words than their names.
 };
 
 /// Some consecutive pairs of one query, or sites of one target. If there are many, they are written in several such
@@ -68,14 +66,16 @@ class Format {
   [[nodiscard]] virtual HasRow* row_filter() const { return nullptr; }
   /// If not, a pair that is not comparable makes the job fail.
   [[nodiscard]] virtual bool holds_missing_values() const { return true; }
-  [[nodiscard]] virtual FinalStep final_step() const { return FinalStep::none; }
-  /// `targets` is null if they are streamed. With FinalStep::gather_references and no shard, it is called last.
+  [[nodiscard]] virtual LastStep last_step() const { return {}; }
+  /// Whether it writes the file's own bytes, and not text for FormatType::assemble.
+  [[nodiscard]] virtual bool is_final() const { return false; }
+  /// `targets` is null if they are streamed. A final format that gathers references gets this call last.
   virtual void write_header(const Records* /*targets*/, Text& /*text*/) {}
   /// Sees each batch before any of its pairs is written.
   virtual void prepare(const Results& /*results*/) {}
   virtual void write_pairs(const QueryResults& query, Text& text) const = 0;
   /// The line for a query without pairs, or a target without sites.
-  virtual void write_unmatched(const QueryResults& query, Text& text) const = 0;
+  virtual void write_unmatched(const QueryResults& /*query*/, Text& /*text*/) const {}
   /// What follows the rows of clusters.
   virtual void write_clusters(const Records& /*representatives*/, Text& /*text*/) const {}
 };
@@ -104,11 +104,10 @@ struct FormatType {
   };
 
   std::string_view name;
-  std::array<std::string_view, 2> extensions;
+  std::array<std::string_view, 4> other_extensions;  ///< Its name is one too.
   MakeFormat* make;
   unsigned traits = 0;
-  /// If it is set, the extensions choose the format for this command only. The others write a table to such a file.
-  std::optional<Command> chosen_only_by = std::nullopt;
+  Assemble* assemble = assemble_as_it_is;
 
   [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
   [[nodiscard]] bool suits(Command command) const {
@@ -119,11 +118,7 @@ struct FormatType {
 
 std::span<const FormatType> all_formats();
 const FormatType& format_named(std::string_view name);
-/// Null if the extension says nothing. A final .gz is skipped.
-const FormatType* format_by_extension(std::string_view path);
-/// Whether a file whose name promises one format, or none, would mislead by holding another.
-bool misleads(const FormatType* promised, const FormatType& held);
-/// A format that only one command chooses by its extension needs with_command_defaults() first.
+/// By -f, or else by the extension.
 const FormatType& format_of(const OutputOptions& options);
 
 }  // namespace pairwave

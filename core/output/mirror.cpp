@@ -1,6 +1,6 @@
 #include <deque>
 
-#include "core/output/sink.hpp"
+#include "core/output/last_steps.hpp"
 
 namespace pairwave {
 namespace {
@@ -62,10 +62,10 @@ class Mirror final : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> with_mirror(FinalStep step, std::unique_ptr<Sink> next) {
-  if (step == FinalStep::mirror_with_tabs) return std::make_unique<Mirror>(std::move(next), '\t');
-  if (step == FinalStep::mirror_with_spaces) return std::make_unique<Mirror>(std::move(next), ' ');
-  return next;
+std::unique_ptr<Sink> assemble_square(OutputFile& file, ThreadPool& pool, LastStep step) {
+  std::unique_ptr<Sink> sink = make_file_sink(file, pool);
+  if (step.kind == LastStep::Kind::none) return sink;
+  return std::make_unique<Mirror>(std::move(sink), step.kind == LastStep::Kind::mirror_with_tabs ? '\t' : ' ');
 }
 
 }  // namespace pairwave

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <filesystem>
 #include <random>
 #include <utility>
@@ -25,6 +26,31 @@ struct Slot {
   std::array<char, PATH_MAX> path;
 };
 std::array<Slot, 64> temporaries;
+std::atomic<int> commits_under_way;
+std::atomic<bool> dying;
+
+/// While it lasts, a signal's handler waits. That runs on another thread, because this one blocks all signals.
+class SignalHold {
+ public:
+  SignalHold() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before_);
+    ++commits_under_way;
+    if (!dying) return;
+    --commits_under_way;
+    for (;;) pause();
+  }
+  SignalHold(const SignalHold&) = delete;
+  SignalHold& operator=(const SignalHold&) = delete;
+  ~SignalHold() {
+    --commits_under_way;
+    pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+  }
+
+ private:
+  sigset_t before_ = {};
+};
 
 /// Renaming onto a symbolic link would replace the link, not the file that it names. Links into /proc, such as
 /// /dev/stdout, name an open file, and are left alone.
@@ -59,7 +85,7 @@ void release_slot(int slot) {
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
   std::error_code error;
-  destination_ = follow_links(path);
+  destination_ = follow_links(system_path(path));
   const fs::file_status status = fs::symlink_status(destination_, error);
   if (path == "-") {
     descriptor_ = Descriptor(dup(STDOUT_FILENO), name_, "write");
@@ -112,15 +138,19 @@ void OutputFile::close() {
   descriptor_.close();
 }
 
-void OutputFile::commit() {
-  close();
-  if (temporary_.empty()) return;
-  if (rename(temporary_.c_str(), destination_.c_str()) != 0) throw_system_error(name_, "write");
-  temporary_.clear();
-  release_slot(std::exchange(slot_, -1));
+void OutputFile::commit(std::span<OutputFile* const> files) {
+  const SignalHold hold;
+  for (OutputFile* file : files) {
+    if (file->temporary_.empty()) continue;
+    if (rename(file->temporary_.c_str(), file->destination_.c_str()) != 0) throw_system_error(file->name_, "write");
+    file->temporary_.clear();
+    release_slot(std::exchange(file->slot_, -1));
+  }
 }
 
 void OutputFile::remove_unfinished() {
+  dying = true;
+  while (commits_under_way > 0) sched_yield();
   for (const Slot& slot : temporaries) {
     if (slot.named) unlink(slot.path.data());
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "core/system/descriptor.hpp"
 
 namespace pairwave {
@@ -23,9 +25,11 @@ class OutputFile {
   /// Waits until the bytes are on the disk, which is where some failures first show. So close every output of a run
   /// before committing any.
   void close();
-  void commit();
+  /// Gives closed files their names, in order. A signal that comes meanwhile waits until all have theirs.
+  static void commit(std::span<OutputFile* const> files);
 
-  /// Removes the temporary files of all unfinished outputs. It is safe in a signal handler.
+  /// Removes the temporary files of all unfinished outputs. It is safe in a signal handler, and the process must end
+  /// after it.
   static void remove_unfinished();
 
  private:

@@ -18,12 +18,15 @@ bool describes_alignment(std::string_view tag) {
       // BWA's, Bowtie 2's and HISAT2's.
       "X0:i X1:i XA:Z XG:i XM:i XN:i XO:i XS:A XS:i XT:A YS:i YT:Z ZS:i pa:f "
       // minimap2's, pbmm2's and STAR's.
-      "cg:Z cm:i cs:Z de:f ds:Z dv:f ms:i nn:i rl:i s1:i s2:i tp:A ts:A zd:i mc:f mg:f mi:f jI:B jM:B nM:i ";
+      "cg:Z cm:i cs:Z de:f ds:Z dv:f ms:i nn:i rl:i s1:i s2:i tp:A ts:A zd:i mc:f mg:f mi:f jI:B jM:B nM:i "
+      // Those of bisulfite aligners, and GATK's qualities of indels.
+      "XB:A XB:B XB:Z XB:i XG:Z XR:Z YC:Z YD:Z ZS:Z BD:Z BI:Z ";
   constexpr size_t kEntry = 5;
   for (size_t at = 0; at < kTags.size(); at += kEntry) {
     if (tag.starts_with(kTags.substr(at, kEntry - 1))) return true;
   }
-  return false;
+  // Bismark's methylation calls.
+  return tag.starts_with("XM:Z:") && tag.find_first_not_of(".zZxXhHuU", kEntry) == std::string_view::npos;
 }
 
 /// These have a character for each base, in the order of the record's sequence.
@@ -61,21 +64,6 @@ void ReadTags::write_as_sam(bool reverse, Text& text) const {
       text << '\t' << tag;
     }
   }
-}
-
-bool ReadTags::write_as_bam(bool reverse, Text& bytes) const {
-  if (tags_.empty()) return true;
-  // htslib encodes tags only as a part of a record, so they get an empty one.
-  Text line;
-  write_as_sam(reverse, line << "r\t4\t*\t0\t0\t*\t*\t0\t0\t*\t*");
-  const size_t size = line.size();
-  kstring_t text = {size, size + 1, (line << '\0').data()};
-  const std::unique_ptr<bam1_t, decltype(&bam_destroy1)> record(bam_init1(), bam_destroy1);
-  if (!record) throw std::bad_alloc();
-  sam_hdr_t no_references = {};
-  if (sam_parse1(&text, &no_references, record.get()) < 0) return false;
-  bytes << std::string_view(reinterpret_cast<const char*>(bam_get_aux(record)), bam_get_l_aux(record));
-  return true;
 }
 
 }  // namespace pairwave

@@ -12,10 +12,8 @@ class ReadTags {
 
   /// Which mate it is, and whether it failed quality control or is a duplicate.
   [[nodiscard]] int kept_flags() const;
-  /// These write the tags that do not describe the old alignment. `reverse` is the read's new strand.
+  /// Writes the tags that do not describe the old alignment. `reverse` is the read's new strand.
   void write_as_sam(bool reverse, Text& text) const;
-  /// Returns false if a value does not suit its type.
-  [[nodiscard]] bool write_as_bam(bool reverse, Text& bytes) const;
 
  private:
   int flags_ = 0;

@@ -1,10 +1,12 @@
-// Part files hold SAM text, for BAM too, because a shard cannot know which number each reference will get.
+// Turns the SAM text of shards, or of reads whose mates are joined, into a SAM or BAM file.
 #include <htslib/kstring.h>
 #include <htslib/sam.h>
 
+#include "core/engine/messages.hpp"
 #include "core/output/bam.hpp"
+#include "core/output/last_steps.hpp"
 #include "core/output/references.hpp"
-#include "core/output/sink.hpp"
+#include "core/output/sam_line.hpp"
 
 namespace pairwave {
 namespace {
@@ -62,24 +64,31 @@ class SamMerger final : public Sink {
   }
 
   void add_as_bam(std::string_view line) {
-    const size_t start = line.find('\t', line.find('\t') + 1) + 1;
-    const std::string_view reference = line.substr(start, line.find('\t', start) - start);
-    line_.assign(line.substr(0, start)).append(1, reference == "*" ? '*' : 'r');
-    line_.append(line.substr(start + reference.size()));
-    kstring_t text = {line_.size(), line_.size() + 1, line_.data()};
+    SamLine fields(line);
+    const int32_t reference = references_.number_of(fields.reference);
+    const int32_t mate_reference =
+        fields.mate_reference == "=" ? reference : references_.number_of(fields.mate_reference);
+    if (fields.reference != "*") fields.reference = "r";
+    if (fields.mate_reference != "*") fields.mate_reference = "r";
+    line_.clear();
+    fields.write(line_);
+    line_ << '\0';
+    kstring_t text = {line_.size() - 1, line_.size(), line_.data()};
     if (sam_parse1(&text, one_reference_.get(), record_.get()) < 0) {
       throw InputError(name_ + ": BAM cannot hold the row of " + quote(line.substr(0, line.find('\t'))) +
-                       "; use -f paf");
+                       ": it has a tag whose value does not suit its type, or too long a run in its CIGAR");
     }
     const bam1_t* parsed = record_.get();
-    BamRecord record({.name = bam_get_qname(parsed),
-                      .flags = parsed->core.flag,
-                      .reference = references_.number_of(reference),
-                      .position = static_cast<int32_t>(parsed->core.pos),
-                      .mapping_quality = parsed->core.qual,
-                      .length = parsed->core.l_qseq,
-                      .cigar = {bam_get_cigar(parsed), parsed->core.n_cigar}},
-                     bytes_);
+    BamRecord record(
+        {.name = bam_get_qname(parsed),
+         .flags = parsed->core.flag,
+         .reference = reference,
+         .position = static_cast<int32_t>(parsed->core.pos),
+         .mapping_quality = parsed->core.qual,
+         .length = parsed->core.l_qseq,
+         .cigar = {bam_get_cigar(parsed), parsed->core.n_cigar},
+         .mate = {mate_reference, static_cast<int32_t>(parsed->core.mpos), static_cast<int32_t>(parsed->core.isize)}},
+        bytes_);
     bytes_ << std::string_view(reinterpret_cast<const char*>(bam_get_seq(parsed)),
                                reinterpret_cast<const char*>(parsed->data) + parsed->l_data);
     record.finish();
@@ -92,16 +101,25 @@ class SamMerger final : public Sink {
   std::string header_;
   References references_;
   Text bytes_;
-  std::string line_;
+  Text line_;
   std::unique_ptr<sam_hdr_t, decltype(&sam_hdr_destroy)> one_reference_{
       sam_hdr_parse(kOneReference.size(), kOneReference.data()), sam_hdr_destroy};
   std::unique_ptr<bam1_t, decltype(&bam_destroy1)> record_{bam_init1(), bam_destroy1};
 };
 
+std::unique_ptr<Sink> assemble(OutputFile& file, ThreadPool& pool, LastStep step, bool bam) {
+  auto merger = std::make_unique<SamMerger>(file, pool, step.kind == LastStep::Kind::gather_references, bam);
+  return step.joins_mates ? with_joined_mates(std::move(merger)) : std::move(merger);
+}
+
 }  // namespace
 
-std::unique_ptr<Sink> make_sam_merger(OutputFile& file, ThreadPool& pool, FinalStep step, bool bam) {
-  return std::make_unique<SamMerger>(file, pool, step == FinalStep::gather_references, bam);
+std::unique_ptr<Sink> assemble_sam(OutputFile& file, ThreadPool& pool, LastStep step) {
+  return assemble(file, pool, step, false);
+}
+
+std::unique_ptr<Sink> assemble_bam(OutputFile& file, ThreadPool& pool, LastStep step) {
+  return assemble(file, pool, step, true);
 }
 
 }  // namespace pairwave

@@ -126,11 +126,10 @@ void write_as_sam(const SamRecord& record, Text& text) {
 
 void write_as_bam(const SamRecord& record, Text& bytes) {
   const Read read(record);
-  const int flags = record.flags | read.tags.kept_flags();
   const Result* result = record.result;
   const std::optional<Placement> placement = result != nullptr ? std::make_optional<Placement>(*result) : std::nullopt;
   const std::vector<uint32_t> cigar = placement ? bam_cigar(*placement, record.query.name()) : std::vector<uint32_t>();
-  BamRecord bam({record.query.name(), flags, record.reference, placement ? placement->position : -1,
+  BamRecord bam({record.query.name(), record.flags, record.reference, placement ? placement->position : -1,
                  record.mapping_quality, record.query.length(), cigar},
                 bytes);
 
@@ -152,10 +151,6 @@ void write_as_bam(const SamRecord& record, Text& bytes) {
     const int64_t differences = write_md(*result, *placement, bytes << "MDZ");
     bytes << '\0';
     bam.add_tag("NM", differences);
-  }
-  if (!read.tags.write_as_bam(read.reverse, bytes)) {
-    throw InputError(record.query.results.queries->origin + ": read " + quote(record.query.name()) +
-                     " has a tag whose value does not suit its type");
   }
   bam.finish();
 }

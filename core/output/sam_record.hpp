@@ -16,6 +16,7 @@ struct SamRecord {
 };
 
 void write_as_sam(const SamRecord& record, Text& text);
+/// Not for a read from SAM or BAM, whose old flags and tags only the text has.
 void write_as_bam(const SamRecord& record, Text& bytes);
 
 }  // namespace pairwave

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "core/output/file_names.hpp"
 #include "core/system/spool.hpp"
 
 namespace pairwave {
@@ -141,7 +142,7 @@ class BgzfSink final : public Sink {
 
 std::unique_ptr<Sink> make_file_sink(OutputFile& file, ThreadPool& pool, SinkOptions options) {
   constexpr size_t kWorthACall = size_t{1} << 16;
-  const bool bgzf = options.bgzf || file.name().ends_with(".gz");
+  const bool bgzf = options.bgzf || names_gzip(file.name());
   // The start of BGZF goes out at once, so that the reader of a failed run sees a cut-off file, and not an empty one.
   std::unique_ptr<Sink> sink = std::make_unique<PlainSink>(file, bgzf ? 0 : kWorthACall);
   if (options.header_last) sink = std::make_unique<HeaderLastSink>(std::move(sink), file.scratch_folder());

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "core/engine/thread_pool.hpp"
-#include "core/output/format.hpp"
 #include "core/output/output_file.hpp"
+#include "core/output/text.hpp"
 
 namespace pairwave {
 
@@ -29,12 +29,6 @@ struct SinkOptions {
 };
 
 std::unique_ptr<Sink> make_file_sink(OutputFile& file, ThreadPool& pool, SinkOptions options = {});
-
-/// Adds the mirror image to a matrix's upper triangle, if that is the format's final step. Otherwise it returns `next`.
-std::unique_ptr<Sink> with_mirror(FinalStep step, std::unique_ptr<Sink> next);
-
-/// Takes the SAM text that shards wrote. It gathers the references if that is the final step, and may write BAM.
-std::unique_ptr<Sink> make_sam_merger(OutputFile& file, ThreadPool& pool, FinalStep step, bool bam);
 
 /// Moves the text to the sink, once there is enough of it to be worth a call.
 inline void write_when_full(Text& text, Sink& sink) {

@@ -35,6 +35,7 @@ class Text {
   [[nodiscard]] std::string_view view() const { return {bytes_.data(), size_}; }
   [[nodiscard]] char* data() { return bytes_.data(); }
   void clear() { size_ = 0; }
+  void shorten(size_t size) { size_ = size; }
 
   /// Adds `count` bytes, for the caller to fill.
   char* extend(size_t count) {

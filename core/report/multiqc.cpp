@@ -25,7 +25,8 @@ std::string description_of(const Summary& summary) {
   for (const std::string& warning : summary.warnings) {
     text += "<br><strong class=\"text-danger\">Warning:</strong> " + without_markup(printable(warning));
   }
-  return text;
+  // Markdown leaves the inside of a block alone, and with it the underscores in names.
+  return "<div>" + text + "</div>";
 }
 
 std::string sample_name(const std::string& path) {

@@ -10,9 +10,8 @@ namespace pairwave {
 /// The files that a run writes. They are opened first, so that a bad path costs no computing, and appear together.
 class Outputs {
  public:
-  /// Throws a UsageError if two of them, or one and an input, are the same file.
-  Outputs(const std::string& path, const ReportOptions& reports, const std::vector<std::string>& inputs,
-          const ClusterOptions& clusters = {});
+  /// Call check_outputs() first.
+  Outputs(const std::string& path, const ReportOptions& reports, const ClusterOptions& clusters = {});
 
   OutputFile& results() { return results_; }
   /// These are there if the options name them.

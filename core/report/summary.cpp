@@ -24,6 +24,7 @@ void Summary::add(const Summary& other) {
   rows += other.rows;
   cells += other.cells;
   verified += other.verified;
+  unequal_lengths += other.unequal_lengths;
   seconds += other.seconds;
   kernel_seconds += other.kernel_seconds;
   for (const std::string& warning : other.warnings) {
@@ -44,6 +45,7 @@ std::string summary_line(const Summary& summary) {
        << (summary.rows == 1 ? " row" : " rows");
   if (summary.clusters)
     line << ", " << grouped(*summary.clusters) << (summary.clusters == 1 ? " cluster" : " clusters");
+  if (summary.unequal_lengths > 0) line << ", " << grouped(summary.unequal_lengths) << " skipped for unequal length";
   if (summary.verified > 0) line << ", " << grouped(summary.verified) << " verified";
   line << " in " << std::fixed << std::setprecision(2) << summary.seconds << " s (" << summary.mode << ", "
        << summary.alphabet << ", " << summary.device << ": " << summary.hardware << ')';
@@ -70,6 +72,7 @@ Json figures_of(const Summary& s) {
                   {"candidates", s.candidates},
                   {"defaults", s.defaults},
                   {"warnings", s.warnings}};
+  if (s.mode == "hamming") figures["unequal_lengths"] = s.unequal_lengths;
   if (s.clusters) figures["clusters"] = *s.clusters;
   return figures;
 }
@@ -93,7 +96,8 @@ Summary summary_from(const Json& f) {
           f.value("candidates", f.at("pairs")),
           std::nullopt,
           f.value("defaults", std::vector<std::string>()),
-          f.value("warnings", std::vector<std::string>())};
+          f.value("warnings", std::vector<std::string>()),
+          f.value("unequal_lengths", uint64_t{0})};
 }
 
 std::string stats_json(const Summary& summary) { return dump(figures_of(summary), 2) + '\n'; }

@@ -89,10 +89,7 @@ bool Routes::open_gpus(double core_seconds) {
 
 Routes::Ticket Routes::take() {
   Scanner* scanner = nullptr;
-  if (free_scanners_.try_pop(scanner) || gpu_only_) {
-    gpu_used_ = true;
-    return {&gpu_, scanner, true};
-  }
+  if (free_scanners_.try_pop(scanner) || gpu_only_) return {&gpu_, scanner, true};
   return {&cpu_, cpu_.scanners.empty() ? nullptr : cpu_.scanners[0].get()};
 }
 
@@ -102,7 +99,9 @@ void Routes::give_back(const Ticket& ticket) {
 
 DeviceReport Routes::report(std::vector<Activity> host) {
   if (starting_.valid()) starting_.get();
-  DeviceReport report = gpu_used_ ? DeviceReport{"gpu", gpu_names_} : DeviceReport{"cpu", cpu::instruction_set()};
+  const auto has_worked = [](const auto& scanner) { return scanner->activity().on_gpu; };
+  DeviceReport report =
+      std::ranges::any_of(gpu_.scanners, has_worked) ? DeviceReport{"gpu", gpu_names_} : DeviceReport();
   for (const Route* route : {&cpu_, &gpu_}) {
     for (const auto& scanner : route->scanners) host.push_back(scanner->activity());
     if (route->index) report.kernels.insert("seed-index");

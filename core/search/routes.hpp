@@ -53,7 +53,6 @@ class Routes {
   Route gpu_;
   std::string gpu_names_;
   bool gpu_only_ = context_.insists_on_gpu();
-  bool gpu_used_ = gpu_only_;
   size_t batches_ = 0;
   tbb::concurrent_queue<Scanner*> free_scanners_;
   std::future<bool> starting_;  ///< It is last, because its thread uses the other members.

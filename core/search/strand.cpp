@@ -28,6 +28,7 @@ int Strand::mismatches(const uint8_t* end, int count, int most) const {
 }
 
 std::span<const int> Strand::distances(Ends ends) {
+  constexpr int kEndsBetweenChecks = 64;
   const Scheme& scheme = patterns_.scoring().scheme;
   const int m = pattern_length();
   const int exact = patterns_.exact_end();
@@ -39,7 +40,10 @@ std::span<const int> Strand::distances(Ends ends) {
   auto* values = workspace_.distances.get<int>(count + 1);
 
   if (scheme.mode == Mode::hamming) {
-    for (int j = ends.first - start; j <= count; ++j) values[j] = j < m ? limit + 1 : mismatches(text + j, m, limit);
+    for (int j = ends.first - start; j <= count; ++j) {
+      if (j % kEndsBetweenChecks == 0) throw_if_cancelled(workspace_.sweep.stop);
+      values[j] = j < m ? limit + 1 : mismatches(text + j, m, limit);
+    }
   } else if (count >= exact) {
     patterns_.sweep(number_).distances(scheme, {text, text + count - exact}, workspace_.sweep, values + exact);
   }

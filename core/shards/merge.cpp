@@ -1,5 +1,8 @@
 #include "core/engine/resources.hpp"
+#include "core/options/options.hpp"
+#include "core/output/file_names.hpp"
 #include "core/report/outputs.hpp"
+#include "core/report/overwriting.hpp"
 #include "core/shards/part_file.hpp"
 
 namespace pairwave {
@@ -25,7 +28,6 @@ void require_same_options(const PartReader& a, const PartReader& b) {
 }
 
 Parts open_in_order(const std::vector<std::string>& paths, std::string& header) {
-  allow_many_files();  // All parts are read side by side.
   Parts parts;
   for (const std::string& path : paths) {
     PartReader& part = *parts.emplace_back(std::make_unique<PartReader>(open_bytes(path)));
@@ -70,20 +72,21 @@ Summary sum_up(const Parts& parts, uint64_t queries) {
 
 /// Without --shard, the output's name would have chosen the format.
 void check_name(const std::string& output, const FormatType& format, const Warn& warn) {
-  const FormatType* promised = format_by_extension(output);
-  if (promised == nullptr || promised == &format) return;
+  if (!misleads(output, format)) return;
   const std::string message = "the parts hold " + std::string(format.name) + ", which does not suit the name " +
                               quote(output) + "; the format is chosen with -f, beside --shard";
-  const bool binary = promised->has(FormatType::kBam) || format.has(FormatType::kBam);
-  if (binary && !promised->chosen_only_by) throw UsageError(message);
-  if (misleads(promised, format)) warn(message);
+  // Any other format was chosen on purpose.
+  if (format.name == "tsv" || format.has(FormatType::kBam) || extension_of(output) == ".bam") throw UsageError(message);
+  warn(message);
 }
 
 }  // namespace
 
 Summary merge(const MergeJob& job, const Warn& warn) {
   if (job.parts.empty()) throw UsageError("merge needs the part files that --shard wrote");
-  Outputs outputs(job.output, job.reports, job.parts);
+  check_options({.reports = job.reports});
+  check_outputs({.input = {.files = job.parts}, .output = {.path = job.output}, .reports = job.reports});
+  Outputs outputs(job.output, job.reports);
   std::string header;
   const Parts parts = open_in_order(job.parts, header);
   const PartHead& head = parts[0]->head();
@@ -92,10 +95,7 @@ Summary merge(const MergeJob& job, const Warn& warn) {
   if (format.has(FormatType::kBam)) outputs.require_no_terminal("BAM");
 
   ThreadPool pool(Resources::of({.threads = job.threads}).threads);
-  OutputFile& file = outputs.results();
-  const std::unique_ptr<Sink> sink = format.has(FormatType::kReads)
-                                         ? make_sam_merger(file, pool, head.final_step, format.has(FormatType::kBam))
-                                         : with_mirror(head.final_step, make_file_sink(file, pool));
+  const std::unique_ptr<Sink> sink = format.assemble(outputs.results(), pool, head.last_step);
   sink->write_header(header);
   Summary summary = sum_up(parts, interleave(parts, *sink));
   sink->finish();

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view kMagic = "pairwave part\n";
 constexpr uint64_t kVersion = 1;
-constexpr auto kFinalSteps = std::to_array<std::string_view>({"none", "mirror-tabs", "mirror-spaces", "references"});
+constexpr auto kLastSteps = std::to_array<std::string_view>({"none", "mirror-tabs", "mirror-spaces", "references"});
 
 enum Frame : char { kHead = 'H', kHeader = 'F', kSizes = 'S', kText = 'T', kTail = 'E' };
 
@@ -35,7 +35,8 @@ PartWriter::PartWriter(std::unique_ptr<Sink> sink, const PartHead& head, std::st
   write_frame(kHead, dump({{"shard", head.shard.index + 1},
                            {"shards", head.shard.count},
                            {"format", head.format},
-                           {"assembly", kFinalSteps.at(static_cast<size_t>(head.final_step))},
+                           {"assembly", kLastSteps.at(static_cast<size_t>(head.last_step.kind))},
+                           {"mates", head.last_step.joins_mates},
                            {"job", head.job},
                            {"options", head.options},
                            {"release", head.release}}));
@@ -84,14 +85,14 @@ PartReader::PartReader(std::unique_ptr<ByteSource> source) : source_(std::move(s
   if (read_frame() != kHead) damaged();
   try {
     const Json json = parse(payload_);
-    const auto* step = std::ranges::find(kFinalSteps, json.at("assembly").get<std::string>());
+    const auto* step = std::ranges::find(kLastSteps, json.at("assembly").get<std::string>());
     head_ = {{json.at("shard").get<uint32_t>() - 1, json.at("shards")},
              json.at("format"),
-             static_cast<FinalStep>(step - kFinalSteps.begin()),
+             {static_cast<LastStep::Kind>(step - kLastSteps.begin()), json.value("mates", false)},
              json.at("job")};
     head_.options = json.value("options", OptionValues());
     head_.release = json.value("release", "");
-    if (step == kFinalSteps.end() || head_.shard.index >= head_.shard.count) damaged();
+    if (step == kLastSteps.end() || head_.shard.index >= head_.shard.count) damaged();
   } catch (const Json::exception&) {
     damaged();
   }
@@ -128,6 +129,7 @@ void PartReader::read_tail() {
     damaged();
   }
   if (char more = 0; source_->read(&more, 1) > 0) damaged();
+  source_->rest();
   ended_ = true;
 }
 
@@ -146,6 +148,7 @@ char PartReader::read_frame() {
   }
   read_exactly(reinterpret_cast<char*>(&checksum), sizeof checksum);
   if (checksum != checksum_.add(kind).add(payload_).value()) damaged();
+  source_->rest();  // All parts are read side by side, and may be thousands.
   return kind;
 }
 

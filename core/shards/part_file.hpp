@@ -2,10 +2,12 @@
 #pragma once
 
 #include "core/input/byte_source.hpp"
+#include "core/output/last_steps.hpp"
 #include "core/output/sink.hpp"
 #include "core/report/summary.hpp"
 #include "core/shards/job_record.hpp"
 #include "core/system/fingerprint.hpp"
+#include "pairwave/job.hpp"
 
 namespace pairwave {
 
@@ -13,7 +15,7 @@ namespace pairwave {
 struct PartHead {
   Shard shard;
   std::string format;
-  FinalStep final_step = FinalStep::none;
+  LastStep last_step;
   uint64_t job = 0;      ///< A fingerprint of the options and of the held input.
   OptionValues options;  ///< Release 0.1 wrote none.
   std::string release;   ///< Releases before 0.3 wrote none.

@@ -1,7 +1,6 @@
 #include "core/system/descriptor.hpp"
 
 #include <poll.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -16,11 +15,9 @@ void throw_system_error(const std::string& path, std::string_view action) {
   throw InputError(path + ": cannot " + std::string(action) + ": " + reason);
 }
 
-void allow_many_files() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
+const char* system_path(const std::string& path) {
+  if (path.find('\0') == std::string::npos) return path.c_str();
+  throw InputError(path.substr(0, path.find('\0')) + "...: a file's name cannot hold a NUL byte");
 }
 
 Descriptor::Descriptor(int number, std::string name, std::string_view action)

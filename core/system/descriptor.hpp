@@ -10,8 +10,8 @@ namespace pairwave {
 /// Throws an InputError that names the path, what was tried, and errno.
 [[noreturn]] void throw_system_error(const std::string& path, std::string_view action);
 
-/// Raises the limit on open files as far as the system allows.
-void allow_many_files();
+/// The path for a system call, which would end it at a NUL. So that is an InputError.
+const char* system_path(const std::string& path);
 
 /// An open file, with the name that messages give it. A failure is an InputError.
 class Descriptor {

@@ -8,6 +8,7 @@
 // from above. From that, the walk recomputes just the patches that it crosses.
 #pragma once
 
+#include "kernels/cuda/stop_flag.hpp"
 #include "kernels/cuda/tuning.hpp"
 #include "kernels/cuda/walk_results.hpp"
 #include "kernels/recurrence/walk.hpp"
@@ -66,7 +67,7 @@ struct BundleLaunch {
   const Scheme* scheme;
   const Pair* pairs;
   Outcome* outcomes;  ///< One for each pair.
-  const int* stop_flag;
+  StopFlag* stop_flag;
   std::byte* scratch;
   bool scored;  ///< The floors are the pairs' scores.
   const Bundle* bundles;

@@ -63,7 +63,7 @@ class ResidentSet {
 class CudaDevice final : public Device {
  public:
   /// The device must be selected.
-  explicit CudaDevice(int number) : number_(number), side_(number) {
+  explicit CudaDevice(int number) : number_(number) {
     DeviceBuffer<int> flag;
     int value = 0;
     check(cudaMemset(flag.reserve(1), 0, sizeof value), "clearing memory");
@@ -86,7 +86,7 @@ class CudaDevice final : public Device {
   }
 
   [[nodiscard]] int number() const { return number_; }
-  [[nodiscard]] Stream make_stream(const std::stop_token& stop) const { return {number_, epoch_, side_, stop}; }
+  [[nodiscard]] Stream make_stream(const std::stop_token& stop) const { return {number_, epoch_, stop}; }
 
   /// The first backend that needs a held set copies it, for all.
   const uint8_t* resident(const SequenceSet& set, Stream& stream) {
@@ -103,7 +103,6 @@ class CudaDevice final : public Device {
  private:
   int number_;
   Epoch epoch_;
-  SideStream side_;
   mutable std::mutex mutex_;
   std::list<ResidentSet> resident_;
 };

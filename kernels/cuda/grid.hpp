@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/cuda/runtime.hpp"
+#include "kernels/cuda/stop_flag.hpp"
 
 namespace pairwave::gpu {
 
@@ -28,7 +29,7 @@ struct GridWork {
   uint32_t row_count;
   uint32_t column_count;
 
-  const int* stop_flag;  ///< See Stream::stop_flag().
+  StopFlag* stop_flag;
   GridCounters* counters;
   Hit* hits;
   uint64_t hit_capacity;

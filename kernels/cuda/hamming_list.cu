@@ -20,7 +20,7 @@ struct ListWork {
   int* scores;
   size_t count;
   int64_t most_for_a_thread;  ///< A pair that compares more letters gets a block.
-  const int* stop_flag;
+  StopFlag* stop_flag;
 };
 
 template <Equality Kind>
@@ -47,7 +47,7 @@ PAIRWAVE_STEP int across_block(int value, Combine combine) {
 
 /// The threads take different places.
 template <Equality Kind>
-PAIRWAVE_STEP int score_by_places(const WordRule<Kind>& rule, const Pair& pair, const int* stop_flag) {
+PAIRWAVE_STEP int score_by_places(const WordRule<Kind>& rule, const Pair& pair, StopFlag* stop_flag) {
   const int words = Overlay<Kind>::words_of(pair);
   int score = kRejected;
   int most = hamming::most_unequal(pair.m, pair.floor);
@@ -68,7 +68,7 @@ PAIRWAVE_STEP int score_by_places(const WordRule<Kind>& rule, const Pair& pair, 
 
 /// The threads take different words of one place after another. They all see the same counts, and so loop alike.
 template <Equality Kind>
-PAIRWAVE_STEP int score_by_words(const WordRule<Kind>& rule, const Pair& pair, const int* stop_flag) {
+PAIRWAVE_STEP int score_by_words(const WordRule<Kind>& rule, const Pair& pair, StopFlag* stop_flag) {
   const int words = Overlay<Kind>::words_of(pair);
   const int step = static_cast<int>(blockDim.x);
   int score = kRejected;

@@ -2,6 +2,7 @@
 // and records, and wavefront.cuh explains teams.
 #pragma once
 
+#include "kernels/cuda/stop_flag.hpp"
 #include "kernels/cuda/walk_results.hpp"
 #include "kernels/recurrence/walk.hpp"
 
@@ -38,7 +39,7 @@ struct PairLaunch {
   uint32_t pair_count;
   std::byte* scratch;
   Outcome* outcomes;
-  const int* stop_flag;  ///< See Stream::stop_flag().
+  StopFlag* stop_flag;
 
   const BlockWork* blocks;
   uint32_t block_count;
@@ -88,9 +89,5 @@ void launch_fill(const Scheme& scheme, const PairLaunch& launch, bool record, cu
 void launch_find_ends(const Scheme& scheme, const PairLaunch& launch, cudaStream_t stream);
 /// Walks through the recorded strips. A walk that arrives leaves its alignment.
 void launch_walk(const Scheme& scheme, const PairLaunch& launch, const WalkLaunch& walk, cudaStream_t stream);
-
-/// These call load_kernels() for launch_fill(), and for the two functions after it.
-void load_fill_kernels(const Scheme& scheme);
-void load_finishing_kernels(const Scheme& scheme);
 
 }  // namespace pairwave::gpu

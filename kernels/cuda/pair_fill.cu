@@ -28,7 +28,7 @@ struct BlockTeam {
   int lane;
   bool whole_block;
   Mailboxes& mailboxes;
-  const int* stop_flag;
+  StopFlag* stop_flag;
   int turn = 0;
 
   PAIRWAVE_STEP int in_step(int count) { return whole_block ? exchange(count, threadIdx.x == 0, 0) : warp_max(count); }
@@ -226,10 +226,6 @@ StripShape strip_shape(const Scheme& scheme) {
   return with_strip(scheme, [&]<class Strip>() {
     return StripShape{Strip::kRows, Tile<Strip>::kColumns, sizeof(typename Tile<Strip>::Edge), sizeof(Record<Strip>)};
   });
-}
-
-void load_fill_kernels(const Scheme& scheme) {
-  with_strip(scheme, [&]<class Strip>() { load_kernels(fill_strips<Strip, false>, fill_strips<Strip, true>); });
 }
 
 void launch_fill(const Scheme& scheme, const PairLaunch& launch, bool record, cudaStream_t stream) {

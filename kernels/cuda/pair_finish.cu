@@ -99,10 +99,6 @@ __global__ __launch_bounds__(kWalkersPerBlock) void walk_back(const __grid_const
 
 }  // namespace
 
-void load_finishing_kernels(const Scheme& scheme) {
-  with_strip(scheme, [&]<class Strip>() { load_kernels(find_ends<Strip>, walk_back<Strip>); });
-}
-
 void launch_find_ends(const Scheme& scheme, const PairLaunch& launch, cudaStream_t stream) {
   const uint32_t blocks = divide_up<uint32_t>(launch.pair_count, kBlock / kWarp);
   with_strip(scheme, [&]<class Strip>() { find_ends<Strip><<<blocks, kBlock, 0, stream>>>(launch); });

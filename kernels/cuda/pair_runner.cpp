@@ -158,11 +158,6 @@ void PairRunner::fill(bool record) {
 }
 
 void PairRunner::start_fill(const char* name, bool record) {
-  // A fill can take minutes, and meanwhile this or another backend may launch any of these.
-  if (!std::exchange(kernels_loaded_, true)) {
-    load_fill_kernels(scheme_);
-    load_finishing_kernels(scheme_);
-  }
   launch_.threads = plan_.threads;
   launch_.progress_count = plan_.progress_count;
   launch_.progress = stream_.filled(progress_, plan_.progress_count + 1, 0);

@@ -44,7 +44,6 @@ class PairRunner {
   PairPlan plan_;
   PairLaunch launch_ = {};
   std::vector<Outcome> outcomes_;
-  bool kernels_loaded_ = false;
 
   DeviceBuffer<Scheme> device_scheme_;
   DeviceBuffer<Pair> alike_pairs_;

@@ -42,10 +42,9 @@ Event make_event() {
   return {event, cudaEventDestroy};
 }
 
-/// A lower number is a higher priority, and zero is the default.
-StreamHandle make_stream(int priority) {
+StreamHandle make_stream() {
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority), "creating a stream");
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
   return {stream, cudaStreamDestroy};
 }
 
@@ -109,26 +108,10 @@ Epoch::Epoch() : event(make_event()) {
   seconds = std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-SideStream::SideStream(int device) : device_(device), raised_(pin(sizeof(int))), stream_(make_stream(-1)) {
-  std::memset(raised_.get(), 1, sizeof(int));
-}
-
-void SideStream::raise(int* flag) const noexcept {
-  // This is a copy because a memset may run as a kernel, which would wait for room behind the ones it is to stop.
-  // If it fails, they run to their end, and the backend throws Cancelled then.
-  if (cudaSetDevice(device_) != cudaSuccess ||
-      cudaMemcpyAsync(flag, raised_.get(), sizeof(int), cudaMemcpyHostToDevice, stream_.get()) != cudaSuccess) {
-    cudaGetLastError();
-  }
-}
-
-void SideStream::drain() const noexcept { cudaStreamSynchronize(stream_.get()); }
-
-Stream::Stream(int device, const Epoch& epoch, const SideStream& side, std::stop_token stop)
+Stream::Stream(int device, const Epoch& epoch, std::stop_token stop)
     : epoch_(epoch),
-      side_(side),
-      stream_(make_stream(0)),
-      staging_(pin(kStagingBytes)),
+      stream_(make_stream()),
+      staging_(pin(kStagingBytes + sizeof(int))),
       start_(make_event()),
       end_(make_event()),
       stop_(std::move(stop)) {
@@ -138,22 +121,18 @@ Stream::Stream(int device, const Epoch& epoch, const SideStream& side, std::stop
   check(cudaMemGetInfo(&free, &total), "reading its properties");
   scratch_bytes_ = lesser(kMaxScratchBytes, free / kScratchShare);
 
-  // The zero must have arrived before the side stream can write the flag, or it could undo a stop request.
-  const int lowered = 0;
+  int* request = new (staging_.get() + kStagingBytes) int(0);
+  const StopFlag lowered = {0, request};
   upload(std::span(&lowered, 1), stop_flag_);
-  check(cudaStreamSynchronize(get()), "copying");
-  on_stop_.emplace(stop_, RaiseFlag{&side_, stop_flag_.data()});
+  on_stop_.emplace(stop_, Request{request});
 }
 
-Stream::~Stream() {
-  // No copy may still be under way when the staging buffer and the flag are freed.
-  cudaStreamSynchronize(get());
-  on_stop_.reset();
-  if (stop_.stop_requested()) side_.drain();
-}
+// No copy or kernel may still be under way when the staging buffer and the flag are freed.
+Stream::~Stream() { cudaStreamSynchronize(get()); }
 
 void Stream::begin(const char* kernel) {
   if (stop_.stop_requested()) wait();  // This throws, once nothing is left running.
+  activity_.on_gpu = true;
   if (kernel != nullptr) activity_.kernels.insert(kernel);
   if (!timing_) check(cudaEventRecord(start_.get(), get()), "timing a kernel");
 }

@@ -3,11 +3,13 @@
 
 #include <cuda_runtime_api.h>
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <span>
 
 #include "kernels/backend.hpp"
+#include "kernels/cuda/stop_flag.hpp"
 #include "kernels/errors.hpp"
 
 namespace pairwave::gpu {
@@ -61,28 +63,11 @@ struct Epoch {
   double seconds;
 };
 
-/// Sets flags in a GPU's memory while its kernels run. The backends of a device share one.
-class SideStream {
- public:
-  /// The device must be selected.
-  explicit SideStream(int device);
-
-  /// Makes *flag non-zero soon, without waiting for any kernel. Any thread may call this.
-  void raise(int* flag) const noexcept;
-  /// Returns when no flag is still to be written.
-  void drain() const noexcept;
-
- private:
-  int device_;
-  PinnedBytes raised_;
-  StreamHandle stream_;
-};
-
 /// One backend's queue of copies and kernels, with the share of the GPU that those kernels may use.
 class Stream {
  public:
   /// The device must be selected.
-  Stream(int device, const Epoch& epoch, const SideStream& side, std::stop_token stop);
+  Stream(int device, const Epoch& epoch, std::stop_token stop);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
@@ -93,8 +78,7 @@ class Stream {
   [[nodiscard]] int processors() const { return processors_; }
   /// How much memory the kernels may take for edges and records.
   [[nodiscard]] size_t scratch_bytes() const { return scratch_bytes_; }
-  /// An int on the GPU that turns non-zero after a stop request. Kernels that see that give up, and leave garbage.
-  [[nodiscard]] const int* stop_flag() const { return stop_flag_.data(); }
+  [[nodiscard]] StopFlag* stop_flag() const { return stop_flag_.data(); }
 
   /// The values may change as soon as this returns.
   template <class T>
@@ -141,10 +125,9 @@ class Stream {
   void wait();
 
  private:
-  struct RaiseFlag {
-    const SideStream* side;
-    int* flag;
-    void operator()() const noexcept { side->raise(flag); }
+  struct Request {
+    int* request;
+    void operator()() const noexcept { std::atomic_ref<int>(*request).store(1); }
   };
 
   void begin(const char* kernel);
@@ -152,31 +135,22 @@ class Stream {
   void copy_out(void* host, const void* device, size_t bytes);
 
   const Epoch& epoch_;
-  const SideStream& side_;
   int processors_ = 0;
   size_t scratch_bytes_ = 0;
   StreamHandle stream_;
-  PinnedBytes staging_;
+  PinnedBytes staging_;  ///< The stop request lies after it.
   size_t staged_ = 0;
   Event start_;
   Event end_;
   bool timing_ = false;
   Activity activity_;
   std::stop_token stop_;
-  DeviceBuffer<int> stop_flag_;
-  std::optional<std::stop_callback<RaiseFlag>> on_stop_;
+  DeviceBuffer<StopFlag> stop_flag_;
+  std::optional<std::stop_callback<Request>> on_stop_;
 };
 
 /// Lets the kernel have that much shared memory, and returns how many blocks a multiprocessor then holds.
 int prepare_kernel(const void* kernel, int threads, size_t shared_bytes);
-
-/// CUDA loads a kernel at its first launch. That waits for all running kernels, and holds up a stop request meanwhile.
-/// This loads kernels beforehand.
-template <class... Kernel>
-void load_kernels(Kernel*... kernels) {
-  cudaFuncAttributes unused = {};
-  (check(cudaFuncGetAttributes(&unused, reinterpret_cast<const void*>(kernels)), "loading a kernel"), ...);
-}
 
 /// Sets *flag to 1.
 void launch_probe(int* flag, cudaStream_t stream);

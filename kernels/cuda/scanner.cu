@@ -34,7 +34,7 @@ struct ScanWork {
   Mark* marks;
   size_t capacity;
   unsigned long long* counters;
-  const int* stop_flag;
+  StopFlag* stop_flag;
 };
 
 __global__ __launch_bounds__(kScanBlock) void probe_warps(const __grid_constant__ ScanWork work) {

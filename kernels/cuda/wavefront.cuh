@@ -10,15 +10,27 @@
 // all make the same number. A team that may have very long strips also has gives_up(step), which can end a sweep early.
 #pragma once
 
+#include "kernels/cuda/stop_flag.hpp"
 #include "kernels/cuda/tile.cuh"
 
 namespace pairwave::gpu {
 
 inline constexpr unsigned kWholeWarp = 0xffffffff;
 
-/// Reads Stream::stop_flag(), which the host may set at any moment. Two threads can get different answers, so threads
-/// that synchronise with each other must vote on it, or let one of them read it for all.
-PAIRWAVE_STEP bool stop_requested(const int* flag) { return *static_cast<const volatile int*>(flag) != 0; }
+/// Two threads can get different answers, so threads that synchronise with each other must vote on it, or let one of
+/// them ask for all.
+PAIRWAVE_STEP bool stop_requested(StopFlag* flag) {
+  constexpr int kNanosecondBitsOfTick = 22;
+  const unsigned state = *static_cast<volatile unsigned*>(&flag->state);
+  if (state == StopFlag::kRaised) return true;
+  unsigned now = 0;
+  asm volatile("mov.u32 %0, %%globaltimer_lo;" : "=r"(now));
+  now >>= kNanosecondBitsOfTick;
+  if (state == now || atomicCAS(&flag->state, state, now) != state) return false;
+  if (*static_cast<const volatile int*>(flag->request) == 0) return false;
+  atomicExch(&flag->state, StopFlag::kRaised);
+  return true;
+}
 
 /// Gives every thread the largest value in its group of `width` neighbouring threads. (A cub::WarpReduce would give it
 /// only to the first.)

@@ -17,12 +17,10 @@ namespace po = boost::program_options;
                    (advice.empty() ? "pairwave --help lists them" : advice));
 }
 
-/// After -o such a word may really be a file's name, so it only gets a warning.
-void check_dashes(const std::vector<std::string>& words, const Warn& warn) {
+/// Otherwise -output would write to a file called "utput".
+void check_dashes(const std::vector<std::string>& words) {
   for (const std::string& word : std::ranges::subrange(words.begin(), std::ranges::find(words, "--"))) {
-    if (!lacks_second_dash(word)) continue;
-    if (word[1] != 'o') refuse_unknown(word);
-    warn(quote(word) + " is read as -o " + quote(word.substr(2)) + "; " + suggest_option(word));
+    if (lacks_second_dash(word)) refuse_unknown(word);
   }
 }
 
@@ -41,8 +39,8 @@ std::vector<po::option> split(const std::vector<std::string>& words) {
 
 }  // namespace
 
-Arguments parse_arguments(const std::vector<std::string>& words, bool merging, const Warn& warn) {
-  check_dashes(words, warn);
+Arguments parse_arguments(const std::vector<std::string>& words, bool merging) {
+  check_dashes(words);
   Arguments arguments;
   std::set<std::string> seen;
   for (const po::option& given : split(words)) {

@@ -6,7 +6,6 @@
 namespace pairwave::cli {
 
 /// Reads the words after the command. Those that are not options become the job's input files.
-Arguments parse_arguments(
-    const std::vector<std::string>& words, bool merging, const Warn& warn = [](const std::string& /*message*/) {});
+Arguments parse_arguments(const std::vector<std::string>& words, bool merging);
 
 }  // namespace pairwave::cli

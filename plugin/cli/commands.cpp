@@ -76,7 +76,7 @@ Status dispatch(const std::vector<std::string>& words, Console& console) {
   if (std::ranges::find(commands(), name, &CommandHelp::name) == commands().end()) {
     throw UsageError(quote(name) + " is not a command; start with pairs, cross, all, search, cluster, merge or doctor");
   }
-  const Arguments arguments = parse_arguments({words.begin() + 1, words.end()}, name == "merge", warnings_on(console));
+  const Arguments arguments = parse_arguments({words.begin() + 1, words.end()}, name == "merge");
   if (arguments.help) return print(help_text(name));
   if (name == "merge") return join(arguments, console);
   if (name == "doctor") {

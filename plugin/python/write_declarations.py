@@ -23,7 +23,7 @@ TYPES = {
     "COLUMN": "Column",
     "A,B,...": "Sequence[Column] | str",
 }
-MORE_TYPES = {"alphabet": 'Literal["text"]', "free-ends": "Sequence[str]", "device": "str"}
+MORE_TYPES = {"alphabet": 'Literal["text"]', "free-ends": "Sequence[str]", "device": "str", "matrix": "NDArray[Any]"}
 MORE_HELP = {"alphabet": ", or any hashable values; text is any string, and its letter case counts"}
 
 
@@ -34,7 +34,8 @@ def type_of(name: str, value: str) -> str:
 
 def lines() -> Iterator[str]:
     yield '"""The keywords and the columns. The build writes this file."""\n'
-    yield "from collections.abc import Sequence\nfrom os import PathLike\nfrom typing import Literal, TypedDict\n"
+    yield "from collections.abc import Sequence\nfrom os import PathLike\nfrom typing import Any, Literal, TypedDict\n"
+    yield "from numpy.typing import NDArray\n"
     yield f"Column = Literal{[name for name, _ in _pairwave.columns()]}\n"
     yield "class Columns:\n    __slots__ = ()"
     yield from (f"    {name}: {kind}" for name, kind in _pairwave.columns() if not name.startswith("cluster"))

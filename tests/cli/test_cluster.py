@@ -151,8 +151,8 @@ def test_rows_representatives_and_counts(pairwave: Tool) -> None:
 def test_uc_has_the_lines_of_usearch(pairwave: Tool) -> None:
     pairwave.run(f"{write_samples(pairwave)} -o clusters.uc")
     assert pairwave.read("clusters.uc").decode().replace("\t", " ").splitlines() == [
-        "H 0 19 95.0 + 0 0 19MI a;size=3;x=1 b;size=5;",
         "S 0 20 * * * * * b;size=5; *",
+        "H 0 19 95.0 + 0 0 19MI a;size=3;x=1 b;size=5;",
         "S 1 20 * * * * * c *",
         "H 0 20 100.0 + 0 0 = d b;size=5;",
         "H 1 20 100.0 + 0 0 = e;sample=sea;size=2 c",
@@ -160,16 +160,6 @@ def test_uc_has_the_lines_of_usearch(pairwave: Tool) -> None:
         "C 0 10 * * * * * b;size=5; *",
         "C 1 3 * * * * * c *",
     ]
-
-
-def test_what_would_mislead_in_the_counts_gets_a_warning(pairwave: Tool) -> None:
-    (pairwave.folder / "run2").mkdir()
-    pairwave.write("s.fa", fasta([("r;size=1.5", A)]))
-    pairwave.write("run2/s.fa", fasta([("r", B)]))
-    size, sample, name = pairwave.warnings("cluster s.fa run2/s.fa --max-distance 1 --counts c.tsv")
-    assert "no whole number; it counts as 1" in size
-    assert "are counted as one sample, 's'" in sample
-    assert "are called 'r'" in name
 
 
 def test_a_failed_run_leaves_none_of_its_files(pairwave: Tool) -> None:

@@ -108,7 +108,7 @@ def test_mates_keep_their_flags_and_tags(pairwave: Tool, conversion: str, output
     assert pairwave.read("second.fq").decode() == f"@r\t{tags}\nTTGCCT\n+\nLKJIHG\n"
     assert b"@RG\tID:lane\tSM:mouse\n" in pairwave.shell("samtools view -H out").stdout
     assert pairwave.shell("samtools view out | cut -f 2,12-").stdout.decode().splitlines() == [
-        f"1089\tAS:i:12\tMD:Z:6\tNM:i:0\t{tags}",
+        f"1121\tAS:i:12\tMD:Z:6\tNM:i:0\t{tags}",
         f"1169\tAS:i:12\tMD:Z:6\tNM:i:0\t{tags}",
         "516\tRG:Z:lane",
     ]
@@ -118,7 +118,7 @@ def test_mates_keep_their_flags_and_tags(pairwave: Tool, conversion: str, output
     ("options", "expected"),
     [
         ("--no-header -a", "q t 19 22 20 2 19 3 22 0.842105 8=2D3=1X5=\n"),
-        ("-f paf", "q 19 2 19 + t 22 3 22 16 19 255 NM:i:3 AS:i:20 cg:Z:8=2D3=1X5=\n"),
+        ("-f paf", "q 19 2 19 + t 22 3 22 16 19 255 NM:i:3 AS:i:20 cg:Z:8=2D3=1X5= tp:A:P\n"),
         ("-f blast6", "q t 84.211 19 1 1 3 19 4 22 0.000413 19.3\n"),
         ("-f fasta", ">q\nGACTGCAG--TCCATGAGC\n>t\nGACTGCAGAATCCTTGAGC\n"),
         (
@@ -137,7 +137,7 @@ def test_one_alignment_in_each_format(pairwave: Tool, options: str, expected: st
 def test_blast6_has_no_line_for_an_empty_alignment_unless_asked(pairwave: Tool) -> None:
     job = "pairs --literal AAAA CCCC -m local -f blast6"
     assert pairwave.run(job) == ""
-    assert pairwave.run(f"{job} --keep-unmatched") == "query" + "\t*" * 11 + "\n"
+    assert pairwave.run(f"{job} --keep-unmatched") == "query * 0.0 0 0 0 0 0 0 0 -1 0\n".replace(" ", "\t")
 
 
 @pytest.mark.parametrize(("name", "format_name"), [("x.paf", "paf"), ("x.m8", "blast6"), ("x.phy", "phylip")])

@@ -128,9 +128,13 @@ def test_a_dot_in_a_read_keeps_its_place(pairwave: Tool) -> None:
 
 
 @pytest.mark.parametrize("content", [">a\tACGT\n>b\tACGA\n", ">a\n#N/A\n>b\n#N/A\n"])
-def test_empty_records_get_one_warning(pairwave: Tool, content: str) -> None:
-    [warning] = pairwave.warnings(f"all {pairwave.write('s.fa', content)}")
-    assert "2 records, of which the first is 'a', have no sequence" in warning
+@pytest.mark.parametrize("copies", [1, 170])
+def test_empty_records_get_one_warning_unless_all_are(pairwave: Tool, content: str, copies: int) -> None:
+    pairwave.write("s.fa", content * copies)
+    assert "every record is empty" in pairwave.refusal("all s.fa", INPUT_ERROR)
+    pairwave.write("s.fa", content * copies + ">c\nACGT\n")
+    [warning] = pairwave.warnings("all s.fa")
+    assert f"{2 * copies} records, of which the first is 'a', have no sequence" in warning
 
 
 def test_inosine_is_n_in_dna(pairwave: Tool) -> None:

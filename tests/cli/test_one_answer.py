@@ -117,10 +117,9 @@ def test_merge_warns_of_a_name_that_promises_another_format(pairwave: Tool) -> N
     assert "the parts hold matrix" in warning
 
 
-def test_merge_warns_of_a_table_under_the_name_of_a_bed_file(pairwave: Tool) -> None:
+def test_merge_refuses_a_table_under_the_name_of_a_bed_file(pairwave: Tool) -> None:
     part = shard(pairwave, "search --pattern ACGT t.fa", 1)
-    [warning] = pairwave.warnings(f"merge {part} -o sites.bed")
-    assert "the parts hold tsv" in warning
+    assert "the parts hold tsv" in pairwave.refusal(f"merge {part} -o sites.bed", USAGE_ERROR)
     part = shard(pairwave, "search --pattern ACGT t.fa -f bed", 1)
     assert pairwave.warnings(f"merge {part} -o sites.bed") == []
 

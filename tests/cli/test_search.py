@@ -134,7 +134,7 @@ def test_an_exact_end_lies_at_the_start_of_a_site_on_the_minus_strand(pairwave: 
 
 
 @pytest.mark.parametrize(
-    ("region", "starts"), [(":", "0 6 12"), (":9", "0"), (":10", "0 6"), ("-4:", "12"), ("1:-1", "6"), ("9:3", "")]
+    ("region", "starts"), [(":", "0 6 12"), (":9", "0"), (":10", "0 6"), ("-4:", "12"), ("1:-1", "6"), ("9:-9", "")]
 )
 def test_a_region_is_a_python_slice(pairwave: Tool, region: str, starts: str) -> None:
     pairwave.write("t.fa", ">t\nAACGTTAACGTTAACG\n")
@@ -153,13 +153,13 @@ def test_the_top_is_each_targets_and_keeps_the_order_of_rows(pairwave: Tool) -> 
 def test_each_format_names_the_pattern_of_each_site(pairwave: Tool) -> None:
     pairwave.write("p.csv", "id,bases\nfirst,GATTACA\nsecond,CCGGAT\n")
     pairwave.write("t.fa", ">a\nATCCGGTTGATTCA\n>b\nTTTT\n")
-    command = "search p.csv t.fa --sequence-column bases --name-column id --max-distance 1 --top 2 --keep-unmatched"
+    command = "search p.csv t.fa --sequence-column bases --name-column id --max-distance 1 --top 2"
     pairwave.run(f"{command} -o sites.bed")
-    assert pairwave.read("sites.bed") == b"a\t0\t6\tsecond\t0\t-\na\t2\t8\tsecond\t1\t+\nb\t*\t*\t*\t*\t*\n"
+    assert pairwave.read("sites.bed") == b"a\t0\t6\tsecond\t0\t-\na\t2\t8\tsecond\t1\t+\n"
     command = "search --pattern GATTACA --pattern 'ATC CGG' t.fa --strand forward --exact-end 2 --max-distance 1"
     assert pairwave.run(f"{command} -f paf --keep-unmatched").replace("\t", " ").splitlines() == [
-        "ATC_CGG 6 0 6 + a 14 0 6 6 6 255 NM:i:0 AS:i:0 cg:Z:6=",
-        "GATTACA 7 0 7 + a 14 8 14 6 7 255 NM:i:1 AS:i:-1 cg:Z:4=1I2=",
+        "ATC_CGG 6 0 6 + a 14 0 6 6 6 255 NM:i:0 AS:i:0 cg:Z:6= tp:A:P",
+        "GATTACA 7 0 7 + a 14 8 14 6 7 255 NM:i:1 AS:i:-1 cg:Z:4=1I2= tp:A:P",
         "* 0 0 0 * b 4 0 0 0 0 0",
     ]
     assert pairwave.run(f"{command} -f fasta").split()[4:] == [">GATTACA", "GATTACA", ">a", "GATT-CA"]

@@ -16,9 +16,15 @@ SHEETS: dict[str, str | bytes] = {
     "all quoted": '"","Name","Sequence"\n"1","fwd","ACGTAC"\n"2","rev","ACGTTC"\n',
     "title and empty rows": "Order 17,,\n,,\n" + SHEET.replace("\nrev", "\n,,\n\nrev") + ",,\n",
     "cells of several lines": 'Note,Name,Sequence\n"a ""new""\nbatch",fwd,"ACG\nTAC"\n5" tube,rev,ACGTTC\n',
-    "spaces and triplets": " NAME , SEQUENCE\u00a0\nfwd\u00a0, acg tac \nrev primer,ACG TTC\n",
+    "spaces and triplets": " NAME , SEQUENCE\u00a0\nfwd\u00a0, acg tac \n rev ,ACG TTC\n",
     "comments": "# exported\n#Name\tSequence\nfwd\tACGTAC\n# checked\nrev\tACGTTC\n",
     "two tables joined": "Name,Sequence\nfwd,ACGTAC\nName,Sequence\nrev,ACGTTC\n",
+    "row names from r": '"Name"\t"Sequence"\n"1"\t"fwd"\t"ACGTAC"\n"2"\t"rev"\t"ACGTTC"\n',
+    "row names and an empty column": "Name\tSequence\tNote\n1\tfwd\tACGTAC\t\n2\trev\tACGTTC\t\n",
+    "trailing separators": "Name,Sequence,Note\nfwd,ACGTAC,new,\nrev,ACGTTC,old,\n",
+    "qiime 2": "Name\tSequence\n#q2:types\tcategorical\nfwd\tACGTAC\nrev\tACGTTC\n",
+    "illumina": "[Header]\nVersion,2\n[Data]\n" + SHEET + ",,\n[Cloud_Settings],,\nVersion,GATTACA,\n",
+    "an order": "Name,Sequence\nfwd,5'-ACG\u200bTAC-3'\nrev,5\u2032- ACG\u202fTTC -3\u2019\n",
     "a header like a line of sam": "Name\t5' end\tSequence" + "\tx" * 9 + "\nfwd\t\tACGTAC\nrev\t\tACGTTC\n",
 }
 
@@ -30,7 +36,7 @@ def test_ways_to_save_a_table(pairwave: Tool, sheet: str) -> None:
     assert pairwave.warnings(job) == []
 
 
-@pytest.mark.parametrize("missing", ["", "NA", "<NA>", "n/a", "#N/A", "None", "null", "NaN"])
+@pytest.mark.parametrize("missing", ["", "NA", "<NA>", "n/a", "#N/A", "None", "null", "NaN", "partial", "out_of_frame"])
 def test_rows_without_a_sequence_are_skipped_but_counted(pairwave: Tool, missing: str) -> None:
     pairwave.write("airr.tsv", f"id\tjunction_aa\na\tCASSF\nb\t{missing}\n\t\nc\t{missing}\nd\tCASF\n")
     job = "all airr.tsv --sequence-column junction_aa -m edit"
@@ -63,7 +69,9 @@ def test_a_name_may_start_like_a_comment(pairwave: Tool) -> None:
         ("Name,Oligo\na,ACGT\n", "no line has a field 'sequence'"),
         ("ID,Sequence\na,ACGT\n", "no column 'Name'; it has 'ID' 'Sequence'"),
         ("Name,Sequence,sequence\na,AC,GT\n", "more than one column"),
-        ("Name,Sequence\nV4, forward,ACGT\n", "line 2: the row has 3 fields"),
+        ("Name,Sequence\nV3,ACGA\nV4, forward,ACGT\n", "line 3: the row has 3 fields"),
+        ("Name,Sequence,Other\nV4,ACGT,GGCC,\n", "both columns"),
+        ("Name,Sequence\na,ACGT\nSequence,Name\nACGA,b\n", "line 3: this looks like a second header"),
         ('Name,Sequence\n"a,ACGT\nb,ACGT\n', "in line 2 is not closed"),
         ("Name,Sequence\na,/5Phos/ACGT\n", "line 2: record 'a' has '/'"),
         ("PK\3\4xl/workbook.xml", "Excel"),
@@ -90,16 +98,45 @@ def test_ways_to_save_lines(pairwave: Tool, content: str | bytes) -> None:
 
 @pytest.mark.parametrize(
     ("content", "topic"),
-    [("#N/A\nAC\nAG\n", "'#N/A'"), ("AC\n#REF!\n#REF!\nAG\n", "'#REF!'"), ("fwd\tAC\nrev\tAG\n", "--sequence-column")],
+    [("#N/A\nAC\nAG\n", "'#N/A'"), ("AC\n#REF!\n#REF!\nAG\n", "'#REF!'")],
 )
 def test_lines_that_are_probably_not_meant(pairwave: Tool, content: str, topic: str) -> None:
     [warning] = pairwave.warnings(f"all {pairwave.write('lines', content)} --lines")
     assert topic in warning
 
 
-def test_a_fault_in_lines_names_its_line(pairwave: Tool) -> None:
-    message = pairwave.refusal(f"all {pairwave.write('lines', 'ACGT,ACGA')} --lines", INPUT_ERROR)
-    assert "line 1: a record without a name has ','" in message
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("    900 ACGT", "a number"),
+        ("ACGT\t12", "a number"),
+        ("ACGT,ACGA", "a second column"),
+        ("fwd\tAC", "a second column"),
+        ("ACGTAC GGCCAA", "a second column"),
+    ],
+)
+def test_lines_hold_nothing_but_a_sequence(pairwave: Tool, line: str, cause: str) -> None:
+    pairwave.write("lines", f"ACG TAC GT\n{line}\n")
+    message = pairwave.refusal("all lines --lines", INPUT_ERROR)
+    assert "line 2" in message and cause in message
+
+
+def test_a_sequence_may_be_spelled_like_its_column(pairwave: Tool) -> None:
+    pairwave.write("codons.csv", "name,tag\n16S  F,TAG\nname,tag\nstop codon,tag\n")
+    rows = pairwave.rows("all codons.csv --sequence-column tag --name-column name", "query,target,query_header,score")
+    assert rows == ["16S_F stop_codon 16S  F 3"]
+
+
+def test_a_label_on_a_probe_is_not_read_as_letters(pairwave: Tool) -> None:
+    pairwave.write("t.fa", ">t\nACGTACAGC\n")
+    pairwave.write("sheet", "Name,Sequence\nprobe,5'-ACGTAC-MGB-3'\n")
+    assert "record 'probe' has a '-'" in pairwave.refusal(f"search sheet t.fa {COLUMNS}", INPUT_ERROR)
+    assert pairwave.rows(f"cross sheet t.fa {COLUMNS}", "query_length") == ["9"]
+
+
+def test_a_cell_of_many_quotes_is_one_cell(pairwave: Tool) -> None:
+    pairwave.write("sheet", "Name,Sequence,Note\na,ACGT," + '"' * 900_000 + "\nb,ACGA,\n")
+    assert pairwave.rows(f"all sheet {COLUMNS}", "query,target") == ["a b"]
 
 
 def test_the_options_apply_only_to_what_is_not_a_sequence_file(pairwave: Tool) -> None:

@@ -10,7 +10,7 @@
 #include "core/input/input.hpp"
 #include "core/input/name_list.hpp"
 #include "core/options/options.hpp"
-#include "core/options/scoring_of.hpp"
+#include "core/options/settings.hpp"
 #include "core/shards/part_file.hpp"
 #include "plugin/cli/arguments.hpp"
 
@@ -37,7 +37,7 @@ void read_records(std::string_view bytes, const ParserOptions& options) {
   const bool tokens = options.tokens;
   static Context context({.threads = 1}, ignore);
   Input input(path_with(bytes), options);
-  const AlphabetKind letters = input.survey().looks_like_protein() ? AlphabetKind::protein : AlphabetKind::dna;
+  const AlphabetKind letters = input.survey().is_unlike_dna() ? AlphabetKind::protein : AlphabetKind::dna;
   Alphabet alphabet(tokens ? AlphabetKind::tokens : letters);
   input.start(alphabet, {.encoding = {.qualities = true, .headers = true, .tags = true}, .fingerprint = true}, context);
   const Records records = input.hold()->records();
@@ -75,8 +75,8 @@ void name_list(std::string_view bytes) {
 
 void matrix(std::string_view bytes) {
   const bool dna = bytes.find_first_of(Alphabet::kProteinOnly) == std::string_view::npos;
-  const Scoring scoring = scoring_of({.input = {.alphabet = dna ? AlphabetKind::dna : AlphabetKind::protein},
-                                      .scoring = {.mode = Mode::global, .matrix = path_with(bytes)}});
+  const Job job = {.scoring = {.mode = Mode::global, .matrix = path_with(bytes)}};
+  const Scoring scoring = settle(job, {dna ? AlphabetKind::dna : AlphabetKind::protein}).scoring;
   require(scoring.scheme.best_score <= 2000 && scoring.scheme.worst_score >= -2000, "scores are at most 1000");
 }
 

@@ -10,13 +10,14 @@ printf '\xef\xbb\xbf>p\r\nMK*LE*\r\n' >sequences/protein
 printf '@a\nAC\nGT\n+a\n@I\nII\n@b\nA.T\n+\n#+I\n' >sequences/fastq
 iconv -t UTF-16 sequences/dna >sequences/utf16
 for format in sam bam; do
-  "$pairwave" cross sequences/fastq sequences/dna -f $format --strand both -o sequences/$format -q 2>/dev/null
+  "$pairwave" cross sequences/fastq sequences/dna -m edit -f $format --strand both -o sequences/$format -q 2>/dev/null
 done
 gzip -dc <sequences/bam >sequences/raw_bam
 for compressor in gzip bzip2 xz zstd; do $compressor <sequences/dna >sequences/$compressor; done
 
 printf 'Order;;\nID;note;Seq\n"a b";"two\nlines ""x""";ACGT\n;;\nc;;NA\n' >table/sheet
-printf '# list\nACGT\n\nAC 10\n' >table/lines
+printf '# list\nACGT\n\nACG TGA AC\n' >table/lines
+printf '"id","seq"\n#q2:types,x\n1,a,5\x27-AC\xe2\x80\x8bGT-3\x27\n2,b,TAG\n[Cloud],\n' >table/row_names
 printf '@RG\tID:g\nr\t77\t*\t0\t0\t*\t*\t0\t0\tAC\tII\tRG:Z:g\tML:B:C,1,2\trq:f:0.5\n' >sequences/tagged_sam
 "$pairwave" cross sequences/tagged_sam sequences/dna -m edit -f bam -q 2>/dev/null | gzip -dc >sequences/tagged_bam
 printf '>a\ndnaA 17\n-3 recF\n>b\n\n' >tokens/genes
@@ -26,8 +27,10 @@ printf 'E X *\nX 0 1 0\nE 5 0 0\n* 0 0 1\n' >matrix/protein
 
 for job in 'all -f tsv' 'all -f phylip' 'pairs -f sam' 'pairs -f bam'; do
   read -ra words <<<"$job"
-  "$pairwave" "${words[@]}" sequences/dna --shard 1/1 -o "part_file/${words[2]}" -q 2>/dev/null
+  "$pairwave" "${words[@]}" sequences/dna -m edit --shard 1/1 -o "part_file/${words[2]}" -q 2>/dev/null
 done
+printf 'r\t%s\t*\t0\t0\t*\t*\t0\t0\tACGT\t*\n' 77 141 >sequences/mates
+"$pairwave" cross sequences/mates sequences/dna -m edit -f bam --shard 1/1 -o part_file/mates -q 2>/dev/null
 
 echo 'x -m global --match 1.5 --mismatch -3 --min-identity .97 --min-score -1e3 --max-distance 2' >options/scores
 echo 'x --memory 1.5GiB --shard 2/8 --device gpu:0,2 -t 4 --verify 1e3 --columns a,b' >options/running

@@ -111,13 +111,23 @@ TEST_P(CancelledKernels, InTheTracebackOfOnePair) {
   for (const int threads : {1, 3}) expect_traceback_cancelled(threads);
 }
 
-// A kernel's first launch could hold up the request (see load_kernels()). Only a new process has launched none yet.
+// Loading a kernel waits for the running ones, and must not hold up the request. Only a new process has loaded none.
 TEST_P(CancelledKernels, InAGpusFirstCall) {
   if (GetParam().contender.kind != Contender::Kind::gpu) GTEST_SKIP() << "Only a GPU loads its kernels late.";
   if (!std::filesystem::is_regular_file(program_invocation_name))
     GTEST_SKIP() << "GoogleTest can start this program again only if it was called by its path.";
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto first_call = [] {
+    const SequenceSet& set = huge_pair();
+    expect_cancelled(1, [&](Backend& backend) {
+      const auto other = start();
+      const std::jthread loader([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(25));
+        EXPECT_EQ(check_rectangle(*other, families(rules()), {0, 20, 0, kAll}), "");
+      });
+      std::vector<Hit> pairs(600, {0, 1, kRejected});
+      backend.score({&set, &set}, Selection(scheme_of(rules()), {}), pairs);
+    });
     expect_traceback_cancelled(1);
     std::_Exit(HasFailure() ? 1 : 0);
   };

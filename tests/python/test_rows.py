@@ -79,7 +79,8 @@ def test_matrices_are_the_commands(command, keywords):
     )
     assert pw.matrix(dict(GENES), **keywords) == pytest.approx(square, **close)
     above = square[np.triu_indices(len(GENES), 1)]
-    assert pw.matrix(dict(GENES), condensed=True, **keywords) == pytest.approx(above, **close)
+    distances = above if "value" in keywords else 1 - above
+    assert pw.matrix(dict(GENES), condensed=True, **keywords) == pytest.approx(distances, **close)
 
 
 @pytest.mark.parametrize("count", [0, 1])

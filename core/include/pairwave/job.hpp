@@ -107,9 +107,10 @@ struct Summary {
   Distribution distribution;
   uint64_t candidates = 0;  ///< The pairs that reached a kernel of the chosen mode.
   std::optional<uint64_t> clusters;
-  std::vector<std::string>
-      defaults;  ///< What the job's input and its other options have chosen, such as "--strand both".
+  /// What the job's input and its other options have chosen, such as "--strand both".
+  std::vector<std::string> defaults;
   std::vector<std::string> warnings;
+  uint64_t unequal_lengths = 0;  ///< The pairs that the mode `hamming` has skipped.
 
   /// Adds the figures of another shard of the same job.
   void add(const Summary& other);

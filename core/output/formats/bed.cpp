@@ -4,7 +4,10 @@ namespace pairwave::formats {
 
 class Bed final : public Format {
  public:
-  explicit Bed(const FormatContext& /*context*/) {}
+  explicit Bed(const FormatContext& context) {
+    if (context.job.rows.keep_unmatched)
+      throw UsageError("--keep-unmatched is not for bed, whose lines need a position");
+  }
 
   [[nodiscard]] Detail detail() const override { return Detail::alignment; }
   [[nodiscard]] HasRow* row_filter() const override {
@@ -12,16 +15,14 @@ class Bed final : public Format {
   }
 
   void write_pairs(const QueryResults& query, Text& text) const override {
+    constexpr int kHighestScore = 1000;
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
-      tabbed(text, result.target(), a.target_start, a.target_end, result.query(), a.distance(), result.strand())
+      tabbed(text, result.target(), a.target_start, a.target_end, result.query(),
+             std::min<int64_t>(a.distance(), kHighestScore), result.strand())
           << '\n';
     }
-  }
-
-  void write_unmatched(const QueryResults& query, Text& text) const override {
-    tabbed(text, query.target(), "*\t*", query.name(), "*\t*\n");
   }
 };
 

@@ -32,7 +32,7 @@ class Blast6 final : public Format {
   }
 
   void write_unmatched(const QueryResults& query, Text& text) const override {
-    text << query.name() << "\t*\t*\t*\t*\t*\t*\t*\t*\t*\t*\t*\n";
+    text << query.name() << "\t*\t0.0\t0\t0\t0\t0\t0\t0\t0\t-1\t0\n";
   }
 
  private:

@@ -1,5 +1,8 @@
-// The two square formats. For `all` they write the upper triangle, and the final step mirrors it.
+// The two square formats. For `all` they write the upper triangle, and the last step mirrors it.
+#include <unordered_map>
+
 #include "core/output/columns.hpp"
+#include "core/output/delimited.hpp"
 #include "core/output/formats/make.hpp"
 
 namespace pairwave::formats {
@@ -28,25 +31,24 @@ class Matrix final : public Square {
     if (context.job.command == Command::pairs) throw UsageError("-f matrix is for all and cross");
     const std::string value = "--value " + std::string(column().name);
     if (column().kind == Column::Kind::text) throw UsageError(value + " is not a number; try score or identity");
-    const std::string_view name = column().name;
-    if (mirrored_ && (name.starts_with("query_") || name.starts_with("target_") || name == "evalue")) {
+    if (mirrored_ && column().is_one_sided()) {
       throw UsageError(value + " is one-sided and cannot be mirrored; use cross with the same file twice");
     }
   }
 
-  [[nodiscard]] FinalStep final_step() const override {
-    return mirrored_ ? FinalStep::mirror_with_tabs : FinalStep::none;
+  [[nodiscard]] LastStep last_step() const override {
+    return {mirrored_ ? LastStep::Kind::mirror_with_tabs : LastStep::Kind::none};
   }
 
   void write_header(const Records* targets, Text& text) override {
     if (!header_) return;
     text << "query";
-    for (uint32_t k = 0; k < targets->size(); ++k) text << '\t' << targets->names[k];
+    for (uint32_t k = 0; k < targets->size(); ++k) kTsv.write(targets->names[k], text << '\t');
     text << '\n';
   }
 
   void write_pairs(const QueryResults& query, Text& text) const override {
-    if (query.has_first()) text << query.name();
+    if (query.has_first()) kTsv.write(query.name(), text);
     for (const ScoredPair& pair : query.pairs) column().write_or_na(Result(query.results, pair), text << '\t');
     if (query.has_last()) text << '\n';
   }
@@ -68,14 +70,24 @@ class Phylip final : public Square {
                      "snps, gap_opens and gap_columns");
   }
 
-  [[nodiscard]] FinalStep final_step() const override { return FinalStep::mirror_with_spaces; }
+  [[nodiscard]] LastStep last_step() const override { return {LastStep::Kind::mirror_with_spaces}; }
   [[nodiscard]] bool holds_missing_values() const override { return false; }
 
-  void write_header(const Records* targets, Text& text) override { text << targets->size() << '\n'; }
+  void write_header(const Records* targets, Text& text) override {
+    std::unordered_map<std::string, std::string_view> names;
+    for (uint32_t k = 0; k < targets->size(); ++k) {
+      const auto [earlier, added] = names.emplace(for_newick(targets->names[k]), targets->names[k]);
+      if (added) continue;
+      throw InputError(targets->origin + ": " + quote(earlier->second) + " and " + quote(targets->names[k]) +
+                       " would both be " + quote(earlier->first) +
+                       " in phylip, whose names must suit a tree; rename one");
+    }
+    text << targets->size() << '\n';
+  }
 
   void write_pairs(const QueryResults& query, Text& text) const override {
     const bool ratio = column().kind == Column::Kind::ratio;
-    if (query.has_first()) text << query.name() << (ratio ? " 0.000000" : " 0");
+    if (query.has_first()) text << for_newick(query.name()) << (ratio ? " 0.000000" : " 0");
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       text << ' ';
@@ -87,6 +99,15 @@ class Phylip final : public Square {
       }
     }
     if (query.has_last()) text << '\n';
+  }
+
+ private:
+  /// Tree builders copy a name into Newick as it is, where these characters have a meaning.
+  static std::string for_newick(std::string_view name) {
+    std::string safe(name);
+    std::ranges::replace_if(
+        safe, [](char c) { return std::string_view("(),:;[]'").find(c) != std::string_view::npos; }, '_');
+    return safe;
   }
 };
 

@@ -20,7 +20,7 @@ class Paf final : public Format {
              result.target(), result.target_length(), a.target_start, a.target_end, a.matches, a.columns(),
              query.mapping_quality(pair));
       text << "\tNM:i:" << a.distance() << "\tAS:i:" << result.score_rounded_down() << "\tcg:Z:" << result.cigar()
-           << '\n';
+           << "\ttp:A:" << (query.results.lists_sites || query.is_best(pair) ? 'P' : 'S') << '\n';
     }
   }
 

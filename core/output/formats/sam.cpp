@@ -46,28 +46,44 @@ Reference reference_of(const Records& targets, uint32_t index, const Warn& warn)
 
 }  // namespace
 
+/// It follows the header's last program, under an ID of its own.
+std::string program_line(std::string_view header, const std::string& command_line) {
+  std::vector<std::string> ids;
+  for_each_line(header, [&](std::string_view line) {
+    const size_t at = line.find("\tID:");
+    if (line.starts_with("@PG") && at != line.npos)
+      ids.emplace_back(line.substr(at + 4, line.find('\t', at + 1) - at - 4));
+  });
+  std::string id = "pairwave";
+  for (int k = 1; std::ranges::count(ids, id) > 0; ++k) id = "pairwave." + std::to_string(k);
+  return "@PG\tID:" + id + "\tPN:pairwave" + (ids.empty() ? "" : "\tPP:" + ids.back()) +
+         "\tVN:" + std::string(version()) + (command_line.empty() ? "" : "\tCL:" + command_line) + '\n';
+}
+
 class Sam final : public Format {
  public:
   explicit Sam(const FormatContext& context)
       : warn_(only_once(context.warn)),
-        read_groups_(context.read_groups),
+        old_header_(context.sam_header),
         command_line_(printable(context.job.command_line)),
         streams_targets_(context.job.command == Command::pairs && !context.job.input.list),
-        announces_(streams_targets_ && context.job.shard),
-        binary_(format_of(context.job.output).has(FormatType::kBam) && !context.job.shard),
+        is_final_(!context.job.shard && !old_header_),
+        announces_(streams_targets_ && !is_final_),
+        binary_(format_of(context.job.output).has(FormatType::kBam) && is_final_),
         references_(context.full_names_differ && !context.job.input.full_names) {
     if (context.scoring.alphabet.kind() != AlphabetKind::dna) throw UsageError("SAM and BAM hold DNA only; use -f paf");
   }
 
   [[nodiscard]] bool writes_mapping_quality() const override { return true; }
-  [[nodiscard]] FinalStep final_step() const override {
-    return streams_targets_ ? FinalStep::gather_references : FinalStep::none;
+  [[nodiscard]] LastStep last_step() const override {
+    return {streams_targets_ ? LastStep::Kind::gather_references : LastStep::Kind::none, old_header_.has_value()};
   }
+  [[nodiscard]] bool is_final() const override { return is_final_; }
 
   void write_header(const Records* targets, Text& text) override {
     if (targets != nullptr) add_references(*targets);
-    std::string header = "@HD\tVN:1.6\tSO:unsorted\tGO:query\n" + read_groups_ + "@PG\tID:pairwave\tPN:pairwave\tVN:";
-    header.append(version()).append(command_line_.empty() ? "" : "\tCL:").append(command_line_).append("\n");
+    std::string header = "@HD\tVN:1.6\tSO:unsorted\tGO:query\n" + old_header_.value_or("");
+    header += program_line(header, command_line_);
     header = references_.inserted_into(header);
     if (binary_) {
       write_bam_header(header, text);
@@ -115,9 +131,10 @@ class Sam final : public Format {
   void write(const SamRecord& record, Text& text) const { (binary_ ? write_as_bam : write_as_sam)(record, text); }
 
   Warn warn_;
-  std::string read_groups_;
+  std::optional<std::string> old_header_;
   std::string command_line_;
   bool streams_targets_;
+  bool is_final_;
   bool announces_;
   bool binary_;
   References references_;

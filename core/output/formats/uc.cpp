@@ -54,10 +54,10 @@ class Uc final : public Format {
   void write_pairs(const QueryResults& query, Text& text) const override {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
-      if (result.membership().represents) {
-        write_summary('S', result.cluster(), result.query_length(), result.query(), text);
-        continue;
-      }
+      // Readers need a cluster's S line before its H lines.
+      if (result.membership().comes_first)
+        write_summary('S', result.cluster(), result.target_length(), result.target(), text);
+      if (result.membership().represents) continue;
       if (!result.comparable()) {
         tabbed(text, 'H', result.cluster(), result.query_length(), "*\t*\t0\t0\t*", result.query(), result.target())
             << '\n';
@@ -69,9 +69,6 @@ class Uc final : public Format {
       tabbed(text, "", result.query(), result.target()) << '\n';
     }
   }
-
-  /// Every record has a representative.
-  void write_unmatched(const QueryResults& /*query*/, Text& /*text*/) const override {}
 
   void write_clusters(const Records& representatives, Text& text) const override {
     for (uint32_t cluster = 0; cluster < representatives.size(); ++cluster) {

@@ -118,12 +118,16 @@ ArrowArray batch_of(const std::shared_ptr<const Loan>& loan) {
 }
 
 /// A file may hold names in any encoding, and Arrow's strings must be UTF-8. Others go as binary values.
-const char* format_of(const Array& values) {
+const char* format_of(const Table::Series& series) {
+  const Array& values = series.values;
   if (values.type != Array::Type::uint8) return values.type == Array::Type::int64 ? "l" : "g";
-  const nanobind::object text = nanobind::steal(
-      PyUnicode_DecodeUTF8(static_cast<const char*>(values.data()), std::ssize(values.bytes), "strict"));
+  const std::string_view bytes(static_cast<const char*>(values.data()), values.bytes.size());
+  const nanobind::object text = nanobind::steal(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "strict"));
   PyErr_Clear();
-  return text.is_valid() ? "U" : "Z";
+  // The whole may be UTF-8 although a value ends in the middle of a character.
+  const std::span ends(static_cast<const int64_t*>(series.ends.data()), series.ends.bytes.size() / sizeof(int64_t));
+  const auto splits_character = [&](size_t end) { return end < bytes.size() && (bytes[end] & 0xc0) == 0x80; };
+  return text.is_valid() && std::ranges::none_of(ends, splits_character) ? "U" : "Z";
 }
 
 /// The stream has a single batch.
@@ -165,7 +169,7 @@ constexpr ArrowArrayStream kStream = {
 nanobind::capsule arrow_stream(const std::shared_ptr<const Table>& table) {
   const auto loan = std::make_shared<Loan>(Loan{table});
   for (const Table::Series& series : std::span(table->columns).first(table->shown)) {
-    loan->formats.push_back(format_of(series.values));
+    loan->formats.push_back(format_of(series));
     auto& validity = loan->validities.emplace_back(series.missing.empty() ? 0 : table->rows / 8 + 1, UINT8_MAX);
     for (const size_t row : series.missing) validity[row / 8] ^= 1U << row % 8;
   }

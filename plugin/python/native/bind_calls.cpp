@@ -16,6 +16,25 @@
 namespace pairwave::python {
 namespace {
 
+/// When Python shuts down, it ends a daemon thread that asks for the GIL by unwinding its stack, which C++ does not
+/// survive. Such a thread sleeps instead, as it does from Python 3.14 on.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      for (;;) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 /// A job, and the sequences that it reads.
 struct Task {
   Job job;
@@ -56,7 +75,8 @@ std::unique_ptr<Call> start_table(const Task& task, bool stream) {
 
 std::unique_ptr<Call> start_matrix(Task task, bool condensed) {
   task.job.output.format = "matrix";
-  return start(task, [=](JobRun& run, const Deliver& deliver) { return make_matrix_builder(run, condensed, deliver); });
+  const MatrixOptions options = {condensed, condensed && !task.job.output.value};
+  return start(task, [=](JobRun& run, const Deliver& deliver) { return make_matrix_builder(run, options, deliver); });
 }
 
 std::unique_ptr<Call> start_row(Task task) {
@@ -93,7 +113,8 @@ std::optional<RowAndWarnings> align(Aligner& aligner, nb::handle query, nb::hand
   const std::optional<std::string_view> target_text = view_of(target);
   if (!query_text || !target_text || !aligner.suits(query_text->size(), target_text->size())) return std::nullopt;
   const CallInProgress in_progress;
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
+  const Working working;
   std::vector<std::string> warnings;
   std::shared_ptr<Row> row =
       aligner.align(*query_text, *target_text, [&](const std::string& message) { warnings.push_back(message); });
@@ -115,7 +136,7 @@ void bind_collection(nb::module_& module) {
 }  // namespace
 
 void bind_calls(nb::module_& module) {
-  using Released = nb::call_guard<nb::gil_scoped_release>;
+  using Released = nb::call_guard<WithoutGil>;
   bind_collection(module);
   nb::class_<Call>(module, "Call")
       .def("wait", &Call::wait, Released())

@@ -18,9 +18,15 @@ struct Call::State {
   Progress progress;
   std::exception_ptr error;
   bool ended = false;
+  std::optional<Working> working{std::in_place};
+  std::stop_source stopper;
   std::jthread thread;
 
-  void run(const std::function<void(const Hooks&, const Deliver&)>& work, const std::stop_token& stop) {
+  void run(const std::function<void(const Hooks&, const Deliver&)>& work, const std::stop_token& closed) {
+    const auto request_stop = [this] { stopper.request_stop(); };
+    const std::stop_callback on_close(closed, request_stop);
+    const std::stop_callback on_exit(Working::exit_token(), request_stop);
+    const std::stop_token stop = stopper.get_token();
     const Hooks hooks = {.warn = [&](const std::string& message) { update([&] { warnings.push_back(message); }); },
                          .progress = [&](const Progress& latest) { update([&] { progress = latest; }); },
                          .stop = stop};
@@ -31,6 +37,7 @@ struct Call::State {
     }
     update([&] { ended = true; });
     changed.notify_all();
+    working.reset();
   }
 
   void deliver(Product product, const std::stop_token& stop) {

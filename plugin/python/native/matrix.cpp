@@ -50,10 +50,12 @@ class MatrixBuilder final : public Destination {
  public:
   using ListNumbers = void (*)(const Results&, std::span<const ScoredPair>, Number*);
 
-  MatrixBuilder(JobRun& run, ListNumbers list, bool condensed, std::function<void(std::shared_ptr<Array>)> deliver)
+  MatrixBuilder(JobRun& run, ListNumbers list, MatrixOptions options,
+                std::function<void(std::shared_ptr<Array>)> deliver)
       : list_(list),
         square_(run.job().command == Command::all),
-        condensed_(condensed),
+        condensed_(options.condensed),
+        distances_(options.distances),
         may_miss_(run.scoring().options.min_compared.has_value()),
         width_(run.inputs().held_targets()->size()),
         deliver_(std::move(deliver)) {
@@ -91,7 +93,7 @@ class MatrixBuilder final : public Destination {
     for (size_t first = 0; first < pairs.size(); first += numbers.size()) {
       const size_t count = std::min(numbers.size(), pairs.size() - first);
       list_(results, pairs.subspan(first, count), numbers.data());
-      for (size_t k = 0; k < count; ++k) cells[first + k] = static_cast<Cell>(numbers[k]);
+      for (size_t k = 0; k < count; ++k) cells[first + k] = static_cast<Cell>(distances_ ? 1 - numbers[k] : numbers[k]);
     }
     for (size_t k = 0; may_miss_ && k < pairs.size(); ++k) {
       if (Result(results, pairs[k]).comparable()) continue;
@@ -103,6 +105,7 @@ class MatrixBuilder final : public Destination {
   ListNumbers list_;
   bool square_;
   bool condensed_;
+  bool distances_;
   bool may_miss_;
   std::atomic<bool> has_missing_ = false;
   size_t width_;
@@ -113,14 +116,15 @@ class MatrixBuilder final : public Destination {
 
 }  // namespace
 
-std::unique_ptr<Destination> make_matrix_builder(JobRun& run, bool condensed,
+std::unique_ptr<Destination> make_matrix_builder(JobRun& run, MatrixOptions options,
                                                  std::function<void(std::shared_ptr<Array>)> deliver) {
   const Column& column = find_column(run.job().output.value.value(), run.scoring());
+  options.distances = options.distances && column.kind == Column::Kind::ratio;
   if (column.is_whole(run.scoring())) {
     // Scores and counts of letters always fit in 32 bits.
-    return std::make_unique<MatrixBuilder<int64_t, int32_t>>(run, column.whole_numbers, condensed, std::move(deliver));
+    return std::make_unique<MatrixBuilder<int64_t, int32_t>>(run, column.whole_numbers, options, std::move(deliver));
   }
-  return std::make_unique<MatrixBuilder<double, double>>(run, column.real_numbers, condensed, std::move(deliver));
+  return std::make_unique<MatrixBuilder<double, double>>(run, column.real_numbers, options, std::move(deliver));
 }
 
 }  // namespace pairwave::python

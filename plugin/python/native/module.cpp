@@ -5,6 +5,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <nanobind/stl/string_view.h>
 #include <csignal>
 
 #include "core/output/columns.hpp"
@@ -68,7 +69,7 @@ int run_command() {
 
 void bind(nb::module_& module) {
   hts_set_log_level(HTS_LOG_OFF);
-  watch_for_forks();
+  watch_process();
   // Objects that are still alive at exit are no fault of the user's.
   nb::set_leak_warnings(false);
   bind_error<UsageError>(module, "UsageError");
@@ -77,6 +78,10 @@ void bind(nb::module_& module) {
   bind_results(module);
   bind_calls(module);
   module.attr("version") = std::string(version());
+  module.def("is_one_sided", [](std::string_view name) {
+    return std::ranges::any_of(all_columns(),
+                               [&](const Column& column) { return column.name == name && column.is_one_sided(); });
+  });
   module.def("keywords", describe_keywords).def("columns", describe_columns).def("main", run_command);
 }
 

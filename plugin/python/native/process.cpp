@@ -2,7 +2,9 @@
 
 #include <pthread.h>
 
+#include <Python.h>
 #include <map>
+#include <thread>
 
 namespace pairwave::python {
 namespace {
@@ -11,6 +13,8 @@ constexpr std::string_view kUseSpawn = "; start the children with multiprocessin
 
 struct Process {
   std::atomic<int> calls = 0;
+  std::atomic<int> working = 0;
+  std::stop_source exiting;
   std::atomic<bool> forked_in_call = false;
   std::atomic<bool> started_cuda = false;
   std::atomic<bool> forked_with_cuda = false;
@@ -43,8 +47,14 @@ std::shared_ptr<gpu::Device> open_gpu(int number) {
 
 }  // namespace
 
-void watch_for_forks() {
+void watch_process() {
   process();
+  // Only the calls of daemon threads can be left by then.
+  Py_AtExit([] {
+    if (process().forked_in_call) return;
+    process().exiting.request_stop();
+    while (process().working > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  });
   pthread_atfork(nullptr, nullptr, [] {
     if (process().calls > 0) process().forked_in_call = true;
     process().forked_with_cuda = process().started_cuda.load();
@@ -65,5 +75,9 @@ CallInProgress::CallInProgress() {
 }
 
 CallInProgress::~CallInProgress() { --process().calls; }
+
+Working::Working() { ++process().working; }
+Working::~Working() { --process().working; }
+std::stop_token Working::exit_token() { return process().exiting.get_token(); }
 
 }  // namespace pairwave::python

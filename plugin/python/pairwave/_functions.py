@@ -25,7 +25,8 @@ def _tables(
     task = task_of(command, inputs, spelled(command, keywords))
     with rewording():
         call = task.start_table(bool(stream))
-    tables = (Table(data) for data in products_of(call, progress))
+    is_triangle = command == "all" and keywords.get("top") is None
+    tables = (Table(data, is_triangle) for data in products_of(call, progress))
     if stream:
         # This also runs at exit, so that a stream's threads have ended before the process takes its libraries apart.
         weakref.finalize(tables, call.close)
@@ -188,8 +189,8 @@ def matrix(
     """Gives the `value` of every pair, with a row for each query and a column for each target.
 
     Without targets, the matrix is square. `condensed=True` then keeps only the cells above the diagonal, in the order
-    that SciPy's `linkage` takes. Whole numbers are int32, and others float64. So is a matrix with a NaN, for a pair
-    that is not comparable.
+    that SciPy's `linkage` takes. Unless `value` is given, they are distances: 1 - similarity, or 1 - identity.
+    Whole numbers are int32, and others float64. So is a matrix with a NaN, for a pair that is not comparable.
     """
     if condensed and targets is not None:
         raise UsageError("condensed is for one set of sequences; leave out the targets")

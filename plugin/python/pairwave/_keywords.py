@@ -2,9 +2,10 @@
 
 import difflib
 import inspect
+import math
 import os
 from collections.abc import Callable, Mapping
-from decimal import ROUND_FLOOR, Decimal
+from fractions import Fraction
 from typing import Any, TypeVar
 
 import _pairwave
@@ -15,6 +16,7 @@ from ._errors import UsageError
 from ._tokens import as_list
 
 _SWITCHES = {name.replace("-", "_") for name, value, _, _ in _pairwave.keywords() if not value}
+_RATIOS = {name.replace("-", "_") for name, value, _, _ in _pairwave.keywords() if value == "RATIO"}
 _OWN_HELP = {
     "stream": "give the rows in many tables, as they are found",
     "progress": "True shows a line on standard error; a function gets the pairs compared and the share done, or None",
@@ -32,19 +34,41 @@ def spelled(function: str, keywords: Mapping[str, object]) -> dict[str, bytes]:
             raise UsageError(f"{function} has no keyword {keyword!r}; {advice}")
         if value is None:
             continue
-        if getattr(value, "ndim", 0) == 1:
+        if getattr(value, "ndim", 0) == 1 and keyword != "matrix":
             value = as_list(value)
         is_truth = isinstance(value, bool | np.bool_)
         if is_truth != (keyword in _SWITCHES):
             raise UsageError(f"{keyword} takes {'a value' if is_truth else 'True or False'}, not {value!r}")
-        if keyword.startswith("min_") and isinstance(value, float) and 0 < value < 1:
-            # Bounds are exact, and the float 5/6 is a little above five sixths. It must still let that ratio pass.
-            value = Decimal(str(value)).quantize(Decimal("1e-15"), ROUND_FLOOR).normalize()
+        if keyword in _RATIOS and isinstance(value, float | np.floating | Fraction) and 0 < value < 1:
+            value = _lowest_ratio_like(value)
+        if keyword == "matrix" and hasattr(value, "alphabet"):
+            value = _text_of_matrix(value)
         if keyword == "alphabet":
             value = str(value).lower()
         if value or not is_truth:
             options[keyword.replace("_", "-")] = _spell(value)
     return options
+
+
+def _lowest_ratio_like(value: Any) -> object:
+    """Bounds are exact, and the float 30/31 is a little above that ratio. It must still let the ratio pass."""
+    if isinstance(value, float) and value == round(value, 6):
+        return value
+    lowest = Fraction(*value.as_integer_ratio())
+    if not isinstance(value, Fraction):
+        lowest = (lowest + Fraction(*np.nextafter(value, type(value)(0)).as_integer_ratio())) / 2
+    return f"0.{math.floor(lowest * 10**15):015}"
+
+
+def _text_of_matrix(matrix: Any) -> str:
+    """One of Biopython's, as a file would hold it."""
+    if np.ndim(matrix) != 2:
+        raise UsageError("matrix needs a score for each pair of letters")
+    rows = (
+        f"{letter} {' '.join(map(repr, row))}"
+        for letter, row in zip(matrix.alphabet, np.asarray(matrix).tolist(), strict=True)
+    )
+    return "\n".join([" ".join(matrix.alphabet), *rows])
 
 
 def _spell(value: object) -> bytes:

@@ -8,7 +8,7 @@ _VALUES = {name: value for name, value, _, _ in _pairwave.keywords()}
 # What the command says of its formats and its files.
 _PHRASES = {
     "-f matrix and -f phylip, not for tsv": "matrix",
-    "is for -f tsv, not for matrix": "is for tables, not for matrix",
+    "is for -f tsv and -f csv, not for matrix": "is for tables, not for matrix",
     "use -f tsv": "use cross or all",
     "write tsv or paf, and choose": "choose",
     "the command cluster": "cluster",

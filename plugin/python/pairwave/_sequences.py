@@ -12,7 +12,7 @@ from ._calls import products_of
 from ._declared import SequencesKeywords
 from ._errors import InputError, UsageError, rewording
 from ._keywords import refuse_others, spelled
-from ._tokens import Tokens, Vocabulary, as_list, encoded
+from ._tokens import Tokens, Vocabulary, as_list, encoded, refuse_masked
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -96,7 +96,7 @@ def task_of(command: str, inputs: Mapping[str, Given], options: dict[str, bytes]
 
 def _items(role: str, given: Any) -> tuple[tuple[Any, ...], tuple[bytes, ...]]:
     """The sequences, and their names if they have any."""
-    if isinstance(given, str | bytes | bytearray) or _is_biopython(given):
+    if isinstance(given, str | bytes | bytearray) or _is_sequence_object(given):
         raise UsageError(f"{role} is one string; put a sequence in a list, and a file's name in a pathlib.Path")
     if isinstance(given, Mapping):
         return tuple(given.values()), tuple(map(_name, given))
@@ -104,6 +104,8 @@ def _items(role: str, given: Any) -> tuple[tuple[Any, ...], tuple[bytes, ...]]:
         raise UsageError(f"{role} is a whole table; give its column of sequences")
     if hasattr(given, "readline"):
         raise UsageError(f"{role} is an open file; give its name in a pathlib.Path")
+    if getattr(given, "ndim", 1) > 1:
+        refuse_masked(role, given)
     items = as_list(given)
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise UsageError(f"{role} must be a collection of sequences or a pathlib.Path, not {type(items).__name__}")
@@ -121,23 +123,30 @@ def _strings(role: str, given: Any) -> Collection:
         headers: tuple[bytes, ...] = ()
         if not names and all(hasattr(item, "id") and hasattr(item, "seq") for item in items):
             names, headers = tuple(_name(item.id) for item in items), tuple(map(_header, items))
+        elif not names and all("id" in getattr(item, "metadata", ()) for item in items):
+            names = tuple(_name(item.metadata["id"]) for item in items)
         letters = tuple(_letters(role, index, item) for index, item in enumerate(items))
         collection = Collection.of_strings(letters, names, headers)
     assert collection is not None
     return collection
 
 
-def _is_biopython(item: object) -> bool:
-    """Whether it is a Seq or a SeqRecord."""
-    return hasattr(item, "reverse_complement")
+def _is_sequence_object(item: object) -> bool:
+    """Whether it is Biopython's Seq or SeqRecord, or one of scikit-bio's sequences."""
+    return hasattr(item, "reverse_complement") or hasattr(item, "positional_metadata")
 
 
 def _letters(role: str, index: int, item: Any) -> bytes:
     item = getattr(item, "seq", item)
     if isinstance(item, str):
         return encoded(item)
-    if isinstance(item, bytes | bytearray) or _is_biopython(item):
+    if isinstance(item, bytes | bytearray):
         return bytes(item)
+    if _is_sequence_object(item):
+        try:
+            return encoded(str(item))
+        except ValueError as error:
+            raise InputError(f"{role}: item {index} has no letters to read: {error}") from None
     if isinstance(item, os.PathLike):
         raise UsageError(f"{role}: item {index} is a path; give a file by itself, not in a list")
     if isinstance(item, Iterable):

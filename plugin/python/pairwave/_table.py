@@ -28,13 +28,14 @@ class Table:
     # Without this, Python would iterate by asking for the columns 0, 1, 2 and so on.
     __iter__ = None
 
-    def __init__(self, data: _pairwave.Table) -> None:
+    def __init__(self, data: _pairwave.Table, is_triangle: bool = False) -> None:
         self._data = data
+        self._is_triangle = is_triangle  # Each pair of one set stands only once.
         self._places = {name: place for place, name in enumerate(data.names)}
         self._arrays: dict[str, NDArray[Any]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, (self._data,)
+        return Table, (self._data, self._is_triangle)
 
     def __len__(self) -> int:
         return self._data.rows
@@ -59,19 +60,29 @@ class Table:
         """All columns by their names. `pandas.DataFrame` takes this without PyArrow."""
         return {column: self[column] for column in self.columns}
 
-    def to_sparse(self, column: Column | str) -> Any:
-        """A SciPy CSR array of queries by targets, with a stored entry for each pair, even where its value is zero."""
+    def to_sparse(self, column: Column | str, *, symmetric: bool | None = None) -> Any:
+        """A SciPy CSR array of queries by targets, with a stored entry for each pair, even where its value is zero.
+
+        The pairs of `all` without `top` fill both triangles, unless `symmetric` is False.
+        """
         from scipy.sparse import csr_array
 
         values, queries, targets = self[column], self["query_index"], self["target_index"]
         if values.dtype == object:
             raise UsageError(f"the column {column!r} holds text, and a sparse array holds numbers")
+        if symmetric and not self._is_triangle:
+            raise UsageError("symmetric is for the rows of all without top, which has each pair once")
+        mirrors = self._is_triangle and (symmetric is None or symmetric)
+        if mirrors and _pairwave.is_one_sided(column):
+            raise UsageError(f"the column {column!r} is one-sided and cannot be mirrored; give symmetric=False")
         height, width = (
             max(known, int(np.ma.getdata(indices).max(initial=-1)) + 1)
             for known, indices in zip(self._data.shape, (queries, targets), strict=True)
         )
         paired = ~(np.ma.getmaskarray(values) | np.ma.getmaskarray(queries) | np.ma.getmaskarray(targets))
         values, queries, targets = (np.ma.getdata(array)[paired] for array in (values, queries, targets))
+        if mirrors:
+            values, queries, targets = np.tile(values, 2), np.append(targets, queries), np.append(queries, targets)
         # SciPy's own conversions would add up the sites that a pattern has in one target.
         order = np.argsort(queries, kind="stable")
         starts = np.concatenate([[0], np.bincount(queries, minlength=height).cumsum()])

@@ -37,6 +37,8 @@ class Tokens:
     """The distinct values of some sequences, and for each token the place of its value among them."""
 
     def __init__(self, role: str, sequences: Sequence[Any], names: tuple[bytes, ...]) -> None:
+        for index, sequence in enumerate(sequences):
+            refuse_masked(f"{role}: item {index}", sequence)
         arrays = [sequence for sequence in sequences if _is_integer_array(sequence)]
         # NumPy would turn a mix of signed and unsigned integers into floats.
         if len(arrays) == len(sequences) and len({array.dtype.kind for array in arrays}) == 1:
@@ -54,6 +56,13 @@ class Tokens:
 
     def collection(self, words: tuple[bytes, ...]) -> Collection:
         return Collection.of_tokens(words, self._numbers, self._ends, self._names)
+
+
+def refuse_masked(what: str, values: Any) -> None:
+    """What lies under a mask is no value. pandas, Polars and Arrow keep their masks in other ways than NumPy."""
+    nulls = getattr(values, "null_count", 0)
+    if np.ma.is_masked(values) or (nulls() if callable(nulls) else nulls) or getattr(values, "hasnans", False):
+        raise InputError(f"{what} has masked or missing values; drop or fill them first")
 
 
 def _is_integer_array(sequence: object) -> bool:

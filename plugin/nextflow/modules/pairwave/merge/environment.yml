@@ -1,5 +1,5 @@
 # The program comes from the PATH. If one of your channels has the package that docker/conda builds, add that channel
-# and `pairwave=0.2.0` here.
+# and `pairwave=0.3.0` here.
 channels:
   - conda-forge
 dependencies:

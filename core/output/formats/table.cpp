@@ -1,16 +1,20 @@
+// TSV and CSV, with the columns that the job chooses.
 #include "core/output/columns.hpp"
+#include "core/output/delimited.hpp"
 #include "core/output/formats/make.hpp"
 
 namespace pairwave::formats {
 
-class Tsv final : public Format {
+class Table : public Format {
  public:
-  explicit Tsv(const FormatContext& context) : header_(context.job.output.header) {
+  Table(const FormatContext& context, Dialect dialect)
+      : dialect_(dialect), header_(context.job.output.header), tokens_(context.scoring.alphabet.tokens()) {
     for (const std::string& name : context.job.output.columns) {
       columns_.push_back(find_column(name, context.scoring));
       detail_ = std::max(detail_, detail_for(columns_.back().fact, context.scoring));
     }
-    if (!context.scoring.options.min_compared) inlined_ = inlined_lines(columns_);
+    if (dialect.separator == kTsv.separator && !context.scoring.options.min_compared)
+      inlined_ = inlined_lines(columns_);
   }
 
   [[nodiscard]] Detail detail() const override { return detail_; }
@@ -51,17 +55,33 @@ class Tsv final : public Format {
   template <class WriteField>
   void write_line(Text& text, WriteField write_field) const {
     for (const Column& column : columns_) {
+      if (&column != columns_.data()) text << dialect_.separator;
+      const size_t start = text.size();
       write_field(column);
-      text << (&column == &columns_.back() ? '\n' : '\t');
+      if (column.kind == Column::Kind::text) dialect_.protect(text, start, column.fact == Fact::records || tokens_);
     }
+    text << dialect_.line_end;
   }
 
   std::vector<Column> columns_;
   WriteLines* inlined_ = nullptr;
   Detail detail_ = Detail::score;
+  Dialect dialect_;
   bool header_;
+  bool tokens_;
+};
+
+class Tsv final : public Table {
+ public:
+  explicit Tsv(const FormatContext& context) : Table(context, kTsv) {}
+};
+
+class Csv final : public Table {
+ public:
+  explicit Csv(const FormatContext& context) : Table(context, kCsv) {}
 };
 
 template MakeFormat make<Tsv>;
+template MakeFormat make<Csv>;
 
 }  // namespace pairwave::formats
