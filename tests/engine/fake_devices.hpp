@@ -82,6 +82,8 @@ class FakeDevices {
       finish();
     }
 
+    [[nodiscard]] Activity activity() const override { return {.kernels = {"scalar"}, .on_gpu = true}; }
+
     bool prefers_one_pass(const Rectangle& /*rectangle*/) override { return owner_.considers_one_pass; }
     bool try_score_and_align(const Sides& /*sides*/, const Selection& /*selection*/, std::span<Hit> pairs,
                              bool /*cigars*/, Alignments& /*alignments*/) override {

@@ -161,10 +161,15 @@ TEST_F(CancelTest, AStopRequestEndsTheWaitForAPipe) {
 /// Three GPUs, of which some fail to start.
 class GpuChoiceTest : public testing::Test {
  protected:
+  struct FakeBackend final : ScalarBackend {
+    using ScalarBackend::ScalarBackend;
+    [[nodiscard]] Activity activity() const override { return {.on_gpu = true}; }
+  };
+
   class FakeGpu final : public gpu::Device {
    public:
     std::unique_ptr<Backend> make_backend(const Scheme& scheme, const gpu::Options& /*options*/) override {
-      return std::make_unique<ScalarBackend>(scheme);
+      return std::make_unique<FakeBackend>(scheme);
     }
     std::unique_ptr<Scanner> make_scanner(const Scheme& scheme, std::span<const Probe> probes,
                                           std::stop_token stop) override {

@@ -94,7 +94,7 @@ TEST_P(CancelledKernels, InTheScoreOfOnePair) {
   const Sides sides = {&huge_pair(), &huge_pair()};
   for (const int threads : {1, 3}) {
     expect_cancelled(threads, [&](Backend& backend) {
-      Hit pair = {0, 1, 0};
+      Hit pair = {0, 1, kRejected};
       backend.score(sides, Selection(scheme_of(rules()), {}), {&pair, 1});
     });
   }
@@ -103,7 +103,7 @@ TEST_P(CancelledKernels, InTheScoreOfOnePair) {
 // A GPU gives each of so many pairs one block, whose warps wait for each other.
 TEST_P(CancelledKernels, InAListOfLongPairs) {
   const Sides sides = {&huge_pair(), &huge_pair()};
-  std::vector<Hit> pairs(600, {0, 1, 0});
+  std::vector<Hit> pairs(600, {0, 1, kRejected});
   expect_cancelled(1, [&](Backend& backend) { backend.score(sides, Selection(scheme_of(rules()), {}), pairs); });
 }
 

@@ -12,8 +12,6 @@ using oracle::Answer;
 using oracle::Kind;
 using std::to_string;
 
-constexpr int kPoison = 0x5a5a5a5a;
-
 /// A pair's figures, from the oracle's answer.
 struct Facts {
   Facts(const Workload& workload, const Hit& hit)
@@ -156,9 +154,12 @@ std::string judge_cigar(const Workload& workload, const Hit& hit, const Alignmen
          right.substr(at, 40);
 }
 
+/// A pair's score comes in as its floor. Every other pair gets the tightest floor that is sure to be overwritten.
 std::vector<Hit> poisoned(std::span<const Hit> pairs) {
   std::vector<Hit> copy(pairs.begin(), pairs.end());
-  for (Hit& hit : copy) hit.score = kPoison;
+  for (size_t k = 0; k < copy.size(); ++k) {
+    copy[k].score = k % 2 == 0 || copy[k].score == oracle::kNoAlignment ? kRejected + 1 : copy[k].score - 1;
+  }
   return copy;
 }
 
