@@ -158,7 +158,7 @@ TEST_P(FastKernels, SetRefilledAtTheSameAddress) {
       set.clear();
       set.append(source.set(), query, query + 1);
       set.append(source.set(), target, target + 1);
-      Hit pair = {0, 1, 0};
+      Hit pair = {0, 1, kRejected};
       backend->score({&set, &set}, Selection(scheme_of(rules()), {}), {&pair, 1});
       EXPECT_EQ(pair.score, source.answer(query, target).score);
     }
