@@ -54,7 +54,7 @@ if(PAIRWAVE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# view_of_folders(VARIABLE NAME entry...) makes a folder that holds only links to those folders and headers.
+# view_of_folders(VARIABLE NAME folder...) makes a folder that holds only links to those folders.
 function(view_of_folders variable name)
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
   foreach(entry IN LISTS ARGN)
@@ -68,12 +68,12 @@ function(view_of_folders variable name)
   set(${variable} ${view} PARENT_SCOPE)
 endfunction()
 
-# add_layer(NAME FOLDERS folder... [HEADERS file...] [EXCEPT pattern...]) makes a library of the folders' sources.
-# Its include path is a view of those folders and headers. So a file can include another layer's header only if its own
+# add_layer(NAME FOLDERS folder... [EXCEPT pattern...]) makes a library of the folders' sources.
+# Its include path is a view of those folders. So a file can include another layer's header only if its own
 # layer links to that one, and the compiler enforces the directions between the layers.
 function(add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;HEADERS;EXCEPT")
-  view_of_folders(view ${name} ${layer_FOLDERS} ${layer_HEADERS})
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;EXCEPT")
+  view_of_folders(view ${name} ${layer_FOLDERS})
   list(TRANSFORM layer_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
   foreach(pattern IN LISTS layer_EXCEPT)

@@ -28,17 +28,15 @@ add_test(NAME kernels_global COMMAND kernel_tests --gtest_brief=1 --gtest_filter
 add_test(NAME kernels_unit_costs COMMAND kernel_tests --gtest_brief=1 --gtest_filter=*_lcs*:*_edit*:*_hamming*)
 add_test(NAME kernels_others COMMAND kernel_tests --gtest_brief=1 --gtest_filter=-*_global*:*_lcs*:*_edit*:*_hamming*)
 
-add_suite(engine_tests
-  engine/library_tests.cpp engine/options_tests.cpp engine/part_file_tests.cpp engine/pipeline_tests.cpp
-  engine/reader_tests.cpp engine/resources_tests.cpp engine/significance_tests.cpp engine/text_tests.cpp
-  engine/verifier_tests.cpp)
+# They mirror the folders of core/.
+file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*.cpp)
+add_suite(engine_tests ${core_tests})
 target_link_libraries(engine_tests PRIVATE pairwave_core GTest::gmock)
 add_test(NAME engine COMMAND engine_tests --gtest_brief=1)
 
 # The sanitizers are slow to compile library headers, so their builds read those once for each layer.
 if(PAIRWAVE_SANITIZE OR CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  set_target_properties(pairwave_engine pairwave_system pairwave_input pairwave_output pairwave_core pairwave_cli
-    PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(${core_layers} pairwave_cli PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
 else()
   add_test(NAME library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library.sh ${PROJECT_BINARY_DIR})
 endif()
@@ -47,7 +45,7 @@ if(PAIRWAVE_FUZZ)
   add_executable(fuzzer fuzz/fuzzer.cpp)
   target_link_libraries(fuzzer PRIVATE pairwave_cli -fsanitize=fuzzer)
   # Counting branches is slow, and the fuzzers never get here.
-  foreach(target pairwave_kernels pairwave_engine kernel_tests engine_tests)
+  foreach(target pairwave_kernels pairwave_filters pairwave_engine kernel_tests engine_tests)
     target_compile_options(${target} PRIVATE -fno-sanitize=fuzzer-no-link)
   endforeach()
 endif()

@@ -12,7 +12,7 @@ namespace {
 /// Then dereplicating has done all the work.
 bool only_equal_sequences_pass(const Comparer& comparer) {
   const Scoring& scoring = comparer.scoring();
-  return comparer.thresholds().max_distance == 0 && scoring.scheme.end_to_end() && !scoring.both_strands &&
+  return comparer.thresholds().max_distance == 0 && scoring.scheme.end_to_end() && !scoring.both_strands() &&
          wildcards_of(scoring.scheme) == 0 && !comparer.context().options().exhaustive;
 }
 

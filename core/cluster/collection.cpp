@@ -7,7 +7,7 @@
 
 #include "core/engine/results.hpp"
 #include "core/engine/segments.hpp"
-#include "kernels/prefetch.hpp"
+#include "kernels/support/prefetch.hpp"
 
 namespace pairwave::cluster {
 namespace {
@@ -39,7 +39,7 @@ void Collection::add(const Records& block, std::span<const uint64_t> abundances,
   if (block.size() > INT32_MAX - sequences_.size()) throw InputError(block.origin + ": too many distinct sequences");
   if (sequences_.size() == 0) sequences_.origin = block.origin;
   make_room(sequences_.size() + block.size());
-  // The table is far larger than the cache, so all of the block's slots are asked for before the first is read.
+  // The table is far larger than the cache, so all of the block's entries are asked for before the first is read.
   std::vector<uint32_t> hashes(block.size());
   for (uint32_t k = 0; k < block.size(); ++k) {
     hashes[k] = hash_of(block.symbols(k, symbol_bytes_));
@@ -47,10 +47,10 @@ void Collection::add(const Records& block, std::span<const uint64_t> abundances,
   }
   for (uint32_t k = 0; k < block.size(); ++k) {
     const std::span<const uint8_t> symbols = block.symbols(k, symbol_bytes_);
-    Slot apart;
-    Slot& slot = is_comparable_with_itself(scoring_, symbols) ? slot_for(hashes[k], symbols) : apart;
-    if (slot.sequence == Slot::kFree) {
-      slot = {hashes[k], sequences_.size()};
+    Entry apart;
+    Entry& entry = is_comparable_with_itself(scoring_, symbols) ? entry_for(hashes[k], symbols) : apart;
+    if (entry.sequence == Entry::kFree) {
+      entry = {hashes[k], sequences_.size()};
       sequences_.names.add(block.names[k]);
       sequences_.lowercase.append(block.lowercase, k, k + 1);
       if (!block.is_rna.empty()) sequences_.is_rna.push_back(block.is_rna[k]);
@@ -59,8 +59,8 @@ void Collection::add(const Records& block, std::span<const uint64_t> abundances,
       abundances_.push_back(0);
       first_records_.push_back(records());
     }
-    abundances_[slot.sequence] += abundances[k];
-    sequence_of_.push_back(slot.sequence);
+    abundances_[entry.sequence] += abundances[k];
+    sequence_of_.push_back(entry.sequence);
     places_.push_back(Numbering{first_place}(block, k));
   }
   names_.append(block.names, 0, block.size());
@@ -71,20 +71,21 @@ void Collection::add(const Records& block, std::span<const uint64_t> abundances,
 
 void Collection::make_room(size_t sequences) {
   if (2 * sequences <= table_.size()) return;
-  const Buffer<Slot> old = std::exchange(table_, Buffer<Slot>(std::bit_ceil(2 * sequences)));
-  for (const Slot& slot : old) {
-    if (slot.sequence == Slot::kFree) continue;
-    size_t place = slot.hash & (table_.size() - 1);
-    while (table_[place].sequence != Slot::kFree) place = (place + 1) & (table_.size() - 1);
-    table_[place] = slot;
+  const Buffer<Entry> old = std::exchange(table_, Buffer<Entry>(std::bit_ceil(2 * sequences)));
+  for (const Entry& entry : old) {
+    if (entry.sequence == Entry::kFree) continue;
+    size_t place = entry.hash & (table_.size() - 1);
+    while (table_[place].sequence != Entry::kFree) place = (place + 1) & (table_.size() - 1);
+    table_[place] = entry;
   }
 }
 
-Collection::Slot& Collection::slot_for(uint32_t hash, std::span<const uint8_t> symbols) {
+Collection::Entry& Collection::entry_for(uint32_t hash, std::span<const uint8_t> symbols) {
   for (size_t place = hash;; ++place) {
-    Slot& slot = table_[place & (table_.size() - 1)];
-    if (slot.sequence == Slot::kFree) return slot;
-    if (slot.hash == hash && std::ranges::equal(sequences_.symbols(slot.sequence, symbol_bytes_), symbols)) return slot;
+    Entry& entry = table_[place & (table_.size() - 1)];
+    if (entry.sequence == Entry::kFree) return entry;
+    if (entry.hash == hash && std::ranges::equal(sequences_.symbols(entry.sequence, symbol_bytes_), symbols))
+      return entry;
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/engine/records.hpp"
 #include "core/scoring/scoring.hpp"
 #include "core/scoring/significance.hpp"
+#include "core/sequences/records.hpp"
 
 namespace pairwave::cluster {
 
@@ -41,14 +41,14 @@ class Collection {
 
  private:
   /// A place in the hash table.
-  struct Slot {
+  struct Entry {
     static constexpr uint32_t kFree = UINT32_MAX;
     uint32_t hash = 0;
     uint32_t sequence = kFree;
   };
 
   void make_room(size_t sequences);
-  Slot& slot_for(uint32_t hash, std::span<const uint8_t> symbols);
+  Entry& entry_for(uint32_t hash, std::span<const uint8_t> symbols);
 
   const Scoring& scoring_;
   size_t symbol_bytes_ = scoring_.alphabet.symbol_bytes();
@@ -56,7 +56,7 @@ class Collection {
   Records sequences_;
   Buffer<uint64_t> abundances_;
   Buffer<size_t> first_records_;
-  Buffer<Slot> table_;
+  Buffer<Entry> table_;
 
   StringList names_;
   StringList headers_;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave::cluster {
 namespace {
@@ -36,7 +36,7 @@ Comparer::Comparer(Context& context, const Scoring& scoring, const Collection& c
 
 Records Comparer::queries_of(Sequences sequences) const {
   Records records = collection_.subset(sequences);
-  if (scoring_.both_strands) records.hold_reverse_complements();
+  records.add_readings(scoring_, Side::query);
   return records;
 }
 
@@ -73,7 +73,7 @@ void Comparer::list(Records& queries, const Records& targets, std::span<const Pa
                     std::optional<Detail> detail, const Consumer& consumer) {
   if (detail) {
     queries.sequences.hold();
-    if (scoring_.both_strands) queries.hold_reverse_complements();
+    queries.add_readings(scoring_, Side::query);
     HeldList list(pairs);
     Request request = {.detail = *detail};
     request.expected_cells = expected_cells(scoring_, request, static_cast<double>(pairs.size()), queries.mean_length(),
@@ -81,9 +81,12 @@ void Comparer::list(Records& queries, const Records& targets, std::span<const Pa
     return run(*plan_list(scoring_, queries, targets, list), request, consumer);
   }
   throw_if_cancelled(stop_);
-  Results results = {
-      .scoring = &scoring_, .queries = &queries, .targets = &targets, .database = collection_.database()};
-  std::vector<QuerySlot> slots;
+  Results results = {.scoring = &scoring_,
+                     .queries = &queries,
+                     .targets = &targets,
+                     .database = collection_.database(),
+                     .layout = Layout::by_pair};
+  std::vector<Slot> slots;
   for (const auto [query, target] : pairs) {
     slots.push_back({query, target, slots.size(), slots.size() + 1});
     results.pairs.push_back({query, target});
@@ -100,7 +103,7 @@ void Comparer::find_links(Planner& planner, const Request& request,
   std::vector<Link> links;
   run(planner, request, [&](const Results& results) {
     links.clear();
-    for (const QuerySlot& slot : results.slots) {
+    for (const Slot& slot : results.slots) {
       for (const ScoredPair& pair : results.pairs_of(slot)) {
         const Result result(results, pair);
         links.push_back({static_cast<uint32_t>(result.query_index()), pair.target, ranker.rank(result)});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cluster/collection.hpp"
-#include "core/engine/compare.hpp"
+#include "core/compare/compare.hpp"
 
 namespace pairwave::cluster {
 

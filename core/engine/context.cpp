@@ -5,28 +5,25 @@
 #include <filesystem>
 #include <numeric>
 
+#include "core/filters/costs.hpp"
+#include "kernels/backend/strands.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
-#include "kernels/errors.hpp"
-#include "kernels/strands.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave {
 namespace {
 
 constexpr size_t kMaxCpuBatches = 12;
 constexpr size_t kMaxCpuTraceBytes = size_t{64} << 20;
-constexpr double kCpuBatchSeconds = 4;
+/// How long a batch may take, in nanoseconds.
+constexpr double kCpuBatchTime = 3e9;
+constexpr double kGpuBatchTime = 1.5e8;
+constexpr double kGpuAffineBatchTime = 6e8;
 /// While one backend's kernels run, the others prepare, copy and wait. Listed pairs take much preparing.
 constexpr size_t kBackendsPerGpu = 3;
 constexpr size_t kMaxBackendsPerGpu = 6;
 /// No grid on a GPU takes pairs of this size.
 constexpr double kCellsBeyondGrids = 1e8;
-/// What a GPU costs before its first pair: when it must be started, and when it is running already.
-constexpr double kGpuStartSeconds = 0.4;
-constexpr double kGpuCallSeconds = 0.02;
-
-/// Roughly, for one core.
-double cpu_cells_per_second(const Scheme& scheme) { return scheme.bit_parallel() ? 400e9 : 25e9; }
-
 /// A thread that waits here must not pick up another batch, which would delay this one and take more working memory.
 void run_isolated(size_t threads, size_t count, const std::function<void(size_t)>& task) {
   tbb::this_task_arena::isolate([&] {
@@ -70,10 +67,9 @@ void Context::for_each(const std::stop_token& stop, size_t count, const std::fun
 bool Context::prepare_for(const Workload& workload) {
   if (hardware_.open_devices || (options_.device == DeviceKind::cpu && !insists_on_gpu())) return false;
   const std::scoped_lock lock(gpus_mutex_);
-  const double cpu_seconds =
-      (workload.cells / cpu_cells_per_second(workload.scheme) + workload.core_seconds) / pool_.size();
+  const double on_cpu = (workload.cells / cost::rates(workload.scheme).rectangle + workload.other_cost) / pool_.size();
   const bool running = gpus_.valid() || hardware_.gpus_are_running;
-  if (!insists_on_gpu() && !(cpu_seconds > (running ? kGpuCallSeconds : kGpuStartSeconds))) return false;
+  if (!insists_on_gpu() && !(on_cpu > (running ? cost::kGpuCall : cost::kGpuStart))) return false;
   // With both policies, the work is done by whoever waits for it if no thread can be started.
   if (!gpus_.valid()) gpus_ = std::async(std::launch::async | std::launch::deferred, [this] { return start_gpus(); });
   return true;
@@ -135,14 +131,14 @@ std::unique_ptr<Devices> Context::open_cpu(const Workload& workload) {
                               .rows = size_t{1} << 19,
                               .listed_pairs = size_t{1} << 13,
                               .pairs = 1e8 * threads,
-                              .cells = kCpuBatchSeconds * cpu_cells_per_second(workload.scheme) * threads,
+                              .cells = kCpuBatchTime * cost::rates(workload.scheme).rectangle * threads,
                               .copied_bytes = (size_t{5} << 19) * divide_up<size_t>(threads, batches),
                               .sparse_share = 0.25};
   const size_t trace_bytes = std::min(memory() / 2 / threads, kMaxCpuTraceBytes);
   const auto make = [&](const Scheme& scheme) {
     return cpu::make_backend(scheme, {threads, std::bind_front(run_isolated, threads)}, trace_bytes, workload.stop);
   };
-  return std::make_unique<Devices>(Devices::Description{"cpu", cpu::instruction_set(), batches, limits},
+  return std::make_unique<Devices>(Devices::Description{false, cpu::instruction_set(), batches, limits},
                                    for_both_strands(workload.scheme, make));
 }
 
@@ -163,9 +159,10 @@ std::unique_ptr<Devices> Context::open_gpus(const Workload& workload, const Gpus
                               .rows = size_t{1} << 19,
                               .listed_pairs = size_t{1} << 15,
                               .pairs = 1e9,
-                              .cells = workload.scheme.bit_parallel() ? 1e13 : 3e12,
+                              .cells = (workload.scheme.unit_costs() ? kGpuBatchTime : kGpuAffineBatchTime) *
+                                       cost::rates(workload.scheme).gpu_rectangle,
                               .cells_of_lone_pair = kCellsBeyondGrids};
-  return std::make_unique<Devices>(Devices::Description{"gpu", gpus.names, batches, limits}, std::move(backends));
+  return std::make_unique<Devices>(Devices::Description{true, gpus.names, batches, limits}, std::move(backends));
 }
 
 bool gpu_is_present() {

@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "core/engine/devices.hpp"
-#include "core/engine/for_each.hpp"
-#include "core/engine/resources.hpp"
-#include "core/engine/thread_pool.hpp"
+#include "core/system/for_each.hpp"
+#include "core/system/resources.hpp"
+#include "core/system/thread_pool.hpp"
 
 namespace pairwave {
 
@@ -16,7 +16,7 @@ struct Workload {
   double cells = 0;
   bool listed = false;  ///< The pairs stand alone or are traced, so the host has work for each of them.
   std::stop_token stop;
-  double core_seconds = 0;  ///< What a GPU would spare the CPU, for work that is not measured in cells.
+  double other_cost = 0;  ///< What a GPU would spare a core, for work that is not measured in cells.
 };
 
 /// Where a context gets its devices from. Tests put fakes here.
@@ -67,7 +67,7 @@ class Context {
   std::unique_ptr<Devices> open_devices(const Workload& workload);
   /// Backends for another scheme, on the same kind of device.
   std::unique_ptr<Devices> open_like(const Devices& devices, const Scheme& scheme, std::stop_token stop) {
-    return open_devices({scheme, devices.description().kind == "gpu" ? INFINITY : 0, false, std::move(stop)});
+    return open_devices({scheme, devices.description().is_gpu ? INFINITY : 0, false, std::move(stop)});
   }
 
   /// The batches of all comparisons count against one budget. Each comparison may have one batch even without room.

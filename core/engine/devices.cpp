@@ -10,11 +10,7 @@ Devices::Devices(Description description, std::unique_ptr<Backend> shared) : des
 }
 
 Devices::Devices(Description description, std::vector<std::unique_ptr<Backend>> backends)
-    : Devices(std::move(description), {}, std::move(backends)) {}
-
-Devices::Devices(Description description, std::vector<std::unique_ptr<gpu::Device>> gpus,
-                 std::vector<std::unique_ptr<Backend>> backends)
-    : description_(std::move(description)), gpus_(std::move(gpus)), backends_(std::move(backends)) {
+    : description_(std::move(description)), backends_(std::move(backends)) {
   threads_.reserve(backends_.size());
   try {
     for (const auto& backend : backends_) threads_.emplace_back([this, &backend] { serve(*backend); });
@@ -48,7 +44,7 @@ DeviceReport Devices::report(const Devices* helpers) const {
   }
   // An index may leave a GPU no pair to score, and a GPU's backend gives some work to the host.
   const bool worked = std::ranges::any_of(activities, &Activity::on_gpu);
-  DeviceReport report = worked ? DeviceReport{"gpu", description_.hardware} : DeviceReport();
+  DeviceReport report = worked ? DeviceReport{true, description_.hardware} : DeviceReport();
   report.add(activities);
   return report;
 }
@@ -69,7 +65,7 @@ void DeviceReport::add(std::span<const Activity> activities) {
 
 void DeviceReport::add(const DeviceReport& later) {
   // A job that used a GPU for any of its steps ran on the GPU.
-  if (kind != "gpu") std::tie(kind, hardware) = std::tie(later.kind, later.hardware);
+  if (!on_gpu) std::tie(on_gpu, hardware) = std::tie(later.on_gpu, later.hardware);
   kernels.insert(later.kernels.begin(), later.kernels.end());
   kernel_seconds += later.kernel_seconds;
 }

@@ -5,7 +5,7 @@
 #include <functional>
 #include <thread>
 
-#include "core/engine/planner.hpp"
+#include "core/engine/batch_limits.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/gpu_backend.hpp"
 
@@ -13,7 +13,7 @@ namespace pairwave {
 
 /// What the devices did for a comparison.
 struct DeviceReport {
-  std::string kind = "cpu";
+  bool on_gpu = false;
   std::string hardware = cpu::instruction_set();
   std::set<std::string> kernels;
   double kernel_seconds = 0;  ///< The time during which any kernel ran.
@@ -31,7 +31,7 @@ class Devices {
   using Task = std::function<void(Backend&)>;
 
   struct Description {
-    std::string kind;  ///< "cpu" or "gpu".
+    bool is_gpu = false;
     std::string hardware;
     size_t batches = 1;  ///< In flight at once.
     BatchLimits limits;
@@ -41,9 +41,6 @@ class Devices {
   Devices(Description description, std::unique_ptr<Backend> shared);
   /// Backends that get a thread each, so that no thread of the pool waits for a GPU. All take tasks from one queue.
   Devices(Description description, std::vector<std::unique_ptr<Backend>> backends);
-  /// The same, and it keeps the backends' GPUs alive.
-  Devices(Description description, std::vector<std::unique_ptr<gpu::Device>> gpus,
-          std::vector<std::unique_ptr<Backend>> backends);
   Devices(const Devices&) = delete;
   Devices& operator=(const Devices&) = delete;
   ~Devices();
@@ -63,7 +60,6 @@ class Devices {
   void serve(Backend& backend);
 
   Description description_;
-  std::vector<std::unique_ptr<gpu::Device>> gpus_;
   std::vector<std::unique_ptr<Backend>> backends_;
   tbb::concurrent_bounded_queue<Task> queue_;  ///< An empty task ends the thread that takes it.
   std::vector<std::jthread> threads_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/engine/messages.hpp"
+#include "core/system/messages.hpp"
 
 namespace pairwave {
 
@@ -28,7 +28,7 @@ std::string Incomparables::describe(double weight_of_targets) const {
   std::erase_if(causes, [least = kShareOfWorst * causes[0].first](const auto& cause) { return cause.first < least; });
 
   std::string text = std::to_string(pairs_) + (pairs_ == 1 ? " pair is" : " pairs are") +
-                     " not comparable, because too few bases align (--min-compared); the most are caused by";
+                     " not comparable, because too few bases align (`--min-compared`); the most are caused by";
   for (size_t k = 0; k < std::min(kMostNamed, causes.size()); ++k)
     text += (k > 0 ? ", " : " ") + quote(causes[k].second);
   return text + (causes.size() > kMostNamed ? " and " + std::to_string(causes.size() - kMostNamed) + " more" : "");

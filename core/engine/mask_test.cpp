@@ -12,11 +12,11 @@ Criteria criteria_of_mask(const Criteria& all) {
   return {{.min_score = all.options.min_score, .max_evalue = all.options.max_evalue}, all.floor};
 }
 
-int64_t letters_within(std::span<const Span> spans, int first, int last) {
+int64_t letters_within(std::span<const Span> spans, Span part) {
   int64_t letters = 0;
-  for (auto span = std::ranges::upper_bound(spans, first, {}, &Span::last); span != spans.end() && span->first < last;
-       ++span) {
-    letters += std::min(last, span->last) - std::max(first, span->first);
+  for (auto span = std::ranges::upper_bound(spans, part.first, {}, &Span::last);
+       span != spans.end() && span->first < part.last; ++span) {
+    letters += std::min(part.last, span->last) - std::max(part.first, span->first);
   }
   return letters;
 }
@@ -38,7 +38,8 @@ class Trial {
                        .target = copy(*original.targets, pair->target, change_target, target_places, targets_),
                        .view = static_cast<uint8_t>(pair->view)});
     }
-    if (scoring.both_strands) queries_.add_reverse_complements();
+    queries_.add_readings(scoring, Side::query);
+    targets_.add_readings(scoring, Side::target);
   }
 
  private:
@@ -139,11 +140,9 @@ void MaskTest::apply(const Results& results, std::span<ScoredPair> pairs, Backen
   const Masks masks(*this, results, doubtful);
   std::erase_if(doubtful, [&](const ScoredPair* pair) {
     const Result result(results, *pair);
-    const Alignment alignment = result.alignment();
-    return surely_passes(
-        results, *pair,
-        letters_within(masks.of(*results.queries, pair->query), result.query_start(), result.query_end()) +
-            letters_within(masks.of(*results.targets, pair->target), alignment.target_start, alignment.target_end));
+    return surely_passes(results, *pair,
+                         letters_within(masks.of(*results.queries, pair->query), result.query_span()) +
+                             letters_within(masks.of(*results.targets, pair->target), result.target_span()));
   });
   if (!doubtful.empty()) doubtful = test_masked(results, doubtful, masks, backend);
   // In DNA, a repeat such as CAG does not match itself backwards.

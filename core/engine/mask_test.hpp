@@ -3,8 +3,8 @@
 #include <tbb/concurrent_map.h>
 
 #include "core/engine/devices.hpp"
-#include "core/engine/for_each.hpp"
 #include "core/engine/selector.hpp"
+#include "core/system/for_each.hpp"
 
 namespace pairwave {
 

@@ -8,15 +8,23 @@ Detail detail_for(Fact fact, const Scoring& scoring) {
   switch (fact) {
     case Fact::records:
     case Fact::score: return Detail::score;
-    case Fact::distance: return unless(scheme.bit_parallel());
+    case Fact::distance: return unless(scheme.unit_costs());
     case Fact::extent: return unless(scheme.end_to_end());
     case Fact::counts: return unless(scheme.mode == Mode::lcs);
     case Fact::identity: return unless(scheme.mode == Mode::lcs && scoring.identity != Identity::gap_compressed);
     case Fact::gap_opens: return Detail::alignment;
-    case Fact::positives: return scheme.bit_parallel() ? detail_for(Fact::counts, scoring) : Detail::cigar;
+    case Fact::positives: return scheme.unit_costs() ? detail_for(Fact::counts, scoring) : Detail::cigar;
     case Fact::cigar: break;
   }
   return Detail::cigar;
+}
+
+void Results::add_alignment(ScoredPair& pair, Alignment alignment, std::span<const Run> cigar) {
+  alignment.first_run = alignments.runs.size();
+  alignments.runs.insert(alignments.runs.end(), cigar.begin(), cigar.end());
+  alignments.list.push_back(alignment);
+  pair.traced = 1;
+  pair.place = alignments.list.size();
 }
 
 Alignment Result::implied_alignment() const {
@@ -24,21 +32,23 @@ Alignment Result::implied_alignment() const {
   return {.query_end = query_length(),
           .target_end = target_length(),
           .matches = scheme.mode == Mode::lcs ? pair_.score : 0,
-          .gap_columns = scheme.bit_parallel() ? static_cast<int>(distance()) : 0};
+          .gap_columns = scheme.unit_costs() ? static_cast<int>(distance()) : 0};
 }
 
-int Result::query_start() const {
+Span Result::query_span() const {
   const Alignment a = alignment();
-  return reverse() && a.query_end + a.target_end > 0 ? query_length() - a.query_end : a.query_start;
+  // An empty alignment is at the start, in every view.
+  return a.query_end + a.target_end == 0 ? Span()
+                                         : view().query.to_record({a.query_start, a.query_end}, query_length());
 }
 
-int Result::query_end() const {
+Span Result::target_span() const {
   const Alignment a = alignment();
-  return query_start() + a.query_end - a.query_start;
+  return view().target.to_record({a.target_start, a.target_end}, target_length());
 }
 
 int Result::positives() const {
-  if (scoring().scheme.bit_parallel()) return alignment().matches;
+  if (scoring().scheme.unit_costs()) return alignment().matches;
   int count = 0;
   for_each_column([&](Op op, int i, int j) {
     const bool paired = op == Op::match || op == Op::mismatch;

@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "core/engine/records.hpp"
 #include "core/scoring/scoring.hpp"
-#include "kernels/backend.hpp"
+#include "core/sequences/records.hpp"
+#include "kernels/backend/backend.hpp"
 #include "pairwave/engine.hpp"
 
 namespace pairwave {
@@ -16,54 +16,45 @@ enum class Fact : uint8_t { records, score, distance, extent, counts, identity, 
 /// The least work that gives the fact. In some modes, the score alone implies a few of them.
 Detail detail_for(Fact fact, const Scoring& scoring);
 
-/// A pair on its better strand, by the indices of its records in the batch. A pair that is delivered with the score
+/// A located hit: a pair in one view, by the indices of its records in the batch. One that is delivered with the score
 /// kRejected is not comparable.
 struct ScoredPair {
-  static constexpr uint32_t kMostAlignments = (1 << 28) - 1;
+  static constexpr uint32_t kMostPlaces = (1 << 27) - 1;
 
   uint32_t query;
   uint32_t target;
   int score;
-  uint32_t alignment : 28;  ///< Its number among the batch's alignments, from 1, or 0 while it has none.
-  uint32_t view : 3;        ///< 1 for the minus strand.
-  uint32_t proven : 1;      ///< It is known to pass every threshold, and the mask.
+  uint32_t view : 3;
+  uint32_t proven : 1;  ///< It is known to pass every threshold, and the mask.
+  uint32_t traced : 1;
+  /// Where it lies: its number, from 1, among the batch's alignments if it is traced, and otherwise among its windows.
+  /// It is zero for the whole pair.
+  uint32_t place : 27;
+};
+static_assert(sizeof(ScoredPair) == 16);
+
+/// What the hits of a slot have in common.
+enum class Layout : uint8_t {
+  by_query,   ///< Their query. The slots are a rectangle's rows.
+  by_pair,    ///< Their query and their target, so there is at most one.
+  by_target,  ///< A stretch of their target. A long target has several slots.
 };
 
-/// A pair that is worth scoring.
-struct Lead {
-  uint32_t query;
-  uint32_t target;
-  int ceiling = kUnknown;    ///< No strand scores higher.
-  int runner_up = kUnknown;  ///< No strand but the favourite scores higher.
-  uint8_t view = 0;          ///< The favourite.
-  bool has_rival = true;     ///< Another strand may pass the thresholds too.
-};
-
-/// A query of a batch, and where its selected pairs are. Where pairs are listed, each has a slot of its own.
-struct QuerySlot {
-  uint32_t query = 0;
-  uint32_t target = 0;  ///< For a listed pair.
+/// Some consecutive rows of the output.
+struct Slot {
+  uint32_t query = 0;  ///< The layout says which of these two is in use.
+  uint32_t target = 0;
   size_t begin = 0;
   size_t end = 0;
-  // These two are set with Detail::cigar.
+  // These two are set with Detail::cigar, and not by target.
   uint32_t best = 0;  ///< The first of its pairs with the highest score, counted from `begin`.
   bool tied = false;  ///< Another of its pairs that passes has that score too. See Request::ties.
-  // In a search, a slot is for a stretch of `target` instead, and holds its sites. A long target has several.
-  bool continued = false;      ///< The next slot goes on where this one ends, in the same shard.
-  bool follows_sites = false;  ///< A slot that this one continues had sites.
+  // These two are set only by target.
+  bool continued = false;     ///< The next slot goes on where this one ends, in the same shard.
+  bool follows_hits = false;  ///< A slot that this one continues had hits.
 };
 
-/// Turns an index in a batch's records into the place of that record in its source.
-struct Numbering {
-  uint64_t first = 0;
-  uint64_t step = 1;
-
-  uint64_t operator()(const Records& records, uint32_t index) const {
-    return records.places.empty() ? first + index * step : records.places[index];
-  }
-};
-
-/// The results of some consecutive queries.
+/// Some consecutive slots, with their hits.
 struct Results {
   const Scoring* scoring = nullptr;
   const Records* queries = nullptr;
@@ -71,23 +62,33 @@ struct Results {
   Numbering query_numbering;
   Numbering target_numbering;
   std::optional<Database> database;  ///< What an E-value counts. Without it, that is only the pair's own target.
-  bool lists_sites = false;          ///< The slots are for targets, not for queries.
+  Layout layout = Layout::by_query;
   Alignments alignments;
-  std::shared_ptr<BestWindows> best_windows;  ///< Null unless the pairs will be traced.
+  std::vector<Span> windows;  ///< They lead a traceback to the part of a long target that scoring has found.
 
-  std::span<QuerySlot> slots;  ///< In order. A query has its slot even if none of its pairs is selected.
+  std::span<Slot> slots;  ///< In order, and also those without a hit.
   Buffer<ScoredPair> pairs;
 
   uint64_t pairs_compared = 0;     ///< Since the comparison began.
   std::optional<double> progress;  ///< The share of the comparison that is done.
 
-  [[nodiscard]] Sides sides(uint32_t strand) const {
-    return {&queries->strand(strand == 1), &targets->sequences, strand == 1, best_windows.get()};
+  [[nodiscard]] Compared sequences() const { return {*scoring, *queries, *targets}; }
+  /// The side of the record that a slot without hits stands for.
+  [[nodiscard]] Side lone_side() const { return layout == Layout::by_target ? Side::target : Side::query; }
+  [[nodiscard]] Sides sides(uint32_t view) const {
+    const auto [query, target] = scoring->views[view];
+    return {&queries->read_as(query), &targets->read_as(target), query.reverse};
   }
-  [[nodiscard]] std::span<ScoredPair> pairs_of(const QuerySlot& slot) {
+  /// Gives a hit its alignment, whose CIGAR is copied.
+  void add_alignment(ScoredPair& pair, Alignment alignment, std::span<const Run> cigar);
+  void drop_places() {
+    alignments.clear();
+    windows.clear();
+  }
+  [[nodiscard]] std::span<ScoredPair> pairs_of(const Slot& slot) {
     return {pairs.data() + slot.begin, pairs.data() + slot.end};
   }
-  [[nodiscard]] std::span<const ScoredPair> pairs_of(const QuerySlot& slot) const {
+  [[nodiscard]] std::span<const ScoredPair> pairs_of(const Slot& slot) const {
     return {pairs.data() + slot.begin, pairs.data() + slot.end};
   }
 };
@@ -110,16 +111,19 @@ class Result {
   /// These two are for a record and its representative. Clusters are numbered from zero.
   [[nodiscard]] uint32_t cluster() const { return pair_.target; }
   [[nodiscard]] const Membership& membership() const { return results_.queries->memberships[pair_.query]; }
-  [[nodiscard]] bool reverse() const { return pair_.view != 0; }
+  [[nodiscard]] const View& view() const { return scoring().views[pair_.view]; }
+  [[nodiscard]] bool reverse() const { return view().is_minus_strand(); }
   [[nodiscard]] char strand() const { return reverse() ? '-' : '+'; }
   [[nodiscard]] const uint8_t* forward_query_symbols() const {
     return results_.queries->sequences.symbols(pair_.query);
   }
-  /// The query as it was aligned: reverse-complemented on the minus strand.
+  /// These two are as the view reads them.
   [[nodiscard]] const uint8_t* query_symbols() const {
-    return results_.queries->strand(reverse()).symbols(pair_.query);
+    return results_.queries->read_as(view().query).symbols(pair_.query);
   }
-  [[nodiscard]] const uint8_t* target_symbols() const { return results_.targets->sequences.symbols(pair_.target); }
+  [[nodiscard]] const uint8_t* target_symbols() const {
+    return results_.targets->read_as(view().target).symbols(pair_.target);
+  }
 
   /// If not, only the facts of its records hold.
   [[nodiscard]] bool comparable() const { return pair_.score != kRejected; }
@@ -130,20 +134,20 @@ class Result {
                          query_length(), target_length(), pair_.score);
   }
   [[nodiscard]] int64_t distance() const {
-    if (!scoring().scheme.bit_parallel()) return alignment().distance();
+    if (!scoring().scheme.unit_costs()) return alignment().distance();
     return distance_of(scoring().scheme.mode, query_length(), target_length(), pair_.score);
   }
 
-  /// Along query_symbols(). Without a traceback, only the facts for which detail_for() asks none are right.
+  /// Along the readings. Without a traceback, only the facts for which detail_for() asks none are right.
   [[nodiscard]] Alignment alignment() const {
-    return pair_.alignment > 0 ? results_.alignments.list[pair_.alignment - 1] : implied_alignment();
+    return pair_.traced != 0 ? results_.alignments.list[pair_.place - 1] : implied_alignment();
   }
   /// Whether it places any letter of the query on the target.
   [[nodiscard]] bool is_mapped() const { return comparable() && alignment().pairs_letters(); }
   [[nodiscard]] std::span<const Run> cigar() const { return results_.alignments.cigar(alignment()); }
-  /// The aligned part of the query as it was given.
-  [[nodiscard]] int query_start() const;
-  [[nodiscard]] int query_end() const;
+  /// The aligned parts of the records as they were given.
+  [[nodiscard]] Span query_span() const;
+  [[nodiscard]] Span target_span() const;
   [[nodiscard]] Fraction identity() const {
     return identity_of(alignment(), query_length(), target_length(), scoring().identity);
   }

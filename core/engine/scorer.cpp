@@ -1,31 +1,42 @@
 #include "core/engine/scorer.hpp"
 
-#include "kernels/errors.hpp"
+#include "kernels/model/windows.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave {
 namespace {
 
-/// Runs work(hits), in halves, quarters and so on where the device lacks the memory for more.
+/// Runs work(list), in halves, quarters and so on where the device lacks the memory for more.
 template <class Work>
-void in_fitting_parts(std::span<Hit> hits, Work work) {
-  for (size_t size = hits.size(); !hits.empty();) {
-    const std::span<Hit> part = hits.first(std::min(size, hits.size()));
+void in_fitting_parts(const List& list, Work work) {
+  for (size_t done = 0, size = list.hits.size(); done < list.hits.size();) {
+    size = std::min(size, list.hits.size() - done);
     try {
-      work(part);
-      hits = hits.subspan(part.size());
+      work(list.part(done, size));
+      done += size;
     } catch (const DeviceMemoryError&) {
-      if (part.size() == 1) throw;
-      size = part.size() / 2;
+      if (size == 1) throw;
+      size /= 2;
     }
   }
 }
 
 }  // namespace
 
+bool Scorer::could_win(const Lead& lead, uint32_t view, const ScoredPair& so_far) const {
+  const int ceiling = view == lead.view ? lead.ceiling : lead.runner_up;
+  if (ceiling == kUnknown) return true;
+  const int floor = selection_.score_floor(results_.queries->length(lead.query), results_.targets->length(lead.target));
+  return ceiling != kRejected && ceiling >= std::max(floor, lead.floor) &&
+         is_better_view({0, 0, ceiling, view}, so_far);
+}
+
 void Scorer::score(std::span<const Lead> leads, std::span<ScoredPair> pairs, bool one_pass) const {
-  const uint32_t views = results_.scoring->strands();
+  const size_t views = results_.scoring->views.size();
+  const bool has_windows = Windows::suit(results_.scoring->scheme) || results_.scoring->scheme.free_query.both();
   for (size_t k = 0; k < leads.size(); ++k) pairs[k] = {leads[k].query, leads[k].target, kRejected};
   Hits hits;
+  std::vector<Span> windows;
   Buffer<ScoredPair*> owners;
   hits.reserve(leads.size());
   owners.reserve(leads.size());
@@ -33,59 +44,66 @@ void Scorer::score(std::span<const Lead> leads, std::span<ScoredPair> pairs, boo
     const uint32_t view = turn % views;
     const bool favourites = turn < views;
     hits.clear();
+    windows.clear();
     owners.clear();
     for (size_t k = 0; k < leads.size(); ++k) {
       const Lead& lead = leads[k];
-      if ((lead.view == view) != favourites) continue;
-      if (!favourites && lead.runner_up != kUnknown) {
-        const int floor =
-            selection_.score_floor(results_.queries->length(lead.query), results_.targets->length(lead.target));
-        if (lead.runner_up < floor || !is_better_view({0, 0, lead.runner_up, 0, view}, pairs[k])) continue;
-      }
-      hits.push_back({lead.query, lead.target, pairs[k].score});
+      if ((lead.view == view) != favourites || !could_win(lead, view, pairs[k])) continue;
+      hits.push_back({lead.query, lead.target, std::max(lead.floor, pairs[k].score)});
+      if (has_windows) windows.push_back(favourites ? lead.window : Span());
       owners.push_back(&pairs[k]);
     }
-
-    auto number = static_cast<uint32_t>(results_.alignments.list.size());
-    const bool traced = run(view, hits, one_pass && favourites);
+    size_t alignments = results_.alignments.list.size();
+    const bool traced = run({results_.sides(view), hits, windows}, one_pass && favourites);
     for (size_t k = 0; k < hits.size(); ++k) {
       if (hits[k].score == kRejected) continue;
-      const ScoredPair found = {hits[k].query, hits[k].target, hits[k].score, traced ? ++number : 0, view};
+      ScoredPair found = in_view(hits[k], view);
+      if (traced) {
+        found.traced = 1;
+        found.place = ++alignments;
+      } else if (has_windows && !windows[k].empty() && detail_ != Detail::score &&
+                 results_.windows.size() < ScoredPair::kMostPlaces) {
+        results_.windows.push_back(windows[k]);
+        found.place = results_.windows.size();
+      }
       if (is_better_view(found, *owners[k])) *owners[k] = found;
     }
   }
 }
 
-bool Scorer::run(uint32_t view, std::span<Hit> hits, bool one_pass) const {
-  const Sides sides = results_.sides(view);
-  if (one_pass && !hits.empty()) {
+bool Scorer::run(const List& list, bool one_pass) const {
+  if (one_pass && !list.hits.empty()) {
     const size_t known = results_.alignments.list.size();
     try {
-      if (backend_.try_score_and_align(sides, selection_, hits, cigars_, results_.alignments)) return true;
+      if (backend_.try_score_and_align(list, selection_, detail_ == Detail::cigar, results_.alignments)) return true;
     } catch (const DeviceMemoryError&) {
       results_.alignments.list.resize(known);  // The two separate passes can work in parts.
     }
   }
-  in_fitting_parts(hits, [&](std::span<Hit> part) { backend_.score(sides, selection_, part); });
+  in_fitting_parts(list, [&](const List& part) { backend_.score(part, selection_); });
   return false;
 }
 
 void Scorer::trace(std::span<ScoredPair> pairs) const {
   Alignments& alignments = results_.alignments;
   Hits hits;
-  for (uint32_t view = 0; view < results_.scoring->strands(); ++view) {
+  std::vector<Span> windows;
+  for (uint32_t view = 0; view < results_.scoring->views.size(); ++view) {
     size_t done = alignments.list.size();
     hits.clear();
+    windows.clear();
     for (ScoredPair& pair : pairs) {
-      if (pair.view != view || pair.alignment > 0 || pair.score == kRejected) continue;
+      if (pair.view != view || pair.traced != 0 || pair.score == kRejected) continue;
       hits.push_back({pair.query, pair.target, pair.score});
-      pair.alignment = done + hits.size();
+      if (!results_.windows.empty()) windows.push_back(pair.place > 0 ? results_.windows[pair.place - 1] : Span());
+      pair.traced = 1;
+      pair.place = done + hits.size();
     }
-    if (done + hits.size() > ScoredPair::kMostAlignments) throw InputError("a query has too many hits to align");
-    in_fitting_parts(hits, [&](std::span<Hit> part) {
+    if (done + hits.size() > ScoredPair::kMostPlaces) throw InputError("a query has too many hits to align");
+    in_fitting_parts({results_.sides(view), hits, windows}, [&](const List& part) {
       alignments.list.resize(done);
-      backend_.align(results_.sides(view), selection_, part, cigars_, alignments);
-      done += part.size();
+      backend_.align(part, selection_, detail_ == Detail::cigar, alignments);
+      done += part.hits.size();
     });
   }
 }

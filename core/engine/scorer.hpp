@@ -1,24 +1,21 @@
 // A device's work on listed pairs.
 #pragma once
 
+#include "core/engine/reduction.hpp"
 #include "core/engine/results.hpp"
+#include "core/filters/lead.hpp"
 
 namespace pairwave {
-
-/// The one rule for which strand stands for a pair: that with the higher score, and the earlier one among equals.
-inline bool is_better_view(const ScoredPair& a, const ScoredPair& b) {
-  return a.score != b.score ? a.score > b.score : a.view < b.view;
-}
 
 /// Scores and traces pairs of one batch. Their alignments go to its results.
 class Scorer {
  public:
   /// `detail` is what a traceback must give.
   Scorer(Results& results, const Selection& selection, Backend& backend, Detail detail = Detail::score)
-      : results_(results), selection_(selection), backend_(backend), cigars_(detail == Detail::cigar) {}
+      : results_(results), selection_(selection), backend_(backend), detail_(detail) {}
 
-  /// Gives the pair of each lead, with the score and the strand that stand for it, or with kRejected if that score does
-  /// not pass. The favourite strand goes first, and its score is the floor for the other. With `one_pass`, the device
+  /// Gives the pair of each lead, with the score and the view that stand for it, or with kRejected if that score does
+  /// not pass. The favourite goes first, and its score is the floor for its rivals. With `one_pass`, the device
   /// may trace the favourite at once.
   void score(std::span<const Lead> leads, std::span<ScoredPair> pairs, bool one_pass = false) const;
   /// Traces each pair that has a score, and no alignment yet.
@@ -26,12 +23,14 @@ class Scorer {
 
  private:
   /// Scores the hits, and returns whether those that pass have been traced too.
-  bool run(uint32_t view, std::span<Hit> hits, bool one_pass) const;
+  bool run(const List& list, bool one_pass) const;
+  /// Whether a view of the lead could beat what its pair has so far.
+  [[nodiscard]] bool could_win(const Lead& lead, uint32_t view, const ScoredPair& so_far) const;
 
   Results& results_;
   const Selection& selection_;
   Backend& backend_;
-  bool cigars_;
+  Detail detail_;
 };
 
 }  // namespace pairwave

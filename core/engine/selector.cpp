@@ -45,7 +45,7 @@ Selector::Selector(const Criteria& criteria, const Scoring& scoring, Detail want
     reads_alignments_ = reads_alignments_ || given;
     if (given) detail_ = std::max(detail_, detail_for(fact, scoring));
   };
-  reads(options.max_distance && !scoring.scheme.bit_parallel(), Fact::distance);
+  reads(options.max_distance && !scoring.scheme.unit_costs(), Fact::distance);
   reads(options.min_identity.has_value(), Fact::identity);
   reads(options.min_query_coverage || options.min_target_coverage, Fact::extent);
   reads(options.min_length || counts_columns, Fact::counts);
@@ -73,7 +73,7 @@ Selection Selector::selection(const Results& results) const {
     if (criteria_.floor != ChanceFloor::evalue || records.length(index) >= kShortLength) return;
     least_of_short = std::min(least_of_short, half_of_own_score(scoring_.scheme, symbols_of(records.sequences, index)));
   };
-  for (const QuerySlot& slot : results.slots) {
+  for (const Slot& slot : results.slots) {
     shortest_query = std::min(shortest_query, results.queries->length(slot.query));
     note_short(*results.queries, slot.query);
   }

@@ -59,8 +59,8 @@ class Selector {
   [[nodiscard]] bool needs_proof() const { return reads_alignments_ || masks_; }
   /// Whether a query's top so far rules out every pair with a lower score, or a lower similarity.
   [[nodiscard]] bool top_has_bar() const { return top_has_bar_; }
-  /// Whether the pairs that tie with the last of the top matter.
-  [[nodiscard]] bool needs_ties() const { return ties_ || keeps_ties(); }
+  /// How many of the pairs that tie with the last of the top matter.
+  [[nodiscard]] size_t ties_needed() const { return keeps_ties() ? UINT32_MAX : (ties_ ? 1 : 0); }
   /// Whether the best hits are known before any proof.
   [[nodiscard]] bool ranks_by_score() const { return top() > 0 && rank_ != Rank::identity && !needs_proof(); }
   /// Whether sift_by_score() has anything to do.
@@ -87,6 +87,7 @@ class Selector {
   [[nodiscard]] const Criteria& criteria() const { return criteria_; }
   /// With min_score in the scheme's units.
   [[nodiscard]] const SelectionOptions& options() const { return options_; }
+  [[nodiscard]] Rank rank_by() const { return rank_; }
   [[nodiscard]] Fraction rank(const Result& result) const;
   [[nodiscard]] bool outranks(const Results& results, const ScoredPair& a, const ScoredPair& b) const {
     return rank_ == Rank::score ? a.score > b.score : rank({results, b}) < rank({results, a});

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "kernels/words.hpp"
+#include "kernels/support/words.hpp"
 
 namespace pairwave {
 

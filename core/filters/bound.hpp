@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/scoring/scoring.hpp"
-#include "kernels/selection.hpp"
+#include "kernels/model/selection.hpp"
 
 namespace pairwave {
 

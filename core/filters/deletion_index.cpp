@@ -9,7 +9,7 @@
 #include "core/filters/index.hpp"
 #include "core/filters/shared_keys.hpp"
 #include "kernels/cpu/short_pattern.hpp"
-#include "kernels/prefetch.hpp"
+#include "kernels/support/prefetch.hpp"
 
 namespace pairwave {
 namespace {
@@ -133,7 +133,7 @@ class DeletionIndex final : public Index {
       }
       for (size_t k = 0; k < group.size(); ++k) {
         measure(group[k].symbols, look_ups[k].candidates, found);
-        done(look_ups[k].reach);
+        done({look_ups[k].reach});
       }
       queries = queries.subspan(group.size());
     }
@@ -148,7 +148,7 @@ class DeletionIndex final : public Index {
     for (size_t keys = 0; count < queries.size() && keys < kKeysAtOnce; ++count) {
       LookUp& look_up = count < look_ups.size() ? look_ups[count] : look_ups.emplace_back();
       const Query& query = queries[count];
-      look_up.reach = can_hash(query.symbols) ? std::min(query.edits, deletions_) : -1;
+      look_up.reach = can_hash(query.symbols) ? std::min(query.wanted.edits, deletions_) : -1;
       const bool sifted = shared_ && query.itself && range_.has(*query.itself);
       const uint32_t record = sifted ? *query.itself - range_.first : 0;
       hash(query.symbols, sifted && shared_->shares_none(record) ? -1 : look_up.reach, look_up.keys);

@@ -15,30 +15,35 @@ int64_t distance_at(const Scheme& scheme, int m, int n, int floor) {
 }  // namespace
 
 EditLimit::EditLimit(const Scheme& scheme, const Selection& selection, const std::optional<Bound>& bound,
-                     const SequenceSet& targets)
+                     const SequenceSet& targets, Rank rank)
     : scheme_(scheme),
+      first_scheme_(bound ? bound->scheme : scheme),
       selection_(selection),
       bound_(bound && !bound->scheme.free_query.any() ? &*bound : nullptr),
-      loss_(scheme, kMinAffinePieceLength) {
+      loss_(scheme, kMinAffinePieceLength),
+      by_score_(rank == Rank::score) {
   std::unordered_set<int> lengths;
   for (const int length : targets.lengths()) lengths.insert(length);
   lengths_.assign(lengths.begin(), lengths.end());
 }
 
+int64_t EditLimit::edits_at(int m, int n, int floor) const {
+  if (scheme_.unit_costs()) return distance_at(scheme_, m, n, floor);
+  return loss_.applies() && floor != kRejected ? loss_.most_broken(m, floor) : kAnyEdits;
+}
+
 int EditLimit::of_pair(int m, int n, std::optional<float> rank) const {
   const int floor = std::max(selection_.score_floor(m, n), rank ? selection_.floor_for_rank(m, n, *rank) : kRejected);
-  int64_t edits = kAnyEdits;
-  if (scheme_.bit_parallel()) {
-    edits = distance_at(scheme_, m, n, floor);
-  } else if (loss_.applies() && floor != kRejected) {
-    edits = loss_.most_broken(m, floor);
-  }
+  int64_t edits = edits_at(m, n, floor);
   if (bound_ != nullptr)
     edits = std::min(edits, distance_at(bound_->scheme, m, n, bound_->selection.score_floor(m, n)));
   return static_cast<int>(std::clamp<int64_t>(edits, -1, kAnyEdits));
 }
 
 int EditLimit::of_query(int m, std::optional<float> rank) const {
+  // Often a rank allows the same edits whatever the target's length.
+  if (rank && loss_.applies() && scheme_.mode != Mode::lcs && (by_score_ || scheme_.free_target.any()))
+    return static_cast<int>(std::clamp<int64_t>(edits_at(m, m, selection_.floor_for_rank(m, m, *rank)), -1, kAnyEdits));
   int most = -1;
   for (const int n : lengths_) most = std::max(most, of_pair(m, n, rank));
   return most;

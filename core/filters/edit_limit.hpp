@@ -4,7 +4,7 @@
 
 #include "core/filters/bound.hpp"
 #include "core/filters/piece_loss.hpp"
-#include "kernels/sequence_set.hpp"
+#include "kernels/model/sequence_set.hpp"
 
 namespace pairwave {
 
@@ -19,23 +19,31 @@ class EditLimit {
  public:
   /// It keeps references to the first three.
   EditLimit(const Scheme& scheme, const Selection& selection, const std::optional<Bound>& bound,
-            const SequenceSet& targets);
+            const SequenceSet& targets, Rank rank);
 
   /// Whether an edit in the query costs anything. It does not where the query's ends are free under unit costs.
   [[nodiscard]] bool applies() const { return !scheme_.tokens && (loss_.applies() || bound_ != nullptr); }
 
+  /// That of the first kernel that a pair reaches.
+  [[nodiscard]] const Scheme& first_scheme() const { return first_scheme_; }
   /// The most edits with which a pair meets the thresholds, and reaches the rank. Negative if it never does.
   [[nodiscard]] int of_pair(int m, int n, std::optional<float> rank = std::nullopt) const;
   /// The same, for a query and any of the targets.
   [[nodiscard]] int of_query(int m, std::optional<float> rank = std::nullopt) const;
+  /// The part of a query that an index may look up.
+  [[nodiscard]] std::span<const uint8_t> inner(std::span<const uint8_t> query) const { return loss_.inner(query); }
   /// The highest score of a pair with at least this many edits.
   [[nodiscard]] int ceiling(int m, int n, int edits) const { return loss_.ceiling(m, n, edits); }
 
  private:
+  [[nodiscard]] int64_t edits_at(int m, int n, int floor) const;
+
   const Scheme& scheme_;
+  const Scheme& first_scheme_;
   const Selection& selection_;
   const Bound* bound_;
   PieceLoss loss_;
+  bool by_score_;
   std::vector<int> lengths_;  ///< Each length that a target has.
 };
 

@@ -1,83 +1,105 @@
 #include "core/filters/finder.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <tuple>
+
+#include "core/filters/costs.hpp"
 
 namespace pairwave {
 
+Reach reach_of(const EditLimit& limit, int m, const Bar& bar) {
+  const int edits = limit.of_query(m, bar.rank);
+  const bool can_only_tie = bar.higher_rank && limit.of_query(m, bar.higher_rank) < edits;
+  return {edits, can_only_tie ? bar.ties_end : Reach::kAll};
+}
+
+bool Finder::Found::promises_top(size_t top) const {
+  const auto is_close = [&](const Candidate& c) { return !first_unlisted || 2 * c.edits < first_unlisted->edits; };
+  return (pays() || static_cast<size_t>(std::ranges::count_if(candidates, is_close)) >= top) && affords_top(top);
+}
+
 void Finder::find(const Index& index, TargetRange range, std::span<const Query> queries, const Use& use) {
-  strands_asked_.clear();
+  asked_.clear();
   for (const Query& query : queries) {
     const TargetRange row = targets_of(query.index, query.shape, range);
-    const int edits = row.size() > 0 ? edits_of(query) : -1;
+    const Reach wanted = row.size() > 0 ? wanted_by(query) : Reach();
     const auto budget = static_cast<size_t>(row_cost(range, query) / 2 / cost::kPosting);
-    for (uint32_t strand = 0; strand < strands_; ++strand) {
-      const auto itself = query.shape == Shape::later && strand == 0 ? std::optional(query.index) : std::nullopt;
-      strands_asked_.push_back(
-          {symbols_of(query.records.strand(strand == 1), query.index), row.first, edits, budget, itself});
+    for (const View& view : views_) {
+      const bool itself = query.shape == Shape::later && view.query == Reading();
+      asked_.push_back({limit_.inner(symbols_of(query.records.read_as(view.query), query.index)), row.first, wanted,
+                        query.enough, budget, itself ? std::optional(query.index) : std::nullopt});
     }
   }
+
   candidates_.clear();
-  size_t answered = 0;
-  int reach = kAnyEdits;
-  size_t of_earlier_strand = 0;
-  index.find(strands_asked_, workspace_, candidates_, [&](int strand_reach) {
-    if (answered % strands_ == 1) {
-      for (Candidate& candidate : std::span(candidates_).subspan(of_earlier_strand)) candidate.view = 1;
-    }
-    of_earlier_strand = candidates_.size();
-    const int edits = strands_asked_[answered].edits;
-    reach = std::min({reach, edits, strand_reach});
-    if (++answered % strands_ != 0) return;
-    const size_t place = answered / strands_ - 1;
-    use(place, conclude(index, range, queries[place], edits, std::exchange(reach, kAnyEdits)));
+  size_t place = 0;
+  size_t view = 0;
+  size_t of_earlier_views = 0;
+  index.find(asked_, workspace_, candidates_, [&](Reach reach) {
+    const Reach wanted = asked_[place * views_.size()].wanted;
+    for (size_t k = of_earlier_views; view > 0 && k < candidates_.size(); ++k) candidates_[k].view = view;
+    of_earlier_views = candidates_.size();
+    reaches_[view] = std::min(reach, wanted);
+    if (++view < views_.size()) return;
+    use(place, conclude(index, range, queries[place], wanted));
     candidates_.clear();
+    view = 0;
+    ++place;
   });
 }
 
-int Finder::edits_of(const Query& query) {
+Reach Finder::wanted_by(const Query& query) {
   const int m = query.records.length(query.index);
-  if (query.rank) return limit_.of_query(m, query.rank);
+  if (query.bar) return reach_of(limit_, m, *query.bar);
   const auto [known, is_new] = edits_by_length_.try_emplace(m);
   if (is_new) known->second = limit_.of_query(m);
-  return known->second;
+  return {known->second};
 }
 
 double Finder::row_cost(TargetRange range, const Query& query) const {
   // A short row costs little either way, and its look-up reads postings of earlier targets too.
   return std::max(targets_of(query.index, query.shape, range).size(), range.size() / 8) *
-         cost::in_rectangle(query.records.length(query.index), targets_.mean_length());
+         cost::in_rectangle(limit_.first_scheme(), query.records.length(query.index), targets_.mean_length());
 }
 
 Lead Finder::lead_of(const Records& queries, uint32_t query, const Candidate& candidate) const {
   const int m = queries.length(query);
   const int n = targets_.length(candidate.target);
   Lead lead = {query, candidate.target, limit_.ceiling(m, n, candidate.edits), kRejected, candidate.view, false};
-  if (strands_ == 1) return lead;
+  if (views_.size() == 1) return lead;
   lead.runner_up = limit_.ceiling(m, n, candidate.other_edits);
   lead.has_rival = candidate.other_edits <= limit_.of_pair(m, n);
   return lead;
 }
 
-Finder::Found Finder::conclude(const Index& index, TargetRange range, const Query& query, int edits, int reach) {
-  const int m = query.records.length(query.index);
-  if (strands_ > 1) {
-    std::ranges::sort(candidates_, {}, [](const Candidate& c) { return std::tuple(c.target, c.edits, c.view); });
-    for (size_t k = 0; k < candidates_.size(); ++k) {
-      const bool on_both = k + 1 < candidates_.size() && candidates_[k + 1].target == candidates_[k].target;
-      candidates_[k].other_edits = std::min(on_both ? candidates_[k + 1].edits : kAnyEdits, reach + 1);
+void Finder::keep_closest_views() {
+  std::ranges::sort(candidates_, {}, [](const Candidate& c) { return std::tuple(c.target, c.edits, c.view); });
+  for (size_t k = 0; k < candidates_.size(); ++k) {
+    Candidate& candidate = candidates_[k];
+    const bool in_two = k + 1 < candidates_.size() && candidates_[k + 1].target == candidate.target;
+    candidate.other_edits = in_two ? candidates_[k + 1].edits : kAnyEdits;
+    for (size_t view = 0; view < views_.size(); ++view) {
+      if (view != candidate.view)
+        candidate.other_edits = std::min(candidate.other_edits, reaches_[view].edits_unless_listed(candidate.target));
     }
-    candidates_.resize(candidates_.size() - std::ranges::unique(candidates_, {}, &Candidate::target).size());
   }
+  candidates_.resize(candidates_.size() - std::ranges::unique(candidates_, {}, &Candidate::target).size());
+}
+
+Finder::Found Finder::conclude(const Index& index, TargetRange range, const Query& query, Reach wanted) {
+  const int m = query.records.length(query.index);
+  const Reach reach = std::ranges::min(std::span(reaches_).first(views_.size()));
+  if (views_.size() > 1) keep_closest_views();
   const size_t examined = candidates_.size();
   std::erase_if(candidates_, [&](const Candidate& c) {
-    // Beyond the reach, one strand may be missing, and it may be the closer one.
-    return c.edits > reach || !in_shape(query.shape, query.index, c.target) ||
-           (!index.gives_edit_distances() && edits != kAnyEdits &&
+    // Beyond the reach, one view may be missing, and it may be the closer one.
+    return !reach.covers(c) || !in_shape(query.shape, query.index, c.target) ||
+           (!index.gives_edit_distances() && wanted.edits != kAnyEdits &&
             c.edits > limit_.of_pair(m, targets_.length(c.target)));
   });
-  return {candidates_, reach < edits ? std::optional(reach + 1) : std::nullopt,
-          static_cast<size_t>(row_cost(range, query) / cost::in_list(m, targets_.mean_length())), examined};
+  const double listed = cost::in_list(limit_.first_scheme(), m, targets_.mean_length());
+  return {candidates_, reach < wanted ? std::optional(reach.first_beyond()) : std::nullopt,
+          static_cast<size_t>(row_cost(range, query) / listed), examined};
 }
 
 }  // namespace pairwave

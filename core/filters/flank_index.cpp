@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "core/filters/index.hpp"
-#include "kernels/words.hpp"
+#include "kernels/support/words.hpp"
 
 namespace pairwave {
 namespace {
@@ -59,17 +59,17 @@ class FlankIndex final : public SerialIndex {
   [[nodiscard]] bool gives_edit_distances() const override { return true; }
 
  private:
-  int find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
+  Reach find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
     LookUp& look_up = workspace.look_ups.front();
     hash_all_flanks(query.symbols, look_up.keys);
     postings_.prefetch_places(look_up.keys);
     postings_.prefetch_buckets(look_up.keys);
     const size_t before = found.size();
-    if (!list_matching(postings_, range_, query, look_up, workspace, found)) return -1;
+    if (!list_matching(postings_, range_, query, look_up, workspace, found)) return {};
     for (Candidate& candidate : std::span(found).subspan(before)) {
       candidate.edits = edits_up_to_two(query.symbols, symbols_of(targets_, candidate.target));
     }
-    return std::min(query.edits, 1);
+    return {1};
   }
 
   const SequenceSet& targets_;

@@ -7,22 +7,36 @@
 #include <string_view>
 #include <tuple>
 
-#include "core/engine/records.hpp"
 #include "core/filters/postings.hpp"
-#include "kernels/scheme.hpp"
+#include "core/sequences/records.hpp"
+#include "kernels/model/scheme.hpp"
 
 namespace pairwave {
 
 struct Candidate {
   int edits;  ///< The pair has at least this many.
   uint32_t target;
-  uint8_t view = 0;             ///< The strand that has so few. A Finder sets this and the next.
-  int other_edits = INT32_MAX;  ///< The other strand has at least this many.
+  uint8_t view = 0;             ///< The view that has so few. A Finder sets this and the next.
+  int other_edits = INT32_MAX;  ///< The other views have at least this many.
 
   auto operator<=>(const Candidate& other) const {
     return std::tie(edits, target) <=> std::tie(other.edits, other.target);
   }
   bool operator==(const Candidate&) const = default;
+};
+
+/// How far a list of candidates goes, in their order: it has every target with fewer edits, and those before `end` with
+/// just so many.
+struct Reach {
+  static constexpr uint32_t kAll = UINT32_MAX;
+
+  int edits = -1;
+  uint32_t end = kAll;
+
+  [[nodiscard]] int edits_unless_listed(uint32_t target) const { return target < end ? edits + 1 : edits; }
+  [[nodiscard]] bool covers(const Candidate& c) const { return c.edits < edits_unless_listed(c.target); }
+  [[nodiscard]] Candidate first_beyond() const { return end == kAll ? Candidate{edits + 1, 0} : Candidate{edits, end}; }
+  auto operator<=>(const Reach&) const = default;
 };
 
 /// The targets [first, last).
@@ -38,8 +52,9 @@ class Index {
  public:
   struct Query {
     std::span<const uint8_t> symbols;
-    uint32_t first_target;           ///< Earlier ones are not wanted.
-    int edits;                       ///< If it is negative, no target is wanted.
+    uint32_t first_target;  ///< Earlier ones are not wanted.
+    Reach wanted;
+    size_t enough;                   ///< The list may end after so many of the closest targets.
     size_t budget;                   ///< The look-up gives up rather than read more postings than this.
     std::optional<uint32_t> itself;  ///< Set if the query is this target, and only later ones are wanted.
   };
@@ -58,9 +73,8 @@ class Index {
     std::vector<bool> seen;
     Buffer<uint16_t> counts;
   };
-  /// Gets a query's reach: every target that is not among its candidates is more edits away than that. The reach is
-  /// less than the query's edits, down to -1, if the index cannot see so far.
-  using Done = std::function<void(int reach)>;
+  /// Gets a query's reach. It is short of the wanted one if the index cannot see so far, or has listed enough.
+  using Done = std::function<void(Reach)>;
 
   Index() = default;
   Index(const Index&) = delete;
@@ -80,12 +94,12 @@ class SerialIndex : public Index {
  public:
   void find(std::span<const Query> queries, Workspace& workspace, std::vector<Candidate>& found,
             const Done& done) const final {
-    for (const Query& query : queries) done(query.edits < 0 ? -1 : find_one(query, workspace, found));
+    for (const Query& query : queries) done(query.wanted.edits < 0 ? Reach() : find_one(query, workspace, found));
   }
 
  private:
   /// Appends the query's candidates, and returns its reach.
-  virtual int find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const = 0;
+  virtual Reach find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const = 0;
 };
 
 /// Appends each target from the query's first on that has one of the look-up's keys, once. Returns false, and appends

@@ -63,29 +63,29 @@ class WordSet {
 
 }  // namespace
 
-bool tells_strands_apart(const Results& results) {
+bool tells_strands_apart(const Compared& compared) {
   constexpr double kLongSequence = 2000;
-  return results.scoring->both_strands && results.scoring->scheme.mode != Mode::hamming &&
-         std::min(results.queries->mean_length(), results.targets->mean_length()) > kLongSequence;
+  return compared.scoring.both_strands() && compared.scoring.scheme.mode != Mode::hamming &&
+         std::min(compared.queries.mean_length(), compared.targets.mean_length()) > kLongSequence;
 }
 
-void find_likely_strands(const Results& results, std::span<Lead> leads, const ForEach& for_each) {
+void find_likely_strands(const Compared& compared, std::span<Lead> leads, const ForEach& for_each) {
   constexpr size_t kLeadsPerTask = 64;
-  const Scheme& scheme = results.scoring->scheme;
+  const Scheme& scheme = compared.scoring.scheme;
   const Scheme transposed = scheme.transposed();
   for_each(divide_up(leads.size(), kLeadsPerTask), [&](size_t task) {
     std::optional<WordSet> words;
     for (Lead& lead :
          leads.subspan(task * kLeadsPerTask, std::min(kLeadsPerTask, leads.size() - task * kLeadsPerTask))) {
-      const std::span<const uint8_t> query = symbols_of(results.queries->sequences, lead.query);
-      const std::span<const uint8_t> target = symbols_of(results.targets->sequences, lead.target);
+      const std::span<const uint8_t> query = symbols_of(compared.queries.sequences, lead.query);
+      const std::span<const uint8_t> target = symbols_of(compared.targets.sequences, lead.target);
       // The pieces should be those of the shorter sequence. If it hardly matters, the query's words serve many pairs.
       const bool cuts_target = target.size() <= query.size() + query.size() / 16;
       const auto [cut, whole] = cuts_target ? std::pair(target, query) : std::pair(query, target);
       if (!words || !words->is_of(whole)) words.emplace(whole, wildcards_of(scheme));
 
-      const std::array<int, 2> broken = words->count_broken(cut);
       const PieceLoss loss(cuts_target ? transposed : scheme, words->word_length());
+      const std::array<int, 2> broken = words->count_broken(loss.inner(cut));
       const auto ceiling = [&](int strand) {
         return loss.ceiling(static_cast<int>(cut.size()), static_cast<int>(whole.size()), broken[strand]);
       };

@@ -7,7 +7,7 @@
 #include <bit>
 
 #include "core/filters/base_words.hpp"
-#include "kernels/prefetch.hpp"
+#include "kernels/support/prefetch.hpp"
 
 namespace pairwave {
 namespace {

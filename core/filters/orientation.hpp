@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "core/engine/for_each.hpp"
-#include "core/engine/records.hpp"
+#include "core/sequences/records.hpp"
+#include "core/system/for_each.hpp"
 
 namespace pairwave {
 

@@ -3,6 +3,7 @@
 // hash of every window of the targets that is as long as a piece.
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <unordered_map>
 
 #include "core/filters/index.hpp"
@@ -31,6 +32,19 @@ void count_bits(std::span<const uint8_t> bits, uint16_t* counts) {
   for (const uint8_t byte : bits) *next++ += *reinterpret_cast<const EightCounts*>(kSpread[byte].data());
 }
 
+/// How many counts are at least `least`. The sums of a block fit in 16 bits, so they run on the vector units.
+size_t count_from(std::span<const uint16_t> counts, int least) {
+  constexpr size_t kBlock = 1 << 15;
+  size_t total = 0;
+  for (size_t first = 0; first < counts.size(); first += kBlock) {
+    uint16_t sum = 0;
+    for (const uint16_t count : counts.subspan(first, std::min(kBlock, counts.size() - first)))
+      sum += count >= static_cast<uint16_t>(least) ? 1 : 0;
+    total += sum;
+  }
+  return total;
+}
+
 class PieceIndex final : public SerialIndex {
  public:
   PieceIndex(uint32_t wildcards, int piece_length, const SequenceSet& targets, TargetRange range, size_t keys,
@@ -57,7 +71,7 @@ class PieceIndex final : public SerialIndex {
   }
 
  private:
-  int find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
+  Reach find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
     LookUp& look_up = workspace.look_ups.front();
     hash_windows(query.symbols, length_, look_up.keys);
     look_up.keys.resize(std::min<size_t>(look_up.keys.size(), kMaxPieces));
@@ -75,7 +89,7 @@ class PieceIndex final : public SerialIndex {
       if (first > 0) bucket = {std::ranges::lower_bound(bucket, first), bucket.end()};
       postings += bucket.size();
     }
-    if (pieces == 0 || postings > query.budget) return -1;
+    if (pieces == 0 || postings > query.budget) return {};
 
     workspace.counts.resize(round_up(range_.size(), 8U));
     uint16_t* counts = workspace.counts.data();
@@ -89,18 +103,32 @@ class PieceIndex final : public SerialIndex {
       }
     }
 
-    const int reach = std::min(query.edits, pieces - 1);
-    const auto needed = static_cast<uint16_t>(pieces - reach);
+    const std::span<const uint16_t> row(counts + first, counts + range_.size());
+    Reach reach = std::min(query.wanted, Reach{pieces - 1});
+    size_t ties = SIZE_MAX;  // How many of the targets with the most edits may be listed.
+    if (query.enough < row.size() && count_from(row, pieces - reach.edits) > query.enough) {
+      const auto edits = std::views::iota(0, reach.edits);
+      const auto are_few = [&](int most) { return count_from(row, pieces - most) <= query.enough; };
+      reach = std::min(reach, Reach{static_cast<int>(std::ranges::partition_point(edits, are_few) - edits.begin())});
+      ties = query.enough - (reach.edits > 0 ? count_from(row, pieces - reach.edits + 1) : 0);
+    }
+
     // Most blocks have no candidate, and the test for that runs on the vector units.
     constexpr uint32_t kBlock = 32;
     for (uint32_t start = first; start < range_.size(); start += kBlock) {
       const uint32_t end = std::min(start + kBlock, range_.size());
+      const int most = reach.edits_unless_listed(range_.first + start) - 1;
+      if (most < 0) break;
+      const auto needed = static_cast<uint16_t>(pieces - most);
       uint16_t any = end - start < kBlock ? 1 : 0;
       if (any == 0) {
         for (const uint16_t count : std::span<uint16_t, kBlock>(counts + start, kBlock)) any |= count >= needed ? 1 : 0;
       }
       for (uint32_t record = start; any != 0 && record < end; ++record) {
-        if (counts[record] >= needed) found.push_back({std::max(0, pieces - counts[record]), range_.first + record});
+        if (counts[record] < needed) continue;
+        const Candidate candidate = {std::max(0, pieces - counts[record]), range_.first + record};
+        if (candidate.edits == reach.edits && ties-- == 0) reach.end = std::min(reach.end, candidate.target);
+        if (reach.covers(candidate)) found.push_back(candidate);
       }
     }
     return reach;

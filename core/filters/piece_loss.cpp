@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
-#include "kernels/pair.hpp"
+#include "kernels/model/pair.hpp"
 
 namespace pairwave {
 
 PieceLoss::PieceLoss(const Scheme& scheme, int piece_length)
-    : mode_(scheme.mode),
-      best_score_(scheme.best_score),
-      per_piece_(scheme.free_query.any() ? 0 : 1),
-      at_an_end_(per_piece_) {
-  if (scheme.bit_parallel()) return;
+    : mode_(scheme.mode), best_score_(scheme.best_score), per_piece_(scheme.free_query.any() ? 0 : 1) {
+  if (scheme.unit_costs()) return;
   const int unpaired_letter = best_score_ + (scheme.query_may_overhang() ? 0 : scheme.gap_extend);
   per_piece_ = std::min({scheme.gap_cost(1), scheme.gap_cost(2) / 2 + best_score_, piece_length * unpaired_letter});
   for (int a = 0; a < scheme.symbols; ++a) {
@@ -19,20 +16,18 @@ PieceLoss::PieceLoss(const Scheme& scheme, int piece_length)
       if ((scheme.equal[a] >> b & 1) == 0) per_piece_ = std::min(per_piece_, best_score_ - scheme.score[a][b]);
     }
   }
-  at_an_end_ = scheme.query_may_overhang() ? std::min(per_piece_, best_score_) : per_piece_;
+  if (scheme.query_may_overhang() && per_piece_ > 0) margin_ = divide_up(per_piece_, best_score_) - 1;
 }
 
 int PieceLoss::ceiling(int m, int n, int broken) const {
   if (mode_ == Mode::lcs) return static_cast<int>(std::min<int64_t>({m, n, (int64_t{m} + n - broken) / 2}));
-  const int at_ends = std::min(2, broken);
-  const int64_t loss = int64_t{at_ends} * at_an_end_ + int64_t{broken - at_ends} * per_piece_;
+  const int64_t loss = int64_t{broken} * per_piece_;
   return static_cast<int>(std::clamp<int64_t>(int64_t{m} * best_score_ - loss, -kUnknown, kUnknown));
 }
 
 int64_t PieceLoss::most_broken(int m, int floor) const {
   const int64_t spare = int64_t{m} * best_score_ - floor;
-  if (spare < 0) return -1;
-  return spare < 2 * int64_t{at_an_end_} ? spare / at_an_end_ : 2 + (spare - 2 * int64_t{at_an_end_}) / per_piece_;
+  return spare < 0 ? -1 : spare / per_piece_;
 }
 
 /// Ending each window as early as possible finds the most.

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "kernels/cpu/bucket_scan.hpp"
-#include "kernels/portable.hpp"
-#include "kernels/prefetch.hpp"
+#include "kernels/support/portable.hpp"
+#include "kernels/support/prefetch.hpp"
 
 namespace pairwave {
 namespace {

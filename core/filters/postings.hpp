@@ -4,8 +4,8 @@
 #include <functional>
 #include <span>
 
-#include "core/engine/for_each.hpp"
-#include "kernels/buffer.hpp"
+#include "core/system/for_each.hpp"
+#include "kernels/support/buffer.hpp"
 
 namespace pairwave {
 

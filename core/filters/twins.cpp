@@ -22,20 +22,26 @@ std::vector<uint32_t> first_twins(const Scheme& scheme, const SequenceSet& set, 
   return firsts;
 }
 
-TwinQueries::TwinQueries(const Scheme& scheme, const SequenceSet& set, std::vector<uint32_t> queries, bool merge) {
+TwinQueries::TwinQueries(const Scheme& scheme, const SequenceSet& set, std::vector<uint32_t> queries, Shape shape,
+                         bool merge)
+    : shape_(shape) {
   if (!merge) {
     distinct_ = std::move(queries);
     return;
   }
   const std::vector<uint32_t> firsts = first_twins(scheme, set, queries);
+  twins_.resize(queries.back() - queries[0] + 1);
   for (size_t place = 0; place < queries.size(); ++place) {
-    if (firsts[place] == place) {
+    Twin& own = twins_[queries[place] - queries[0]];
+    own.first = queries[firsts[place]];
+    Twin& first = twins_[own.first - queries[0]];
+    if (&own == &first || (shape == Shape::others && !std::exchange(first.has_second, true))) {
       distinct_.push_back(queries[place]);
     } else {
-      next_.resize(queries.back() - queries[0] + 1);
-      next_[queries[place] - queries[0]] = std::exchange(next_[queries[firsts[place]] - queries[0]], queries[place]);
+      own.next = std::exchange(first.next, queries[place]);
     }
   }
+  if (distinct_.size() == queries.size()) twins_.clear();
 }
 
 }  // namespace pairwave

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "core/engine/messages.hpp"
 #include "core/input/input_file.hpp"
+#include "core/system/messages.hpp"
 #include "pairwave/errors.hpp"
 
 namespace pairwave {

@@ -5,10 +5,10 @@
 #include <array>
 #include <thread>
 
-#include "core/engine/source.hpp"
-#include "core/engine/thread_pool.hpp"
 #include "core/input/byte_source.hpp"
 #include "core/input/utf16.hpp"
+#include "core/sequences/source.hpp"
+#include "core/system/thread_pool.hpp"
 
 namespace pairwave {
 

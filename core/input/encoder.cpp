@@ -194,7 +194,7 @@ void Encoder::finish_untidy() {
   const Oddities odd = *std::exchange(oddities_, std::nullopt);
   if (!odd.fault.empty()) throw InputError(place() + odd.fault);
   if (length_ == 0 && odd.last_digit != 0) {
-    throw InputError(place() + " holds only numbers; to compare numbers, give --alphabet tokens");
+    throw InputError(place() + " holds only numbers; to compare numbers, give `--alphabet tokens`");
   }
   if (odd.gaps) options_.warn_of_gaps(place() + " has gap characters ('-' or '.'); they are dropped from every record");
   if (!odd.stops) return;
@@ -227,8 +227,8 @@ void Encoder::note_fault(std::string_view rest) {
   if (alphabet_.codes()[byte] == Alphabet::kUnscored) {
     cause = std::string("for which the matrix has no row, and no ") + (dna ? 'N' : 'X') + " either";
   } else if (dna && (byte == '*' || Alphabet::kProteinOnly.find(rest[0]) != std::string_view::npos)) {
-    cause += "; --alphabet protein would take it";
-    if (std::toupper(byte) == 'I') cause += ", and --alphabet dna reads it as inosine";
+    cause += "; `--alphabet protein` would take it";
+    if (std::toupper(byte) == 'I') cause += ", and `--alphabet dna` reads it as inosine";
   } else if (byte == '>') {
     cause += "; a line break may be missing before a header";
   }

@@ -5,6 +5,7 @@
 
 #include "core/filters/kept_indexes.hpp"
 #include "core/input/encoder.hpp"
+#include "core/input/texts.hpp"
 
 namespace pairwave {
 
@@ -13,16 +14,18 @@ class Encoding {
  public:
   explicit Encoding(Records records) : records_(std::move(records)) {}
 
-  /// With `reverse`, they have their reverse complements.
-  const Records& records(bool reverse = false) {
-    if (reverse) std::call_once(reversed_, [&] { records_.hold_reverse_complements(); });
+  [[nodiscard]] const Records& records() const { return records_; }
+  /// The same, with their readings. Other jobs may be using the ones that they have already.
+  const Records& records(const Scoring& scoring, Side side) {
+    const std::scoped_lock lock(mutex_);
+    records_.add_readings(scoring, side);
     return records_;
   }
   KeptIndexes& indexes() { return indexes_; }
 
  private:
   Records records_;
-  std::once_flag reversed_;
+  std::mutex mutex_;
   KeptIndexes indexes_;
 };
 
@@ -60,6 +63,22 @@ class Encodings {
 
   std::mutex mutex_;
   std::list<Entry> entries_;
+};
+
+/// Texts that serve many jobs.
+class KeptTexts final : public Texts {
+ public:
+  explicit KeptTexts(std::shared_ptr<const Texts> texts) : texts_(std::move(texts)) {}
+
+  [[nodiscard]] size_t size() const override { return texts_->size(); }
+  void read(size_t index, RecordSink& sink) const override { texts_->read(index, sink); }
+  [[nodiscard]] bool has_names() const override { return texts_->has_names(); }
+  [[nodiscard]] bool is_from_file() const override { return texts_->is_from_file(); }
+  [[nodiscard]] Encodings* encodings() const override { return &encodings_; }
+
+ private:
+  std::shared_ptr<const Texts> texts_;
+  mutable Encodings encodings_;
 };
 
 }  // namespace pairwave

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/input/byte_source.hpp"
-#include "kernels/buffer.hpp"
+#include "kernels/support/buffer.hpp"
 
 namespace pairwave {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave {
 namespace {
@@ -32,7 +32,7 @@ Input::Input(const std::string& path, ParserOptions options, const std::stop_tok
       survey_(name_, options_.tokens, depth) {
   ParsedFile file(open_bytes(file_), without_warnings());
   if (options_.tokens && (&file.format == &kFastq || &file.format == &kSam || &file.format == &kBam)) {
-    throw InputError(name_ + ": --alphabet tokens needs FASTA, with the words under each '>' line");
+    throw InputError(name_ + ": `--alphabet tokens` needs FASTA, with the words under each '>' line");
   }
   const bool whole = survey_.take(*file.parser);
   if (survey_.records() == 0) options_.warn(name_ + " holds no records");
@@ -190,7 +190,8 @@ void Input::require_unique_names(const Records& records) {
     const bool helps = earlier->second != header && !treatment_.encoding.full_names;
     throw InputError(name_ + ": record " + std::to_string(Numbering{records_read_}(records, k) + 1) +
                      " repeats the name " + quote(records.names[k]) + ", but " + treatment_.unique_for +
-                     " needs a name to identify one sequence" + (helps ? "; --full-names takes the whole header" : ""));
+                     " needs a name to identify one sequence" +
+                     (helps ? "; `--full-names` takes the whole header" : ""));
   }
 }
 

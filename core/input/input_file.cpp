@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave {
 namespace {

@@ -51,7 +51,7 @@ class LinesParser final : public Parser {
     const bool has_number = has_any("0123456789");
     if (!has_number && !has_any("\t,;") && (!has_any(" ") || is_in_blocks(line))) return;
     lines_.fail(quote(line) + " has " + (has_number ? "a number" : "a second column") +
-                ", but --lines takes only a sequence on each line; read a table with --sequence-column");
+                ", but `--lines` takes only a sequence on each line; read a table with `--sequence-column`");
   }
 
   LineReader& lines_;

@@ -141,7 +141,7 @@ SubstitutionMatrix load_matrix(const std::string& name_or_path) {
     return named_if_known(parse(lines));
   }
   if (std::error_code error; !std::filesystem::exists(system_path(name_or_path), error)) {
-    std::string message = "--matrix " + quote(name_or_path) + " is neither a file nor one of";
+    std::string message = "`--matrix` " + quote(name_or_path) + " is neither a file nor one of";
     for (const BuiltInMatrix& matrix : built_in_matrices()) (message += ' ') += matrix.name;
     if (name_or_path.find_first_of("/.") != std::string::npos) throw InputError(message);
     throw UsageError(message);

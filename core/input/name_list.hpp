@@ -3,7 +3,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "core/engine/planner.hpp"
+#include "core/compare/planner.hpp"
 #include "core/input/line_reader.hpp"
 #include "core/system/fingerprint.hpp"
 

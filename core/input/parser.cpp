@@ -109,7 +109,7 @@ const FileFormat& lines_or_table(std::string_view first, LineReader& lines, cons
   }
   if (!column) {
     lines.fail("text before the first header: " + quote(first) +
-               "; a record starts with a '>' or '@' line, and other text needs --lines or --sequence-column NAME");
+               "; a record starts with a '>' or '@' line, and other text needs `--lines` or `--sequence-column NAME`");
   }
   const std::string shown = quote(first);
   for (std::string_view line; lines.next_whole(line, "row");) {

@@ -1,7 +1,7 @@
 #include "core/input/texts.hpp"
 
 #include "core/input/record_reader.hpp"
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave {
 namespace {

@@ -1,8 +1,8 @@
 // Sequences that are in memory, spelled as their user gave them. They take the place of a file.
 #pragma once
 
-#include "core/engine/records.hpp"
 #include "core/input/parser.hpp"
+#include "core/sequences/records.hpp"
 
 namespace pairwave {
 

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "kernels/buffer.hpp"
+#include "kernels/support/buffer.hpp"
 
 namespace pairwave {
 

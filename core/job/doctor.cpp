@@ -1,11 +1,11 @@
-#include "core/doctor.hpp"
+#include "core/job/doctor.hpp"
 
 #include <numeric>
 #include <random>
 
 #include "core/job/advice.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
-#include "kernels/scalar.hpp"
+#include "kernels/scalar/scalar.hpp"
 
 namespace pairwave {
 namespace {
@@ -47,7 +47,7 @@ void test(Backend& backend, const Scheme& scheme, const SequenceSet& set) {
   }
   expect(hits.size() == pairs, "too few results");
   Hits listed = hits;
-  backend.score({&set, &set}, everything, listed);
+  backend.score({{&set, &set}, listed}, everything);
 
   std::vector<std::vector<Run>> cigars;
   for (size_t k = 0; k < hits.size(); ++k) {
@@ -59,7 +59,7 @@ void test(Backend& backend, const Scheme& scheme, const SequenceSet& set) {
     cigars.push_back(std::move(answer.cigar));
   }
   Alignments alignments;
-  backend.align({&set, &set}, everything, hits, true, alignments);
+  backend.align({{&set, &set}, hits}, everything, true, alignments);
   for (size_t k = 0; k < hits.size(); ++k) {
     expect(std::ranges::equal(alignments.cigar(alignments.list[k]), cigars[k]), "a wrong alignment");
   }
@@ -80,7 +80,7 @@ bool report(std::ostream& out, const std::function<void()>& check) {
     out << "ok\n";
     return true;
   } catch (const DeviceError& error) {
-    out << "FAILED: " << with_remedy(error) << '\n';
+    out << "FAILED: " << without_marks(with_remedy(error)) << '\n';
     return false;
   }
 }
@@ -99,7 +99,7 @@ bool doctor(std::ostream& out) {
   try {
     gpus = gpu::count_devices();
   } catch (const DeviceError& error) {
-    out << "gpu: " << (gpu_is_present() ? "FAILED: " : "none: ") << with_remedy(error) << '\n';
+    out << "gpu: " << (gpu_is_present() ? "FAILED: " : "none: ") << without_marks(with_remedy(error)) << '\n';
     return healthy && !gpu_is_present();
   }
   for (int number = 0; number < gpus; ++number) {

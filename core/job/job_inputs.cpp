@@ -48,9 +48,8 @@ ParserOptions parser_options(const InputOptions& options, Warn warn) {
 JobInputs::JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts)
     : job_(job), hooks_(hooks), in_memory_(!texts.empty()) {
   const ParserOptions options = parser_options(job.input, without_repeats(hooks.warn));
-  const bool search = job.command == Command::search;
-  if (!job.search.patterns.empty()) files_.emplace_back("--pattern", named_by_text(job.search.patterns), options);
-  if (job.command == Command::cluster) {
+  if (!job.search.patterns.empty()) files_.emplace_back("`--pattern`", named_by_text(job.search.patterns), options);
+  if (role_of(job, 0) == Role::pooled) {
     std::vector<std::string> paths;
     for (size_t k = 0; k < job.input.files.size(); ++k) {
       if (!in_memory_ || !texts.at(k) || texts[k]->is_from_file()) paths.push_back(job.input.files[k]);
@@ -60,18 +59,20 @@ JobInputs::JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts
   }
   for (size_t k = 0; k < job.input.files.size(); ++k) {
     const std::string& file = job.input.files[k];
-    Survey::Depth depth = search && !files_.empty() ? Survey::Depth::glance : Survey::Depth::usual;
-    if (job.command == Command::cross && k == 0 && !job.scoring.strands) depth = Survey::Depth::sample;
+    Survey::Depth depth = role_of(job, files_.size()) == Role::searched ? Survey::Depth::glance : Survey::Depth::usual;
+    // Their orientation is compared with that of the held targets.
+    if (role_of(job, k) == Role::streamed && role_of(job, k + 1) == Role::held && !job.scoring.strands)
+      depth = Survey::Depth::sample;
     if (in_memory_ && texts.at(k)) {
       files_.emplace_back(file, texts[k], options, hooks.stop, depth);
     } else if (job.input.literal) {
       const auto typed = std::make_shared<TypedTexts>();
       typed->add(k == 0 ? "query" : "target", file);
-      files_.emplace_back("--literal", typed, options);
+      files_.emplace_back("`--literal`", typed, options);
     } else if (!in_memory_ && is_typed_sequence(file)) {
-      throw InputError(
-          file + ": cannot open: there is no such file; " +
-          (search ? "to seek a typed sequence, use --pattern" : "to compare typed sequences, use pairs --literal"));
+      throw InputError(file + ": cannot open: there is no such file; " +
+                       (role_of(job, 0) == Role::patterns ? "to seek a typed sequence, use `--pattern`"
+                                                          : "to compare typed sequences, use pairs `--literal`"));
     } else {
       files_.emplace_back(file, options, hooks.stop, depth);
     }
@@ -89,7 +90,7 @@ Evidence JobInputs::evidence() const {
   if (const Input* dna = first(is_dna)) {
     if (const Input* protein = first(is_protein)) {
       throw InputError(dna->name() + " is DNA, but " + protein->name() +
-                       " is protein; --translate compares the protein with the DNA's six frames");
+                       " is protein; `--translate` compares the protein with the DNA's six frames");
     }
     return {AlphabetKind::dna, has_protein_letter && first(&Survey::has_plain_records) == nullptr};
   }
@@ -101,7 +102,7 @@ Evidence JobInputs::evidence() const {
 
 double JobInputs::expected_pairs() const {
   double pairs = files_.front().expected_records();
-  if (job_.command != Command::pairs || job_.input.list) pairs *= files_.back().expected_records();
+  if (last_role() == Role::held) pairs *= files_.back().expected_records();
   return pairs / (files_.size() == 1 ? 2 : 1) / job_.shard.value_or(Shard()).count;
 }
 
@@ -111,7 +112,7 @@ Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& co
   const FormatType& format = format_of(job_.output);
   const bool reads = file == 0 && format.has(FormatType::kReads);  // Only the queries' qualities are written.
   // The columns of aligned sequences must stay in step. A site's position counts letters only.
-  const bool keep_gaps = scoring.scheme.mode == Mode::hamming && job_.command != Command::search;
+  const bool keep_gaps = scoring.scheme.mode == Mode::hamming && role_of(job_, 0) != Role::patterns;
   Input::Treatment treatment = {
       .encoding = {.qualities = reads,
                    .headers = headers,
@@ -120,11 +121,11 @@ Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& co
                    .lowercase = job_.scoring.mask == Mask::lowercase,
                    .keep_gaps = keep_gaps,
                    .uracil = job_.cluster.representatives && scoring.alphabet.kind() == AlphabetKind::dna,
-                   .patterns = job_.command == Command::search && file == 0,
+                   .patterns = role_of(job_, file) == Role::patterns,
                    .warn_of_gaps = warn_of_gaps_},
       .fingerprint = job_.shard.has_value(),
-      .unique_for = job_.input.list ? "--list" : ""};
-  if (format.has(FormatType::kSquare) && !in_memory_) treatment.unique_for = "-f " + std::string(format.name);
+      .unique_for = job_.input.list ? "`--list`" : ""};
+  if (format.has(FormatType::kSquare) && !in_memory_) treatment.unique_for = "`-f` " + std::string(format.name);
   files_[file].start(scoring.alphabet, treatment, context);
   return files_[file];
 }
@@ -134,8 +135,9 @@ void JobInputs::load(Scoring& scoring, bool headers, Context& context) {
   for (size_t k = 0; k < files_.size(); ++k) {
     start(files_.back().is_kept() ? files_.size() - 1 - k : k, scoring, headers, context);
   }
-  if (job_.command == Command::pairs && !job_.input.list) return;
-  for (size_t k = job_.command == Command::cross ? 1 : 0; k < files_.size(); ++k) hold(files_[k], false);
+  for (size_t k = 0; k < files_.size(); ++k) {
+    if (role_of(job_, k) == Role::held) hold(files_[k]);
+  }
 }
 
 bool JobInputs::have_mixed_orientation(const ForEach& for_each) const {
@@ -148,10 +150,10 @@ bool JobInputs::have_mixed_orientation(const ForEach& for_each) const {
 std::unique_ptr<Planner> JobInputs::plan(const Scoring& scoring) {
   const Shard shard = job_.shard.value_or(Shard());
   if (held_.empty()) return plan_pairs(scoring, files_.front(), files_.back(), shard);
-  const Records& targets = held_.back()->records();
-  if (job_.command == Command::cross) return plan_cross(scoring, files_[0], targets, shard);
-  const Records& queries = held_.front()->records(scoring.both_strands);
-  if (job_.command == Command::all) {
+  const Records& targets = held_.back()->records(scoring, Side::target);
+  if (role_of(job_, 0) == Role::streamed) return plan_cross(scoring, files_[0], targets, shard);
+  const Records& queries = held_.front()->records(scoring, Side::query);
+  if (!job_.input.list) {
     const Shape later = format_of(job_.output).has(FormatType::kDiagonal) ? Shape::later_and_self : Shape::later;
     return plan_all(scoring, queries, job_.rows.top ? Shape::others : later, shard);
   }
@@ -159,9 +161,7 @@ std::unique_ptr<Planner> JobInputs::plan(const Scoring& scoring) {
   return plan_list(scoring, queries, targets, *list_, shard);
 }
 
-const Records& JobInputs::hold(Input& input, bool reverse) {
-  return held_.emplace_back(input.hold())->records(reverse);
-}
+Encoding& JobInputs::hold(Input& input) { return *held_.emplace_back(input.hold()); }
 
 void JobInputs::hurry(bool ahead) {
   for (Input& file : files_) file.hurry(ahead);

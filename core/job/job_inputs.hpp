@@ -4,6 +4,7 @@
 
 #include "core/input/input.hpp"
 #include "core/input/name_list.hpp"
+#include "core/options/commands.hpp"
 #include "core/options/settings.hpp"
 #include "core/output/format.hpp"
 
@@ -29,8 +30,8 @@ class JobInputs {
 
   /// Starts to read one of the files. Its records keep their whole headers only if `headers` is set.
   Input& start(size_t file, Scoring& scoring, bool headers, Context& context);
-  /// Reads a file that has been started to its end. With `reverse`, its records get their reverse complements.
-  const Records& hold(Input& input, bool reverse);
+  /// Reads a file that has been started to its end.
+  Encoding& hold(Input& input);
   /// Starts all files, and holds those that the command does not stream.
   void load(Scoring& scoring, bool headers, Context& context);
   /// These two are for loaded files.
@@ -41,7 +42,7 @@ class JobInputs {
 
   /// Null if the targets are streamed.
   [[nodiscard]] const Records* held_targets() const {
-    return held_.empty() || job_.command == Command::search ? nullptr : &held_.back()->records();
+    return held_.empty() || last_role() != Role::held ? nullptr : &held_.back()->records();
   }
   /// Null unless the held targets serve later jobs too.
   [[nodiscard]] KeptIndexes* kept_indexes() const {
@@ -51,6 +52,8 @@ class JobInputs {
   void add_to(Fingerprint& print, const Alphabet& alphabet) const;
 
  private:
+  [[nodiscard]] Role last_role() const { return role_of(job_, files_.size() - 1); }
+
   const Job& job_;
   const Hooks& hooks_;
   bool in_memory_;

@@ -7,7 +7,7 @@
 #include "core/options/values.hpp"
 #include "core/report/overwriting.hpp"
 #include "core/system/version.hpp"
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave {
 namespace {
@@ -22,24 +22,15 @@ Hooks with_warn(Hooks hooks, Warn warn) {
   return hooks;
 }
 
-Hardware with_hooks(Hardware hardware, const Hooks& hooks) {
-  hardware.open_devices = hooks.open_devices;
-  return hardware;
-}
-
 }  // namespace
 
 JobRun::JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory)
     : given_(job),
-      hooks_(with_warn(hooks,
-                       [this, &hooks](const std::string& message) {
-                         hooks.warn(message);
-                         const std::scoped_lock lock(warnings_mutex_);
-                         warnings_.push_back(message);
-                       })),
+      hooks_(with_warn(hooks, [this, &hooks](const std::string& message) { warn(hooks.warn, message); })),
       in_memory_(in_memory),
       outputs_(checked_output(job), job.reports, job.cluster),
-      context_(job.run, hooks_.warn, with_hooks(in_memory.hardware, hooks)),
+      context_(in_memory.context != nullptr ? *in_memory.context
+                                            : own_context_.emplace(job.run, hooks_.warn, in_memory.hardware)),
       inputs_(job, hooks_, in_memory.inputs) {
   settings_.emplace(settle(job, inputs_.evidence()));
   make_format();
@@ -48,9 +39,15 @@ JobRun::JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory)
   warn_of_likely_mistakes(job, inputs_, scoring(), hooks_.warn);
 }
 
+void JobRun::warn(const Warn& caller, const std::string& message) {
+  caller(in_memory_.marks_options ? message : without_marks(message));
+  const std::scoped_lock lock(warnings_mutex_);
+  warnings_.push_back(without_marks(message));
+}
+
 void JobRun::make_format() {
   format_ = format_of(job().output)
-                .make({job(), scoring(), hooks_.warn, inputs_.files().front().sam_header(),
+                .make({job(), scoring(), command().trait, hooks_.warn, inputs_.files().front().sam_header(),
                        inputs_.files().back().survey().has_descriptions()});
 }
 
@@ -74,7 +71,7 @@ void JobRun::examine_orientation(const std::function<bool(const ForEach&)>& is_m
   settings_->job = std::move(mixed.job);
   settings_->defaults = std::move(mixed.defaults);
   scoring().options.strands = Strands::both;
-  scoring().both_strands = true;
+  scoring().choose_views();
   make_format();
 }
 
@@ -103,7 +100,7 @@ void JobRun::record(const Results& results) {
 
 void JobRun::report_incomparables(const Figures& figures, uint64_t dealt) {
   double weight_of_targets = 1;
-  if (job().command == Command::cross && figures.pairs > 0) {
+  if (command().has(kFillsMatrix) && figures.pairs > 0) {
     const double queries = std::ceil(static_cast<double>(dealt) / job().shard.value_or(Shard()).count);
     weight_of_targets = inputs_.held_targets()->size() / queries;
   }
@@ -117,10 +114,10 @@ void JobRun::report_incomparables(const Figures& figures, uint64_t dealt) {
 
 Summary JobRun::finish(const Figures& figures, uint64_t dealt, std::optional<uint64_t> clusters) {
   report_incomparables(figures, dealt);
-  Summary summary = {.command = name_of(job().command),
+  Summary summary = {.command = std::string(command().name),
                      .mode = name_of(scoring().scheme.mode),
                      .alphabet = name_of(scoring().alphabet.kind()),
-                     .device = figures.device.kind,
+                     .device = figures.device.on_gpu ? "gpu" : "cpu",
                      .hardware = figures.device.hardware,
                      .kernels = figures.device.kernels,
                      .threads = context_.pool().size(),

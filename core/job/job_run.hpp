@@ -2,10 +2,11 @@
 
 #include <chrono>
 
-#include "core/engine/compare.hpp"
+#include "core/compare/compare.hpp"
 #include "core/engine/incomparables.hpp"
 #include "core/job/destination.hpp"
 #include "core/job/job_inputs.hpp"
+#include "core/options/commands.hpp"
 #include "core/report/outputs.hpp"
 
 namespace pairwave {
@@ -18,6 +19,8 @@ struct InMemory {
   /// Is called when the held inputs have been read.
   std::function<std::unique_ptr<Destination>(JobRun&)> open_destination;
   Hardware hardware;
+  Context* context = nullptr;  ///< One that serves many jobs. It replaces the job's RunOptions, and the hardware.
+  bool marks_options = false;  ///< Warnings keep the backticks around their options.
 };
 
 /// Does a job, as the public run() does.
@@ -31,6 +34,7 @@ class JobRun {
 
   /// With all of its defaults.
   [[nodiscard]] const Job& job() const { return settings_->job; }
+  [[nodiscard]] const CommandType& command() const { return type_of(job().command); }
   [[nodiscard]] const Settings& settings() const { return *settings_; }
   [[nodiscard]] const Hooks& hooks() const { return hooks_; }
   [[nodiscard]] Outputs& outputs() { return outputs_; }
@@ -56,6 +60,7 @@ class JobRun {
 
   [[nodiscard]] uint64_t fingerprint() const;
   void make_format();
+  void warn(const Warn& caller, const std::string& message);
   void report_incomparables(const Figures& figures, uint64_t dealt);
 
   Clock::time_point start_ = Clock::now();
@@ -65,17 +70,13 @@ class JobRun {
   Hooks hooks_;
   const InMemory& in_memory_;
   Outputs outputs_;
-  Context context_;
+  std::optional<Context> own_context_;
+  Context& context_;
   std::optional<Settings> settings_;  ///< The inputs' threads use its alphabet, so it must outlive them.
   JobInputs inputs_;
   Incomparables incomparables_;
   std::unique_ptr<Format> format_;
   std::unique_ptr<Destination> destination_;
 };
-
-/// Each connects a command's files to the engine. The first serves `pairs`, `cross` and `all`.
-Summary run_comparison(JobRun& run);
-Summary run_search(JobRun& run);
-Summary run_cluster(JobRun& run);
 
 }  // namespace pairwave

@@ -1,5 +1,6 @@
 #include "core/job/recorder.hpp"
 
+#include "core/options/commands.hpp"
 #include "core/output/columns.hpp"
 
 namespace pairwave {
@@ -17,10 +18,9 @@ struct MainColumn {
 
 MainColumn main_column(const Job& job, const Scoring& scoring) {
   const bool square = format_of(job.output).has(FormatType::kSquare);
-  if (job.command == Command::cluster) return {{"cluster_size", 1}, nullptr};  // It counts clusters, not rows.
-  const std::string column = job.command == Command::search
-                                 ? "distance"
-                                 : job.output.value.value_or(scoring.scheme.bit_parallel() ? "similarity" : "score");
+  std::string column(type_of(job.command).defaults.main_column);
+  if (column.empty()) column = job.output.value.value_or(scoring.scheme.unit_costs() ? "similarity" : "score");
+  if (column == "cluster_size") return {{column, 1}, nullptr};  // It counts clusters, not rows.
   if (square && column == "identity")
     return {{column, kRatioScale}, [](const Result& r) { return key_of(r.identity()); }};
   if (column == "distance") return {{column, 1}, [](const Result& r) { return r.distance(); }};
@@ -31,7 +31,7 @@ MainColumn main_column(const Job& job, const Scoring& scoring) {
 Rendering rendering_of(const Job& job, const Scoring& scoring) {
   const FormatType& type = format_of(job.output);
   const bool square = type.has(FormatType::kSquare);
-  const bool loses_no_read = type.has(FormatType::kReads) && job.command != Command::all;
+  const bool loses_no_read = type.has(FormatType::kReads) && !type_of(job.command).has(kOneSet);
   return {.keep_unmatched = job.rows.keep_unmatched || square || loses_no_read,
           .square = square,
           .mark_queries = job.shard.has_value(),

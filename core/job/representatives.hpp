@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/engine/records.hpp"
 #include "core/output/sink.hpp"
 #include "core/scoring/alphabet.hpp"
+#include "core/sequences/records.hpp"
 
 namespace pairwave {
 

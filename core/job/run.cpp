@@ -13,8 +13,7 @@ Summary run(const Job& job, const Hooks& hooks, const InMemory& in_memory) {
   check(complete);
   try {
     JobRun running(complete, hooks, in_memory);
-    if (job.command == Command::search) return run_search(running);
-    return job.command == Command::cluster ? run_cluster(running) : run_comparison(running);
+    return running.command().run(running);
   } catch (const DeviceError& error) {
     throw DeviceError(with_remedy(error));
   }

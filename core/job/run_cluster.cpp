@@ -1,6 +1,7 @@
 #include "core/filters/orientation.hpp"
 #include "core/job/job_run.hpp"
 #include "core/job/representatives.hpp"
+#include "core/job/runners.hpp"
 #include "core/job/sample_names.hpp"
 #include "core/job/samples.hpp"
 #include "core/output/file_names.hpp"

@@ -1,4 +1,5 @@
 #include "core/job/job_run.hpp"
+#include "core/job/runners.hpp"
 
 namespace pairwave {
 
@@ -16,7 +17,7 @@ Summary run_comparison(JobRun& run) {
     return request;
   };
   Request request = request_now();
-  const bool undecided = job.command != Command::pairs && may_need_no_gpu(scoring, request, job.run);
+  const bool undecided = !run.command().has(kListsPairs) && may_need_no_gpu(scoring, request, job.run);
   const bool gpus_are_starting = context.prepare_for({scoring.scheme, undecided ? 0 : request.expected_cells});
   inputs.load(scoring, run.format().writes_headers(), context);
   run.examine_orientation([&](const ForEach& for_each) { return inputs.have_mixed_orientation(for_each); });

@@ -1,4 +1,5 @@
 #include "core/job/job_run.hpp"
+#include "core/job/runners.hpp"
 #include "core/search/search.hpp"
 
 namespace pairwave {
@@ -8,7 +9,7 @@ Summary run_search(JobRun& run) {
   JobInputs& inputs = run.inputs();
   Scoring& scoring = run.scoring();
   const bool headers = run.format().writes_headers();
-  const Records& patterns = inputs.hold(inputs.start(0, scoring, headers, run.context()), scoring.both_strands);
+  const Records& patterns = inputs.hold(inputs.start(0, scoring, headers, run.context())).records(scoring, Side::query);
   Input& targets = inputs.start(1, scoring, headers, run.context());
 
   const search::Request request = {.selection = job.rows,

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "core/engine/messages.hpp"
+#include "core/system/messages.hpp"
 
 namespace pairwave {
 namespace {
@@ -77,7 +77,7 @@ void refuse_mates(std::span<const std::string> paths) {
       const std::string mate = std::string(path).replace(at, 2, "R2");
       if (!all.contains(mate) || std::isdigit(static_cast<unsigned char>(path[at + 2])) != 0) continue;
       throw UsageError(quote(path) + " and " + quote(mate) +
-                       " look like the R1 and R2 reads of one sample, which --counts would make two; merge the mates "
+                       " look like the R1 and R2 reads of one sample, which `--counts` would make two; merge the mates "
                        "first, or rename the files if they are two samples");
     }
   }

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "core/engine/messages.hpp"
 #include "core/job/annotations.hpp"
+#include "core/system/messages.hpp"
 
 namespace pairwave {
 

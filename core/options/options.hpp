@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "core/options/commands.hpp"
 #include "pairwave/job.hpp"
 
 namespace pairwave {
@@ -28,21 +29,64 @@ enum class Effect : uint8_t {
   files,    ///< Likewise, and `merge` takes it too.
 };
 
+/// What an option takes.
+struct Value {
+  enum class Kind : uint8_t {
+    none,
+    choice,
+    whole,
+    number,
+    ratio,
+    costs,
+    text,
+    texts,
+    path,
+    size,
+    region,
+    column,
+    columns
+  };
+
+  Kind kind = Kind::none;
+  std::string name;  ///< For help.
+  std::vector<std::string> choices;
+};
+
+template <>
+inline constexpr std::array kNames<Value::Kind> = {"none",  "choice", "whole", "number", "ratio",  "costs",  "text",
+                                                   "texts", "path",   "size",  "region", "column", "columns"};
+
 struct Option {
+  enum Trait : uint8_t {
+    kChoosesRows = 1,  ///< So it is not for a matrix.
+    kShapesTable = 2,
+    kReadsFiles = 4,
+    kOnlyInShell = 8,  ///< Python has no keyword for it.
+    kRepeats = 16,     ///< It may be given more than once.
+  };
+
+  /// Where it can be given.
+  struct Scope {
+    unsigned commands = kAnyCommand;  ///< CommandTraits.
+    unsigned traits = 0;
+  };
+
   std::string name;
   char letter = 0;
-  std::string value;  ///< The value's name, or its choices between bars. Empty for a switch.
+  Value value;
   std::string help;
   Field field;
   std::vector<Rule> rules;
+  Scope scope;
   Effect effect = Effect::results;
-  bool repeats = false;  ///< It may be given more than once.
+
+  [[nodiscard]] bool has(unsigned any_of) const { return (scope.traits & any_of) != 0; }
+  [[nodiscard]] bool is_switch() const { return value.kind == Value::Kind::none; }
 };
 
 struct OptionGroup {
   std::string title;
   std::vector<Option> options;
-  std::optional<Command> command;  ///< If it is set, no other command takes them.
 };
 
 const std::vector<OptionGroup>& job_options();

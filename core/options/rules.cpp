@@ -1,5 +1,7 @@
 #include "core/options/rules.hpp"
 
+#include "core/options/commands.hpp"
+#include "core/output/columns.hpp"
 #include "core/output/file_names.hpp"
 #include "core/output/format.hpp"
 
@@ -10,12 +12,13 @@ std::string when(bool wrong, const std::string& complaint) { return wrong ? comp
 
 bool affine(const Job& job) { return mode_of(job.scoring) == Mode::global || mode_of(job.scoring) == Mode::local; }
 std::string format(const Job& job) { return std::string(format_of(job.output).name); }
+bool does(const Job& job, unsigned traits) { return type_of(job.command).has(traits); }
 bool square(const Job& job) { return format_of(job.output).has(FormatType::kSquare); }
 
 std::string one_sided(const Job& job, const std::string& value) {
-  return when(job.command == Command::all,
+  return when(does(job, kFillsTriangle),
               value + " treats query and target differently, and all compares each pair once; use cross with the " +
-                  "file twice");
+                  "same input twice");
 }
 
 /// For a file that always has the same kind of content, which may have any of these extensions.
@@ -26,60 +29,49 @@ std::string must_hold(const std::string& path, const std::string& content, bool 
 
 std::string holds_json(const std::string& path) { return must_hold(path, "JSON", extension_of(path) == ".json"); }
 
-std::string needs_clusters(const Job& job, const std::string& column) {
-  return when(job.command != Command::cluster && (column == "cluster" || column == "cluster_size"),
-              column + " is for the command cluster");
+std::string needs_clusters(const Job& job, const std::string& name) {
+  const Column* column = column_named(name);
+  return when(column != nullptr && column->needs == Column::Needs::clusters && !does(job, kFormsClusters),
+              name + " is for " + commands_with(kFormsClusters));
 }
 
 }  // namespace
 
-std::string only_for_pairs(const Job& job) { return when(job.command != Command::pairs, "is for pairs"); }
-
-std::string only_for_files(const Job& job) { return when(job.input.literal, "is for files, not for --literal"); }
+std::string only_for_files(const Job& job) { return when(job.input.literal, "is for files, not for `--literal`"); }
 
 std::string only_for_dna(const Job& job) {
   const AlphabetKind kind = job.input.alphabet.value_or(AlphabetKind::dna);
   return when(kind != AlphabetKind::dna,
-              "is for DNA, and the input is " + name_of(kind) + "; drop it, or give --alphabet dna");
+              "is for DNA, and the input is " + name_of(kind) + "; drop it, or give `--alphabet dna`");
 }
 
 std::string needs_affine_mode(const Job& job) {
-  return when(!affine(job), "needs -m global or -m local; -m " + name_of(mode_of(job.scoring)) + " has fixed costs");
+  return when(!affine(job),
+              "needs `-m global` or `-m local`; `-m " + name_of(mode_of(job.scoring)) + "` has fixed costs");
 }
 
-std::string needs_local_mode(const Job& job) { return when(mode_of(job.scoring) != Mode::local, "needs -m local"); }
-std::string needs_global_mode(const Job& job) { return when(mode_of(job.scoring) != Mode::global, "needs -m global"); }
-
-std::string needs_top(const Job& job) { return when(!job.rows.top, "needs --top"); }
-
-std::string not_for_matrix(const Job& job) {
-  return when(square(job), "chooses rows, and a matrix has a value for every pair; use -f tsv");
+std::string needs_local_mode(const Job& job) { return when(mode_of(job.scoring) != Mode::local, "needs `-m local`"); }
+std::string needs_global_mode(const Job& job) {
+  return when(mode_of(job.scoring) != Mode::global, "needs `-m global`");
 }
 
-std::string not_for_search(const Job& job) {
-  return when(job.command == Command::search, "is not for search, which finds the sites within --max-distance");
-}
-
-std::string not_for_cluster(const Job& job) {
-  return when(job.command == Command::cluster,
-              "is not for cluster, which takes all records together and writes a row for each");
-}
+std::string needs_top(const Job& job) { return when(!job.rows.top, "needs `--top`"); }
 
 std::string alphabet(const Job& job) {
   if (!has_tokens(job.input.alphabet)) return "";
   const std::string name = name_of(job.input.alphabet.value());
-  if (job.command == Command::search) return name + " is not for search";
-  return when(affine(job), name + " works with -m lcs, -m edit and -m hamming only");
+  if (does(job, kFindsSites)) return name + " is not for search";
+  return when(affine(job), name + " works with `-m lcs`, `-m edit` and `-m hamming` only");
 }
 
-std::string literal(const Job& job) { return when(job.input.list.has_value(), "and --list exclude each other"); }
+std::string literal(const Job& job) { return when(job.input.list.has_value(), "and `--list` exclude each other"); }
 
-std::string name_column(const Job& job) { return when(!job.input.sequence_column, "needs --sequence-column"); }
+std::string name_column(const Job& job) { return when(!job.input.sequence_column, "needs `--sequence-column`"); }
 
 std::string mode(const Job& job) {
   const Mode chosen = job.scoring.mode.value();
   return when(
-      job.command == Command::search && chosen != Mode::edit && chosen != Mode::hamming,
+      does(job, kFindsSites) && chosen != Mode::edit && chosen != Mode::hamming,
       name_of(chosen) + " is not for search, which takes edit and hamming; cross gives each pair's best alignment");
 }
 
@@ -88,37 +80,40 @@ std::string preset(const Job& job) {
 }
 
 std::string free_ends(const Job& job) {
-  if (job.command == Command::search) {
+  if (does(job, kFindsSites)) {
     return when(name_of(job.scoring.free_ends.value()) != "target",
-                "is always target in search; --region anchors a pattern");
+                "is always target in search; `--region` anchors a pattern");
   }
-  if (mode_of(job.scoring) == Mode::lcs) return "needs -m edit, hamming or global";
-  if (mode_of(job.scoring) == Mode::local) return "needs -m edit, hamming or global; with -m local all ends are free";
+  if (mode_of(job.scoring) == Mode::lcs) return "needs `-m edit`, hamming or global";
+  if (mode_of(job.scoring) == Mode::local)
+    return "needs `-m edit`, hamming or global; with `-m local` all ends are free";
   const FreeEnds ends = job.scoring.free_ends.value();
   const std::string name = name_of(ends);
   if (query_overhangs(ends).any() && target_overhangs(ends).any() && !affine(job)) {
-    return name + " needs -m global; with -m " + name_of(mode_of(job.scoring)) +
-           " only one sequence can have free ends" + ", or the empty overlap would always win";
+    return name + " needs `-m global`; with `-m " + name_of(mode_of(job.scoring)) +
+           "` only one sequence can have free ends" + ", or the empty overlap would always win";
   }
   if (name == "none" || name == "both") return "";
-  return job.command == Command::cluster ? "takes none or both in cluster" : one_sided(job, name);
+  return does(job, kFormsClusters) ? "takes none or both in cluster" : one_sided(job, name);
 }
 
 std::string gap_costs(const Job& job) {
   const ScoringOptions costs = with_defaults(job.scoring, job.input.alphabet.value_or(AlphabetKind::dna));
   if (!costs.long_gap_open && !costs.long_gap_extend) return "";
   if (!costs.long_gap_open || !costs.long_gap_extend) {
-    return "sets two gap costs only if both --gap-open and --gap-extend have two values, as in 4,24 and 2,1; a half is "
+    return "sets two gap costs only if both `--gap-open` and `--gap-extend` have two values, as in 4,24 and 2,1; a "
+           "half is "
            "written 0.5";
   }
   if (costs.long_gap_open > kMaxHalves || costs.long_gap_extend < 0) return "takes 0 to 2000 halves";
-  return when(costs.long_gap_open <= costs.gap_open || costs.long_gap_extend >= costs.gap_extend,
-              "needs a second gap cost that opens dearer and extends cheaper, as in --gap-open 4,24 --gap-extend 2,1");
+  return when(
+      costs.long_gap_open <= costs.gap_open || costs.long_gap_extend >= costs.gap_extend,
+      "needs a second gap cost that opens dearer and extends cheaper, as in `--gap-open 4,24` `--gap-extend 2,1`");
 }
 
 std::string matrix(const Job& job) {
   return when(job.scoring.match || job.scoring.mismatch,
-              "has its own scores; give either it, or --match and --mismatch");
+              "has its own scores; give either it, or `--match` and `--mismatch`");
 }
 
 std::string ambiguous(const Job& job) {
@@ -129,58 +124,55 @@ std::string output(const Job& job) {
   const std::string& path = job.output.path;
   return when(!job.output.format && promises_content(path) && format_by_extension(path) == nullptr,
               quote(path) + " promises " + extension_of(path) +
-                  ", which pairwave does not write; choose another name, such as one in .tsv or .tsv.gz, or give -f");
+                  ", which pairwave does not write; choose another name, such as one in .tsv or .tsv.gz, or give `-f`");
 }
 
 std::string align(const Job& job) {
-  return when(square(job), "adds columns, and a matrix has one value for each pair; choose it with --value");
+  return when(square(job), "adds columns, and a matrix has one value for each pair; choose it with `--value`");
 }
 
 std::string columns(const Job& job) {
   for (const std::string& column : job.output.columns) {
     if (std::string complaint = needs_clusters(job, column); !complaint.empty()) return complaint;
   }
-  return when(!format_of(job.output).has(FormatType::kColumns), "is for -f tsv and -f csv, not for " + format(job));
+  return when(!format_of(job.output).has(FormatType::kColumns), "is for `-f tsv` and `-f csv`, not for " + format(job));
 }
 
 std::string no_header(const Job& job) {
   if (format_of(job.output).has(FormatType::kHeaderLine)) return "";
   std::string suited;
   for (const FormatType& other : all_formats()) {
-    if (other.has(FormatType::kHeaderLine)) suited.append(suited.empty() ? "-f " : " and -f ").append(other.name);
+    if (other.has(FormatType::kHeaderLine)) suited.append(suited.empty() ? "`-f` " : " and `-f` ").append(other.name);
   }
   return "is for " + suited + ", not for " + format(job);
 }
 
 std::string value(const Job& job) {
-  if (!square(job)) return "is for -f matrix and -f phylip, not for " + format(job);
+  if (!square(job)) return "is for `-f matrix` and `-f phylip`, not for " + format(job);
   return needs_clusters(job, job.output.value.value());
 }
 
 std::string max_snps(const Job& job) {
-  return when(job.scoring.mode == Mode::lcs, "needs another mode; the alignments of -m lcs have no mismatches");
+  return when(job.scoring.mode == Mode::lcs, "needs another mode; the alignments of `-m lcs` have no mismatches");
 }
 
 std::string min_similarity(const Job& job) {
-  return when(affine(job), "needs -m lcs, -m edit or -m hamming; use --min-identity");
+  return when(affine(job), "needs `-m lcs`, `-m edit` or `-m hamming`; use `--min-identity`");
 }
 
-std::string top(const Job& job) {
-  if (job.rows.top < 1) return "takes a whole number from 1";
-  return when(job.command == Command::pairs, "is for cross and all; in pairs a query has one target");
-}
+std::string top(const Job& job) { return when(job.rows.top < 1, "takes a whole number from 1"); }
 
 std::string top_by(const Job& job) {
   if (job.rows.top_by == Rank::similarity && affine(job)) {
-    return "similarity needs -m lcs, -m edit or -m hamming; use --top-by identity";
+    return "similarity needs `-m lcs`, `-m edit` or `-m hamming`; use `--top-by identity`";
   }
-  if (job.command != Command::cluster) return needs_top(job);
+  if (!does(job, kFormsClusters)) return needs_top(job);
   return when(job.cluster.method == ClusterMethod::single,
-              "is for --method greedy; single uses every pair that passes");
+              "is for `--method greedy`; single uses every pair that passes");
 }
 
 std::string keep_unmatched(const Job& job) {
-  return when(job.command == Command::all && !job.rows.top, "with all needs --top");
+  return when(does(job, kFillsTriangle) && !job.rows.top, "with all needs `--top`");
 }
 
 std::string exact_end(const Job& job) { return when(job.search.exact_end < 0, "takes a whole number from 0"); }
@@ -205,7 +197,7 @@ std::string region(const Job& job) {
 }
 
 std::string kernel(const Job& job) {
-  return when(job.run.device == DeviceKind::cpu, "block is a GPU kernel; drop --device cpu");
+  return when(job.run.device == DeviceKind::cpu, "block is a GPU kernel; drop `--device cpu`");
 }
 
 std::string shard(const Job& job) { return when(job.shard->index >= job.shard->count, "I/N needs I from 1 to N"); }

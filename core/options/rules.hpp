@@ -6,16 +6,12 @@
 
 namespace pairwave::rules {
 
-std::string only_for_pairs(const Job& job);
 std::string only_for_files(const Job& job);
 std::string only_for_dna(const Job& job);
 std::string needs_affine_mode(const Job& job);
 std::string needs_local_mode(const Job& job);
 std::string needs_global_mode(const Job& job);
 std::string needs_top(const Job& job);
-std::string not_for_matrix(const Job& job);
-std::string not_for_search(const Job& job);
-std::string not_for_cluster(const Job& job);
 
 // A command line cannot give a value outside these ranges, but a program can.
 template <std::optional<int> ScoringOptions::*Cost>

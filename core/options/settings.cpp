@@ -17,16 +17,17 @@ bool is_square(const Job& job) { return format_of(job.output).has(FormatType::kS
 void require_mode(const Job& job) {
   if (job.scoring.mode || job.scoring.preset || has_tokens(job.input.alphabet)) return;
   const auto refuse = [](const std::string& cause, const std::string& advice) {
-    throw UsageError(cause + " needs a mode: " + advice + "; -m lcs gives the longest common subsequence");
+    throw UsageError(cause + " needs a mode: " + advice + "; `-m lcs` gives the longest common subsequence");
   };
-  const std::string whole_or_part = "-m global aligns whole sequences, and -m local their best parts";
+  const std::string whole_or_part = "`-m global` aligns whole sequences, and `-m local` their best parts";
   const SelectionOptions& rows = job.rows;
   const FormatType& format = format_of(job.output);
-  if (rows.max_snps) refuse("--max-snps", "--preset genomes aligns genomes, and -m hamming takes aligned rows");
-  if (rows.max_distance) refuse("--max-distance", "-m edit counts edits, and -m hamming only mismatches");
-  if (rows.min_identity) refuse("--min-identity", whole_or_part);
+  if (rows.max_snps) refuse("`--max-snps`", "`--preset genomes` aligns genomes, and `-m hamming` takes aligned rows");
+  if (rows.max_distance) refuse("`--max-distance`", "`-m edit` counts edits, and `-m hamming` only mismatches");
+  if (rows.min_identity) refuse("`--min-identity`", whole_or_part);
   if (rows.top && rows.top_by.value_or(Rank::score) == Rank::score && !rows.min_similarity) {
-    refuse("--top", "-m local finds the best hits of reads and proteins, and -m edit the closest whole sequences");
+    refuse("`--top`",
+           "`-m local` finds the best hits of reads and proteins, and `-m edit` the closest whole sequences");
   }
   if (format.has(FormatType::kNeedsMode)) refuse("the format " + std::string(format.name), whole_or_part);
 }
@@ -34,9 +35,9 @@ void require_mode(const Job& job) {
 void require_passable(const SelectionOptions& rows, const Scoring& scoring) {
   const Scheme& scheme = scoring.scheme;
   if (!rows.min_score || rows.min_score->top <= 0 || scheme.best_score > 0) return;
-  throw UsageError("no pair can pass a --min-score above 0, because " +
-                   (scheme.bit_parallel()
-                        ? "-m " + name_of(scheme.mode) + " scores minus the distance; use --max-distance"
+  throw UsageError("no pair can pass a `--min-score` above 0, because " +
+                   (scheme.unit_costs()
+                        ? "`-m " + name_of(scheme.mode) + "` scores minus the distance; use `--max-distance`"
                         : "no pair of letters scores above 0"));
 }
 
@@ -44,12 +45,12 @@ std::optional<SubstitutionMatrix> matrix_of(const Job& job) {
   if (!job.scoring.matrix) return std::nullopt;
   SubstitutionMatrix matrix = load_matrix(*job.scoring.matrix);
   if (job.input.alphabet == AlphabetKind::protein && matrix.name == "EDNAFULL") {
-    throw UsageError("--matrix EDNAFULL is for DNA, and the input is protein; try BLOSUM62");
+    throw UsageError("`--matrix EDNAFULL` is for DNA, and the input is protein; try BLOSUM62");
   }
   if (job.input.alphabet == AlphabetKind::dna &&
       matrix.letters.find_first_of(Alphabet::kProteinOnly) != std::string::npos) {
-    throw UsageError("--matrix " + matrix.name +
-                     " is for protein, and the input looks like DNA; try EDNAFULL, or give --alphabet protein");
+    throw UsageError("`--matrix " + matrix.name +
+                     "` is for protein, and the input looks like DNA; try EDNAFULL, or give `--alphabet protein`");
   }
   return matrix;
 }
@@ -69,12 +70,11 @@ class Settler {
       defaults_.emplace_back("--mask low-complexity");
     }
     Scoring complete = scoring();
-    complete.compares_whole_sequences =
-        job_.command == Command::all || job_.command == Command::cluster || is_square(job_);
+    complete.compares_whole_sequences = command_.has(kOneSet) || is_square(job_);
     if (complete.options.mask && complete.alphabet.forbids(complete.alphabet.unknown())) {
-      throw UsageError("--mask needs a matrix with a row for N or X, as which masked letters are read");
+      throw UsageError("`--mask` needs a matrix with a row for N or X, as which masked letters are read");
     }
-    if (job_.rows.max_evalue) require_significance(complete, "--max-evalue");
+    if (job_.rows.max_evalue) require_significance(complete, "`--max-evalue`");
     require_passable(job_.rows, complete);
     choose_columns(complete);
     return {std::move(job_), floor_, orientation_matters_, std::move(defaults_), std::move(complete)};
@@ -88,8 +88,8 @@ class Settler {
     ScoringOptions& options = job_.scoring;
     // In a matrix, a short perfect overlap must not look like a twin.
     if (!options.identity && is_square(job_)) options.identity = Identity::full;
-    if (job_.command == Command::search) options.free_ends = FreeEnds::target;
-    if (job_.command == Command::search && is_dna()) {
+    if (command_.has(kFindsSites)) options.free_ends = FreeEnds::target;
+    if (command_.has(kFindsSites) && is_dna()) {
       options.strands = options.strands.value_or(Strands::both);
       options.ambiguous = options.ambiguous.value_or(Ambiguous::query);
     }
@@ -100,9 +100,9 @@ class Settler {
   /// A sequence that is sought inside another may lie on either strand. Whole sequences usually lie on one.
   void choose_strands() {
     const std::optional<Preset> preset = given_.scoring.preset;
-    if (!is_dna() || given_.scoring.strands || job_.command == Command::search || preset == Preset::blast) return;
+    if (!is_dna() || given_.scoring.strands || command_.has(kFindsSites) || preset == Preset::blast) return;
     if (preset != Preset::genomes) {
-      if (job_.command == Command::pairs || preset == Preset::needle || preset == Preset::water) return;
+      if (command_.has(kListsPairs) || preset == Preset::needle || preset == Preset::water) return;
       const FreeEnds ends = job_.scoring.free_ends.value();
       orientation_matters_ =
           job_.scoring.mode != Mode::local && !query_overhangs(ends).both() && !target_overhangs(ends).both();
@@ -127,7 +127,7 @@ class Settler {
     // A mask acts through a threshold on the score.
     if (rows.min_score || rows.max_evalue || (asks_for_length && !masks)) return;
 
-    if (job_.command == Command::cluster && !rows.min_query_coverage) {
+    if (command_.has(kFormsClusters) && !rows.min_query_coverage) {
       rows.min_query_coverage = {4, 5};
       defaults_.emplace_back("--min-query-coverage 0.8");
     } else if (has_evalues) {
@@ -146,7 +146,7 @@ class Settler {
     output.format = format_of(output).name;
     if (is_square(job_) && !output.value) {
       output.value = given_.scoring.preset == Preset::genomes ? "snps"
-                     : scheme.bit_parallel()                  ? "similarity"
+                     : scheme.unit_costs()                    ? "similarity"
                                                               : "identity";
     }
     if (!format_of(output).has(FormatType::kColumns)) return;
@@ -158,22 +158,15 @@ class Settler {
       }
     };
     const bool chosen = !columns.empty();
-    if (!chosen && job_.command == Command::search) {
-      add({"query", "target", "strand", "target_start", "target_end", "distance", "cigar"});
-    } else if (!chosen && job_.command == Command::cluster) {
-      add({"query", "target", "cluster", "cluster_size"});
-    } else if (!chosen) {
-      add({"query", "target", "query_length", "target_length"});
-      if (scoring.both_strands && !strand_comes_last_) add({"strand"});
-      add({scheme.bit_parallel() && scheme.mode != Mode::lcs ? "distance" : "score"});
-      if (scheme.bit_parallel()) add({"similarity"});
-    }
+    if (!chosen) columns = command_.defaults.columns(scoring);
+    if (!chosen && strand_comes_last_) std::erase(columns, "strand");
     if (output.align) add({"query_start", "query_end", "target_start", "target_end", "identity", "cigar"});
     // The other columns then have the same places, whatever the input.
     if (!chosen && strand_comes_last_) add({"strand"});
   }
 
   const Job& given_;
+  const CommandType& command_ = type_of(given_.command);
   const Evidence& evidence_;
   Job job_;
   std::optional<SubstitutionMatrix> matrix_ = matrix_of(given_);
@@ -186,17 +179,29 @@ class Settler {
 }  // namespace
 
 Job with_command_defaults(Job job) {
-  if (job.command != Command::search && job.command != Command::cluster) return job;
-  if (!job.scoring.mode && !job.scoring.preset) job.scoring.mode = Mode::edit;
+  if (!job.scoring.mode && !job.scoring.preset) job.scoring.mode = type_of(job.command).defaults.mode;
   return job;
+}
+
+bool may_trace(const Job& job) {
+  const auto needs_more_than_score = [](const std::string& name) {
+    const Column* column = column_named(name);
+    return column != nullptr && column->fact > Fact::distance;
+  };
+  const SelectionOptions& rows = job.rows;
+  const OutputOptions& output = job.output;
+  const bool affine = mode_of(job.scoring) == Mode::global || mode_of(job.scoring) == Mode::local;
+  return output.align || !format_of(output).has(FormatType::kColumns) ||
+         std::ranges::any_of(output.columns, needs_more_than_score) || job.scoring.preset == Preset::genomes ||
+         (affine && (rows.max_distance || !output.columns.empty())) || rows.min_identity || rows.min_query_coverage ||
+         rows.min_target_coverage || rows.min_length || rows.max_snps || rows.top_by == Rank::identity;
 }
 
 bool asks_for_dna(const Job& job) {
   const ScoringOptions& o = job.scoring;
-  const auto is_for_dna = [](const Column& column) { return column.modes == Column::Modes::dna; };
-  const auto names_dna_column = [&](const std::string& name) {
-    return std::ranges::any_of(all_columns(),
-                               [&](const Column& column) { return column.name == name && is_for_dna(column); });
+  const auto names_dna_column = [](const std::string& name) {
+    const Column* column = column_named(name);
+    return column != nullptr && column->needs == Column::Needs::dna;
   };
   return o.ambiguous || o.strands || o.preset == Preset::genomes || o.min_block_identity || o.min_compared ||
          job.rows.max_snps || format_of(job.output).has(FormatType::kReads) ||

@@ -28,6 +28,9 @@ struct Settings {
 /// Fills in the mode where the command has its own. It is needed before any input is opened.
 Job with_command_defaults(Job job);
 
+/// Whether the job could need tracebacks, as far as its options tell.
+bool may_trace(const Job& job);
+
 /// Whether the job has an option that only DNA takes.
 bool asks_for_dna(const Job& job);
 

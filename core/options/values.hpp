@@ -8,9 +8,6 @@
 
 namespace pairwave {
 
-template <>
-inline constexpr std::array kNames<Command> = {"pairs", "cross", "all", "search", "cluster"};
-
 size_t parse_index(const std::string& text, std::span<const char* const> choices);
 
 template <class Enum>

@@ -8,7 +8,11 @@ namespace pairwave {
 namespace {
 
 using Kind = Column::Kind;
-using Modes = Column::Modes;
+using Needs = Column::Needs;
+
+constexpr std::optional<Side> kQuery = Side::query;
+constexpr std::optional<Side> kTarget = Side::target;
+constexpr std::optional<Side> kPair;
 
 void write_score(const Result& result, Text& text) {
   const Fraction score = result.score();
@@ -36,7 +40,7 @@ void write_target_sequence(const Result& result, Text& text) {
   write_sequence(result.scoring().alphabet, result.target_symbols(), result.target_length(), text);
 }
 
-Fixed<6> coverage(int start, int end, int length) { return {Fraction::of(end - start, length)}; }
+Fixed<6> coverage(Span span, int length) { return {Fraction::of(span.size(), length)}; }
 
 template <std::integral Integer>
 int64_t number_in(Integer value) {
@@ -52,9 +56,10 @@ void list_numbers(const Results& results, std::span<const ScoredPair> pairs, Num
 
 /// A column of numbers. `Value` is a lambda that gives a Result's number, in a type that says how it is written.
 template <class Value>
-constexpr Column numbers(std::string_view name, Fact fact, Value /*value*/, Modes modes = Modes::any) {
+constexpr Column numbers(std::string_view name, Fact fact, Value /*value*/, std::optional<Side> side = kPair,
+                         Needs needs = Needs::nothing) {
   using Written = std::invoke_result_t<Value, Result>;
-  Column column = {name, Kind::count, fact, [](const Result& r, Text& t) { t << Value()(r); }, modes};
+  Column column = {name, Kind::count, fact, [](const Result& r, Text& t) { t << Value()(r); }, side, needs};
   if constexpr (std::integral<Written>) {
     column.whole_numbers = list_numbers<Value>;
   } else {
@@ -67,58 +72,56 @@ constexpr Column numbers(std::string_view name, Fact fact, Value /*value*/, Mode
 constexpr auto kWholeScore = [](const Result& r) { return r.score().top; };
 constexpr auto kRealScore = [](const Result& r) { return Real{r.score().value()}; };
 
+constexpr Column identifying(Column column) {
+  column.identifies = true;
+  return column;
+}
+
+// clang-format off
 constexpr auto kColumns = std::to_array<Column>({
-    {"query", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.query(); }},
-    {"target", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.target(); }},
-    numbers("query_index", Fact::records, [](const Result& r) { return r.query_index(); }),
-    numbers("target_index", Fact::records, [](const Result& r) { return r.target_index(); }),
-    {"query_header", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.query_header(); }},
-    {"target_header", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.target_header(); }},
-    {"query_sequence", Kind::text, Fact::records, write_query_sequence},
-    {"target_sequence", Kind::text, Fact::records, write_target_sequence},
-    numbers("query_length", Fact::records, [](const Result& r) { return r.query_length(); }),
-    numbers("target_length", Fact::records, [](const Result& r) { return r.target_length(); }),
-    {"strand", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.strand(); }},
-    {"score", Kind::number, Fact::score, write_score, Modes::any, list_numbers<decltype(kWholeScore)>,
-     list_numbers<decltype(kRealScore)>},
-    numbers("distance", Fact::distance, [](const Result& r) { return r.distance(); }),
-    numbers(
-        "similarity", Fact::score, [](const Result& r) { return Fixed<6>{r.similarity()}; }, Modes::unit_costs),
-    numbers("query_start", Fact::extent, [](const Result& r) { return r.query_start(); }),
-    numbers("query_end", Fact::extent, [](const Result& r) { return r.query_end(); }),
-    numbers("target_start", Fact::extent, [](const Result& r) { return r.alignment().target_start; }),
-    numbers("target_end", Fact::extent, [](const Result& r) { return r.alignment().target_end; }),
-    {"cigar", Kind::text, Fact::cigar, write_cigar},
-    numbers("matches", Fact::counts, [](const Result& r) { return r.alignment().matches; }),
-    numbers("mismatches", Fact::counts, [](const Result& r) { return r.alignment().mismatches; }),
-    numbers("gap_opens", Fact::gap_opens, [](const Result& r) { return r.alignment().gap_opens; }),
-    numbers("gap_columns", Fact::counts, [](const Result& r) { return r.alignment().gap_columns; }),
-    numbers("alignment_length", Fact::counts, [](const Result& r) { return r.alignment().columns(); }),
-    {"query_aligned", Kind::text, Fact::cigar, or_star<write_gapped_query>},
-    {"target_aligned", Kind::text, Fact::cigar, or_star<write_gapped_target>},
-    numbers("positives", Fact::positives, [](const Result& r) { return r.positives(); }),
-    numbers(
-        "snps", Fact::cigar, [](const Result& r) { return count_bases(r).snps; }, Modes::dna),
-    numbers(
-        "compared", Fact::cigar, [](const Result& r) { return count_bases(r).compared; }, Modes::dna),
-    {"differences", Kind::text, Fact::cigar, or_star<write_differences>},
-    numbers("identity", Fact::identity, [](const Result& r) { return Fixed<6>{r.identity()}; }),
-    numbers("query_coverage", Fact::extent,
-            [](const Result& r) { return coverage(r.query_start(), r.query_end(), r.query_length()); }),
-    numbers("target_coverage", Fact::extent,
-            [](const Result& r) {
-              return coverage(r.alignment().target_start, r.alignment().target_end, r.target_length());
-            }),
-    numbers(
-        "evalue", Fact::score, [](const Result& r) { return Real{r.evalue(), std::chars_format::general, 3}; },
-        Modes::significant),
-    numbers(
-        "bit_score", Fact::score, [](const Result& r) { return Real{r.bit_score(), std::chars_format::fixed, 1}; },
-        Modes::significant),
-    {"lcs", Kind::text, Fact::cigar, write_common_subsequence, Modes::lcs},
-    numbers("cluster", Fact::records, [](const Result& r) { return r.cluster() + 1; }),
-    numbers("cluster_size", Fact::records, [](const Result& r) { return r.membership().cluster_size; }),
+  identifying({"query", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.query(); }, kQuery}),
+  identifying({"target", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.target(); }, kTarget}),
+  numbers("query_index", Fact::records, [](const Result& r) { return r.query_index(); }, kQuery),
+  numbers("target_index", Fact::records, [](const Result& r) { return r.target_index(); }, kTarget),
+  {"query_header", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.query_header(); }, kQuery, Needs::headers},
+  {"target_header", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.target_header(); }, kTarget, Needs::headers},
+  {"query_sequence", Kind::text, Fact::records, write_query_sequence, kQuery},
+  {"target_sequence", Kind::text, Fact::records, write_target_sequence, kTarget},
+  identifying(numbers("query_length", Fact::records, [](const Result& r) { return r.query_length(); }, kQuery)),
+  identifying(numbers("target_length", Fact::records, [](const Result& r) { return r.target_length(); }, kTarget)),
+  {"strand", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.strand(); }},
+  {.name = "score", .kind = Kind::number, .fact = Fact::score, .write = write_score,
+   .whole_numbers = list_numbers<decltype(kWholeScore)>, .real_numbers = list_numbers<decltype(kRealScore)>},
+  numbers("distance", Fact::distance, [](const Result& r) { return r.distance(); }),
+  numbers("similarity", Fact::score, [](const Result& r) { return Fixed<6>{r.similarity()}; }, kPair, Needs::unit_costs),
+  numbers("query_start", Fact::extent, [](const Result& r) { return r.query_span().first; }, kQuery),
+  numbers("query_end", Fact::extent, [](const Result& r) { return r.query_span().last; }, kQuery),
+  numbers("target_start", Fact::extent, [](const Result& r) { return r.target_span().first; }, kTarget),
+  numbers("target_end", Fact::extent, [](const Result& r) { return r.target_span().last; }, kTarget),
+  {"cigar", Kind::text, Fact::cigar, write_cigar},
+  numbers("matches", Fact::counts, [](const Result& r) { return r.alignment().matches; }),
+  numbers("mismatches", Fact::counts, [](const Result& r) { return r.alignment().mismatches; }),
+  numbers("gap_opens", Fact::gap_opens, [](const Result& r) { return r.alignment().gap_opens; }),
+  numbers("gap_columns", Fact::counts, [](const Result& r) { return r.alignment().gap_columns; }),
+  numbers("alignment_length", Fact::counts, [](const Result& r) { return r.alignment().columns(); }),
+  {"query_aligned", Kind::text, Fact::cigar, or_star<write_gapped_query>, kQuery},
+  {"target_aligned", Kind::text, Fact::cigar, or_star<write_gapped_target>, kTarget},
+  numbers("positives", Fact::positives, [](const Result& r) { return r.positives(); }),
+  numbers("snps", Fact::cigar, [](const Result& r) { return count_bases(r).snps; }, kPair, Needs::dna),
+  numbers("compared", Fact::cigar, [](const Result& r) { return count_bases(r).compared; }, kPair, Needs::dna),
+  {"differences", Kind::text, Fact::cigar, or_star<write_differences>},
+  numbers("identity", Fact::identity, [](const Result& r) { return Fixed<6>{r.identity()}; }),
+  numbers("query_coverage", Fact::extent, [](const Result& r) { return coverage(r.query_span(), r.query_length()); }, kQuery),
+  numbers("target_coverage", Fact::extent, [](const Result& r) { return coverage(r.target_span(), r.target_length()); }, kTarget),
+  numbers("evalue", Fact::score, [](const Result& r) { return Real{r.evalue(), std::chars_format::general, 3}; },
+          kQuery, Needs::significance),
+  numbers("bit_score", Fact::score, [](const Result& r) { return Real{r.bit_score(), std::chars_format::fixed, 1}; },
+          kPair, Needs::significance),
+  {"lcs", Kind::text, Fact::cigar, write_common_subsequence, kPair, Needs::lcs},
+  numbers("cluster", Fact::records, [](const Result& r) { return r.cluster() + 1; }, kPair, Needs::clusters),
+  numbers("cluster_size", Fact::records, [](const Result& r) { return r.membership().cluster_size; }, kPair, Needs::clusters),
 });
+// clang-format on
 
 consteval size_t named(std::string_view name) {
   return std::ranges::find(kColumns, name, &Column::name) - kColumns.begin();
@@ -144,7 +147,7 @@ struct InlinedLines {
     return std::ranges::equal(columns, std::array{kColumns[First].name, kColumns[Others].name...}, {}, &Column::name);
   }
 
-  [[gnu::flatten]] static void write(const QueryResults& query, Text& output) {
+  [[gnu::flatten]] static void write(const SlotResults& query, Text& output) {
     Text text = std::move(output);
     for (const ScoredPair pair : query.pairs) {
       const Result result(query.results, pair);
@@ -173,33 +176,38 @@ WriteLines* default_lines(std::span<const Column> columns) {
 
 std::span<const Column> all_columns() { return kColumns; }
 
-const Column& find_column(std::string_view name, const Scoring& scoring) {
+const Column* column_named(std::string_view name) {
   const auto* column = std::ranges::find(kColumns, name, &Column::name);
-  if (column == kColumns.end()) {
+  return column != kColumns.end() ? column : nullptr;
+}
+
+const Column& find_column(std::string_view name, const Scoring& scoring) {
+  const Column* column = column_named(name);
+  if (column == nullptr) {
     std::string message = "there is no column " + quote(name) + "; choose from";
     for (const Column& known : kColumns) (message += ' ') += known.name;
     throw UsageError(message);
   }
   const std::string wanted = "the column " + quote(name);
-  if (column->modes == Modes::significant) require_significance(scoring, wanted);
-  if (column->modes == Modes::dna && scoring.alphabet.kind() != AlphabetKind::dna) {
+  if (column->needs == Needs::significance) require_significance(scoring, wanted);
+  if (column->needs == Needs::dna && scoring.alphabet.kind() != AlphabetKind::dna) {
     throw UsageError(wanted + " is for DNA; use mismatches");
   }
-  if (column->modes == Modes::lcs && scoring.scheme.mode != Mode::lcs) throw UsageError(wanted + " needs -m lcs");
-  if (column->modes == Modes::unit_costs && !scoring.scheme.bit_parallel()) {
-    throw UsageError(wanted + " needs -m lcs, -m edit or -m hamming; for global and local, use identity");
+  if (column->needs == Needs::lcs && scoring.scheme.mode != Mode::lcs) throw UsageError(wanted + " needs `-m lcs`");
+  if (column->needs == Needs::unit_costs && !scoring.scheme.unit_costs()) {
+    throw UsageError(wanted + " needs `-m lcs`, `-m edit` or `-m hamming`; for global and local, use identity");
   }
   return *column;
 }
 
 void require_significance(const Scoring& scoring, const std::string& wanted) {
   if (scoring.significance) return;
-  if (!scoring.scheme.local()) throw UsageError(wanted + " needs -m local");
+  if (!scoring.scheme.local()) throw UsageError(wanted + " needs `-m local`");
   if (scoring.scheme.two_gap_costs())
     throw UsageError(wanted + " needs a single gap cost; no statistics are known for two");
   throw UsageError(wanted +
                    " needs a scoring whose statistics are known: " + Significance::alternatives(scoring.system) +
-                   "; with others, write tsv or paf, and choose rows with --min-score");
+                   "; with others, leave E-values out, and choose rows with `--min-score`");
 }
 
 WriteLines* inlined_lines(std::span<const Column> columns) {

@@ -9,19 +9,24 @@ namespace formats {
 using enum FormatType::Trait;
 
 constexpr auto kAll = std::to_array<FormatType>({
-    {"tsv", {}, make<class Tsv>, kColumns | kHeaderLine | kSites | kClusters},
-    {"csv", {}, make<class Csv>, kColumns | kHeaderLine | kSites | kClusters},
-    {"paf", {}, make<class Paf>, kNeedsMode | kSites},
-    {"sam", {}, make<class Sam>, kNeedsMode | kReads, assemble_sam},
-    {"bam", {}, make<class Sam>, kNeedsMode | kReads | kBam, assemble_bam},
-    {"blast6", {".m8", ".b6"}, make<class Blast6>, kNeedsMode},
-    {"matrix", {}, make<class Matrix>, kHeaderLine | kSquare | kDiagonal, assemble_square},
-    {"phylip", {".phy"}, make<class Phylip>, kSquare | kNeedsMode, assemble_square},
-    {"pretty", {}, make<class Pretty>, kSites},
-    {"fasta", {".fa", ".fna", ".faa", ".fas"}, make<class Fasta>, kSites},
-    {"msa", {".afa"}, make<class Msa>, kNeedsMode},
-    {"bed", {}, make<class Bed>, kSites | kNeedsMode},
-    {"uc", {}, make<class Uc>, kClusters | kNoPairs},
+    {"tsv", {}, make<class Tsv>, kAnyCommand, kColumns | kHeaderLine},
+    {"csv", {}, make<class Csv>, kAnyCommand, kColumns | kHeaderLine},
+    {"paf", {}, make<class Paf>, kStreamsRows, kNeedsMode},
+    {"sam", {}, make<class Sam>, kMakesPairs, kNeedsMode | kReads, assemble_sam},
+    {"bam", {}, make<class Sam>, kMakesPairs, kNeedsMode | kReads | kBam, assemble_bam},
+    {"blast6", {".m8", ".b6"}, make<class Blast6>, kMakesPairs, kNeedsMode},
+    {"matrix",
+     {},
+     make<class Matrix>,
+     kFillsMatrix | kFillsTriangle,
+     kHeaderLine | kSquare | kDiagonal,
+     assemble_square},
+    {"phylip", {".phy"}, make<class Phylip>, kFillsTriangle, kSquare | kNeedsMode, assemble_square},
+    {"pretty", {}, make<class Pretty>, kStreamsRows},
+    {"fasta", {".fa", ".fna", ".faa", ".fas"}, make<class Fasta>, kStreamsRows},
+    {"msa", {".afa"}, make<class Msa>, kMakesPairs, kNeedsMode},
+    {"bed", {}, make<class Bed>, kStreamsRows, kNeedsMode},
+    {"uc", {}, make<class Uc>, kFormsClusters},
 });
 
 }  // namespace formats

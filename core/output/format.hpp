@@ -3,10 +3,11 @@
 
 #include <memory>
 
-#include "core/engine/messages.hpp"
 #include "core/engine/results.hpp"
+#include "core/output/command_traits.hpp"
 #include "core/output/last_steps.hpp"
 #include "core/output/text.hpp"
+#include "core/system/messages.hpp"
 #include "pairwave/job.hpp"
 
 namespace pairwave {
@@ -15,6 +16,7 @@ namespace pairwave {
 struct FormatContext {
   const Job& job;
   const Scoring& scoring;
+  CommandTrait command;
   Warn warn;
   std::optional<std::string> sam_header;  ///< What stays of it, if the queries are from SAM or BAM.
   bool full_names_differ = false;         ///< The targets' headers have more words than their names.
@@ -22,19 +24,18 @@ struct FormatContext {
 
 /// Some consecutive pairs of one query, or sites of one target. If there are many, they are written in several such
 /// pieces.
-struct QueryResults {
+struct SlotResults {
   const Results& results;
-  const QuerySlot& slot;
+  const Slot& slot;
   std::span<const ScoredPair> pairs;
 
   [[nodiscard]] uint32_t index() const { return slot.query; }
+  [[nodiscard]] bool by_target() const { return results.layout == Layout::by_target; }
   /// What all of the pairs have in common. The other side has the name "*" and the length 0.
-  [[nodiscard]] std::string_view name() const { return results.lists_sites ? "*" : results.queries->names[slot.query]; }
-  [[nodiscard]] int length() const { return results.lists_sites ? 0 : results.queries->length(slot.query); }
-  [[nodiscard]] std::string_view target() const {
-    return results.lists_sites ? results.targets->names[slot.target] : "*";
-  }
-  [[nodiscard]] int target_length() const { return results.lists_sites ? results.targets->length(slot.target) : 0; }
+  [[nodiscard]] std::string_view name() const { return by_target() ? "*" : results.queries->names[slot.query]; }
+  [[nodiscard]] int length() const { return by_target() ? 0 : results.queries->length(slot.query); }
+  [[nodiscard]] std::string_view target() const { return by_target() ? results.targets->names[slot.target] : "*"; }
+  [[nodiscard]] int target_length() const { return by_target() ? results.targets->length(slot.target) : 0; }
   /// Whether the piece holds the query's first pair, and its last.
   [[nodiscard]] bool has_first() const { return pairs.data() == results.pairs.data() + slot.begin; }
   [[nodiscard]] bool has_last() const { return pairs.data() + pairs.size() == results.pairs.data() + slot.end; }
@@ -43,7 +44,7 @@ struct QueryResults {
   [[nodiscard]] bool is_best(const ScoredPair& pair) const { return &pair == &results.pairs[slot.begin + slot.best]; }
   [[nodiscard]] int mapping_quality(const ScoredPair& pair) const {
     constexpr int kNotComputed = 255;
-    return results.lists_sites || (is_best(pair) && !slot.tied) ? kNotComputed : 0;
+    return by_target() || (is_best(pair) && !slot.tied) ? kNotComputed : 0;
   }
 };
 
@@ -58,7 +59,7 @@ class Format {
   [[nodiscard]] virtual Detail detail() const { return Detail::cigar; }
   /// Whether it says more of a pair than its records do.
   [[nodiscard]] virtual bool writes_scores() const { return true; }
-  /// Whether it reads the records' headers, and QueryResults::mapping_quality().
+  /// Whether it reads the records' headers, and SlotResults::mapping_quality().
   [[nodiscard]] virtual bool writes_headers() const { return false; }
   [[nodiscard]] virtual bool writes_mapping_quality() const { return false; }
   /// If it is not null, write_pairs() gets only the pairs that it accepts.
@@ -73,9 +74,9 @@ class Format {
   virtual void write_header(const Records* /*targets*/, Text& /*text*/) {}
   /// Sees each batch before any of its pairs is written.
   virtual void prepare(const Results& /*results*/) {}
-  virtual void write_pairs(const QueryResults& query, Text& text) const = 0;
+  virtual void write_pairs(const SlotResults& query, Text& text) const = 0;
   /// The line for a query without pairs, or a target without sites.
-  virtual void write_unmatched(const QueryResults& /*query*/, Text& /*text*/) const {}
+  virtual void write_unmatched(const SlotResults& /*query*/, Text& /*text*/) const {}
   /// What follows the rows of clusters.
   virtual void write_clusters(const Records& /*representatives*/, Text& /*text*/) const {}
 };
@@ -90,30 +91,24 @@ std::unique_ptr<Format> make(const FormatContext& context);
 }  // namespace formats
 
 struct FormatType {
-  enum Trait : uint16_t {
+  enum Trait : uint8_t {
     kSquare = 1,  ///< Every pair has a cell, and names identify sequences.
     kReads = 2,   ///< Qualities are kept, and no query is lost.
     kBam = 4,
-    kDiagonal = 8,      ///< In `all`, each record is also compared with itself.
-    kSites = 16,        ///< It also suits `search`.
-    kClusters = 32,     ///< It also suits `cluster`.
-    kNoPairs = 64,      ///< It suits only the commands that its traits name.
-    kHeaderLine = 128,  ///< Its first line names the columns, and may be left out.
-    kNeedsMode = 256,   ///< It is meant for real alignments, so `lcs` is not its default.
-    kColumns = 512,     ///< The job chooses its columns.
+    kDiagonal = 8,     ///< In `all`, each record is also compared with itself.
+    kHeaderLine = 16,  ///< Its first line names the columns, and may be left out.
+    kNeedsMode = 32,   ///< It is meant for real alignments, so `lcs` is not its default.
+    kColumns = 64,     ///< The job chooses its columns.
   };
 
   std::string_view name;
   std::array<std::string_view, 4> other_extensions;  ///< Its name is one too.
   MakeFormat* make;
+  unsigned commands;  ///< The CommandTraits of those that write it.
   unsigned traits = 0;
   Assemble* assemble = assemble_as_it_is;
 
   [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
-  [[nodiscard]] bool suits(Command command) const {
-    if (command == Command::search) return has(kSites);
-    return command == Command::cluster ? has(kClusters) : !has(kNoPairs);
-  }
 };
 
 std::span<const FormatType> all_formats();

@@ -20,12 +20,12 @@ namespace fs = std::filesystem;
 
 /// The paths of the temporary files, for a signal handler. Signals belong to the whole process, and so must this table.
 /// Its storage is fixed, because a handler can neither lock nor follow a pointer that may be freed.
-struct Slot {
+struct Listing {
   std::atomic<bool> taken;
   std::atomic<bool> named;
   std::array<char, PATH_MAX> path;
 };
-std::array<Slot, 64> temporaries;
+std::array<Listing, 64> temporaries;
 std::atomic<int> commits_under_way;
 std::atomic<bool> dying;
 
@@ -66,7 +66,7 @@ fs::path follow_links(fs::path path) {
 
 /// Returns the slot's index, or -1 if none is free. Such a file is still removed, except after a signal.
 int register_temporary(const std::string& path) {
-  for (Slot& slot : temporaries) {
+  for (Listing& slot : temporaries) {
     if (path.size() >= PATH_MAX || slot.taken.exchange(true)) continue;
     slot.path[path.copy(slot.path.data(), path.size())] = '\0';
     slot.named = true;
@@ -151,7 +151,7 @@ void OutputFile::commit(std::span<OutputFile* const> files) {
 void OutputFile::remove_unfinished() {
   dying = true;
   while (commits_under_way > 0) sched_yield();
-  for (const Slot& slot : temporaries) {
+  for (const Listing& slot : temporaries) {
     if (slot.named) unlink(slot.path.data());
   }
 }

@@ -1,6 +1,6 @@
 #include "core/output/references.hpp"
 
-#include "core/engine/messages.hpp"
+#include "core/system/messages.hpp"
 
 namespace pairwave {
 namespace {
@@ -36,7 +36,7 @@ int32_t References::add(const Reference& reference, std::string_view origin) {
     if (known->second.fingerprint == reference.fingerprint) return known->second.number;
     throw InputError(std::string(origin) + ": two different targets are named " + quote(reference.name) +
                      ", and SAM needs a name to identify one sequence" +
-                     (full_names_may_help_ ? "; --full-names takes the whole header" : ""));
+                     (full_names_may_help_ ? "; `--full-names` takes the whole header" : ""));
   }
   auto* name = static_cast<char*>(memory_.allocate(reference.name.size(), 1));
   const int32_t number = reference.length > 0 ? count_++ : kNone;

@@ -3,7 +3,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
-#include "kernels/prefetch.hpp"
+#include "kernels/support/prefetch.hpp"
 
 namespace pairwave {
 namespace {
@@ -22,11 +22,11 @@ size_t mean_name(const Records& records) {
 
 /// Among very many targets, each row would wait for its target's name to come from memory. This fetches the names for
 /// the first few slots, since more would not stay in the cache, and returns how many slots those are.
-size_t prefetch_targets(const Results& results, std::span<const QuerySlot> slots) {
+size_t prefetch_targets(const Results& results, std::span<const Slot> slots) {
   constexpr size_t kTargetsInCache = size_t{1} << 16;
   constexpr size_t kMaxScatteredPairs = 1024;
   constexpr size_t kPairsAtOnce = 64;
-  if (!results.database || results.targets->size() <= kTargetsInCache) return slots.size();
+  if (results.layout != Layout::by_query || results.targets->size() <= kTargetsInCache) return slots.size();
   size_t count = 0;
   for (size_t pairs = 0; count < slots.size() && pairs < kPairsAtOnce; ++count) {
     const std::span<const ScoredPair> own = results.pairs_of(slots[count]);
@@ -52,30 +52,30 @@ void Renderer::render(const Results& results, const Write& write) {
   const auto divide = [&](tbb::flow_control& control) {
     if (next.slot == results.slots.size()) control.stop();
     const Place start = std::exchange(next, end_of_passage(results, next));
-    return Stretch{start, next, &passages_[taken++ % passages_.size()]};
+    return Share{start, next, &passages_[taken++ % passages_.size()]};
   };
-  const auto print = [&](Stretch stretch) {
-    fill(results, stretch);
-    return stretch;
+  const auto print = [&](Share share) {
+    fill(results, share);
+    return share;
   };
-  const auto hand_over = [&](Stretch stretch) {
-    for (write(*stretch.passage); stretch.next < stretch.end; write(*stretch.passage)) fill(results, stretch);
+  const auto hand_over = [&](Share share) {
+    for (write(*share.passage); share.next < share.end; write(*share.passage)) fill(results, share);
   };
   // If this thread took up another batch's kernels while it waits, the output would stall.
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_pipeline(passages_.size(),
-                           tbb::make_filter<void, Stretch>(tbb::filter_mode::serial_in_order, divide) &
-                               tbb::make_filter<Stretch, Stretch>(tbb::filter_mode::parallel, print) &
-                               tbb::make_filter<Stretch, void>(tbb::filter_mode::serial_in_order, hand_over));
+                           tbb::make_filter<void, Share>(tbb::filter_mode::serial_in_order, divide) &
+                               tbb::make_filter<Share, Share>(tbb::filter_mode::parallel, print) &
+                               tbb::make_filter<Share, void>(tbb::filter_mode::serial_in_order, hand_over));
   });
 }
 
 Renderer::Place Renderer::end_of_passage(const Results& results, Place start) const {
   const size_t names = rendering_.square ? 0 : mean_name(*results.queries) + mean_name(*results.targets);
-  const bool spells = format_.detail() == Detail::cigar && !results.lists_sites;
+  const bool spells = format_.detail() == Detail::cigar && results.layout != Layout::by_target;
   size_t room = kUsualPassage;
   for (Place place = start; place.slot < results.slots.size(); place = {place.slot + 1}) {
-    const QuerySlot& slot = results.slots[place.slot];
+    const Slot& slot = results.slots[place.slot];
     const size_t per_row = kBytesOfNumbers + names + (spells ? results.queries->length(slot.query) : 0);
     const size_t bytes = std::max<size_t>(1, slot.end - slot.begin - place.pair) * per_row;
     if (bytes >= room) {
@@ -87,8 +87,8 @@ Renderer::Place Renderer::end_of_passage(const Results& results, Place start) co
   return {results.slots.size()};
 }
 
-void Renderer::fill(const Results& results, Stretch& stretch) const {
-  Passage& passage = *stretch.passage;
+void Renderer::fill(const Results& results, Share& share) const {
+  Passage& passage = *share.passage;
   passage.text.clear();
   passage.ends.clear();
   passage.counts.clear();
@@ -96,19 +96,19 @@ void Renderer::fill(const Results& results, Stretch& stretch) const {
   const size_t largest_row =
       kBytesOfNumbers + kMostBytesPerByte * (results.queries->largest + results.targets->largest);
   const size_t safe_rows = std::max<size_t>(1, kFullPassage / largest_row);
-  size_t fetched = stretch.next.slot;
-  for (Place& next = stretch.next; next < stretch.end && passage.text.size() < kFullPassage;) {
+  size_t fetched = share.next.slot;
+  for (Place& next = share.next; next < share.end && passage.text.size() < kFullPassage;) {
     if (next.slot == fetched) fetched += prefetch_targets(results, results.slots.subspan(fetched));
-    const QuerySlot& slot = results.slots[next.slot];
-    const size_t last = next.slot == stretch.end.slot ? stretch.end.pair : slot.end - slot.begin;
-    const QueryResults query = {results, slot,
-                                results.pairs_of(slot).subspan(next.pair, std::min(safe_rows, last - next.pair))};
+    const Slot& slot = results.slots[next.slot];
+    const size_t last = next.slot == share.end.slot ? share.end.pair : slot.end - slot.begin;
+    const SlotResults query = {results, slot,
+                               results.pairs_of(slot).subspan(next.pair, std::min(safe_rows, last - next.pair))};
     add(query, passage);
     next = query.has_last() ? Place{next.slot + 1} : Place{next.slot, next.pair + query.pairs.size()};
   }
 }
 
-void Renderer::add(const QueryResults& query, Passage& passage) const {
+void Renderer::add(const SlotResults& query, Passage& passage) const {
   bool has_rows = query.slot.end > query.slot.begin;
   if (row_filter_ == nullptr) {
     if (has_rows) add_rows(query, passage);
@@ -119,14 +119,14 @@ void Renderer::add(const QueryResults& query, Passage& passage) const {
     }
     has_rows = !query.has_last() || std::ranges::any_of(query.results.pairs_of(query.slot), has_row);
   }
-  if (!has_rows && rendering_.keep_unmatched && !query.slot.continued && !query.slot.follows_sites) {
+  if (!has_rows && rendering_.keep_unmatched && !query.slot.continued && !query.slot.follows_hits) {
     format_.write_unmatched(query, passage.text);
     passage.rows += rendering_.square ? 0 : 1;
   }
   if (rendering_.mark_queries && query.has_last() && !query.slot.continued) passage.ends.push_back(passage.text.size());
 }
 
-void Renderer::add_rows(const QueryResults& query, Passage& passage) const {
+void Renderer::add_rows(const SlotResults& query, Passage& passage) const {
   format_.write_pairs(query, passage.text);
   passage.rows += query.pairs.size();
   if (rendering_.key == nullptr) return;

@@ -41,7 +41,7 @@ class Renderer {
 
     auto operator<=>(const Place&) const = default;
   };
-  struct Stretch {
+  struct Share {
     Place next;
     Place end;
     Passage* passage = nullptr;
@@ -49,10 +49,10 @@ class Renderer {
 
   /// Where a passage of the usual size ends, by an estimate.
   [[nodiscard]] Place end_of_passage(const Results& results, Place start) const;
-  /// Fills the passage from the stretch's next pair on. It stops early if the estimate was far too low.
-  void fill(const Results& results, Stretch& stretch) const;
-  void add(const QueryResults& query, Passage& passage) const;
-  void add_rows(const QueryResults& query, Passage& passage) const;
+  /// Fills the passage from the share's next pair on. It stops early if the estimate was far too low.
+  void fill(const Results& results, Share& share) const;
+  void add(const SlotResults& query, Passage& passage) const;
+  void add_rows(const SlotResults& query, Passage& passage) const;
 
   Format& format_;
   Format::HasRow* row_filter_ = format_.row_filter();

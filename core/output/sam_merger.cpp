@@ -2,11 +2,11 @@
 #include <htslib/kstring.h>
 #include <htslib/sam.h>
 
-#include "core/engine/messages.hpp"
 #include "core/output/bam.hpp"
 #include "core/output/last_steps.hpp"
 #include "core/output/references.hpp"
 #include "core/output/sam_line.hpp"
+#include "core/system/messages.hpp"
 
 namespace pairwave {
 namespace {

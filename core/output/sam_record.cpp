@@ -32,7 +32,7 @@ struct Placement {
 struct Read {
   explicit Read(const SamRecord& record)
       : reverse((record.flags & SamRecord::kReverse) != 0),
-        symbols(record.query.results.queries->strand(reverse).symbols(record.query.index()), record.query.length()),
+        symbols(record.query.results.queries->read_as({reverse}).symbols(record.query.index()), record.query.length()),
         qualities(record.query.results.queries->qualities[record.query.index()]),
         tags(record.query.results.queries->tags.or_empty(record.query.index())) {}
 
@@ -86,7 +86,7 @@ std::vector<uint32_t> bam_cigar(const Placement& placement, std::string_view nam
   cigar.reserve(placement.cigar.size() + 2);
   const auto add = [&](uint32_t length, uint32_t op) {
     if (length > UINT32_MAX >> BAM_CIGAR_SHIFT) {
-      throw InputError("BAM cannot hold the row of " + quote(name) + ", whose CIGAR has too long a run; use -f paf");
+      throw InputError("BAM cannot hold the row of " + quote(name) + ", whose CIGAR has too long a run; use `-f paf`");
     }
     if (length > 0) cigar.push_back(length << BAM_CIGAR_SHIFT | op);
   };

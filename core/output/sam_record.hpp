@@ -8,7 +8,7 @@ namespace pairwave {
 struct SamRecord {
   enum Flag : uint16_t { kUnmapped = 4, kReverse = 16, kSecondary = 256 };
 
-  const QueryResults& query;
+  const SlotResults& query;
   int flags = 0;
   const Result* result = nullptr;  ///< Null if the read is unmapped.
   int32_t reference = -1;          ///< The target's number in BAM.

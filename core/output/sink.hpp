@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "core/engine/thread_pool.hpp"
 #include "core/output/output_file.hpp"
 #include "core/output/text.hpp"
+#include "core/system/thread_pool.hpp"
 
 namespace pairwave {
 

@@ -10,9 +10,9 @@
 #include <string_view>
 #include <utility>
 
-#include "kernels/alignment.hpp"
-#include "kernels/buffer.hpp"
-#include "kernels/selection.hpp"
+#include "kernels/model/alignment.hpp"
+#include "kernels/model/selection.hpp"
+#include "kernels/support/buffer.hpp"
 
 namespace pairwave {
 

@@ -5,8 +5,8 @@
 #include <cctype>
 #include <filesystem>
 
-#include "core/engine/messages.hpp"
 #include "core/report/summary_json.hpp"
+#include "core/system/messages.hpp"
 
 namespace pairwave {
 namespace {

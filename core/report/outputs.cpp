@@ -15,7 +15,7 @@ Outputs::Outputs(const std::string& path, const ReportOptions& reports, const Cl
 
 void Outputs::require_no_terminal(const std::string& what) const {
   if (isatty(results_.descriptor()) != 0)
-    throw UsageError(what + " is binary and would garble the terminal; give -o FILE");
+    throw UsageError(what + " is binary and would garble the terminal; give `-o FILE`");
 }
 
 void Outputs::commit(const Summary& summary) {

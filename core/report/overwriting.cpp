@@ -74,10 +74,10 @@ void check_outputs(const Job& job, const ParserOptions& parsing) {
   const size_t inputs = taken.size();
 
   for (const auto& [option, given, own] :
-       {Output{"-o", job.output.path, Content::results},
-        Output{"--representatives", job.cluster.representatives, Content::representatives},
-        Output{"--counts", job.cluster.counts}, Output{"--stats", job.reports.stats},
-        Output{"--multiqc", job.reports.multiqc}}) {
+       {Output{"`-o`", job.output.path, Content::results},
+        Output{"`--representatives`", job.cluster.representatives, Content::representatives},
+        Output{"`--counts`", job.cluster.counts}, Output{"`--stats`", job.reports.stats},
+        Output{"`--multiqc`", job.reports.multiqc}}) {
     if (!given) continue;
     const std::string path = *given == "-" ? "/dev/stdout" : *given;
     for (size_t k = 0; k < taken.size(); ++k) {

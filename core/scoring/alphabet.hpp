@@ -6,7 +6,7 @@
 
 #include "core/scoring/names.hpp"
 #include "core/scoring/vocabulary.hpp"
-#include "kernels/pair.hpp"
+#include "kernels/model/pair.hpp"
 
 namespace pairwave {
 

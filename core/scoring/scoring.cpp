@@ -61,7 +61,7 @@ void apply_matrix(const SubstitutionMatrix& matrix, Scoring& scoring) {
   };
   const auto scored = [&](int symbol) { return row_of(symbol) != std::string::npos; };
   for (int a = 0; a < scoring.scheme.symbols; ++a) {
-    if (!scored(a) || (scoring.both_strands && !scored(Alphabet::complement(a)))) scoring.alphabet.forbid(a);
+    if (!scored(a) || (scoring.both_strands() && !scored(Alphabet::complement(a)))) scoring.alphabet.forbid(a);
     for (int b = 0; b < scoring.scheme.symbols; ++b) {
       scoring.scheme.score[a][b] = static_cast<int16_t>(scored(a) && scored(b) ? matrix.at(row_of(a), row_of(b)) : 0);
     }
@@ -154,10 +154,8 @@ ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind) {
 }
 
 Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const SubstitutionMatrix* matrix)
-    : options(with_defaults(given, kind)),
-      alphabet(kind),
-      identity(options.identity.value()),
-      both_strands(options.strands == Strands::both) {
+    : options(with_defaults(given, kind)), alphabet(kind), identity(options.identity.value()) {
+  choose_views();
   Costs costs = costs_of(given, kind);
   scheme.mode = options.mode.value();
   scheme.free_query = query_overhangs(options.free_ends.value());
@@ -186,6 +184,11 @@ Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const Substitut
   scheme.summarise();
   system = {kind == AlphabetKind::dna, costs.matrix, costs.match, costs.mismatch, costs.gap_open, costs.gap_extend};
   if (scheme.local() && !scheme.two_gap_costs()) significance = Significance::of(system);
+}
+
+void Scoring::choose_views() {
+  views = {View()};
+  if (both_strands()) views.push_back({.query = {.reverse = true}});
 }
 
 Scoring Scoring::for_masked_letters() const {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <vector>
+
 #include "core/scoring/alphabet.hpp"
 #include "core/scoring/matrix.hpp"
 #include "core/scoring/significance.hpp"
+#include "core/scoring/views.hpp"
 
 namespace pairwave {
 
@@ -22,7 +25,9 @@ struct Scoring {
   /// The options must suit the alphabet. If they name a matrix that is not built in, `matrix` is that one.
   Scoring(const ScoringOptions& given, AlphabetKind kind, const SubstitutionMatrix* matrix = nullptr);
 
-  [[nodiscard]] uint32_t strands() const { return both_strands ? 2 : 1; }
+  [[nodiscard]] bool both_strands() const { return options.strands == Strands::both; }
+  /// Sets the views from the options.
+  void choose_views();
   /// The same, but a masked letter equals nothing, not even another one.
   [[nodiscard]] Scoring for_masked_letters() const;
 
@@ -31,7 +36,7 @@ struct Scoring {
   Scheme scheme;
   int unit = 1;  ///< The scheme's scores are this many times the user's: 2 if any has a half.
   Identity identity;
-  bool both_strands;
+  std::vector<View> views;  ///< Of each pair. Among equal scores, the earlier one wins.
   /// For `min_compared`: the share is that of the longer sequence, not of the bases of the one that has fewer.
   bool compares_whole_sequences = false;
   ScoringSystem system;

@@ -56,12 +56,12 @@ std::string protein_alternatives(const ScoringSystem& system) {
   if (const MatrixStatistics* known = find_matrix_statistics(system)) {
     for (const ProteinGapStatistics& gaps : known->gaps) append_ratio(list, gaps.open, gaps.extend);
     const std::string scores = known->matrix.empty() ? "these scores" : std::string(known->matrix);
-    return "with " + scores + ", --gap-open/--gap-extend must be one of " + list;
+    return "with " + scores + ", `--gap-open`/`--gap-extend` must be one of " + list;
   }
   for (const MatrixStatistics& known : matrix_statistics()) {
     if (!known.matrix.empty()) list += (list.empty() ? "" : ", ") + std::string(known.matrix);
   }
-  return "for proteins, --matrix must be one of " + list;
+  return "for proteins, `--matrix` must be one of " + list;
 }
 
 std::string dna_alternatives(const ScoringSystem& system) {
@@ -71,10 +71,11 @@ std::string dna_alternatives(const ScoringSystem& system) {
     for (const DnaGapStatistics& gaps : known->gaps) append_ratio(list, gaps.open * divisor, gaps.extend * divisor);
     std::string dear;
     append_ratio(dear, known->ungapped.open * divisor, known->ungapped.extend * divisor);
-    return "with these scores, --gap-open/--gap-extend must be one of " + list + ", or at least " + dear + " in both";
+    return "with these scores, `--gap-open`/`--gap-extend` must be one of " + list + ", or at least " + dear +
+           " in both";
   }
   for (const RewardStatistics& known : reward_statistics()) append_ratio(list, known.reward, known.penalty);
-  return "for DNA, --match/--mismatch must be one of " + list + ", or a multiple of one";
+  return "for DNA, `--match`/`--mismatch` must be one of " + list + ", or a multiple of one";
 }
 
 double at_least_one(int64_t count) { return static_cast<double>(std::max<int64_t>(count, 1)); }

@@ -1,6 +1,6 @@
 #include "core/search/patterns.hpp"
 
-#include "core/engine/messages.hpp"
+#include "core/system/messages.hpp"
 
 namespace pairwave::search {
 namespace {
@@ -15,7 +15,7 @@ int narrowed(int64_t count) { return static_cast<int>(std::min<int64_t>(count, k
 Patterns::Patterns(const Scoring& scoring, const Records& records, int64_t max_distance, int64_t exact_end)
     : scoring_(scoring),
       records_(records),
-      strand_bits_(scoring.strands() - 1),
+      strand_bits_(scoring.both_strands() ? 1 : 0),
       max_distance_(records.size() > 0 ? narrowed(max_distance) : 0),
       exact_end_(narrowed(exact_end)) {
   for (uint32_t k = 0; k < records.size(); ++k) {

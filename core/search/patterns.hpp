@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/engine/records.hpp"
 #include "core/scoring/scoring.hpp"
+#include "core/sequences/records.hpp"
 #include "kernels/cpu/long_sweep.hpp"
-#include "kernels/prefetch.hpp"
+#include "kernels/support/prefetch.hpp"
 
 namespace pairwave::search {
 
@@ -27,7 +27,7 @@ class Patterns {
   [[nodiscard]] uint32_t pattern_of(uint32_t needle) const { return needle >> strand_bits_; }
   [[nodiscard]] bool is_reverse(uint32_t needle) const { return (needle & strand_bits_) != 0; }
   [[nodiscard]] std::span<const uint8_t> needle(uint32_t number) const {
-    return symbols_of(records_.strand(is_reverse(number)), pattern_of(number));
+    return symbols_of(records_.read_as({is_reverse(number)}), pattern_of(number));
   }
   [[nodiscard]] std::span<const uint8_t> pattern(uint32_t number) const {
     return symbols_of(records_.sequences, number);
@@ -52,7 +52,7 @@ class Patterns {
 
 /// Says that a needle may occur in a text. If it were laid there without gaps, it would start at one of the positions
 /// from `first` to `last`. They may lie outside the text.
-struct Candidate {
+struct Occurrence {
   uint32_t needle;
   int first;
   int last;

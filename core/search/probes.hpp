@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/search/patterns.hpp"
-#include "kernels/scanner.hpp"
+#include "kernels/backend/scanner.hpp"
 
 namespace pairwave::search {
 
@@ -13,6 +13,8 @@ struct ProbeList {
   struct Origin {
     uint32_t needle;
     int offset;
+    Span team;  ///< As in ProbeCut.
+    int team_edits;
   };
 
   std::vector<Probe> probes;
@@ -29,6 +31,10 @@ struct ProbeCut {
   int offset;
   int length;
   int edits;
+  /// Neighbouring parts form teams of two, or three at the end. By the same argument, some team has at most its edits,
+  /// and then some probe of that team has.
+  Span team;
+  int team_edits = -1;
 };
 
 /// How an index reads letters. DNA has four classes, and an ambiguity code counts as one of its bases. In protein, each

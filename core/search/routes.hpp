@@ -43,7 +43,7 @@ class Routes {
   [[nodiscard]] Strategy strategy_with(std::vector<ScanCost> scans, bool may_index) const;
   void finish_route(Route& route, double most_letters);
   /// Returns false if the GPUs are not worth starting, or fail and may be done without.
-  bool open_gpus(double core_seconds);
+  bool open_gpus(double core_cost);
 
   Context& context_;
   const Patterns& patterns_;

@@ -10,7 +10,7 @@
 #include "core/search/site_finder.hpp"
 #include "core/search/spot_check.hpp"
 #include "core/search/top_sites.hpp"
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave::search {
 namespace {
@@ -112,11 +112,11 @@ class Search {
     Results& results = worker.finder.results();
     spot_check_.check(worker.batch, results);
     for (size_t k = 0; k < results.slots.size(); ++k) {
-      QuerySlot& slot = results.slots[k];
+      Slot& slot = results.slots[k];
       const Stretch::Pass pass = worker.batch.list[k].pass;
       if (top_ && pass != Stretch::Pass::listing) top_->count(results.pairs_of(slot));
       if (top_) slot.end = slot.begin + (pass == Stretch::Pass::counting ? 0 : top_->keep(results.pairs_of(slot)));
-      slot.follows_sites = had_sites_;
+      slot.follows_hits = had_sites_;
       had_sites_ = slot.continued && (had_sites_ || slot.end > slot.begin);
     }
     results.pairs_compared = worker.pairs_so_far;

@@ -1,7 +1,7 @@
 // The way into the search for sites. Like compare(), it takes sequences, and gives their results to a consumer.
 #pragma once
 
-#include "core/engine/compare.hpp"
+#include "core/compare/compare.hpp"
 
 namespace pairwave::search {
 

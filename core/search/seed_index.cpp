@@ -17,10 +17,25 @@ int shortest_match(const ProbeList& list, bool gaps) {
   return shortest;
 }
 
+/// Whether some letters align with the start of a text, with at most so many edits.
+template <class Letters>
+bool starts_within(const uint32_t* equal, Letters letter, Letters end, Letters text, Letters text_end, int edits) {
+  while (letter != end && text != text_end && (equal[*letter] >> *text & 1) != 0) {
+    ++letter;
+    ++text;
+  }
+  if (end - letter <= edits) return true;
+  if (edits == 0 || text == text_end) return false;
+  return starts_within(equal, letter + 1, end, text + 1, text_end, edits - 1) ||
+         starts_within(equal, letter + 1, end, text, text_end, edits - 1) ||
+         starts_within(equal, letter, end, text + 1, text_end, edits - 1);
+}
+
 }  // namespace
 
 SeedIndex::SeedIndex(const Patterns& patterns, const Strategy& strategy, const ForEach& for_each)
-    : list_(strategy.indexed),
+    : patterns_(patterns),
+      list_(strategy.indexed),
       classes_(patterns.scoring()),
       gaps_(patterns.max_gaps() > 0),
       key_length_(strategy.key_length),
@@ -73,7 +88,9 @@ bool SeedIndex::find(std::span<const uint8_t> text, int first, int last, Workspa
       for (const Postings::Entry entry : workspace.buckets[k]) {
         if (!reader.matches(entry, workspace.keys[k])) continue;
         const ProbeList::Origin origin = list_.origins[reader.record(entry)];
-        const int start = static_cast<int>(workspace.seeds[k] >> 32) - origin.offset;
+        const int seed = static_cast<int>(workspace.seeds[k] >> 32);
+        if (!fits_team(origin, text, seed)) continue;
+        const int start = seed - origin.offset;
         workspace.candidates.push_back({origin.needle, start, start});
       }
       if (workspace.candidates.size() < kCandidatesPerVisit && k + 1 < workspace.keys.size()) continue;
@@ -84,12 +101,23 @@ bool SeedIndex::find(std::span<const uint8_t> text, int first, int last, Workspa
   return classes_.wildcards == 0 || find_wildcards(text, first, last, visit);
 }
 
+bool SeedIndex::fits_team(const ProbeList::Origin& origin, std::span<const uint8_t> text, int seed) const {
+  if (!gaps_ || origin.team_edits > kMostTeamEdits) return true;
+  const uint32_t* equal = patterns_.scoring().scheme.equal;
+  const auto needle = patterns_.needle(origin.needle).begin();
+  const auto back = [](auto place) { return std::reverse_iterator(place); };
+  return starts_within(equal, needle + origin.offset, needle + origin.team.last, text.begin() + seed, text.end(),
+                       origin.team_edits) &&
+         starts_within(equal, back(needle + origin.offset), back(needle + origin.team.first), back(text.begin() + seed),
+                       text.rend(), origin.team_edits);
+}
+
 /// A key does not see what a wildcard matches, so every needle that could cover one is a candidate.
 bool SeedIndex::find_wildcards(std::span<const uint8_t> text, int first, int last, const Visit& visit) const {
   const auto is_wild = [&](int place) { return (classes_.wildcards >> text[place] & 1) != 0; };
   for (int place = first; place < last; ++place) {
     if (!is_wild(place)) continue;
-    Candidate around = {UINT32_MAX, place - longest_site_, place};
+    Occurrence around = {UINT32_MAX, place - longest_site_, place};
     for (; place < last && place <= around.last + longest_site_; ++place) {
       if (is_wild(place)) around.last = place;
     }

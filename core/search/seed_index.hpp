@@ -12,17 +12,20 @@ namespace pairwave::search {
 class SeedIndex {
  public:
   /// Gets a few candidates at once, so that it can fetch their patterns ahead. Returns false to stop.
-  using Visit = std::function<bool(std::span<const Candidate>)>;
+  using Visit = std::function<bool(std::span<const Occurrence>)>;
 
   /// One thread's working memory.
   struct Workspace {
     Buffer<uint64_t> seeds;
     Buffer<uint64_t> keys;
     std::vector<std::span<const Postings::Entry>> buckets;
-    Buffer<Candidate> candidates;
+    Buffer<Occurrence> candidates;
   };
 
-  /// It keeps a reference to the strategy.
+  /// A team with more edits takes too long to test.
+  static constexpr int kMostTeamEdits = 2;
+
+  /// It keeps references to the first two.
   SeedIndex(const Patterns& patterns, const Strategy& strategy, const ForEach& for_each);
 
   /// Visits candidates that cover every site of an indexed needle that lies within the letters [first, last) of the
@@ -39,8 +42,11 @@ class SeedIndex {
   void keys_of(uint32_t probe, Buffer<uint64_t>& keys);
   /// Adds the keys that start with the prefix, and go on with a string that is within `rest`'s edits of it.
   void add_neighbours(Probe rest, Prefix prefix, Buffer<uint64_t>& keys) const;
+  /// A cheap test that most seeds of a long needle fail.
+  [[nodiscard]] bool fits_team(const ProbeList::Origin& origin, std::span<const uint8_t> text, int seed) const;
   [[nodiscard]] bool find_wildcards(std::span<const uint8_t> text, int first, int last, const Visit& visit) const;
 
+  const Patterns& patterns_;
   const ProbeList& list_;
   LetterClasses classes_;
   bool gaps_;

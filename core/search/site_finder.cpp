@@ -1,12 +1,12 @@
 #include "core/search/site_finder.hpp"
 
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave::search {
 
 SiteFinder::SiteFinder(const Patterns& patterns, const std::stop_token& stop)
     : patterns_(patterns),
-      results_{.scoring = &patterns.scoring(), .queries = &patterns.records(), .lists_sites = true},
+      results_{.scoring = &patterns.scoring(), .queries = &patterns.records(), .layout = Layout::by_target},
       workspace_{.sweep = {.stop = stop}} {}
 
 bool SiteFinder::find(const Routes::Ticket& ticket, const Stretches& batch, size_t limit) {
@@ -15,27 +15,27 @@ bool SiteFinder::find(const Routes::Ticket& ticket, const Stretches& batch, size
   batch_ = &batch;
   limit_ = limit;
   marks_.clear();
-  leads_.clear();
+  suspects_.clear();
   slots_.clear();
   results_.pairs.clear();
-  results_.alignments.list.clear();
-  results_.alignments.runs.clear();
+  results_.drop_places();
   if (!scan() || !look_up() || !list_everywhere()) return false;
 
-  std::ranges::sort(leads_, {},
-                    [](const Lead& lead) { return std::tuple(lead.stretch, lead.needle, lead.ends.first); });
-  auto next = leads_.begin();
+  std::ranges::sort(suspects_, {}, [](const Suspect& suspect) {
+    return std::tuple(suspect.stretch, suspect.needle, suspect.ends.first);
+  });
+  auto next = suspects_.begin();
   for (const Stretch& stretch : batch.list) {
     const size_t begin = results_.pairs.size();
-    while (next != leads_.end() && next->stretch == slots_.size()) {
-      // Leads that overlap become one, so that no end is looked at twice.
-      Lead lead = *next;
-      for (++next; next != leads_.end() && next->stretch == lead.stretch && next->needle == lead.needle &&
-                   next->ends.first <= lead.ends.last + 1;
+    while (next != suspects_.end() && next->stretch == slots_.size()) {
+      // Suspects that overlap become one, so that no end is looked at twice.
+      Suspect suspect = *next;
+      for (++next; next != suspects_.end() && next->stretch == suspect.stretch && next->needle == suspect.needle &&
+                   next->ends.first <= suspect.ends.last + 1;
            ++next) {
-        lead.ends.last = std::max(lead.ends.last, next->ends.last);
+        suspect.ends.last = std::max(suspect.ends.last, next->ends.last);
       }
-      if (!add_sites(lead)) return false;
+      if (!add_sites(suspect)) return false;
     }
     slots_.push_back(
         {.target = stretch.target, .begin = begin, .end = results_.pairs.size(), .continued = stretch.continued});
@@ -53,17 +53,18 @@ int SiteFinder::reach(const Stretch& stretch) const {
 }
 
 /// With `check`, it drops a candidate that has no end within the limit. Most seeds are such, and are not worth sorting.
-void SiteFinder::add_lead(uint32_t stretch, const Candidate& candidate, bool check) {
+void SiteFinder::add_suspect(uint32_t stretch, const Occurrence& candidate, bool check) {
   Strand strand(patterns_, candidate.needle, batch_->list[stretch].text, workspace_);
   const Strand::Ends ends = strand.ends_of(candidate);
   if (ends.first > ends.last) return;
   ++examined_;
   if (check && std::ranges::min(strand.distances(ends)) > patterns_.max_distance()) return;
-  leads_.push_back({stretch, candidate.needle, ends});
+  suspects_.push_back({stretch, candidate.needle, ends});
 }
 
 bool SiteFinder::scan() {
-  if (scanner_ == nullptr) return true;
+  if (route_->strategy.scanned.probes.empty()) return true;
+  if (scanner_ == nullptr) throw DeviceError("a batch has no scanner for its patterns", DeviceError::Remedy::use_cpu);
   const uint8_t* text = batch_->block->sequences.bytes().data();
   windows_.clear();
   for (const Stretch& stretch : batch_->list) {
@@ -75,7 +76,7 @@ bool SiteFinder::scan() {
     const ProbeList::Origin origin = route_->strategy.scanned.origins[mark.probe];
     const int probe_end = origin.offset + static_cast<int>(route_->strategy.scanned.probes[mark.probe].symbols.size());
     const int last = batch_->list[mark.window].first + mark.end - probe_end;
-    add_lead(mark.window, {origin.needle, last - Mark::kLetters + 1, last}, false);
+    add_suspect(mark.window, {origin.needle, last - Mark::kLetters + 1, last}, false);
   }
   return true;
 }
@@ -83,11 +84,11 @@ bool SiteFinder::scan() {
 bool SiteFinder::look_up() {
   if (!route_->index) return true;
   uint32_t number = 0;
-  const SeedIndex::Visit visit = [&](std::span<const Candidate> candidates) {
+  const SeedIndex::Visit visit = [&](std::span<const Occurrence> candidates) {
     throw_if_cancelled(workspace_.sweep.stop);
-    for (const Candidate& candidate : candidates) patterns_.prefetch(candidate.needle);
-    for (const Candidate& candidate : candidates) add_lead(number, candidate, true);
-    return leads_.size() <= limit_;
+    for (const Occurrence& candidate : candidates) patterns_.prefetch(candidate.needle);
+    for (const Occurrence& candidate : candidates) add_suspect(number, candidate, true);
+    return suspects_.size() <= limit_;
   };
   for (const Stretch& stretch : batch_->list) {
     if (!route_->index->find(stretch.text, stretch.first, reach(stretch), index_workspace_, visit)) return false;
@@ -100,37 +101,34 @@ bool SiteFinder::list_everywhere() {
   for (uint32_t number = 0; !route_->strategy.everywhere.empty() && number < batch_->list.size(); ++number) {
     const Stretch& stretch = batch_->list[number];
     for (const uint32_t needle : route_->strategy.everywhere)
-      add_lead(number, {needle, stretch.first, stretch.last - 1}, false);
-    if (leads_.size() > limit_) return false;
+      add_suspect(number, {needle, stretch.first, stretch.last - 1}, false);
+    if (suspects_.size() > limit_) return false;
   }
   return true;
 }
 
-bool SiteFinder::add_sites(const Lead& lead) {
+bool SiteFinder::add_sites(const Suspect& suspect) {
   throw_if_cancelled(workspace_.sweep.stop);
-  const Stretch& stretch = batch_->list[lead.stretch];
-  Strand strand(patterns_, lead.needle, stretch.text, workspace_);
+  const Stretch& stretch = batch_->list[suspect.stretch];
+  Strand strand(patterns_, suspect.needle, stretch.text, workspace_);
   const auto add = [&](int end, int distance) {
     auto [alignment, cigar] = strand.align(end, distance);
     if (alignment.target_start < stretch.first || alignment.target_start >= stretch.last) return true;
     const auto region_start = static_cast<int>(stretch.text.data() - batch_->block->sequences.symbols(stretch.target));
     alignment.target_start += region_start;
     alignment.target_end += region_start;
-    Alignments& alignments = results_.alignments;
-    alignment.first_run = alignments.runs.size();
-    alignments.runs.insert(alignments.runs.end(), cigar.begin(), cigar.end());
-    results_.pairs.push_back({patterns_.pattern_of(lead.needle), stretch.target, -distance,
-                              static_cast<uint32_t>(alignments.list.size() + 1), patterns_.is_reverse(lead.needle)});
-    alignments.list.push_back(alignment);
+    results_.pairs.push_back(
+        {patterns_.pattern_of(suspect.needle), stretch.target, -distance, patterns_.is_reverse(suspect.needle)});
+    results_.add_alignment(results_.pairs.back(), alignment, cigar);
     return results_.pairs.size() <= limit_;
   };
-  return Valleys(patterns_, lead.needle, strand, stretch.plateaus.get())
-      .for_each_site(lead.ends, distances_, std::cref(add));
+  return Valleys(patterns_, suspect.needle, strand, stretch.plateaus.get())
+      .for_each_site(suspect.ends, distances_, std::cref(add));
 }
 
 void SiteFinder::sort_sites(std::span<ScoredPair> sites) const {
   std::ranges::sort(sites, {}, [&](const ScoredPair& site) {
-    const Alignment& alignment = results_.alignments.list[site.alignment - 1];
+    const Alignment& alignment = results_.alignments.list[site.place - 1];
     return std::tuple(alignment.target_start, alignment.target_end, site.query, site.view != 0);
   });
 }

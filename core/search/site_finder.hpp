@@ -16,13 +16,13 @@ class SiteFinder {
   /// A slot for each of the batch's stretches, with its sites in order.
   [[nodiscard]] Results& results() { return results_; }
   /// The batch's candidates or its sites, whichever are more.
-  [[nodiscard]] size_t load() const { return std::max({marks_.size(), leads_.size(), results_.pairs.size()}); }
+  [[nodiscard]] size_t load() const { return std::max({marks_.size(), suspects_.size(), results_.pairs.size()}); }
   /// The places that have been looked at closely, in all batches.
   [[nodiscard]] uint64_t examined() const { return examined_; }
 
  private:
   /// Ends at which a needle may have a site.
-  struct Lead {
+  struct Suspect {
     uint32_t stretch;
     uint32_t needle;
     Strand::Ends ends;
@@ -30,11 +30,11 @@ class SiteFinder {
 
   /// Where the stretch's sites end, at the latest.
   [[nodiscard]] int reach(const Stretch& stretch) const;
-  void add_lead(uint32_t stretch, const Candidate& candidate, bool check);
+  void add_suspect(uint32_t stretch, const Occurrence& candidate, bool check);
   bool scan();
   bool look_up();
   bool list_everywhere();
-  bool add_sites(const Lead& lead);
+  bool add_sites(const Suspect& suspect);
   void sort_sites(std::span<ScoredPair> sites) const;
 
   const Patterns& patterns_;
@@ -46,8 +46,8 @@ class SiteFinder {
   uint64_t examined_ = 0;
   std::vector<Window> windows_;
   Buffer<Mark> marks_;
-  Buffer<Lead> leads_;
-  std::vector<QuerySlot> slots_;
+  Buffer<Suspect> suspects_;
+  std::vector<Slot> slots_;
   Results results_;
 
   SeedIndex::Workspace index_workspace_;

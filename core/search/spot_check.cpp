@@ -1,7 +1,7 @@
 #include "core/search/spot_check.hpp"
 
-#include "core/engine/messages.hpp"
-#include "kernels/scalar.hpp"
+#include "core/system/messages.hpp"
+#include "kernels/scalar/scalar.hpp"
 
 namespace pairwave::search {
 namespace {
@@ -39,11 +39,11 @@ void SpotCheck::check(const Stretches& batch, const Results& results) {
 }
 
 void SpotCheck::check_one(const Stretches& batch, const Results& results, bool at_a_site) {
-  const auto needle_of = [&](const ScoredPair& pair) { return pair.query * results.scoring->strands() + pair.view; };
+  const auto needle_of = [&](const ScoredPair& pair) { return pair.query * results.scoring->views.size() + pair.view; };
   const size_t chosen = at_a_site ? below(results.pairs.size()) : 0;
-  const size_t number =
-      at_a_site ? std::ranges::upper_bound(results.slots, chosen, {}, &QuerySlot::end) - results.slots.begin()
-                : below(batch.list.size());
+  const size_t number = at_a_site
+                            ? std::ranges::upper_bound(results.slots, chosen, {}, &Slot::end) - results.slots.begin()
+                            : below(batch.list.size());
   const auto needle = static_cast<uint32_t>(at_a_site ? needle_of(results.pairs[chosen]) : below(patterns_.needles()));
 
   Stretch sample = batch.list[number];

@@ -1,10 +1,10 @@
 #include "core/search/strand.hpp"
 
-#include "kernels/hamming.hpp"
+#include "kernels/recurrence/hamming.hpp"
 
 namespace pairwave::search {
 
-Strand::Ends Strand::ends_of(const Candidate& candidate) const {
+Strand::Ends Strand::ends_of(const Occurrence& candidate) const {
   const Ends gapless = reverse_ ? Ends{length() - candidate.last, length() - candidate.first}
                                 : Ends{candidate.first + pattern_length(), candidate.last + pattern_length()};
   return {std::max(1, gapless.first - patterns_.max_gaps()), std::min(length(), gapless.last + patterns_.max_gaps())};

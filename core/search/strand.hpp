@@ -32,7 +32,7 @@ class Strand {
 
   [[nodiscard]] int length() const { return static_cast<int>(text_.size()); }
   /// Where a site of the candidate can end. There may be no such end.
-  [[nodiscard]] Ends ends_of(const Candidate& candidate) const;
+  [[nodiscard]] Ends ends_of(const Occurrence& candidate) const;
 
   /// D(j) for each of the ends: the least distance of the pattern to a stretch that ends at j. A value above the limit
   /// only says that D(j) is too. They last until the next call.

@@ -20,7 +20,7 @@ struct Stretch {
   int first = 0;                  ///< The stretch is [first, last) of that.
   int last = 0;
   Pass pass = Pass::only;
-  bool continued = false;  ///< As in QuerySlot.
+  bool continued = false;  ///< As in Slot.
   std::shared_ptr<LongPlateaus> plateaus;
 };
 

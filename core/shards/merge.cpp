@@ -1,9 +1,9 @@
-#include "core/engine/resources.hpp"
 #include "core/options/options.hpp"
 #include "core/output/file_names.hpp"
 #include "core/report/outputs.hpp"
 #include "core/report/overwriting.hpp"
 #include "core/shards/part_file.hpp"
+#include "core/system/resources.hpp"
 
 namespace pairwave {
 namespace {
@@ -74,16 +74,16 @@ Summary sum_up(const Parts& parts, uint64_t queries) {
 void check_name(const std::string& output, const FormatType& format, const Warn& warn) {
   if (!misleads(output, format)) return;
   const std::string message = "the parts hold " + std::string(format.name) + ", which does not suit the name " +
-                              quote(output) + "; the format is chosen with -f, beside --shard";
+                              quote(output) + "; the format is chosen with `-f`, beside `--shard`";
   // Any other format was chosen on purpose.
   if (format.name == "tsv" || format.has(FormatType::kBam) || extension_of(output) == ".bam") throw UsageError(message);
-  warn(message);
+  warn(without_marks(message));
 }
 
 }  // namespace
 
 Summary merge(const MergeJob& job, const Warn& warn) {
-  if (job.parts.empty()) throw UsageError("merge needs the part files that --shard wrote");
+  if (job.parts.empty()) throw UsageError("merge needs the part files that `--shard` wrote");
   check_options({.reports = job.reports});
   check_outputs({.input = {.files = job.parts}, .output = {.path = job.output}, .reports = job.reports});
   Outputs outputs(job.output, job.reports);

@@ -76,7 +76,7 @@ void PartWriter::write_frame(char kind, std::string_view payload) {
 PartReader::PartReader(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {
   std::string magic(kMagic.size(), '\0');
   magic.resize(source_->read(magic.data(), magic.size()));
-  if (!kMagic.starts_with(magic)) throw InputError(name() + ": this is not a part file; --shard writes those");
+  if (!kMagic.starts_with(magic)) throw InputError(name() + ": this is not a part file; `--shard` writes those");
   uint64_t version = 0;
   read_exactly(reinterpret_cast<char*>(&version), sizeof version);
   if (version != kVersion) {

@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "kernels/portable.hpp"
+#include "kernels/support/portable.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/bucket_scan.cpp"

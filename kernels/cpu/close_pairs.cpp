@@ -7,9 +7,9 @@
 #include <numeric>
 #include <optional>
 
-#include "kernels/band.hpp"
 #include "kernels/cpu/tuning.hpp"
-#include "kernels/words.hpp"
+#include "kernels/model/band.hpp"
+#include "kernels/support/words.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/close_pairs.cpp"
@@ -80,7 +80,7 @@ unsigned score_short_pairs(const PairTask& task, int strip_rows, std::vector<uin
 bool is_close(const Scheme& scheme, const Pair& pair, Workspace& workspace) {
   if (!FurthestPoints::suits(scheme)) return false;
   FurthestPoints points(scheme, pair, workspace);
-  const int strip_rows = scheme.bit_parallel() ? kBitWords * BitOps<uint64_t>::kBits : kCellRows;
+  const int strip_rows = scheme.unit_costs() ? kBitWords * BitOps<uint64_t>::kBits : kCellRows;
   return points.score(points.affordable_penalty(Rival::pairs_in_lanes, strip_rows, SIZE_MAX) / kBandsPerGridPair)
       .has_value();
 }

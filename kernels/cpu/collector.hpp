@@ -4,7 +4,7 @@
 #include <mutex>
 #include <queue>
 
-#include "kernels/dispatcher.hpp"
+#include "kernels/backend/dispatcher.hpp"
 
 namespace pairwave::cpu {
 

@@ -27,7 +27,7 @@ struct Schedule {
 
   explicit Schedule(std::span<const Pair> pairs) : order(pairs.size()) {
     const auto larger = [&](uint32_t a, uint32_t b) {
-      return std::pair(pairs[a].m, pairs[a].n) > std::pair(pairs[b].m, pairs[b].n);
+      return std::tie(pairs[a].m, pairs[a].n, pairs[b].rows) > std::tie(pairs[b].m, pairs[b].n, pairs[a].rows);
     };
     std::iota(order.begin(), order.end(), 0);
     if (!std::ranges::is_sorted(order, larger)) std::ranges::sort(order, larger);

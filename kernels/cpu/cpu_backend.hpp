@@ -4,7 +4,7 @@
 #include <memory>
 #include <stop_token>
 
-#include "kernels/backend.hpp"
+#include "kernels/backend/backend.hpp"
 
 namespace pairwave::cpu {
 

@@ -32,7 +32,7 @@ class FurthestPoints {
   [[nodiscard]] int affordable_penalty(Rival rival, int strip_rows, size_t bytes, bool traces = false) const {
     // A penalty s takes s waves with s * s / slope points in all, or rows * (s / slope + strip_rows) cells.
     const int bit_cells = rival == Rival::lone_pair ? kLoneBitCellsPerPoint : kBitCellsPerPoint;
-    const double rows = static_cast<double>(pair_.m) / (scheme_.bit_parallel() ? bit_cells : kAffineCellsPerPoint);
+    const double rows = static_cast<double>(pair_.m) / (scheme_.unit_costs() ? bit_cells : kAffineCellsPerPoint);
     const double linear = rows - kPointsPerWave * costs_.slope;
     const double break_even = (linear + std::sqrt(linear * linear + 4 * rows * strip_rows * costs_.slope)) / 2;
     const auto room = static_cast<double>(points_in(bytes));

@@ -34,7 +34,7 @@ namespace {
 #include "kernels/cpu/grid_scorer-inl.h"
 // clang-format on
 
-constexpr int kRegisters = HWY_TARGET <= HWY_AVX3 ? 32 : 16;
+constexpr int kRegisters = vector_registers(HWY_TARGET <= HWY_AVX3);
 constexpr int kGridCellRows = kRegisters / kRegistersPerCellRow;
 
 /// Scores some of the task's row sequences against its column sequences. Returns the pairs that saturated their cells.
@@ -50,7 +50,7 @@ std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> ro
   return too_high;
 }
 
-bool can_slice(const Scheme& scheme) { return scheme.bit_parallel() && scheme.end_to_end(); }
+bool can_slice(const Scheme& scheme) { return scheme.unit_costs() && scheme.end_to_end(); }
 
 /// How many of the row sequences, from the longest on, are best run with a pair in each bit. The rest get a lane each.
 size_t count_sliced(const GridTask& task, int edge_parts) {
@@ -102,9 +102,7 @@ unsigned score_bits(const GridTask& task, Workspace& workspace) {
 void score_local(const GridTask& task, Workspace& workspace) {
   using Narrow = ProfiledMatrices<Gotoh<CellOps<int8_t>, kGridCellRows, true>>;
   using Wide = ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, true>>;
-  const Scheme& scheme = task.grid.scheme;
-  const int steepest = std::max({scheme.best_score, -scheme.worst_score, scheme.gap_open + scheme.gap_extend});
-  if (task.wide || steepest > INT8_MAX / 2) {
+  if (task.wide || !task.grid.scheme.fits_8_bits()) {
     score_rows<Wide>(task, task.rows, workspace);
     return;
   }

@@ -6,7 +6,7 @@
 #include "kernels/cpu/hamming_kernels.hpp"
 #include "kernels/cpu/task_runner.hpp"
 #include "kernels/cpu/tuning.hpp"
-#include "kernels/hamming.hpp"
+#include "kernels/recurrence/hamming.hpp"
 
 namespace pairwave::cpu {
 namespace {

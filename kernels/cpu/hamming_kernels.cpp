@@ -7,8 +7,8 @@
 #include <bit>
 
 #include "kernels/cpu/tuning.hpp"
-#include "kernels/hamming.hpp"
-#include "kernels/words.hpp"
+#include "kernels/recurrence/hamming.hpp"
+#include "kernels/support/words.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/hamming_kernels.cpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/errors.hpp"
 #include "kernels/recurrence/moves.hpp"
+#include "kernels/support/errors.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/lane_scanner.cpp"

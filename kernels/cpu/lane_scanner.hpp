@@ -3,7 +3,7 @@
 #include <array>
 #include <memory>
 
-#include "kernels/scanner.hpp"
+#include "kernels/backend/scanner.hpp"
 
 namespace pairwave::cpu {
 

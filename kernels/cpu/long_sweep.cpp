@@ -1,7 +1,7 @@
 #include "kernels/cpu/long_sweep.hpp"
 
-#include "kernels/errors.hpp"
 #include "kernels/recurrence/walk.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave::cpu {
 namespace {

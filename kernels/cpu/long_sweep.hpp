@@ -4,10 +4,10 @@
 #include <stop_token>
 #include <vector>
 
-#include "kernels/alignment.hpp"
-#include "kernels/buffer.hpp"
-#include "kernels/pair.hpp"
-#include "kernels/prefetch.hpp"
+#include "kernels/model/alignment.hpp"
+#include "kernels/model/pair.hpp"
+#include "kernels/support/buffer.hpp"
+#include "kernels/support/prefetch.hpp"
 
 namespace pairwave::cpu {
 

@@ -12,13 +12,19 @@ namespace pairwave::cpu::HWY_NAMESPACE {
 namespace {
 
 #include "kernels/cpu/pair_task-inl.h"
+#include "kernels/cpu/shared_query-inl.h"
 
 template <bool Local, int GapCosts>
 unsigned run_affine(const PairTask& task, std::vector<uint32_t> indices) {
   using Long = Gotoh<CellOps<int32_t>, kLongCellRows, Local, GapCosts>;
   const Scheme& scheme = *task.scheme;
   const bool lanes = scheme.uniform && scheme.symbols < 16 && !scheme.free_query.end && scheme.worst_score <= 0;
-  unsigned kernels =
+  unsigned kernels = 0;
+  if (Local && GapCosts == 1 && task.scores != nullptr) {
+    if (scheme.fits_8_bits()) kernels |= run_sharing_queries<int8_t>(task, indices);
+    if (!lanes) kernels |= run_sharing_queries<int16_t>(task, indices);
+  }
+  kernels |=
       lanes ? run_in_lanes<Gotoh<CellOps<int16_t>, kCellRows, Local, GapCosts>, ComparedScores>(task, indices) : 0;
   for (const uint32_t index : indices) {
     kernels |=

@@ -14,7 +14,7 @@ void PairTask::deliver(uint32_t index, Walk walk, const Run* walked) const {
 
 // Hamming distance has a backend of its own, and never comes here.
 unsigned run_pair_task(const PairTask& task) {
-  return task.scheme->bit_parallel() ? run_pair_task_in_bits(task) : run_pair_task_in_cells(task);
+  return task.scheme->unit_costs() ? run_pair_task_in_bits(task) : run_pair_task_in_cells(task);
 }
 
 }  // namespace pairwave::cpu

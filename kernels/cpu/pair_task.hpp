@@ -17,4 +17,4 @@
 #include "kernels/recurrence/checkpoints.hpp"
 #include "kernels/recurrence/narrowing.hpp"
 #include "kernels/recurrence/walk.hpp"
-#include "kernels/words.hpp"
+#include "kernels/support/words.hpp"

@@ -21,7 +21,7 @@ class ProfiledMatrices {
     profile_ = workspace_.profile.get<typename Strip::Word>(matrices_.strips() * strip_words());
     for (int s = 0; s < matrices_.strips(); ++s) {
       const auto rows_of = [&](int lane) { return matrices_.rows(s, lane); };
-      fill_profile<Strip>(scheme_, rows_of, reinterpret_cast<Lane*>(profile_ + s * strip_words()));
+      profiler_.fill(rows_of, profile_ + s * strip_words());
     }
   }
 
@@ -47,6 +47,7 @@ class ProfiledMatrices {
   const Scheme& scheme_;
   Workspace& workspace_;
   Matrices matrices_;
+  Profiler<Strip> profiler_{scheme_};
   typename Matrices::Pairs pairs_ = {};
   typename Strip::Word* profile_ = nullptr;
   const uint8_t* columns_ = nullptr;

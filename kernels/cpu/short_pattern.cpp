@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "kernels/recurrence/moves.hpp"
-#include "kernels/words.hpp"
+#include "kernels/support/words.hpp"
 
 namespace pairwave::cpu {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "kernels/scheme.hpp"
+#include "kernels/model/scheme.hpp"
 
 namespace pairwave::cpu {
 

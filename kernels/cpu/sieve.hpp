@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "kernels/buffer.hpp"
-#include "kernels/scheme.hpp"
+#include "kernels/model/scheme.hpp"
+#include "kernels/support/buffer.hpp"
 
 namespace pairwave::cpu {
 

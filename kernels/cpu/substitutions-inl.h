@@ -50,48 +50,68 @@ void set_matches(const Scheme& scheme, LaneRows rows, int lane, typename Strip::
   }
 }
 
-/// out[k] = values[indices[k]], for `count` indices below kMaxSymbols, which fill whole vectors.
-template <class Lane>
-PAIRWAVE_STEP void look_up(const Lane* values, const Lane* indices, int count, Lane* out) {
-#if HWY_TARGET != HWY_SCALAR
-  if constexpr (sizeof(Lane) == 1) {
-    const hn::ScalableTag<Lane> tag;
-    for (int k = 0; k < count; k += HWY_LANES(Lane)) {
-      const auto index = hn::Load(tag, indices + k);
-      const auto half = [&](int first) {
-        return hn::TableLookupBytes(hn::LoadDup128(tag, values + first), index & hn::Set(tag, 15));
-      };
-      hn::Store(hn::IfThenElse(hn::TestBit(index, hn::Set(tag, 16)), half(16), half(0)), tag, out + k);
-    }
-    return;
-  }
-#endif
-  for (int k = 0; k < count; ++k) out[k] = values[indices[k]];
+/// Makes a strip's profile, for lanes that all have the same column sequence. It is a table of vectors, laid out as
+/// [column symbol][word].
+template <class Strip>
+void fill_matches(const Scheme& scheme, auto rows_of, typename Strip::Ops::Lane* table) {
+  std::fill_n(table, scheme.symbols * Strip::kWords * Strip::Ops::kLanes, 0);
+  for (int lane = 0; lane < Strip::Ops::kLanes; ++lane) set_matches<Strip>(scheme, rows_of(lane), lane, table);
 }
 
-/// Makes one strip's profile, for lanes that all have the same column sequence. It is a table of vectors, laid out as
-/// [column symbol][word].
-template <class Strip, class RowsOf>
-void fill_profile(const Scheme& scheme, RowsOf rows_of, typename Strip::Ops::Lane* table) {
+/// The same for any strip. One of cells looks its scores up by shuffles, a byte at a time.
+template <class Strip>
+class Profiler {
   using Ops = typename Strip::Ops;
   using Lane = typename Ops::Lane;
-  constexpr int kSymbolStride = Strip::kWords * Ops::kLanes;
-  if constexpr (Strip::kBitParallel) {
-    std::fill_n(table, scheme.symbols * kSymbolStride, 0);
-    for (int lane = 0; lane < Ops::kLanes; ++lane) set_matches<Strip>(scheme, rows_of(lane), lane, table);
-  } else {
-    HWY_ALIGN Lane row_symbols[kSymbolStride];
-    for (int lane = 0; lane < Ops::kLanes; ++lane) {
-      const LaneRows rows = rows_of(lane);
-      for (int k = 0; k < Strip::kRows; ++k) row_symbols[k * Ops::kLanes + lane] = static_cast<Lane>(rows[k]);
-    }
-    for (int symbol = 0; symbol < scheme.symbols; ++symbol) {
-      HWY_ALIGN Lane scores[kMaxSymbols];
-      for (int row = 0; row < kMaxSymbols; ++row) scores[row] = static_cast<Lane>(scheme.tilted_score(row, symbol));
-      look_up(scores, row_symbols, kSymbolStride, table + symbol * kSymbolStride);
+
+ public:
+  explicit Profiler(const Scheme& scheme) : scheme_(scheme) {
+    for (int symbol = 0; !Strip::kBitParallel && symbol < scheme.symbols; ++symbol) {
+      for (int row = 0; row < kMaxSymbols; ++row) {
+        const int score = scheme.tilted_score(row, symbol);
+        bytes_[symbol][0][row] = static_cast<uint8_t>(score);
+        bytes_[symbol][1][row] = static_cast<uint8_t>(score >> 8);
+      }
     }
   }
-}
+
+  void fill(auto rows_of, typename Strip::Word* table) const {
+    if constexpr (Strip::kBitParallel) {
+      fill_matches<Strip>(scheme_, rows_of, reinterpret_cast<Lane*>(table));
+    } else {
+      HWY_ALIGN Lane rows[Strip::kRows][Ops::kLanes];
+      for (int lane = 0; lane < Ops::kLanes; ++lane) {
+        const LaneRows own = rows_of(lane);
+        for (int k = 0; k < Strip::kRows; ++k) rows[k][lane] = static_cast<Lane>(own[k]);
+      }
+      for (int symbol = 0; symbol < scheme_.symbols; ++symbol) {
+        for (const Lane* row : rows) *table++ = look_up(bytes_[symbol], hn::Load(typename Ops::Tag(), row));
+      }
+    }
+  }
+
+ private:
+  template <class Word>
+  PAIRWAVE_STEP static Word look_up(const uint8_t (&bytes)[2][kMaxSymbols], Word rows) {
+#if HWY_TARGET == HWY_SCALAR
+    return Ops::all(static_cast<Lane>(bytes[0][hn::GetLane(rows)] | bytes[1][hn::GetLane(rows)] << 8));
+#else
+    const hn::Repartition<uint8_t, typename Ops::Tag> tag;
+    const auto index = hn::BitCast(tag, rows);
+    const auto byte = [&](int number) {
+      const auto half = [&](int first) {
+        return hn::TableLookupBytes(hn::LoadDup128(tag, bytes[number] + first), index & hn::Set(tag, 15));
+      };
+      return hn::BitCast(typename Ops::Tag(), hn::IfThenElse(hn::TestBit(index, hn::Set(tag, 16)), half(16), half(0)));
+    };
+    if constexpr (sizeof(Lane) == 1) return byte(0);
+    if constexpr (sizeof(Lane) == 2) return (byte(0) & Ops::all(UINT8_MAX)) | hn::ShiftLeft<8>(byte(1));
+#endif
+  }
+
+  const Scheme& scheme_;
+  uint8_t bytes_[kMaxSymbols][2][kMaxSymbols];  ///< [column symbol][low or high][row symbol]
+};
 
 // The classes below serve lanes that are each at a different column symbol, so that no single load from a profile will
 // do. In each, code() turns a column symbol into the form that the class wants, load() takes the strip's rows, and the
@@ -115,7 +135,7 @@ class GatheredMatches {
 
   template <class RowsOf>
   PAIRWAVE_STEP void load(const Scheme& scheme, RowsOf rows_of) {
-    if (!scheme.tokens) return fill_profile<Strip>(scheme, rows_of, table_);
+    if (!scheme.tokens) return fill_matches<Strip>(scheme, rows_of, table_);
     std::fill_n(table_, size_, 0);
     for (int lane = 0; lane < Ops::kLanes; ++lane) {
       const LaneRows rows = rows_of(lane);

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "kernels/cpu/cpu_backend.hpp"
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave::cpu {
 

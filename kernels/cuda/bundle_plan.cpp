@@ -106,7 +106,7 @@ void plan_launches(BundleTask task, size_t budget, BundlePlan& plan) {
 
 bool suits_bundles(const Scheme& scheme) {
   const int lowest_score = scheme.worst_score + 2 * scheme.tilt() + scheme.lift();
-  return !scheme.bit_parallel() && !scheme.two_gap_costs() && lowest_score >= 0;
+  return !scheme.unit_costs() && !scheme.two_gap_costs() && lowest_score >= 0;
 }
 
 bool can_trace_in_bundle(const Scheme& scheme, int m, int n) { return is_small(m, n) && fits_cells(scheme, m, n); }

@@ -14,7 +14,7 @@
 #include "kernels/cuda/pair_runner.hpp"
 #include "kernels/cuda/scanner.hpp"
 #include "kernels/cuda/tuning.hpp"
-#include "kernels/hamming.hpp"
+#include "kernels/recurrence/hamming.hpp"
 
 namespace pairwave::gpu {
 namespace {
@@ -138,7 +138,7 @@ GridPolicy grid_policy(const Scheme& scheme, const Options& options) {
   GridPolicy policy = kGridPolicy;
   // The packed kernel has no registers to spare for a second gap cost.
   policy.enabled = !options.block_per_pair && !scheme.two_gap_costs();
-  if (!scheme.bit_parallel()) policy.overlaps_per_window = kOverlapsPerBundledWindow;
+  if (!scheme.unit_costs()) policy.overlaps_per_window = kOverlapsPerBundledWindow;
   if (scheme.mode == Mode::hamming) {
     policy.max_length = scheme.end_to_end() ? kLongestHammingGrid : kLongestHammingGridSearch;
   }
@@ -191,14 +191,13 @@ class MatrixBackend final : public GpuBackend {
   }
   ~MatrixBackend() override { select_for_freeing(); }
 
-  bool try_score_and_align(const Sides& sides, const Selection& selection, std::span<Hit> pairs, bool cigars,
-                           Alignments& alignments) override {
+  bool try_score_and_align(const List& list, const Selection& selection, bool cigars, Alignments& alignments) override {
     const auto is_long = [&](const Hit& hit) {
-      return pairs_.traces_while_scoring(sides.queries->length(hit.query), sides.targets->length(hit.target));
+      return pairs_.traces_while_scoring(list.sides.queries->length(hit.query), list.sides.targets->length(hit.target));
     };
-    const bool may_bundle = std::ranges::adjacent_find(pairs, {}, &Hit::query) != pairs.end();
-    return (may_bundle || std::ranges::any_of(pairs, is_long)) &&
-           GpuBackend::try_score_and_align(sides, selection, pairs, cigars, alignments);
+    const bool may_bundle = std::ranges::adjacent_find(list.hits, {}, &Hit::query) != list.hits.end();
+    return (may_bundle || std::ranges::any_of(list.hits, is_long)) &&
+           GpuBackend::try_score_and_align(list, selection, cigars, alignments);
   }
 
  private:
@@ -254,9 +253,8 @@ class HammingBackend final : public GpuBackend {
         host_(cpu::make_hamming_backend(scheme, {}, options.stop)) {}
   ~HammingBackend() override { select_for_freeing(); }
 
-  void align(const Sides& sides, const Selection& selection, std::span<const Hit> hits, bool cigars,
-             Alignments& alignments) override {
-    host_->align(sides, selection, hits, cigars, alignments);
+  void align(const List& list, const Selection& selection, bool cigars, Alignments& alignments) override {
+    host_->align(list, selection, cigars, alignments);
   }
 
  private:

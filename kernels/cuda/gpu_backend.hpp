@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "kernels/errors.hpp"
-#include "kernels/scanner.hpp"
+#include "kernels/backend/scanner.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave::gpu {
 

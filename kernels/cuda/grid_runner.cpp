@@ -9,8 +9,8 @@ namespace {
 
 GridKernel kernel_for(const Scheme& scheme, int longest_row, int longest_column) {
   if (scheme.mode == Mode::hamming) return hamming_grid_kernel(scheme, longest_row, longest_column);
-  return scheme.bit_parallel() ? bit_grid_kernel(scheme, longest_row, longest_column)
-                               : cell_grid_kernel(scheme, longest_column);
+  return scheme.unit_costs() ? bit_grid_kernel(scheme, longest_row, longest_column)
+                             : cell_grid_kernel(scheme, longest_column);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/cuda/wavefront.cuh"
-#include "kernels/hamming.hpp"
+#include "kernels/recurrence/hamming.hpp"
 
 namespace pairwave::gpu {
 

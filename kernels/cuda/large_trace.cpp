@@ -63,7 +63,7 @@ class PairRunner::LargeTrace {
     const std::span<std::byte> edges = edges_above(strip);
     runner_.stream_.copy(checkpoint.edges.data(), edges.size(), edges.data());
     runner_.stream_.wait();
-    if (runner_.scheme_.bit_parallel() && runner_.scheme_.end_to_end()) narrow(strip);
+    if (runner_.scheme_.unit_costs() && runner_.scheme_.end_to_end()) narrow(strip);
   }
 
   void fill(int first, int last) {

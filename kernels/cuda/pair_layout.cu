@@ -1,6 +1,6 @@
 // Lays out a list of short pairs that are alike, which spares the host a plan for each of them.
-#include "kernels/band.hpp"
 #include "kernels/cuda/pair.cuh"
+#include "kernels/model/band.hpp"
 
 namespace pairwave::gpu {
 namespace {

@@ -26,7 +26,7 @@ void PairRunner::score(std::span<const Pair> pairs, std::span<int> scores) {
 
 bool PairRunner::traces_while_scoring(int m, int n) const {
   // A grid scores shorter pairs faster than a band would.
-  return !scheme_.bit_parallel() && std::min(m, n) > kGridPolicy.max_length;
+  return !scheme_.unit_costs() && std::min(m, n) > kGridPolicy.max_length;
 }
 
 std::vector<Order> PairRunner::search_bands(std::span<const Pair> pairs, std::span<int> scores, bool tracing) {

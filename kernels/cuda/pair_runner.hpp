@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/backend/dispatcher.hpp"
 #include "kernels/cuda/pair_plan.hpp"
-#include "kernels/dispatcher.hpp"
 
 namespace pairwave::gpu {
 

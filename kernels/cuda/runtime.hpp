@@ -8,9 +8,9 @@
 #include <optional>
 #include <span>
 
-#include "kernels/backend.hpp"
+#include "kernels/backend/backend.hpp"
 #include "kernels/cuda/stop_flag.hpp"
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 
 namespace pairwave::gpu {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernels/backend/scanner.hpp"
 #include "kernels/cuda/runtime.hpp"
-#include "kernels/scanner.hpp"
 
 namespace pairwave::gpu {
 

@@ -1,7 +1,7 @@
 // Sizes that only affect the GPU's speed.
 #pragma once
 
-#include "kernels/dispatcher.hpp"
+#include "kernels/backend/dispatcher.hpp"
 
 namespace pairwave::gpu {
 

@@ -1,8 +1,8 @@
 // Where the walks of a launch leave their alignments.
 #pragma once
 
+#include "kernels/backend/dispatcher.hpp"
 #include "kernels/cuda/runtime.hpp"
-#include "kernels/dispatcher.hpp"
 
 namespace pairwave::gpu {
 

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "kernels/band.hpp"
+#include "kernels/model/band.hpp"
 
 namespace pairwave {
 

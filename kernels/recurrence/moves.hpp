@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/band.hpp"
+#include "kernels/model/band.hpp"
 
 namespace pairwave {
 

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/band.hpp"
+#include "kernels/model/band.hpp"
 
 namespace pairwave {
 

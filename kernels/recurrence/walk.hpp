@@ -3,9 +3,9 @@
 // kernels share this code, so they all report the same alignment.
 #pragma once
 
+#include "kernels/model/selection.hpp"
 #include "kernels/recurrence/moves.hpp"
-#include "kernels/selection.hpp"
-#include "kernels/words.hpp"
+#include "kernels/support/words.hpp"
 
 namespace pairwave {
 

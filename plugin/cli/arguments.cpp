@@ -52,7 +52,8 @@ Arguments parse_arguments(const std::vector<std::string>& words, bool merging) {
     const Option& option = *options_by_name().at(given.string_key);
     const auto refuse = [&](const std::string& cause) { throw UsageError("--" + option.name + ' ' + cause); };
     if (merging && option.effect != Effect::files) refuse("is not for merge; give it to each shard");
-    if (!seen.insert(option.name).second && !option.value.empty() && !option.repeats) refuse("is given twice");
+    if (!seen.insert(option.name).second && !option.is_switch() && !option.has(Option::kRepeats))
+      refuse("is given twice");
     if (value.starts_with("--")) refuse("needs a value, but is followed by " + quote(value));
     try {
       if (option.field.parse) option.field.parse(arguments.job, value);

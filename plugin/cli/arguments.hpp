@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/messages.hpp"
+#include "core/system/messages.hpp"
 #include "plugin/cli/options.hpp"
 
 namespace pairwave::cli {

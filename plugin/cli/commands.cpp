@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <iostream>
 
-#include "core/doctor.hpp"
+#include "core/job/doctor.hpp"
+#include "core/options/settings.hpp"
 #include "core/options/values.hpp"
 #include "core/report/summary.hpp"
 #include "core/system/descriptor.hpp"
@@ -32,13 +33,8 @@ Warn warnings_on(Console& console) {
 /// with scores. Tracebacks come in many small launches, which must run side by side, so a job that may have some keeps
 /// all.
 void spare_gpu_queues(const Job& job) {
-  const SelectionOptions& rows = job.rows;
-  const OutputOptions& output = job.output;
-  const bool may_trace = output.align || output.format.value_or("tsv") != "tsv" || !output.columns.empty() ||
-                         rows.min_identity || rows.min_query_coverage || rows.min_target_coverage || rows.min_length ||
-                         rows.max_snps || rows.top_by == Rank::identity;
   // NOLINTNEXTLINE(concurrency-mt-unsafe): there is only one thread yet.
-  if (!may_trace) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
+  if (!may_trace(job)) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
 }
 
 Status compare(Command command, Arguments arguments, const std::vector<std::string>& words, Console& console) {
@@ -83,8 +79,7 @@ Status dispatch(const std::vector<std::string>& words, Console& console) {
     if (words.size() > 1) throw UsageError("doctor takes no arguments");
     return doctor(std::cout) ? kDone : kDeviceError;
   }
-  const auto command = std::ranges::find(kNames<Command>, name) - kNames<Command>.begin();
-  return compare(static_cast<Command>(command), arguments, words, console);
+  return compare(command_named(name).value(), arguments, words, console);
 }
 
 }  // namespace

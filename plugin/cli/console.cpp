@@ -10,8 +10,8 @@
 #include <sstream>
 #include <utility>
 
-#include "core/engine/messages.hpp"
 #include "core/report/summary.hpp"
+#include "core/system/messages.hpp"
 
 namespace pairwave::cli {
 namespace {

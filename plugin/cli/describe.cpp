@@ -27,7 +27,7 @@ void write_man_page(std::ostream& out) {
     out << ".SS " << roff(group.title) << '\n';
     for (const Option& option : group.options) {
       const std::string letter = option.letter != 0 ? std::string{'-', option.letter, ',', ' '} : "";
-      out << ".TP\n\\fB" << roff(letter + "--" + option.name) << "\\fR \\fI" << roff(option.value) << "\\fR\n"
+      out << ".TP\n\\fB" << roff(letter + "--" + option.name) << "\\fR \\fI" << roff(option.value.name) << "\\fR\n"
           << roff(option.help) << '\n';
     }
   }
@@ -44,9 +44,9 @@ void write_completion(std::ostream& out) {
   for (const OptionGroup& group : option_groups()) {
     for (const Option& option : group.options) {
       names += " --" + option.name;
-      if (option.value.find('|') == std::string::npos) continue;
-      std::string choices = option.value.substr(0, option.value.find("|gpu:"));
-      std::ranges::replace(choices, '|', ' ');
+      if (option.value.choices.empty()) continue;
+      std::string choices;
+      for (const std::string& choice : option.value.choices) choices += (choices.empty() ? "" : " ") + choice;
       out << "    --" << option.name << (option.letter != 0 ? std::string{'|', '-', option.letter} : "")
           << ") choices='" << choices << "' ;;\n";
     }

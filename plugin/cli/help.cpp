@@ -15,10 +15,10 @@ po::options_description describe(const OptionGroup& group) {
   po::options_description description(group.title, kHelpWidth, kDescriptionWidth);
   for (const Option& option : group.options) {
     const std::string names = option.name + (option.letter != 0 ? std::string{',', option.letter} : "");
-    if (option.value.empty()) {
+    if (option.is_switch()) {
       description.add_options()(names.c_str(), option.help.c_str());
     } else {
-      description.add_options()(names.c_str(), po::value<std::string>()->value_name(option.value + ' '),
+      description.add_options()(names.c_str(), po::value<std::string>()->value_name(option.value.name + ' '),
                                 option.help.c_str());
     }
   }
@@ -27,7 +27,8 @@ po::options_description describe(const OptionGroup& group) {
 
 std::string help_text(std::string_view command) {
   constexpr int kUsageWidth = 47;
-  const bool compares = command != "merge" && command != "doctor";
+  const std::optional<Command> chosen = command_named(command);
+  const bool compares = chosen || command.empty();
   std::ostringstream text;
   text << "pairwave: " << kTagline << "\n\n";
   for (const CommandHelp& form : commands()) {
@@ -41,8 +42,9 @@ std::string help_text(std::string_view command) {
     for (const char* example : kExamples) text << "  " << example << '\n';
   }
   for (OptionGroup group : option_groups()) {
-    if (group.command && !command.empty() && command != name_of(*group.command)) continue;
-    std::erase_if(group.options, [&](const Option& option) { return !compares && option.effect != Effect::files; });
+    std::erase_if(group.options, [&](const Option& option) {
+      return compares ? chosen && !type_of(*chosen).has(option.scope.commands) : option.effect != Effect::files;
+    });
     if (!group.options.empty() && command != "doctor") text << '\n' << describe(group);
   }
   text << "\nExit status: " << kExitStatuses << '\n';

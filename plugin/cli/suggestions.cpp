@@ -4,7 +4,7 @@
 
 #include "core/scoring/numbers.hpp"
 #include "core/scoring/scoring.hpp"
-#include "kernels/scalar.hpp"
+#include "kernels/scalar/scalar.hpp"
 #include "plugin/cli/options.hpp"
 
 namespace pairwave::cli {

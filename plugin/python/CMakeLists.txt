@@ -27,9 +27,9 @@ endforeach()
 nanobind_add_stub(pairwave_native_stub MODULE _pairwave OUTPUT ${site}/_pairwave.pyi PYTHON_PATH ${site} DEPENDS _pairwave)
 # Editors learn the keywords and the columns from this one, which follows from the engine's own lists.
 add_custom_command(OUTPUT ${site}/pairwave/_declared.py
-  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${site}:${site}/pairwave
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${site}
           ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/write_declarations.py ${site}/pairwave/_declared.py
-  DEPENDS _pairwave write_declarations.py pairwave/_messages.py VERBATIM)
+  DEPENDS _pairwave write_declarations.py VERBATIM)
 add_custom_target(pairwave_python ALL DEPENDS pairwave_native_stub ${site}/pairwave/_declared.py)
 
 install(TARGETS _pairwave LIBRARY DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)

@@ -5,50 +5,47 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import _pairwave
-from _messages import with_keywords
 
 FUNCTIONS = ["align", "pairs", "cross", "all", "search", "cluster", "matrix", "Sequences"]
-FOR_SEQUENCES = ["alphabet", "lines", "sequence-column", "name-column"]
-# By the name that the command's help has for the value. Any other is a string, or a choice between bars.
+# By the kind of value, unless that is a choice.
 TYPES = {
-    "": "bool",
-    "N": "float",
-    "K": "int",
-    "E": "float",
-    "RATIO": "float",
-    "N[,N]": "float | tuple[float, float]",
-    "FILE": "str | PathLike[str]",
-    "SIZE": "int | str",
-    "A:B": "slice | str",
-    "COLUMN": "Column",
-    "A,B,...": "Sequence[Column] | str",
+    "none": "bool",
+    "whole": "int",
+    "number": "float",
+    "ratio": "float",
+    "costs": "float | tuple[float, float]",
+    "text": "str",
+    "texts": "Sequence[str] | str",
+    "path": "str | PathLike[str]",
+    "size": "int | str",
+    "region": "slice | str",
+    "column": "Column",
+    "columns": "Sequence[Column] | str",
 }
-MORE_TYPES = {"alphabet": 'Literal["text"]', "free-ends": "Sequence[str]", "device": "str", "matrix": "NDArray[Any]"}
+MORE_TYPES = {"alphabet": 'Literal["text"]', "free_ends": "Sequence[str]", "device": "str", "matrix": "NDArray[Any]"}
 MORE_HELP = {"alphabet": ", or any hashable values; text is any string, and its letter case counts"}
 
 
-def type_of(name: str, value: str) -> str:
-    own = f"Literal{value.split('|')}" if "|" in value else TYPES.get(value, "str")
-    return " | ".join([own, *([MORE_TYPES[name]] if name in MORE_TYPES else []), "None"])
+def type_of(keyword: str, kind: str, choices: list[str]) -> str:
+    own = f"Literal{choices}" if choices else TYPES[kind]
+    return " | ".join([own, *([MORE_TYPES[keyword]] if keyword in MORE_TYPES else []), "None"])
 
 
 def lines() -> Iterator[str]:
     yield '"""The keywords and the columns. The build writes this file."""\n'
     yield "from collections.abc import Sequence\nfrom os import PathLike\nfrom typing import Any, Literal, TypedDict\n"
     yield "from numpy.typing import NDArray\n"
-    yield f"Column = Literal{[name for name, _ in _pairwave.columns()]}\n"
+    yield f"Column = Literal{[name for name, *_ in _pairwave.columns()]}\n"
     yield "class Columns:\n    __slots__ = ()"
-    yield from (f"    {name}: {kind}" for name, kind in _pairwave.columns() if not name.startswith("cluster"))
+    yield from (f"    {name}: {kind}" for name, kind, of_any_pair in _pairwave.columns() if of_any_pair)
 
     helps: dict[str, str] = {}
     taken_by: dict[str, list[str]] = {function: [] for function in FUNCTIONS}
     fields = {}
-    for name, value, text, functions in _pairwave.keywords():
-        keyword = name.replace("-", "_")
-        choices = f"{value.replace('|', ', ')}. " if "|" in value else ""
-        helps[keyword] = choices + with_keywords(text) + MORE_HELP.get(name, "")
-        fields[keyword] = f"    {keyword}: {type_of(name, value)}\n    {helps[keyword]!r}"
-        for function in [*functions, *(["Sequences"] if name in FOR_SEQUENCES else [])]:
+    for keyword, kind, choices, text, functions in _pairwave.keywords():
+        helps[keyword] = (f"{', '.join(choices)}. " if choices else "") + text + MORE_HELP.get(keyword, "")
+        fields[keyword] = f"    {keyword}: {type_of(keyword, kind, choices)}\n    {helps[keyword]!r}"
+        for function in functions:
             taken_by[function].append(keyword)
     for function, keywords in taken_by.items():
         yield f"\nclass {function.title()}Keywords(TypedDict, total=False):"

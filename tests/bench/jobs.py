@@ -78,9 +78,11 @@ FEWER_RECEPTORS, RECEPTORS = (Receptors(100_000),), (Receptors(MILLION),)
 BARCODES = (Barcodes(MILLION), Whitelist(MILLION))
 V4_READS, MORE_V4_READS = (V4Reads(20_000), DataSet("16s")), (V4Reads(200_000), DataSet("16s"))
 SOME_AMPLICONS, REPEATS = (DataSet("amplicons", 4000),), (Repeats(5000),)
-BEST_BY_EDIT = "-m edit --free-ends target --min-similarity 0.97 --top 1"
-BEST_BY_GLOBAL = "-m global --free-ends target --min-identity 0.97 --top 1"
+IN_GENES = "-m edit --free-ends target --top 1"
+BEST_BY_EDIT = f"{IN_GENES} --min-similarity 0.97 --strand forward"
+BEST_BY_GLOBAL = "-m global --free-ends target --min-identity 0.97 --top 1 --strand forward"
 VSEARCH = "--usearch_global {0} --db={1} --id 0.97 --threads 1 --blast6out -"
+LAX_VSEARCH = VSEARCH.replace("0.97", "0.8")
 GUIDES, MANY_GUIDES, GENOMES, LARGE_GENOMES = Guides(96), Guides(10_000), Strains(38), Strains(38, copies=30)
 SEQKIT = PeerCommand("seqkit", "locate -m 4 -j 1 -f {0} {1}", version_option="version", writes="seqkit sites")
 # These two count a gap's first column in its opening. CD-HIT tries both strands.
@@ -100,7 +102,7 @@ VSEARCH_OTUS = PeerCommand(
     "--cluster_size {0} --id 0.97 --threads 1 --centroids={output}",
     speedup=4,
     writes="representatives",
-    scoring="-m global --free-ends both --match 2 --mismatch 4 --gap-open 18 --gap-extend 2",
+    scoring="-m global --free-ends both --match 2 --mismatch 4 --gap-open 18 --gap-extend 2 --strand forward",
     threshold=("--identity shorter --min-identity 0.9", "--min-identity 0.97"),
 )
 VSEARCH_DISTINCT = PeerCommand("vsearch", "--derep_fulllength {0} --uc={output}", writes="uc")
@@ -173,6 +175,10 @@ FILTERS = Group("filters", "cpu", cores=1, figures=("rows", "seconds", "peak_mib
     Job("edit best gene", "cross", V4_READS, BEST_BY_EDIT,
         beside=(PeerCommand("vsearch", VSEARCH, speedup=20, writes="best hits"),)),
     Job("global best gene", "cross", V4_READS, BEST_BY_GLOBAL, beside=(PeerCommand("vsearch", VSEARCH, speedup=5),)),
+    Job("best gene from 0.8", "cross", V4_READS, f"{IN_GENES} --min-similarity 0.8",
+        beside=(PeerCommand("vsearch", LAX_VSEARCH, speedup=15, writes="best hits"),)),
+    Job("local best gene", "cross", V4_READS, "-m local --top 1",
+        beside=(PeerCommand("vsearch", LAX_VSEARCH, speedup=4),)),
     # Most pairs pass in these, so a filter can only cost time.
     Job("loose amplicons, exhaustive", "all", SOME_AMPLICONS, "-m edit --min-similarity 0.5 --exhaustive"),
     Job("loose amplicons", "all", SOME_AMPLICONS, "-m edit --min-similarity 0.5", at_most(time_over_row_above=1.2),
@@ -234,10 +240,10 @@ SCALE = Group("scale", "cpu", cores=2, figures=(
     Job("saureus alignment", "pairs", paired("saureus"), "-m edit --align", at_most(peak_mib=1024), distance=12828),
     Job("hpylori alignment on one core", "pairs", paired("hpylori"), "-m edit --align", cores=1, distance=279997),
     Job("8 shards of 16s", "all", whole("16s"), shards=8, targets=at_most(slowest_over_mean=1.2)),
-    Job("top 10 of 4 million pairs", "all", (DataSet("amplicons", 2000),), "--top 10"),
-    Job("top 10 of 64 million pairs", "all", (DataSet("amplicons", 8000),), "--top 10", at_most(memory_ratio=NO_MORE),
+    Job("top 10 of 4 million pairs", "all", (DataSet("amplicons", 2000),), "-m lcs --top 10"),
+    Job("top 10 of 64 million pairs", "all", (DataSet("amplicons", 8000),), "-m lcs --top 10", at_most(memory_ratio=NO_MORE),
         baseline="top 10 of 4 million pairs"),
-    Job("top 10 of 400 million pairs", "all", whole("amplicons"), "--top 10", baseline="top 10 of 64 million pairs"),
+    Job("top 10 of 400 million pairs", "all", whole("amplicons"), "-m lcs --top 10", baseline="top 10 of 64 million pairs"),
 ))
 
 GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_seconds", "tcups", "time_ratio"), jobs=(
@@ -247,9 +253,9 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
         at_least(tcups=60) + at_most(seconds=1.5), skips_cells=THRESHOLD),
     Job("edit 16s", "all", whole("16s"), "-m edit", at_least(tcups=25) + at_most(seconds=3)),
     Job("global 16s", "all", whole("16s"), "-m global", at_least(tcups=6) + at_most(seconds=4.2), skips_cells=BAND),
-    Job("local 16s", "all", whole("16s"), "-m local"),
+    Job("local 16s", "all", whole("16s"), "-m local --strand forward"),
     Job("local proteins", "cross", proteins(), "-m local", at_least(tcups=3)),
-    Job("local proteins, top 10", "cross", proteins(), "-m local --top 10 --exhaustive",
+    Job("local proteins, top 10", "cross", proteins(), "-m local --top 10 --min-score 0 --exhaustive",
         at_least(tcups=5.7) + at_most(seconds=0.85), skips_cells=TOP),
     Job("edit align 16s", "all", FIRST_16S, "-m edit --align", at_most(seconds=1.5)),
     Job("global align 16s", "all", FIRST_16S, "-m global --align", at_most(seconds=2.5)),
@@ -258,7 +264,8 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
         at_most(time_ratio=3), baseline="edit 16s", skips_cells=THRESHOLD),
     Job("global 16s, identity from 97%", "all", whole("16s"), "-m global --min-identity 0.97 --exhaustive",
         at_most(time_ratio=3), baseline="global 16s", skips_cells=THRESHOLD),
-    Job("local 16s, coverage from 90%", "all", whole("16s"), "-m local --min-query-coverage 0.9 --exhaustive",
+    Job("local 16s, coverage from 90%", "all", whole("16s"), 
+        "-m local --strand forward --min-query-coverage 0.9 --exhaustive",
         at_most(time_ratio=3, seconds=14), baseline="local 16s", skips_cells=THRESHOLD),
     Job("edit peptides within 2", "all", (Peptides(1_000_000),), "-m edit --max-distance 2 --exhaustive",
         at_most(seconds=30), skips_cells=THRESHOLD),
@@ -300,7 +307,8 @@ GPU_FILTERS = Group("gpu-filters", "gpu", cores=None, timeout=60, figures=(
     Job("edit best gene", "cross", MORE_V4_READS, f"{BEST_BY_EDIT} --device auto", at_most(seconds=1.5)),
     Job("global best gene", "cross", MORE_V4_READS, f"{BEST_BY_GLOBAL} --device auto", at_most(seconds=3)),
     Job("amplicon overlaps from 97%", "all", whole("amplicons"),
-        "-m global --free-ends both --identity shorter --min-identity 0.97 --device auto", at_most(seconds=2.5)),
+        "-m global --free-ends both --strand forward --identity shorter --min-identity 0.97 --device auto",
+        at_most(seconds=2.5)),
     Job("global 16s from 97%", "all", whole("16s"), "-m global --min-identity 0.97 --device auto",
         at_most(seconds=1.2)),
     Job("hamming barcodes, exhaustive", "cross", (Barcodes(200_000), Whitelist(MILLION)),

@@ -196,3 +196,26 @@ def test_equal_queries_are_compared_once(pairwave: Tool) -> None:
     pairwave.write("q.fa", fasta((f"q{k}", ["GATTACA", "GCATGCT"][k % 2]) for k in range(50)))
     assert share_scored(pairwave, "cross q.fa q.fa -m global --align") == 2 / 50
     assert share_scored(pairwave, "all q.fa -m edit") < 0.1
+
+
+@pytest.mark.parametrize("mode", ["edit --free-ends target", "global --free-ends target", "local", "local -f sam"])
+def test_a_top_needs_no_threshold_to_be_filtered(pairwave: Tool, mode: str) -> None:
+    genes = families(120, 600, 12)
+    pairwave.write("t.fa", fasta(genes))
+    pairwave.write("q.fa", fasta(reads_of(genes, 400, 150, 4)))
+    assert share_scored(pairwave, f"cross q.fa t.fa --top 1 -m {mode}") < 0.15
+
+
+@pytest.mark.parametrize("flags", ["-m edit --top 1", "-m local --top 2", "-m global --top 1 -f paf"])
+def test_a_top_among_copies_and_near_copies(pairwave: Tool, flags: str) -> None:
+    random = Random(1)
+    read = fresh(random, 100)
+    pairwave.write("s.fa", fasta((f"r{k}", edited(random, read, random.randrange(4), DNA)) for k in range(1200)))
+    assert share_scored(pairwave, f"all s.fa {flags}") < 0.15
+
+
+def test_the_first_queries_do_not_decide_the_index(pairwave: Tool) -> None:
+    barcodes = families(6000, 16, 1)
+    pairwave.write("t.fa", fasta(barcodes))
+    pairwave.write("q.fa", fasta([(f"long{k}", fresh(Random(k), 3000)) for k in range(300)] + barcodes))
+    assert share_scored(pairwave, "cross q.fa t.fa -m edit --max-distance 1 --memory 16M") < 0.01

@@ -221,4 +221,10 @@ def test_long_records_read_the_same_on_several_threads(pairwave: Tool, width: in
         command = "search --pattern ACGTACG t.fa -q --memory 16M --columns target,target_length,target_start"
         one, several = (pairwave.call(f"{command} -t {threads} -o {threads}.tsv") for threads in (1, 3))
         assert (several.returncode, several.stderr) == (one.returncode, one.stderr)
-        assert one.returncode != 0 or pairwave.read("1.tsv") == pairwave.read("3.tsv")
+        if end or oddity in (" 12 ", "7", ">x"):
+            assert one.returncode == 1 or not end
+            assert one.returncode == 1 or pairwave.read("1.tsv") == pairwave.read("3.tsv")
+            continue
+        assert one.returncode == 0, one.stderr
+        assert pairwave.read("1.tsv") == pairwave.read("3.tsv")
+        assert pairwave.read("1.tsv").count(b"\n") > 1

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <thread>
 
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 #include "tests/kernels/checks.hpp"
 #include "tests/kernels/fixture.hpp"
 
@@ -43,10 +43,10 @@ class CancelledKernels : public EveryBackend {
     // Making the pair takes longer than the pause, so it must come first.
     const Sides sides = {&huge_pair(), &huge_pair()};
     const Scheme scheme = scheme_of(rules());
-    const Hit pair = {0, 1, 1 + 2 * scheme.left_score(huge_pair().length(0))};
+    Hit pair = {0, 1, 1 + 2 * scheme.left_score(huge_pair().length(0))};
     expect_cancelled(threads, [&](Backend& backend) {
       Alignments alignments;
-      backend.align(sides, Selection(scheme, {}), {&pair, 1}, true, alignments);
+      backend.align({sides, {&pair, 1}}, Selection(scheme, {}), true, alignments);
     });
   }
 };
@@ -60,8 +60,8 @@ TEST_P(CancelledSearches, InOnePair) {
   const Selection selection(scheme_of(rules()), {});
   Hit pair = {0, 1, -half.length(0)};
   Alignments alignments;
-  expect_cancelled(3, [&](Backend& backend) { backend.align(sides, selection, {&pair, 1}, true, alignments); });
-  expect_cancelled(1, [&](Backend& backend) { backend.score(sides, selection, {&pair, 1}); });
+  expect_cancelled(3, [&](Backend& backend) { backend.align({sides, {&pair, 1}}, selection, true, alignments); });
+  expect_cancelled(1, [&](Backend& backend) { backend.score({sides, {&pair, 1}}, selection); });
 }
 
 TEST_P(CancelledKernels, BeforeAnyCall) {
@@ -74,8 +74,8 @@ TEST_P(CancelledKernels, BeforeAnyCall) {
   Hits hits;
   Alignments alignments;
   EXPECT_THROW(backend->score({{&set, &set}, queries, 0, 2}, {}, 2, hits), Cancelled);
-  EXPECT_THROW(backend->score({&set, &set}, {}, pairs), Cancelled);
-  EXPECT_THROW(backend->align({&set, &set}, {}, pairs, true, alignments), Cancelled);
+  EXPECT_THROW(backend->score({{&set, &set}, pairs}, {}), Cancelled);
+  EXPECT_THROW(backend->align({{&set, &set}, pairs}, {}, true, alignments), Cancelled);
 }
 
 TEST_P(CancelledKernels, InALargeRectangle) {
@@ -95,7 +95,7 @@ TEST_P(CancelledKernels, InTheScoreOfOnePair) {
   for (const int threads : {1, 3}) {
     expect_cancelled(threads, [&](Backend& backend) {
       Hit pair = {0, 1, kRejected};
-      backend.score(sides, Selection(scheme_of(rules()), {}), {&pair, 1});
+      backend.score({sides, {&pair, 1}}, Selection(scheme_of(rules()), {}));
     });
   }
 }
@@ -104,7 +104,7 @@ TEST_P(CancelledKernels, InTheScoreOfOnePair) {
 TEST_P(CancelledKernels, InAListOfLongPairs) {
   const Sides sides = {&huge_pair(), &huge_pair()};
   std::vector<Hit> pairs(600, {0, 1, kRejected});
-  expect_cancelled(1, [&](Backend& backend) { backend.score(sides, Selection(scheme_of(rules()), {}), pairs); });
+  expect_cancelled(1, [&](Backend& backend) { backend.score({sides, pairs}, Selection(scheme_of(rules()), {})); });
 }
 
 TEST_P(CancelledKernels, InTheTracebackOfOnePair) {
@@ -126,7 +126,7 @@ TEST_P(CancelledKernels, InAGpusFirstCall) {
         EXPECT_EQ(check_rectangle(*other, families(rules()), {0, 20, 0, kAll}), "");
       });
       std::vector<Hit> pairs(600, {0, 1, kRejected});
-      backend.score({&set, &set}, Selection(scheme_of(rules()), {}), pairs);
+      backend.score({{&set, &set}, pairs}, Selection(scheme_of(rules()), {}));
     });
     expect_traceback_cancelled(1);
     std::_Exit(HasFailure() ? 1 : 0);

@@ -239,24 +239,23 @@ std::string check_rectangle(Backend& backend, const Workload& workload, const Ar
 
 std::string check_scores(Backend& backend, const Workload& workload, std::span<const Hit> pairs, const Filter& filter) {
   std::vector<Hit> scored = poisoned(pairs);
-  backend.score(workload.sides(), selection_of(workload, filter), scored);
+  backend.score({workload.sides(), scored}, selection_of(workload, filter));
   return judge_scores(workload, filter, scored);
 }
 
 std::string check_alignments(Backend& backend, const Workload& workload, std::span<const Hit> pairs,
                              const Filter& filter, bool cigars) {
   Alignments alignments = with_one_entry();
-  backend.align(workload.sides(), selection_of(workload, filter), pairs, cigars, alignments);
+  std::vector<Hit> hits(pairs.begin(), pairs.end());
+  backend.align({workload.sides(), hits}, selection_of(workload, filter), cigars, alignments);
   return judge_alignments(workload, filter, pairs, alignments, cigars);
 }
 
-std::string check_both_steps(Backend& backend, const Workload& workload, BestWindows& windows) {
-  Sides sides = workload.sides();
-  sides.best_windows = &windows;
+std::string check_both_steps(Backend& backend, const Workload& workload, std::span<Span> windows) {
   std::vector<Hit> scored = poisoned(workload.pairs());
-  backend.score(sides, selection_of(workload, {}), scored);
+  backend.score({workload.sides(), scored, windows}, selection_of(workload, {}));
   Alignments alignments = with_one_entry();
-  backend.align(sides, selection_of(workload, {}), workload.pairs(), true, alignments);
+  backend.align({workload.sides(), scored, windows}, selection_of(workload, {}), true, alignments);
   return judge_scores(workload, {}, scored) + judge_alignments(workload, {}, workload.pairs(), alignments, true);
 }
 
@@ -264,7 +263,7 @@ std::string check_one_pass(Backend& backend, const Workload& workload, std::span
                            const Filter& filter) {
   std::vector<Hit> scored = poisoned(pairs);
   Alignments alignments = with_one_entry();
-  if (!backend.try_score_and_align(workload.sides(), selection_of(workload, filter), scored, true, alignments))
+  if (!backend.try_score_and_align({workload.sides(), scored}, selection_of(workload, filter), true, alignments))
     return "declined";
   const std::string fault = judge_scores(workload, filter, scored);
   std::erase_if(scored, [](const Hit& hit) { return hit.score == kRejected; });

@@ -1,7 +1,6 @@
 // Each check gives a backend some work, and returns its first difference from the oracle, or "".
 #pragma once
 
-#include "kernels/best_windows.hpp"
 #include "tests/kernels/workloads.hpp"
 
 namespace pairwave::test {
@@ -31,7 +30,7 @@ std::string check_scores(Backend& backend, const Workload& workload, std::span<c
 std::string check_alignments(Backend& backend, const Workload& workload, std::span<const Hit> pairs,
                              const Filter& filter = {}, bool cigars = true);
 /// Both for the workload's pairs, with the best windows handed on.
-std::string check_both_steps(Backend& backend, const Workload& workload, BestWindows& windows);
+std::string check_both_steps(Backend& backend, const Workload& workload, std::span<Span> windows);
 /// Both at once. Some of the pairs must be long enough for the backend to take the offer.
 std::string check_one_pass(Backend& backend, const Workload& workload, std::span<const Hit> pairs,
                            const Filter& filter = {});

@@ -3,12 +3,13 @@
 #include <hwy/targets.h>
 
 #include <atomic>
+#include <cstdlib>
 #include <thread>
 
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cpu/lane_scanner.hpp"
 #include "kernels/cuda/gpu_backend.hpp"
-#include "kernels/scalar_backend.hpp"
+#include "kernels/scalar/scalar_backend.hpp"
 
 namespace pairwave::test {
 namespace {
@@ -44,12 +45,17 @@ std::string gpu_absence() {
   }
 }
 
+bool gpu_is_required() {
+  const char* value = std::getenv("PAIRWAVE_REQUIRE_GPU");  // NOLINT(concurrency-mt-unsafe): no test sets any.
+  return value != nullptr && std::string_view(value) == "1";
+}
+
 std::vector<Contender> all_contenders() {
   std::vector<Contender> contenders = {{"Scalar"}};
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
     contenders.push_back({std::string("Cpu") + hwy::TargetName(target), Contender::Kind::cpu, target});
   }
-  if (gpu_absence().empty()) {
+  if (gpu_is_required() || gpu_absence().empty()) {
     contenders.push_back({"GpuAuto", Contender::Kind::gpu});
     contenders.push_back({"GpuBlock", Contender::Kind::gpu_blocks});
   }

@@ -4,7 +4,7 @@
 #include <memory>
 #include <stop_token>
 
-#include "kernels/scanner.hpp"
+#include "kernels/backend/scanner.hpp"
 
 namespace pairwave::test {
 
@@ -27,6 +27,8 @@ std::vector<Contender> all_contenders();
 
 /// Why there is no GPU among them, or nothing.
 std::string gpu_absence();
+/// With PAIRWAVE_REQUIRE_GPU=1, a test that needs a GPU fails without one, and does not skip.
+bool gpu_is_required();
 
 /// The backend keeps its Highway target until the next call.
 std::unique_ptr<Backend> make_backend(const Contender& contender, const Scheme& scheme, const Resources& resources);

@@ -159,7 +159,7 @@ TEST_P(FastKernels, SetRefilledAtTheSameAddress) {
       set.append(source.set(), query, query + 1);
       set.append(source.set(), target, target + 1);
       Hit pair = {0, 1, kRejected};
-      backend->score({&set, &set}, Selection(scheme_of(rules()), {}), {&pair, 1});
+      backend->score({{&set, &set}, {&pair, 1}}, Selection(scheme_of(rules()), {}));
       EXPECT_EQ(pair.score, source.answer(query, target).score);
     }
   }
@@ -276,11 +276,12 @@ TEST_P(FastKernels, SearchesAcrossWindows) {
 TEST_P(FastKernels, TracebackTakesTheWindowThatScoringFound) {
   const auto backend = start();
   for (const Workload* list : {&searches(rules()), &planted_reads(rules())}) {
-    BestWindows windows(scheme_of(rules()).mode);
+    std::vector<Span> windows(list->pairs().size());
     EXPECT_EQ(check_both_steps(*backend, *list, windows), "");
-    const Hit first = list->pairs().front();
-    const bool noted = windows.find({scheme_of(rules()).mode, false, first.query, first.target}).has_value();
-    EXPECT_TRUE(noted || rules().name != "local");
+    EXPECT_TRUE(!windows[0].empty() || rules().name != "local");
+    // Now the windows are given, and need not start at a word.
+    for (Span& window : windows) window.first -= std::min(window.first, 3);
+    EXPECT_EQ(check_both_steps(*backend, *list, windows), "");
   }
 }
 
@@ -480,9 +481,14 @@ TEST(Contenders, CpuRunsTheForcedTarget) {
   }
 }
 
-TEST(Contenders, IncludeTheGpu) {
-  if (!gpu_absence().empty()) GTEST_SKIP() << "The GPU is not tested: " << gpu_absence();
-  EXPECT_EQ(all_contenders().back().kind, Contender::Kind::gpu_blocks);
+TEST(Gpu, IsThereAndComputes) {
+  if (!gpu_is_required() && !gpu_absence().empty()) GTEST_SKIP() << "The GPU is not tested: " << gpu_absence();
+  const SequenceSet set = random_set(1, 100);
+  Hit pair = {0, 0, kRejected};
+  const auto backend = make_backend(all_contenders().back(), scheme_named("lcs"), {});
+  backend->score({{&set, &set}, {&pair, 1}}, {});
+  EXPECT_EQ(pair.score, 100);
+  EXPECT_TRUE(backend->activity().on_gpu);
 }
 
 }  // namespace

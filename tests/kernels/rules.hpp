@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/scheme.hpp"
+#include "kernels/model/scheme.hpp"
 #include "tests/kernels/oracle.hpp"
 
 namespace pairwave::test {

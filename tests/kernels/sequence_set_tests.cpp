@@ -43,7 +43,7 @@ TEST(SequenceSet, HoldMovesWithTheContentAndEndsWithIt) {
 class GpuMemory : public testing::Test {
  protected:
   void SetUp() override {
-    if (!gpu_absence().empty()) GTEST_SKIP() << "The GPU is not tested: " << gpu_absence();
+    if (!gpu_is_required() && !gpu_absence().empty()) GTEST_SKIP() << "The GPU is not tested: " << gpu_absence();
     device_ = gpu::open(0);
     set_->hold();
   }
@@ -51,7 +51,7 @@ class GpuMemory : public testing::Test {
   /// Compares a sequence with itself, on a new backend.
   void use_set() const {
     Hit pair = {1, 1, 0};
-    device_->make_backend(scheme_named("lcs"), {})->score({set_.get(), set_.get()}, {}, {&pair, 1});
+    device_->make_backend(scheme_named("lcs"), {})->score({{set_.get(), set_.get()}, {&pair, 1}}, {});
     EXPECT_EQ(pair.score, set_->length(1));
   }
 
@@ -89,9 +89,17 @@ TEST_F(GpuMemory, SetOutlivesItsDevice) {
 }
 
 TEST_F(GpuMemory, SetAndDeviceEndAtOnce) {
-  use_set();
-  const std::jthread other([&] { set_.reset(); });
-  device_.reset();
+  for (int round = 0; round < 20; ++round) {
+    use_set();
+    ASSERT_GT(device_->resident_bytes(), 0);
+    std::jthread other([&] { set_.reset(); });
+    device_.reset();
+    other.join();
+    // Freeing a copy twice would leave an error behind, which the next use reports.
+    set_ = std::make_unique<SequenceSet>(random_set(3, 100));
+    SetUp();
+    ASSERT_EQ(device_->resident_bytes(), 0);
+  }
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "kernels/backend.hpp"
+#include "kernels/backend/backend.hpp"
 #include "tests/kernels/oracle.hpp"
 
 namespace pairwave::test {

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pairwave as pw
 import pytest
@@ -10,6 +11,8 @@ def _needs_gpu():
     try:
         pw.align("A", "C", device="gpu")
     except pw.DeviceError as error:
+        if os.environ.get("PAIRWAVE_REQUIRE_GPU") == "1":
+            raise
         pytest.skip(f"no usable GPU: {error}")
 
 

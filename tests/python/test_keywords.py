@@ -73,10 +73,10 @@ def test_a_type_checker_knows_keywords_and_columns(tmp_path):
         (lambda: pw.all(TWO, align="no"), "align takes True or False, not 'no'"),
         (lambda: pw.all(TWO, keep_ties=True, stream=True), "keep_ties needs top"),
         (lambda: pw.all(TWO, columns=["score", "score"]), "columns has 'score' twice"),
-        (lambda: pw.all(TWO, value="score"), "value is for matrix"),
-        (lambda: pw.all(TWO, alphabet="text", mode="local"), "alphabet='text' works with mode='lcs'"),
+        (lambda: pw.all(TWO, value="score"), "value is not for all, only for matrix"),
+        (lambda: pw.all(TWO, alphabet="text", mode="local"), "alphabet text works with mode='lcs'"),
         (lambda: pw.cluster(TWO), "such as min_similarity=0.97, min_identity=0.9 or max_distance=1"),
-        (lambda: pw.matrix(TWO, max_distance=1), "a value for every pair; use cross or all"),
+        (lambda: pw.matrix(TWO, max_distance=1), "max_distance is not for matrix, only for align, pairs, cross"),
         (lambda: pw.matrix(TWO, TWO, condensed=True), "condensed is for one set"),
         (lambda: pw.align(*TWO, top=1), "top is not for align"),
         (lambda: pw.align(*TWO, mode="edit", match=1), "match needs mode='global'"),
@@ -121,3 +121,9 @@ def test_warnings_blame_the_callers_line(call):
 def test_warnings_name_keywords():
     with pytest.warns(UserWarning, match="so mask='lowercase' leaves nothing"):
         pw.align("acgt", "acgt", mode="local", mask="lowercase")
+
+
+def test_an_error_lists_its_keywords():
+    with pytest.raises(pw.UsageError) as caught:
+        pw.all(TWO, keep_ties=True)
+    assert caught.value.keywords == ("keep_ties", "top")

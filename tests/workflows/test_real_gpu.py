@@ -15,7 +15,7 @@ DEVICE_ERROR = 3
 def _needs_gpu(project: Project) -> None:
     probe: list[str | Path] = [project.program, "all", project.example / "gene.fa", "--device", "gpu"]
     done = subprocess.run(probe, capture_output=True, text=True)
-    if done.returncode == DEVICE_ERROR:
+    if done.returncode == DEVICE_ERROR and os.environ.get("PAIRWAVE_REQUIRE_GPU") != "1":
         pytest.skip(f"no usable GPU: {done.stderr.strip()}")
 
 

@@ -18,6 +18,8 @@ struct Comparison {
   ScoringOptions scoring;
   SelectionOptions selection;
   Detail detail = Detail::score;
+  SearchOptions search;    ///< Only for search(), and without typed patterns.
+  ClusterOptions cluster;  ///< Only for cluster().
 };
 
 /// Positions are 0-based and half-open, on the sequences as they were given.
@@ -41,6 +43,7 @@ struct PairResult {
   std::optional<AlignmentSummary> alignment;  ///< From Detail::alignment on.
   std::string cigar;                          ///< With Detail::cigar: =, X, I and D along the target.
   bool comparable = true;                     ///< If not, by `min_compared`, its score is NaN, and it has no alignment.
+  uint64_t cluster = 0;                       ///< From cluster(), which numbers them from 1.
 };
 
 /// Gets the selected pairs in order, some at a time. Calls never overlap, but may come from any of the engine's
@@ -49,8 +52,8 @@ using OnResults = std::function<void(std::span<const PairResult>)>;
 
 #pragma GCC visibility push(default)
 
-/// Encoded sequences, which serve any number of calls of the engine that made them. A GPU keeps its copy of targets
-/// for as long as they live. Copies share the data.
+/// Sequences that serve any number of calls. Their index, and their copy on a GPU, last for as long as they live.
+/// Copies share the data.
 class Sequences {
  public:
   [[nodiscard]] size_t size() const;
@@ -85,6 +88,12 @@ class Engine {
   /// Each sequence with each later one or, if only the top ones are selected, with each other one.
   void all(const Sequences& sequences, const Comparison& comparison, const OnResults& on_results,
            std::stop_token stop = {});
+  /// Every site of each pattern in each target, target by target. The pattern is the query.
+  void search(const Sequences& patterns, const Sequences& targets, const Comparison& comparison,
+              const OnResults& on_results, std::stop_token stop = {});
+  /// Each sequence, as the query, with the representative of its cluster.
+  void cluster(const Sequences& sequences, const Comparison& comparison, const OnResults& on_results,
+               std::stop_token stop = {});
 
  private:
   class State;

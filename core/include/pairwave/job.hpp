@@ -11,9 +11,6 @@
 
 namespace pairwave {
 
-class Devices;
-struct Scheme;
-
 enum class Command : uint8_t { pairs, cross, all, search, cluster };
 
 struct InputOptions {
@@ -40,9 +37,6 @@ struct ReportOptions {
   std::optional<std::string> stats;
   std::optional<std::string> multiqc;
 };
-
-/// The name that SelectionOptions had in release 0.1.
-using RowOptions = SelectionOptions;
 
 /// Everything that a command line can ask for.
 struct Job {
@@ -75,8 +69,6 @@ struct Progress {
 struct Hooks {
   Warn warn = [](const std::string& /*message*/) {};
   std::function<void(const Progress&)> progress;
-  /// Replaces the choice of devices, for tests.
-  std::function<std::unique_ptr<Devices>(const Scheme&)> open_devices;
   std::stop_token stop;
 };
 

@@ -6,7 +6,7 @@ class Bed final : public Format {
  public:
   explicit Bed(const FormatContext& context) {
     if (context.job.rows.keep_unmatched)
-      throw UsageError("--keep-unmatched is not for bed, whose lines need a position");
+      throw UsageError("`--keep-unmatched` is not for bed, whose lines need a position");
   }
 
   [[nodiscard]] Detail detail() const override { return Detail::alignment; }
@@ -14,12 +14,12 @@ class Bed final : public Format {
     return [](const Result& result) { return result.comparable() && result.alignment().columns() > 0; };
   }
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     constexpr int kHighestScore = 1000;
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
-      tabbed(text, result.target(), a.target_start, a.target_end, result.query(),
+      tabbed(text, result.target(), result.target_span().first, result.target_span().last, result.query(),
              std::min<int64_t>(a.distance(), kHighestScore), result.strand())
           << '\n';
     }

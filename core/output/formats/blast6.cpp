@@ -8,7 +8,7 @@ class Blast6 final : public Format {
   explicit Blast6(const FormatContext& context) {
     const Scoring& scoring = context.scoring;
     if (!scoring.scheme.local()) return;
-    require_significance(scoring, "the E-value of -f blast6");
+    require_significance(scoring, "the E-value of `-f blast6`");
     statistics_ = {find_column("evalue", scoring), find_column("bit_score", scoring)};
   }
 
@@ -17,21 +17,22 @@ class Blast6 final : public Format {
     return [](const Result& result) { return result.is_mapped(); };
   }
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
       const Fraction identity = result.identity();
-      const int first = a.target_start + 1;
+      const int first = result.target_span().first + 1;
       tabbed(text, query.name(), result.target(), Fixed<3>{{100 * identity.top, identity.bottom}}, a.columns(),
-             a.mismatches, a.gap_opens, result.query_start() + 1, result.query_end(),
-             result.reverse() ? a.target_end : first, result.reverse() ? first : a.target_end);
+             a.mismatches, a.gap_opens, result.query_span().first + 1, result.query_span().last,
+             result.reverse() ? result.target_span().last : first,
+             result.reverse() ? first : result.target_span().last);
       for (const Column& column : statistics_) column.write(result, text << '\t');
       text << (statistics_.empty() ? "\t-1\t0\n" : "\n");
     }
   }
 
-  void write_unmatched(const QueryResults& query, Text& text) const override {
+  void write_unmatched(const SlotResults& query, Text& text) const override {
     text << query.name() << "\t*\t0.0\t0\t0\t0\t0\t0\t0\t0\t-1\t0\n";
   }
 

@@ -7,7 +7,7 @@ class Fasta final : public Format {
  public:
   explicit Fasta(const FormatContext& context) : lcs_(context.scoring.scheme.mode == Mode::lcs) {}
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       if (lcs_) {
@@ -22,7 +22,7 @@ class Fasta final : public Format {
     }
   }
 
-  void write_unmatched(const QueryResults& query, Text& text) const override {
+  void write_unmatched(const SlotResults& query, Text& text) const override {
     text << '>' << query.name() << (lcs_ ? "|" : "\n\n>") << query.target() << "\n\n";
   }
 

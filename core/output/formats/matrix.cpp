@@ -14,7 +14,7 @@ class Square : public Format {
         detail_(detail_for(column_.fact, context.scoring)) {}
 
   [[nodiscard]] Detail detail() const final { return detail_; }
-  void write_unmatched(const QueryResults& query, Text& text) const final { write_pairs(query, text); }
+  void write_unmatched(const SlotResults& query, Text& text) const final { write_pairs(query, text); }
 
  protected:
   [[nodiscard]] const Column& column() const { return column_; }
@@ -27,12 +27,11 @@ class Square : public Format {
 class Matrix final : public Square {
  public:
   explicit Matrix(const FormatContext& context)
-      : Square(context), mirrored_(context.job.command == Command::all), header_(context.job.output.header) {
-    if (context.job.command == Command::pairs) throw UsageError("-f matrix is for all and cross");
-    const std::string value = "--value " + std::string(column().name);
+      : Square(context), mirrored_(context.command == kFillsTriangle), header_(context.job.output.header) {
+    const std::string value = "`--value " + std::string(column().name) + '`';
     if (column().kind == Column::Kind::text) throw UsageError(value + " is not a number; try score or identity");
-    if (mirrored_ && column().is_one_sided()) {
-      throw UsageError(value + " is one-sided and cannot be mirrored; use cross with the same file twice");
+    if (mirrored_ && column().side) {
+      throw UsageError(value + " is one-sided and cannot be mirrored; use cross with the same input twice");
     }
   }
 
@@ -47,7 +46,7 @@ class Matrix final : public Square {
     text << '\n';
   }
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     if (query.has_first()) kTsv.write(query.name(), text);
     for (const ScoredPair& pair : query.pairs) column().write_or_na(Result(query.results, pair), text << '\t');
     if (query.has_last()) text << '\n';
@@ -63,10 +62,9 @@ class Phylip final : public Square {
   explicit Phylip(const FormatContext& context) : Square(context) {
     constexpr std::array<std::string_view, 7> kDistances = {"similarity", "identity",  "distance",   "mismatches",
                                                             "snps",       "gap_opens", "gap_columns"};
-    if (context.job.command != Command::all) throw UsageError("-f phylip is for all; with cross, use -f matrix");
     if (std::ranges::find(kDistances, column().name) != kDistances.end()) return;
-    throw UsageError("--value " + std::string(column().name) +
-                     " gives no distance for -f phylip; choose from similarity, identity, distance, mismatches, "
+    throw UsageError("`--value " + std::string(column().name) +
+                     "` gives no distance for `-f phylip`; choose from similarity, identity, distance, mismatches, "
                      "snps, gap_opens and gap_columns");
   }
 
@@ -85,7 +83,7 @@ class Phylip final : public Square {
     text << targets->size() << '\n';
   }
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     const bool ratio = column().kind == Column::Kind::ratio;
     if (query.has_first()) text << for_newick(query.name()) << (ratio ? " 0.000000" : " 0");
     for (const ScoredPair& pair : query.pairs) {

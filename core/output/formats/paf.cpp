@@ -8,23 +8,23 @@ class Paf final : public Format {
 
   [[nodiscard]] bool writes_mapping_quality() const override { return true; }
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
-      if (!result.is_mapped() && !query.results.lists_sites) {
+      if (!result.is_mapped() && !query.by_target()) {
         write_unmatched(query, text);
         continue;
       }
-      tabbed(text, result.query(), result.query_length(), result.query_start(), result.query_end(), result.strand(),
-             result.target(), result.target_length(), a.target_start, a.target_end, a.matches, a.columns(),
-             query.mapping_quality(pair));
+      tabbed(text, result.query(), result.query_length(), result.query_span().first, result.query_span().last,
+             result.strand(), result.target(), result.target_length(), result.target_span().first,
+             result.target_span().last, a.matches, a.columns(), query.mapping_quality(pair));
       text << "\tNM:i:" << a.distance() << "\tAS:i:" << result.score_rounded_down() << "\tcg:Z:" << result.cigar()
-           << "\ttp:A:" << (query.results.lists_sites || query.is_best(pair) ? 'P' : 'S') << '\n';
+           << "\ttp:A:" << (query.by_target() || query.is_best(pair) ? 'P' : 'S') << '\n';
     }
   }
 
-  void write_unmatched(const QueryResults& query, Text& text) const override {
+  void write_unmatched(const SlotResults& query, Text& text) const override {
     tabbed(text, query.name(), query.length(), "0\t0\t*", query.target(), query.target_length(), "0\t0\t0\t0\t0\n");
   }
 };

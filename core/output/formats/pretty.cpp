@@ -44,7 +44,8 @@ void write_blocks(const Result& result, Text& text) {
   const size_t digits = std::to_string(std::max(result.query_length() + 1, result.target_length())).size();
   const size_t spacing = result.scoring().alphabet.kind() == AlphabetKind::tokens ? 1 : 0;
   const auto width_of = result.scoring().alphabet.kind() == AlphabetKind::text ? one_column : bytes_in;
-  Line query = result.reverse() ? Line("query ", result.query_end() + 1, -1) : Line("query ", result.query_start(), 1);
+  Line query = result.reverse() ? Line("query ", result.query_span().last + 1, -1)
+                                : Line("query ", result.query_span().first, 1);
   Line target("target", result.alignment().target_start, 1);
   std::string marks;
   int64_t columns_left = result.alignment().columns();
@@ -75,11 +76,11 @@ class Pretty final : public Format {
   explicit Pretty(const FormatContext& context) {
     const Scoring& scoring = context.scoring;
     for (const char* name : {"query", "target", "strand", "score", "identity"}) {
-      if (scoring.both_strands || std::string_view(name) != "strand") title_.push_back(find_column(name, scoring));
+      if (scoring.both_strands() || std::string_view(name) != "strand") title_.push_back(find_column(name, scoring));
     }
   }
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       text << '#';
@@ -93,7 +94,7 @@ class Pretty final : public Format {
     }
   }
 
-  void write_unmatched(const QueryResults& query, Text& text) const override {
+  void write_unmatched(const SlotResults& query, Text& text) const override {
     text << "# query=" << query.name() << " target=" << query.target() << "\n(no alignment)\n\n";
   }
 

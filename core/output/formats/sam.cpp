@@ -13,7 +13,7 @@ bool visible(char c) { return c >= '!' && c <= '~'; }
 
 [[noreturn]] void refuse_name(const Records& records, std::string_view name, std::string_view rule) {
   throw InputError(records.origin + ": SAM cannot hold the name " + quote(name) + ": " + std::string(rule) +
-                   "; rename the record, or use -f paf");
+                   "; rename the record, or use `-f paf`");
 }
 
 void warn_of_name(const Records& records, std::string_view name, const Warn& warn) {
@@ -21,7 +21,7 @@ void warn_of_name(const Records& records, std::string_view name, const Warn& war
        "; they are written as they are, and samtools takes them, but stricter programs may not");
 }
 
-void check_read_name(const QueryResults& query, const Warn& warn) {
+void check_read_name(const SlotResults& query, const Warn& warn) {
   constexpr size_t kLongest = 254;
   const std::string_view name = query.name();
   if (name.size() > kLongest || name == "*" || name.starts_with('@')) {
@@ -66,12 +66,13 @@ class Sam final : public Format {
       : warn_(only_once(context.warn)),
         old_header_(context.sam_header),
         command_line_(printable(context.job.command_line)),
-        streams_targets_(context.job.command == Command::pairs && !context.job.input.list),
+        streams_targets_(context.command == kListsPairs && !context.job.input.list),
         is_final_(!context.job.shard && !old_header_),
         announces_(streams_targets_ && !is_final_),
         binary_(format_of(context.job.output).has(FormatType::kBam) && is_final_),
         references_(context.full_names_differ && !context.job.input.full_names) {
-    if (context.scoring.alphabet.kind() != AlphabetKind::dna) throw UsageError("SAM and BAM hold DNA only; use -f paf");
+    if (context.scoring.alphabet.kind() != AlphabetKind::dna)
+      throw UsageError("SAM and BAM hold DNA only; use `-f paf`");
   }
 
   [[nodiscard]] bool writes_mapping_quality() const override { return true; }
@@ -96,7 +97,7 @@ class Sam final : public Format {
     if (streams_targets_ && !announces_) add_references(*results.targets);
   }
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     begin_query(query, text);
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
@@ -111,7 +112,7 @@ class Sam final : public Format {
     }
   }
 
-  void write_unmatched(const QueryResults& query, Text& text) const override {
+  void write_unmatched(const SlotResults& query, Text& text) const override {
     begin_query(query, text);
     write({query, SamRecord::kUnmapped}, text);
   }
@@ -123,7 +124,7 @@ class Sam final : public Format {
       numbers_[k] = references_.add(reference_of(targets, k, warn_), targets.origin);
   }
 
-  void begin_query(const QueryResults& query, Text& text) const {
+  void begin_query(const SlotResults& query, Text& text) const {
     if (announces_) reference_of(*query.results.targets, query.slot.target, warn_).announce(text);
     check_read_name(query, warn_);
   }

@@ -24,14 +24,14 @@ class Table : public Format {
   }
 
   [[nodiscard]] bool writes_headers() const override {
-    return std::ranges::any_of(columns_, [](const Column& column) { return column.name.ends_with("_header"); });
+    return std::ranges::any_of(columns_, [](const Column& column) { return column.needs == Column::Needs::headers; });
   }
 
   void write_header(const Records* /*targets*/, Text& text) override {
     if (header_) write_line(text, [&](const Column& column) { text << column.name; });
   }
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     if (inlined_ != nullptr) return inlined_(query, text);
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
@@ -39,12 +39,11 @@ class Table : public Format {
     }
   }
 
-  void write_unmatched(const QueryResults& query, Text& text) const override {
+  void write_unmatched(const SlotResults& query, Text& text) const override {
+    const ScoredPair lone = {query.slot.query, query.slot.target};
     write_line(text, [&](const Column& column) {
-      if (column.name == (query.results.lists_sites ? "target_length" : "query_length")) {
-        text << (query.results.lists_sites ? query.target_length() : query.length());
-      } else if (column.name == "query" || column.name == "target") {
-        text << (column.name == "query" ? query.name() : query.target());
+      if (column.identifies && column.side == query.results.lone_side()) {
+        column.write({query.results, lone}, text);
       } else {
         text << '*';
       }

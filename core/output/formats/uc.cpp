@@ -51,7 +51,7 @@ class Uc final : public Format {
  public:
   explicit Uc(const FormatContext& context) : dna_(context.scoring.alphabet.kind() == AlphabetKind::dna) {}
 
-  void write_pairs(const QueryResults& query, Text& text) const override {
+  void write_pairs(const SlotResults& query, Text& text) const override {
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
       // Readers need a cluster's S line before its H lines.

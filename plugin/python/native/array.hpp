@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "kernels/buffer.hpp"
+#include "kernels/support/buffer.hpp"
 
 namespace pairwave::python {
 

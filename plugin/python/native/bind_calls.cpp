@@ -61,7 +61,8 @@ using Open = std::function<std::unique_ptr<Destination>(JobRun&, const Deliver&)
 std::unique_ptr<Call> start(const Task& task, const Open& open) {
   check(with_command_defaults(task.job));  // So that a stream fails where it is asked for.
   return std::make_unique<Call>([=](const Hooks& hooks, const Deliver& deliver) {
-    run(task.job, hooks, {task.inputs, [&](JobRun& running) { return open(running, deliver); }, shared_hardware()});
+    run(task.job, hooks,
+        {task.inputs, [&](JobRun& running) { return open(running, deliver); }, shared_hardware(), nullptr, true});
   });
 }
 
@@ -101,7 +102,7 @@ nb::object take(Call& call) {
 }
 
 std::vector<std::string> readable(std::vector<std::string> messages) {
-  for (std::string& message : messages) message = printable(message);
+  for (std::string& message : messages) message = Message(message).text;
   return messages;
 }
 

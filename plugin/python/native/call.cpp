@@ -4,7 +4,7 @@
 #include <deque>
 #include <thread>
 
-#include "kernels/errors.hpp"
+#include "kernels/support/errors.hpp"
 #include "plugin/python/native/process.hpp"
 
 namespace pairwave::python {

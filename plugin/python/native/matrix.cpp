@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "core/output/columns.hpp"
-#include "kernels/prefetch.hpp"
+#include "kernels/support/prefetch.hpp"
 
 namespace pairwave::python {
 namespace {
@@ -53,7 +53,7 @@ class MatrixBuilder final : public Destination {
   MatrixBuilder(JobRun& run, ListNumbers list, MatrixOptions options,
                 std::function<void(std::shared_ptr<Array>)> deliver)
       : list_(list),
-        square_(run.job().command == Command::all),
+        square_(run.command().has(kFillsTriangle)),
         condensed_(options.condensed),
         distances_(options.distances),
         may_miss_(run.scoring().options.min_compared.has_value()),

@@ -20,37 +20,39 @@ namespace {
 
 namespace nb = nanobind;
 
-template <class Error>
-void bind_error(nb::module_& module, const char* name) {
-  PyObject* type = PyErr_NewException(("_pairwave." + std::string(name)).c_str(), nullptr, nullptr);
-  module.attr(name) = nb::handle(type);
+/// Raises the package's own class of this name.
+template <class Thrown>
+void bind_error(const char* name) {
   nb::register_exception_translator(
-      [](const std::exception_ptr& thrown, void* python_type) {
+      [](const std::exception_ptr& thrown, void* class_name) {
         try {
           std::rethrow_exception(thrown);
-        } catch (const Error& error) {
-          // A message may quote any bytes of a file.
-          PyErr_SetString(static_cast<PyObject*>(python_type), printable(error.what()).c_str());
+        } catch (const Thrown& error) {
+          const Message message(error.marked());
+          const nb::object type = nb::module_::import_("pairwave._errors").attr(static_cast<const char*>(class_name));
+          const nb::object raised = type(message.text);
+          raised.attr("keywords") = nb::tuple(nb::cast(message.keywords));
+          PyErr_SetObject(type.ptr(), raised.ptr());
         }
       },
-      type);
+      const_cast<char*>(name));
 }
 
-/// Each has a name, the name of its value, its help, and the functions that take it.
+/// Each has a name, the kind of its value, its choices, its help, and the functions that take it.
 auto describe_keywords() {
-  std::vector<std::tuple<std::string, std::string, std::string, std::vector<std::string>>> all;
-  for (const auto& [option, functions] : keywords())
-    all.emplace_back(option->name, option->value, option->help, functions);
+  using Texts = std::vector<std::string>;
+  std::vector<std::tuple<std::string, std::string, Texts, std::string, Texts>> all;
+  for (const auto& [name, option, functions] : keywords())
+    all.emplace_back(name, name_of(option->value.kind), option->value.choices, Message(option->help).text, functions);
   return all;
 }
 
-/// Each has a name, and the Python type of its values.
+/// Each has a name, the Python type of its values, and whether a pair outside a cluster has it.
 auto describe_columns() {
-  std::vector<std::pair<std::string, std::string>> all;
+  std::vector<std::tuple<std::string, std::string, bool>> all;
   for (const Column& column : all_columns()) {
-    all.emplace_back(column.name, column.real_numbers != nullptr    ? "float"
-                                  : column.whole_numbers != nullptr ? "int"
-                                                                    : "str");
+    const char* type = column.real_numbers != nullptr ? "float" : column.whole_numbers != nullptr ? "int" : "str";
+    all.emplace_back(column.name, type, column.needs != Column::Needs::clusters);
   }
   return all;
 }
@@ -72,15 +74,15 @@ void bind(nb::module_& module) {
   watch_process();
   // Objects that are still alive at exit are no fault of the user's.
   nb::set_leak_warnings(false);
-  bind_error<UsageError>(module, "UsageError");
-  bind_error<InputError>(module, "InputError");
-  bind_error<DeviceError>(module, "DeviceError");
+  bind_error<UsageError>("UsageError");
+  bind_error<InputError>("InputError");
+  bind_error<DeviceError>("DeviceError");
   bind_results(module);
   bind_calls(module);
   module.attr("version") = std::string(version());
   module.def("is_one_sided", [](std::string_view name) {
-    return std::ranges::any_of(all_columns(),
-                               [&](const Column& column) { return column.name == name && column.is_one_sided(); });
+    const Column* column = column_named(name);
+    return column != nullptr && column->side;
   });
   module.def("keywords", describe_keywords).def("columns", describe_columns).def("main", run_command);
 }

@@ -47,8 +47,8 @@ Row::Row(const Results& results)
 }
 
 Row::Value Row::value(std::string_view name) const {
-  if (name.starts_with("cluster")) throw UsageError("the column " + quote(name) + " is for cluster");
   const Column& column = find_column(name, scoring_);
+  if (column.needs == Column::Needs::clusters) throw UsageError("the column " + quote(name) + " is for cluster");
   const Result result(results_, results_.pairs.front());
   if (column.is_missing(result)) return column.kind == Column::Kind::text ? Value("NA") : Value(double{NAN});
   if (column.kind == Column::Kind::text) {
@@ -66,7 +66,9 @@ Row::Value Row::value(std::string_view name) const {
 
 std::string Row::pretty() const {
   Text text;
-  format_named("pretty").make({Job(), scoring_})->write_pairs({results_, {.end = 1}, results_.pairs}, text);
+  format_named("pretty")
+      .make({Job(), scoring_, kListsPairs})
+      ->write_pairs({results_, {.end = 1}, results_.pairs}, text);
   return std::string(text.view());
 }
 

@@ -21,7 +21,7 @@ class TableBuilder final : public Destination {
       if (std::ranges::count(names, index) == 0) names.push_back(index);
     }
     for (const std::string& name : names) {
-      if (std::ranges::count(names, name) > 1) throw UsageError("--columns has " + quote(name) + " twice");
+      if (std::ranges::count(names, name) > 1) throw UsageError("`--columns` has " + quote(name) + " twice");
       columns_.push_back(find_column(name, run.scoring()));
     }
     // Only the held inputs have been read so far, and the others are not safe to ask until the end.
@@ -59,14 +59,14 @@ class TableBuilder final : public Destination {
 
   [[nodiscard]] std::array<uint64_t, 2> count_records() const {
     const std::deque<Input>& inputs = run_.inputs().files();
-    if (run_.job().command != Command::cluster) return {inputs.front().places_read(), inputs.back().places_read()};
+    if (role_of(run_.job(), 0) != Role::pooled) return {inputs.front().places_read(), inputs.back().places_read()};
     const uint64_t most = std::ranges::max_element(inputs, {}, &Input::places_read)->places_read();
     return {most, most};
   }
 
   /// Zero unless there is about a row for each query.
   [[nodiscard]] size_t expected_rows() const {
-    if (stream_ || run_.job().command != Command::pairs) return 0;
+    if (stream_ || !run_.command().has(kListsPairs)) return 0;
     return run_.inputs().files().front().known_records().value_or(0);
   }
 
@@ -87,23 +87,22 @@ class TableBuilder final : public Destination {
   void list_rows(const Results& results) {
     pairs_.clear();
     gaps_.clear();
-    for (const QuerySlot& slot : results.slots) {
+    for (const Slot& slot : results.slots) {
       const std::span<const ScoredPair> pairs = results.pairs_of(slot);
       for (size_t k = 0; run_.scoring().options.min_compared && k < pairs.size(); ++k) {
         if (!Result(results, pairs[k]).comparable()) gaps_.push_back({pairs_.size() + k, false});
       }
       pairs_.insert(pairs_.end(), pairs.begin(), pairs.end());
-      if (!pairs.empty() || !run_.job().rows.keep_unmatched || slot.continued || slot.follows_sites) continue;
+      if (!pairs.empty() || !run_.job().rows.keep_unmatched || slot.continued || slot.follows_hits) continue;
       gaps_.push_back({pairs_.size(), true});
       pairs_.push_back({slot.query, slot.target});  // Only its lone record is read.
     }
   }
 
   void add_values(const Results& results, const Column& column, Table::Series& series) const {
-    const std::string_view lone_side = kSides.at(run_.job().command == Command::search ? 1 : 0);
     size_t next = 0;
     for (const auto [row, unmatched] : gaps_) {
-      if (column.fact == Fact::records && (!unmatched || column.name.starts_with(lone_side))) continue;
+      if (column.fact == Fact::records && (!unmatched || column.side == results.lone_side())) continue;
       add_run(results, std::span(pairs_).subspan(next, row - next), column, series);
       add_blank(series);
       series.missing.push_back(table_->rows + row);

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "kernels/prefetch.hpp"
+#include "kernels/support/prefetch.hpp"
 
 namespace pairwave::python {
 namespace {
@@ -92,21 +92,6 @@ class Tokens final : public Labelled {
   std::span<const uint64_t> ends_;
 };
 
-class Kept final : public Texts {
- public:
-  explicit Kept(std::shared_ptr<const Texts> texts) : texts_(std::move(texts)) {}
-
-  [[nodiscard]] size_t size() const override { return texts_->size(); }
-  void read(size_t index, RecordSink& sink) const override { texts_->read(index, sink); }
-  [[nodiscard]] bool has_names() const override { return texts_->has_names(); }
-  [[nodiscard]] bool is_from_file() const override { return texts_->is_from_file(); }
-  [[nodiscard]] Encodings* encodings() const override { return &encodings_; }
-
- private:
-  std::shared_ptr<const Texts> texts_;
-  mutable Encodings encodings_;
-};
-
 }  // namespace
 
 std::optional<std::string_view> view_of(nb::handle object) {
@@ -134,6 +119,8 @@ Collection collect_tokens(const nb::tuple& words, const nb::bytes& numbers, cons
   return {std::make_shared<Tokens>(words, numbers, ends, names), nb::make_tuple(words, numbers, ends, names)};
 }
 
-Collection kept(const Collection& collection) { return {std::make_shared<Kept>(collection.texts), collection.owner}; }
+Collection kept(const Collection& collection) {
+  return {std::make_shared<KeptTexts>(collection.texts), collection.owner};
+}
 
 }  // namespace pairwave::python

@@ -10,9 +10,8 @@ from _pairwave import Aligner, Row, Task
 
 from ._calls import products_of, warn
 from ._declared import AlignKeywords, Columns
-from ._errors import ENGINE_ERRORS, reworded, rewording
-from ._keywords import documented, refuse_others, spelled
-from ._messages import with_keywords
+from ._errors import UsageError
+from ._keywords import documented, spelled
 from ._sequences import task_of
 
 if TYPE_CHECKING:
@@ -35,8 +34,8 @@ class Alignment(Columns):
                 raise AttributeError(f"an Alignment has no column {column!r}", name=column, obj=self)
             try:
                 return self._row.value(column)
-            except ENGINE_ERRORS as error:
-                raise AttributeError(with_keywords(str(error))) from None
+            except UsageError as error:
+                raise AttributeError(str(error)) from None
 
     def __dir__(self) -> list[str]:
         return [column for column in Columns.__annotations__ if hasattr(self, column)]
@@ -67,19 +66,13 @@ class _SavedRow:
         return self._pretty
 
 
-def _options(keywords: Any) -> dict[str, bytes]:
-    refuse_others("align", keywords)
-    return spelled("align", keywords)
-
-
 @functools.lru_cache(maxsize=64, typed=True)
 def _aligner(**keywords: Any) -> Aligner | None:
     """None if a matrix comes from a file, which may change between calls."""
-    options = _options(keywords)
+    options = spelled("align", keywords)
     if os.path.exists(options.get("matrix", b"")):
         return None
-    with rewording():
-        return Aligner(Task("pairs", options, [(b"query", None), (b"target", None)]))
+    return Aligner(Task("pairs", options, [(b"query", None), (b"target", None)]))
 
 
 @documented
@@ -92,18 +85,14 @@ def align(query: Any, target: Any, **keywords: Unpack[AlignKeywords]) -> Alignme
         aligner = _aligner(**keywords)  # type: ignore[arg-type]
     except TypeError:  # A list cannot be a cache's key.
         aligner = None
-    try:
-        done = aligner and aligner.align(query, target)
-    except ENGINE_ERRORS as error:
-        raise reworded(error) from None
+    done = aligner and aligner.align(query, target)
     if done:
         row, messages = done
         for message in messages:
             warn(message)
         return Alignment(row) if row else None
 
-    task = task_of("pairs", {"query": {"query": query}, "target": {"target": target}}, _options(keywords))
-    with rewording():
-        call = task.start_row()
+    task = task_of("pairs", {"query": {"query": query}, "target": {"target": target}}, spelled("align", keywords))
+    call = task.start_row()
     rows = list(products_of(call))
     return Alignment(rows[0]) if rows else None

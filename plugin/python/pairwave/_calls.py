@@ -8,8 +8,6 @@ from typing import Any, TypeAlias
 
 from _pairwave import Call
 
-from ._errors import rewording
-from ._messages import with_keywords
 
 Progress: TypeAlias = bool | Callable[[int, float | None], object]
 
@@ -19,7 +17,7 @@ def warn(message: str) -> None:
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    warnings.warn(with_keywords(message), stacklevel=level)
+    warnings.warn(message, stacklevel=level)
 
 
 class ProgressLine:
@@ -47,14 +45,12 @@ def products_of(call: Call, progress: Progress = False) -> Generator[Any, None, 
     show = ProgressLine() if progress is True else progress
     try:
         while True:
-            with rewording():
-                ended = call.wait()
+            ended = call.wait()
             for message in call.take_warnings():
                 warn(message)
             if show:
                 show(*call.progress())
-            with rewording():
-                product = call.take()
+            product = call.take()
             if product is not None:
                 yield product
             elif ended:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ._calls import Progress, products_of
 from ._declared import AllKeywords, ClusterKeywords, CrossKeywords, MatrixKeywords, PairsKeywords, SearchKeywords
-from ._errors import UsageError, rewording
+from ._errors import UsageError
 from ._keywords import documented, spelled
 from ._sequences import Given, task_of
 from ._table import Table
@@ -23,8 +23,7 @@ def _tables(
     command: str, inputs: Mapping[str, Given], stream: bool, progress: Progress, keywords: Mapping[str, object]
 ) -> Table | Iterator[Table]:
     task = task_of(command, inputs, spelled(command, keywords))
-    with rewording():
-        call = task.start_table(bool(stream))
+    call = task.start_table(bool(stream))
     is_triangle = command == "all" and keywords.get("top") is None
     tables = (Table(data, is_triangle) for data in products_of(call, progress))
     if stream:
@@ -195,7 +194,6 @@ def matrix(
     if condensed and targets is not None:
         raise UsageError("condensed is for one set of sequences; leave out the targets")
     task = task_of("all" if targets is None else "cross", _one_or_two(queries, targets), spelled("matrix", keywords))
-    with rewording():
-        call = task.start_matrix(bool(condensed))
+    call = task.start_matrix(bool(condensed))
     arrays: list[NDArray[Any]] = list(products_of(call, progress))
     return arrays[0]

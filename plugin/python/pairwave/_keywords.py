@@ -15,8 +15,7 @@ from ._declared import HELP, TAKEN_BY
 from ._errors import UsageError
 from ._tokens import as_list
 
-_SWITCHES = {name.replace("-", "_") for name, value, _, _ in _pairwave.keywords() if not value}
-_RATIOS = {name.replace("-", "_") for name, value, _, _ in _pairwave.keywords() if value == "RATIO"}
+_KINDS = {keyword: kind for keyword, kind, *_ in _pairwave.keywords()}
 _OWN_HELP = {
     "stream": "give the rows in many tables, as they are found",
     "progress": "True shows a line on standard error; a function gets the pairs compared and the share done, or None",
@@ -25,7 +24,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def spelled(function: str, keywords: Mapping[str, object]) -> dict[str, bytes]:
-    """The options by their names on a command line. None, and False for a switch, stand for the default."""
+    """The values as a command line spells them. None, and False for a switch, stand for the default."""
     options = {}
     for keyword, value in keywords.items():
         if keyword not in HELP:
@@ -34,19 +33,22 @@ def spelled(function: str, keywords: Mapping[str, object]) -> dict[str, bytes]:
             raise UsageError(f"{function} has no keyword {keyword!r}; {advice}")
         if value is None:
             continue
+        if keyword not in TAKEN_BY[function] and value is not False:
+            others = ", ".join(other for other, taken in TAKEN_BY.items() if keyword in taken)
+            raise _refusal(keyword, f"is not for {function}, only for {others}")
         if getattr(value, "ndim", 0) == 1 and keyword != "matrix":
             value = as_list(value)
         is_truth = isinstance(value, bool | np.bool_)
-        if is_truth != (keyword in _SWITCHES):
-            raise UsageError(f"{keyword} takes {'a value' if is_truth else 'True or False'}, not {value!r}")
-        if keyword in _RATIOS and isinstance(value, float | np.floating | Fraction) and 0 < value < 1:
+        if is_truth != (_KINDS[keyword] == "none"):
+            raise _refusal(keyword, f"takes {'a value' if is_truth else 'True or False'}, not {value!r}")
+        if _KINDS[keyword] == "ratio" and isinstance(value, float | np.floating | Fraction) and 0 < value < 1:
             value = _lowest_ratio_like(value)
         if keyword == "matrix" and hasattr(value, "alphabet"):
             value = _text_of_matrix(value)
         if keyword == "alphabet":
             value = str(value).lower()
         if value or not is_truth:
-            options[keyword.replace("_", "-")] = _spell(value)
+            options[keyword] = _spell(value)
     return options
 
 
@@ -81,11 +83,10 @@ def _spell(value: object) -> bytes:
     return os.fsencode(str(value))
 
 
-def refuse_others(function: str, keywords: Mapping[str, object]) -> None:
-    """For the two that are no command, and whose keywords the engine therefore cannot check."""
-    for keyword, value in keywords.items():
-        if keyword in HELP and keyword not in TAKEN_BY[function] and value is not None:
-            raise UsageError(f"{keyword} is not for {function}")
+def _refusal(keyword: str, complaint: str) -> UsageError:
+    error = UsageError(f"{keyword} {complaint}")
+    error.keywords = (keyword,)
+    return error
 
 
 def documented(function: Function) -> Function:

@@ -10,8 +10,8 @@ from _pairwave import Collection, Task
 
 from ._calls import products_of
 from ._declared import SequencesKeywords
-from ._errors import InputError, UsageError, rewording
-from ._keywords import refuse_others, spelled
+from ._errors import InputError, UsageError
+from ._keywords import spelled
 from ._tokens import Tokens, Vocabulary, as_list, encoded, refuse_masked
 
 if TYPE_CHECKING:
@@ -29,7 +29,6 @@ class Sequences:
     """
 
     def __init__(self, sequences: Given, **keywords: Unpack[SequencesKeywords]) -> None:
-        refuse_others("Sequences", keywords)
         options = spelled("Sequences", keywords)
         self._alphabet: bytes | None = options.get("alphabet")
         self._tokens: Tokens | None = None
@@ -39,9 +38,8 @@ class Sequences:
             raise UsageError("these sequences are held already")
         if isinstance(sequences, os.PathLike):
             self._path = os.fsencode(sequences)
-        with rewording():
-            task = Task("all", options, [(self._path or b"", None)])
-            loading = task.start_loading() if self._path else None
+        task = Task("all", options, [(self._path or b"", None)])
+        loading = task.start_loading() if self._path else None
         if loading:
             [collection] = products_of(loading)
         elif self._alphabet == b"tokens":
@@ -90,8 +88,7 @@ def task_of(command: str, inputs: Mapping[str, Given], options: dict[str, bytes]
             collections.append((role.encode(), tokens.collection(tokens.words(vocabulary))))
         else:
             collections.append((role.encode(), _strings(role, given)))
-    with rewording():
-        return Task(command, options, collections[::-1])
+    return Task(command, options, collections[::-1])
 
 
 def _items(role: str, given: Any) -> tuple[tuple[Any, ...], tuple[bytes, ...]]:

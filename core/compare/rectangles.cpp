@@ -1,0 +1,61 @@
+#include "core/compare/rectangles.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/engine/scorer.hpp"
+#include "core/filters/likely_strand.hpp"
+
+namespace pairwave {
+
+bool Rectangles::score(Backend& backend, const Selection& selection, std::span<const uint32_t> queries,
+                       TargetRange range, size_t limit, std::span<Hits> hits) const {
+  range = queries.empty() ? TargetRange() : targets_of(queries[0], shape_, range);
+  for (uint32_t view = 0; view < batch_.results.scoring->views.size() && range.size() > 0; ++view) {
+    const Rectangle rectangle = {batch_.results.sides(view), queries, range.first, range.last, shape_};
+    if (!backend.score(rectangle, selection, limit, hits[view])) return false;
+  }
+  return true;
+}
+
+bool Rectangles::find_hits(Backend& backend, const Selection& selection, std::span<const uint32_t> queries,
+                           TargetRange range, size_t limit) const {
+  // Up to here, a grid does both strands in less time than a list takes for one.
+  constexpr double kLongestInGrid = 8000;
+  Results& results = batch_.results;
+  if (!tells_strands_apart(results.sequences()) || results.targets->mean_length() < kLongestInGrid) {
+    return score(backend, selection, queries, range, limit, batch_.hits);
+  }
+  std::vector<Lead> leads;
+  for (const uint32_t query : queries) {
+    for (uint32_t target = range.first; target < range.last; ++target) {
+      if (in_shape(shape_, query, target)) leads.push_back({query, target});
+    }
+  }
+  find_likely_strands(results.sequences(), leads, for_each_);
+  Buffer<ScoredPair> pairs(leads.size());
+  Scorer(results, selection, backend).score(leads, pairs);
+  std::ranges::copy_if(pairs, std::back_inserter(batch_.found),
+                       [](const ScoredPair& pair) { return pair.score != kRejected; });
+  return batch_.hit_count() <= limit;
+}
+
+uint64_t Rectangles::pairs(std::span<const uint32_t> queries, TargetRange range) const {
+  uint64_t total = 0;
+  for (const uint32_t query : queries) {
+    const bool meets_itself = shape_ == Shape::others && query >= range.first && query < range.last;
+    total += targets_of(query, shape_, range).size() - (meets_itself ? 1 : 0);
+  }
+  return total;
+}
+
+Buffer<ScoredPair> merge_views(std::span<const Hits> hits) {
+  Buffer<ScoredPair> pairs;
+  for (uint32_t view = 0; view < hits.size(); ++view) {
+    for (const Hit& hit : hits[view]) pairs.push_back(in_view(hit, view));
+  }
+  pairs.resize(keep_best_views(pairs));
+  return pairs;
+}
+
+}  // namespace pairwave

@@ -1,0 +1,64 @@
+// The cost model. Every choice between methods or devices weighs these figures, so they must be in one unit and agree
+// with each other. No result depends on them.
+//
+// Times are in nanoseconds. A core is a current x86-64 one, and a GPU an H100. The rates are those of whole batches in
+// `./dev bench` (docs/performance.md), which lie below those of the inner loops. A factor of two moves few choices.
+#pragma once
+
+#include <cmath>
+
+#include "kernels/model/scheme.hpp"
+
+namespace pairwave::cost {
+
+/// Cells in a nanosecond. In a rectangle, a vector's lanes share a sequence. Listed pairs share nothing.
+struct Rates {
+  double rectangle;
+  double list;
+  double gpu_rectangle;
+};
+
+inline Rates rates(const Scheme& scheme) {
+  if (!scheme.unit_costs()) return {25, 5, 5'000};
+  return scheme.mode == Mode::edit ? Rates{500, 45, 56'000} : Rates{600, 60, 130'000};
+}
+
+/// The score of one pair of these lengths.
+inline double in_rectangle(const Scheme& scheme, double m, double n) { return 3 + m * n / rates(scheme).rectangle; }
+inline double in_list(const Scheme& scheme, double m, double n) { return 80 + m * n / rates(scheme).list; }
+inline double in_gpu_rectangle(const Scheme& scheme, double m, double n) {
+  return 0.02 + m * n / rates(scheme).gpu_rectangle;
+}
+/// A GPU scores a listed pair in less time than the host takes to list it.
+inline constexpr double kListedForGpu = 80;
+/// A traceback takes as long as so many scores.
+inline constexpr double kScoresPerTraceback = 3;
+
+/// What a GPU costs before its first pair: if it must be started, and if it is running already.
+inline constexpr double kGpuStart = 4e8;
+inline constexpr double kGpuCall = 2e7;
+/// So many cores align long, nearly equal pairs by furthest points faster than a GPU fills their bands.
+inline constexpr int kCoresThatBeatAGpu = 4;
+
+/// An index of targets: to put a key in it, and to read a posting.
+inline constexpr double kKey = 12;
+inline constexpr double kPosting = 1;
+
+/// An index of patterns: to put a key in it, to look up one letter of a text, and to follow one seed.
+inline constexpr double kPatternKey = 200;
+inline constexpr double kLookUp = 2;
+inline constexpr double kSeed = 100;
+/// A real genome has favourite words, so it gives so many times the seeds of a random text.
+inline constexpr double kSkew = 2;
+
+/// A scan: to take a vector or a warp full of probes along one letter, and to follow one mark.
+inline constexpr double kPass = 4;
+inline constexpr double kGpuPass = 0.08;
+inline constexpr double kMark = 150;
+
+/// To take one pattern of m letters along one letter of a text.
+inline double sweep(const Scheme& scheme, double m) {
+  return scheme.mode == Mode::hamming ? 12 : 2.5 * std::ceil(m / 63);
+}
+
+}  // namespace pairwave::cost
