@@ -2,8 +2,6 @@
 
 #include <unordered_map>
 
-#include "core/filters/piece_locator.hpp"
-
 namespace pairwave {
 
 void LeadScorer::drop_needless(std::vector<Lead>& leads) const {
@@ -54,49 +52,13 @@ void LeadScorer::apply_bound(std::vector<Lead>& leads) const {
   leads.resize(kept);
 }
 
-void LeadScorer::locate(std::span<Lead> leads, bool guess) const {
-  constexpr size_t kLeadsPerTask = 512;
-  plan_.for_each()(divide_up(leads.size(), kLeadsPerTask), [&](size_t task) {
-    PieceLocator locator(results_.scoring->scheme);
-    const std::span<Lead> rest = leads.subspan(task * kLeadsPerTask);
-    for (Lead& lead : rest.first(std::min(kLeadsPerTask, rest.size()))) {
-      const Sides sides = results_.sides(lead.view);
-      const int m = sides.queries->length(lead.query);
-      const int n = sides.targets->length(lead.target);
-      if (!PieceLocator::suits(m, n)) continue;
-      locator.find(symbols_of(*sides.queries, lead.query), symbols_of(*sides.targets, lead.target));
-      if (guess) lead.floor = std::max(lead.floor, locator.likely_floor());
-      const std::optional<Span> window = locator.window(std::max(lead.floor, selection_.score_floor(m, n)));
-      lead.window = window.value_or(Span());
-      if (!window) lead.ceiling = kRejected;
-    }
-  });
-}
-
-void LeadScorer::score_in_windows(std::span<Lead> leads, std::span<ScoredPair> pairs) const {
-  const Scorer scorer(results_, selection_, backend_, selector_.detail());
-  if (!plan_.locates()) return scorer.score(leads, pairs);
-  std::vector<Lead> hopeful(leads.begin(), leads.end());
-  locate(hopeful, true);
-  scorer.score(hopeful, pairs);
-
-  std::vector<Lead> again;
-  std::vector<size_t> places;
-  for (size_t k = 0; k < leads.size(); ++k) {
-    if (pairs[k].score != kRejected || hopeful[k].floor == leads[k].floor) continue;
-    again.push_back(leads[k]);
-    places.push_back(k);
-  }
-  locate(again, false);
-  Buffer<ScoredPair> late(again.size());
-  scorer.score(again, late);
-  for (size_t k = 0; k < late.size(); ++k) pairs[places[k]] = late[k];
-}
-
 Buffer<ScoredPair> LeadScorer::score(std::vector<Lead> leads) {
   drop_needless(leads);
   Buffer<ScoredPair> pairs(leads.size());
-  scored_ += without_twins(leads, pairs, std::bind_front(&LeadScorer::score_in_windows, this));
+  const Scorer scorer(results_, selection_, backend_, selector_.detail());
+  scored_ += without_twins(leads, pairs, [&](std::span<Lead> some, std::span<ScoredPair> out) {
+    plan_.locates() ? scorer.score_in_windows(some, out, plan_.for_each()) : scorer.score(some, out);
+  });
   std::erase_if(pairs, [](const ScoredPair& pair) { return pair.score == kRejected; });
   return pairs;
 }

@@ -27,9 +27,6 @@ class LeadScorer {
 
   /// Returns how many pairs score() got. Of a query's targets that are twins, it gets only the first.
   size_t without_twins(std::span<Lead> leads, std::span<ScoredPair> pairs, const Score& score) const;
-  void score_in_windows(std::span<Lead> leads, std::span<ScoredPair> pairs) const;
-  /// Gives the leads their windows. With `guess`, it first raises their floors to what they are likely to reach.
-  void locate(std::span<Lead> leads, bool guess) const;
 
   Results& results_;
   const Selector& selector_;

@@ -65,6 +65,7 @@ class Context {
   bool try_gpus(const Workload& workload, const std::function<void(const Gpus&)>& use);
   /// The backends for one comparison. They must not outlive the context.
   std::unique_ptr<Devices> open_devices(const Workload& workload);
+  [[nodiscard]] std::unique_ptr<Devices> open_cpu(const Workload& workload);
   /// Backends for another scheme, on the same kind of device.
   std::unique_ptr<Devices> open_like(const Devices& devices, const Scheme& scheme, std::stop_token stop) {
     return open_devices({scheme, devices.description().is_gpu ? INFINITY : 0, false, std::move(stop)});
@@ -79,7 +80,6 @@ class Context {
   [[nodiscard]] std::shared_future<Gpus> starting_gpus();
   [[nodiscard]] Gpus start_gpus() const;
   [[nodiscard]] std::unique_ptr<Devices> open_gpus(const Workload& workload, const Gpus& gpus);
-  [[nodiscard]] std::unique_ptr<Devices> open_cpu(const Workload& workload);
 
   RunOptions options_;
   Warn warn_;

@@ -121,18 +121,20 @@ MaskTest::Spans MaskTest::spans_of(const Records& records, uint32_t index) const
 }
 
 /// The pair's own alignment loses at most the difference between the best and the worst score for each masked letter.
-bool MaskTest::surely_passes(const Results& results, ScoredPair pair, int64_t masked_letters) const {
+bool MaskTest::surely_passes(const Results& results, ScoredPair pair, int64_t masked_letters, int floor) const {
   const Result result(results, pair);
   if (masked_letters == 0 || (scoring_.options.mask == Mask::low_complexity && selector_.is_short_hit(result)))
     return true;
   const int64_t score = pair.score - masked_letters * (scoring_.scheme.best_score - masked_.scheme.worst_score);
-  if (score <= 0 || selector_.reads_alignments()) return false;
+  if (score < floor || selector_.reads_alignments()) return false;
   pair.score = static_cast<int>(score);
   return selector_.selection().keeps_score(result.query_length(), result.target_length(), pair.score) &&
          selector_.is_significant(result);
 }
 
-void MaskTest::apply(const Results& results, std::span<ScoredPair> pairs, Backend& backend) const {
+void MaskTest::apply(const Results& results, std::span<ScoredPair> pairs, Backend& backend,
+                     std::span<const int> floors) const {
+  const FloorOf floor_of = [&](const ScoredPair* pair) { return floors.empty() ? 0 : floors[pair - pairs.data()]; };
   std::vector<ScoredPair*> doubtful;
   for (ScoredPair& pair : pairs) {
     if (pair.proven == 0 && pair.score != kRejected) doubtful.push_back(&pair);
@@ -142,9 +144,10 @@ void MaskTest::apply(const Results& results, std::span<ScoredPair> pairs, Backen
     const Result result(results, *pair);
     return surely_passes(results, *pair,
                          letters_within(masks.of(*results.queries, pair->query), result.query_span()) +
-                             letters_within(masks.of(*results.targets, pair->target), result.target_span()));
+                             letters_within(masks.of(*results.targets, pair->target), result.target_span()),
+                         std::max(1, floor_of(pair)));
   });
-  if (!doubtful.empty()) doubtful = test_masked(results, doubtful, masks, backend);
+  if (!doubtful.empty()) doubtful = test_masked(results, doubtful, masks, floor_of, backend);
   // In DNA, a repeat such as CAG does not match itself backwards.
   if (!doubtful.empty() && scoring_.options.mask == Mask::low_complexity &&
       scoring_.alphabet.kind() == AlphabetKind::protein) {
@@ -154,7 +157,7 @@ void MaskTest::apply(const Results& results, std::span<ScoredPair> pairs, Backen
 }
 
 std::vector<ScoredPair*> MaskTest::test_masked(const Results& results, std::span<ScoredPair* const> pairs,
-                                               const Masks& masks, Backend& backend) const {
+                                               const Masks& masks, const FloorOf& floor_of, Backend& backend) const {
   const auto mask = [&](const Records& records, uint32_t index, std::span<uint8_t> symbols) {
     for (const Span span : masks.of(records, index))
       std::fill_n(&symbols[span.first], span.size(), masked_.alphabet.unknown());
@@ -170,7 +173,8 @@ std::vector<ScoredPair*> MaskTest::test_masked(const Results& results, std::span
   std::vector<ScoredPair*> failed;
   for (size_t k = 0; k < pairs.size(); ++k) {
     const Result result(trial.results, trial.pairs[k]);
-    if (trial.pairs[k].score == kRejected || !selector_.is_significant(result) || !selector_.keeps_alignment(result))
+    if (trial.pairs[k].score < floor_of(pairs[k]) || !selector_.is_significant(result) ||
+        !selector_.keeps_alignment(result))
       failed.push_back(pairs[k]);
   }
   return failed;

@@ -17,19 +17,23 @@ class MaskTest {
   /// It opens devices of its own only if masked letters need another scheme than the scoring's.
   MaskTest(const Scoring& scoring, const Selector& selector, ForEach for_each, const OpenDevices& open);
 
-  /// Gives kRejected to the pairs that fail. It skips those that are proven, or rejected already.
-  void apply(const Results& results, std::span<ScoredPair> pairs, Backend& backend) const;
+  /// Gives kRejected to the pairs that fail. It skips those that are proven, or rejected already. If there are
+  /// `floors`, each pair must also reach its own.
+  void apply(const Results& results, std::span<ScoredPair> pairs, Backend& backend,
+             std::span<const int> floors = {}) const;
 
  private:
   using Spans = std::vector<Span>;
   using SpansByRecord = tbb::concurrent_map<std::pair<const Records*, uint32_t>, Spans>;
+  using FloorOf = std::function<int(const ScoredPair*)>;
   class Masks;
 
   [[nodiscard]] Spans spans_of(const Records& records, uint32_t index) const;
-  [[nodiscard]] bool surely_passes(const Results& results, ScoredPair pair, int64_t masked_letters) const;
+  [[nodiscard]] bool surely_passes(const Results& results, ScoredPair pair, int64_t masked_letters, int floor) const;
   /// These two return the pairs that fail.
   [[nodiscard]] std::vector<ScoredPair*> test_masked(const Results& results, std::span<ScoredPair* const> pairs,
-                                                     const Masks& masks, Backend& backend) const;
+                                                     const Masks& masks, const FloorOf& floor_of,
+                                                     Backend& backend) const;
   [[nodiscard]] std::vector<ScoredPair*> test_backwards(const Results& results, std::span<ScoredPair* const> pairs,
                                                         Backend& backend) const;
 

@@ -58,8 +58,11 @@ int Result::positives() const {
 }
 
 double Result::evalue() const {
-  return scoring().significance.value().evalue(score().value(), query_length(), target_length(),
-                                               results_.database.value_or(Database{target_length(), 1}));
+  // In a search, the target is BLAST's query, and the patterns are its database.
+  const auto [query, subject] = results_.layout == Layout::by_target ? std::pair(target_length(), query_length())
+                                                                     : std::pair(query_length(), target_length());
+  return scoring().significance.value().evalue(score().value(), query, subject,
+                                               results_.database.value_or(Database{subject, 1}));
 }
 
 double Result::bit_score() const { return scoring().significance.value().bits(score().value()); }

@@ -63,6 +63,7 @@ struct Results {
   Numbering target_numbering;
   std::optional<Database> database;  ///< What an E-value counts. Without it, that is only the pair's own target.
   Layout layout = Layout::by_query;
+  std::string_view sample;  ///< Of the targets, in a search.
   Alignments alignments;
   std::vector<Span> windows;  ///< They lead a traceback to the part of a long target that scoring has found.
 
@@ -103,6 +104,7 @@ class Result {
   [[nodiscard]] uint64_t target_index() const { return results_.target_numbering(*results_.targets, pair_.target); }
   [[nodiscard]] std::string_view query() const { return results_.queries->names[pair_.query]; }
   [[nodiscard]] std::string_view target() const { return results_.targets->names[pair_.target]; }
+  [[nodiscard]] std::string_view sample() const { return results_.sample; }
   /// These two need records that have their headers.
   [[nodiscard]] std::string_view query_header() const { return results_.queries->headers[pair_.query]; }
   [[nodiscard]] std::string_view target_header() const { return results_.targets->headers[pair_.target]; }

@@ -1,5 +1,6 @@
 #include "core/engine/scorer.hpp"
 
+#include "core/filters/piece_locator.hpp"
 #include "kernels/model/windows.hpp"
 #include "kernels/support/errors.hpp"
 
@@ -82,6 +83,43 @@ bool Scorer::run(const List& list, bool one_pass) const {
   }
   in_fitting_parts(list, [&](const List& part) { backend_.score(part, selection_); });
   return false;
+}
+
+void Scorer::locate(std::span<Lead> leads, bool guess, const ForEach& for_each) const {
+  constexpr size_t kLeadsPerTask = 512;
+  for_each(divide_up(leads.size(), kLeadsPerTask), [&](size_t task) {
+    PieceLocator locator(results_.scoring->scheme);
+    const std::span<Lead> rest = leads.subspan(task * kLeadsPerTask);
+    for (Lead& lead : rest.first(std::min(kLeadsPerTask, rest.size()))) {
+      const Sides sides = results_.sides(lead.view);
+      const int m = sides.queries->length(lead.query);
+      const int n = sides.targets->length(lead.target);
+      if (!PieceLocator::suits(m, n)) continue;
+      locator.find(symbols_of(*sides.queries, lead.query), symbols_of(*sides.targets, lead.target));
+      if (guess) lead.floor = std::max(lead.floor, locator.likely_floor());
+      const std::optional<Span> window = locator.window(std::max(lead.floor, selection_.score_floor(m, n)));
+      lead.window = window.value_or(Span());
+      if (!window) lead.ceiling = kRejected;
+    }
+  });
+}
+
+void Scorer::score_in_windows(std::span<const Lead> leads, std::span<ScoredPair> pairs, const ForEach& for_each) const {
+  std::vector<Lead> hopeful(leads.begin(), leads.end());
+  locate(hopeful, true, for_each);
+  score(hopeful, pairs);
+
+  std::vector<Lead> again;
+  std::vector<size_t> places;
+  for (size_t k = 0; k < leads.size(); ++k) {
+    if (pairs[k].score != kRejected || hopeful[k].floor == leads[k].floor) continue;
+    again.push_back(leads[k]);
+    places.push_back(k);
+  }
+  locate(again, false, for_each);
+  Buffer<ScoredPair> late(again.size());
+  score(again, late);
+  for (size_t k = 0; k < late.size(); ++k) pairs[places[k]] = late[k];
 }
 
 void Scorer::trace(std::span<ScoredPair> pairs) const {

@@ -4,6 +4,7 @@
 #include "core/engine/reduction.hpp"
 #include "core/engine/results.hpp"
 #include "core/filters/lead.hpp"
+#include "core/system/for_each.hpp"
 
 namespace pairwave {
 
@@ -18,10 +19,15 @@ class Scorer {
   /// not pass. The favourite goes first, and its score is the floor for its rivals. With `one_pass`, the device
   /// may trace the favourite at once.
   void score(std::span<const Lead> leads, std::span<ScoredPair> pairs, bool one_pass = false) const;
+  /// The same for a scoring that suits a PieceLocator, which first narrows the leads to windows and bands.
+  void score_in_windows(std::span<const Lead> leads, std::span<ScoredPair> pairs, const ForEach& for_each) const;
+
   /// Traces each pair that has a score, and no alignment yet.
   void trace(std::span<ScoredPair> pairs) const;
 
  private:
+  /// Gives the leads their windows. With `guess`, it first raises their floors to what they are likely to reach.
+  void locate(std::span<Lead> leads, bool guess, const ForEach& for_each) const;
   /// Scores the hits, and returns whether those that pass have been traced too.
   bool run(const List& list, bool one_pass) const;
   /// Whether a view of the lead could beat what its pair has so far.

@@ -7,7 +7,17 @@
 namespace pairwave {
 namespace {
 
-/// The same letters are equal, under the costs of `mode`.
+/// An alignment covers a share s of a sequence, from `coverage` to 1. Each letter outside it costs one edit, and inside
+/// it there are at most r = (1 - identity) / identity edits for each letter. 1 - s + r * s is largest at an end of s's
+/// range.
+Fraction least_similarity(double identity, double coverage) {
+  constexpr int64_t kScale = 1'000'000;
+  const double r = (1 - identity) / identity;
+  return {static_cast<int64_t>((1 - std::max(r, 1 - coverage + r * coverage)) * kScale) - 1, kScale};
+}
+
+}  // namespace
+
 Scheme with_unit_costs(Scheme scheme, Mode mode, bool free_query, bool free_target) {
   const int match = mode == Mode::lcs ? 1 : 0;
   scheme.mode = mode;
@@ -23,17 +33,6 @@ Scheme with_unit_costs(Scheme scheme, Mode mode, bool free_query, bool free_targ
   scheme.summarise();
   return scheme;
 }
-
-/// An alignment covers a share s of a sequence, from `coverage` to 1. Each letter outside it costs one edit, and inside
-/// it there are at most r = (1 - identity) / identity edits for each letter. 1 - s + r * s is largest at an end of s's
-/// range.
-Fraction least_similarity(double identity, double coverage) {
-  constexpr int64_t kScale = 1'000'000;
-  const double r = (1 - identity) / identity;
-  return {static_cast<int64_t>((1 - std::max(r, 1 - coverage + r * coverage)) * kScale) - 1, kScale};
-}
-
-}  // namespace
 
 std::optional<Bound> Bound::of(const Scoring& scoring, const SelectionOptions& options) {
   const Scheme& affine = scoring.scheme;

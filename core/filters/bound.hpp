@@ -5,6 +5,9 @@
 
 namespace pairwave {
 
+/// The same letters are equal, under the costs of `mode`.
+Scheme with_unit_costs(Scheme scheme, Mode mode, bool free_query, bool free_target);
+
 /// A test in a bit-parallel mode that every pair passes whose affine alignment meets the thresholds. It costs a small
 /// part of the affine score, and far less than the traceback that the thresholds themselves need.
 struct Bound {

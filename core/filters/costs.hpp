@@ -16,11 +16,12 @@ struct Rates {
   double rectangle;
   double list;
   double gpu_rectangle;
+  double search = rectangle;  ///< A rectangle whose targets have free ends, so that no band helps.
 };
 
 inline Rates rates(const Scheme& scheme) {
   if (!scheme.unit_costs()) return {25, 5, 5'000};
-  return scheme.mode == Mode::edit ? Rates{500, 45, 56'000} : Rates{600, 60, 130'000};
+  return scheme.mode == Mode::edit ? Rates{500, 45, 56'000, 300} : Rates{600, 60, 130'000};
 }
 
 /// The score of one pair of these lengths.
@@ -37,6 +38,8 @@ inline constexpr double kScoresPerTraceback = 3;
 /// What a GPU costs before its first pair: if it must be started, and if it is running already.
 inline constexpr double kGpuStart = 4e8;
 inline constexpr double kGpuCall = 2e7;
+/// What a list costs on a GPU before its first cell.
+inline constexpr double kGpuList = 2e7;
 /// So many cores align long, nearly equal pairs by furthest points faster than a GPU fills their bands.
 inline constexpr int kCoresThatBeatAGpu = 4;
 
@@ -50,6 +53,12 @@ inline constexpr double kLookUp = 2;
 inline constexpr double kSeed = 100;
 /// A real genome has favourite words, so it gives so many times the seeds of a random text.
 inline constexpr double kSkew = 2;
+
+/// An index of a text: to put a letter in it, and to count one of its places for a pattern.
+inline constexpr double kTextKey = 5;
+inline constexpr double kTextPosting = 1.5;
+/// What a lead of a local hit costs beside its cells.
+inline constexpr double kLead = 3000;
 
 /// A scan: to take a vector or a warp full of probes along one letter, and to follow one mark.
 inline constexpr double kPass = 4;

@@ -19,7 +19,7 @@ PieceLocator::PieceLocator(const Scheme& scheme)
       loss_(scheme, kPieceLength),
       has_wildcards_(wildcards_of(scheme) != 0),
       first_(1 << 2 * kPieceLength),
-      next_(UINT8_MAX + 1) {}
+      next_(kLongestQuery / kPieceLength + 1) {}
 
 /// A code is read as some base. That can only make a broken piece seem whole, unless the code is a wildcard.
 void PieceLocator::set_query(std::span<const uint8_t> query) {
@@ -46,7 +46,7 @@ void PieceLocator::find(std::span<const uint8_t> query, std::span<const uint8_t>
   diagonals_.clear();
   target_length_ = static_cast<int>(target.size());
   is_blind_ = has_wildcards_ && std::ranges::max(target) >= Alphabet::kPlainBases;
-  const uint8_t* first = first_.data();
+  const uint16_t* first = first_.data();
   uint32_t word = 0;
   for (int end = 1; end <= target_length_ && !is_blind_; ++end) {
     word = word * 4 + (target[end - 1] & 3);

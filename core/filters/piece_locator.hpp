@@ -20,7 +20,7 @@ class PieceLocator {
  public:
   /// Whether a scoring has such windows, and whether they save work for sequences of these lengths.
   static bool suits(const Scoring& scoring);
-  static bool suits(int m, int n) { return m >= kPieceLength && m <= kLongestQuery && n >= 2 * m; }
+  static bool suits(int m, int n) { return m >= kShortestQuery && m <= kLongestQuery && n >= kPieceLength; }
 
   explicit PieceLocator(const Scheme& scheme);
 
@@ -35,7 +35,9 @@ class PieceLocator {
 
  private:
   static constexpr int kPieceLength = 7;
-  static constexpr int kLongestQuery = UINT8_MAX * kPieceLength;
+  static constexpr int kShortestQuery = 64;
+  /// Beyond this, most words are some piece.
+  static constexpr int kLongestQuery = 1 << 15;
 
   void set_query(std::span<const uint8_t> query);
 
@@ -43,8 +45,8 @@ class PieceLocator {
   PieceLoss loss_;
   bool has_wildcards_;
   std::span<const uint8_t> query_;
-  std::vector<uint8_t> first_;  ///< For each word, the number of a piece that spells it, from 1.
-  std::vector<uint8_t> next_;   ///< For each piece, another one with the same word.
+  std::vector<uint16_t> first_;  ///< For each word, the number of a piece that spells it, from 1.
+  std::vector<uint16_t> next_;   ///< For each piece, another one with the same word.
   std::vector<uint32_t> words_;
   int margin_ = 0;  ///< The letters before the first piece.
   int target_length_ = 0;

@@ -49,9 +49,9 @@ JobInputs::JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts
     : job_(job), hooks_(hooks), in_memory_(!texts.empty()) {
   const ParserOptions options = parser_options(job.input, without_repeats(hooks.warn));
   if (!job.search.patterns.empty()) files_.emplace_back("`--pattern`", named_by_text(job.search.patterns), options);
-  if (role_of(job, 0) == Role::pooled) {
+  if (role_of(job, 1) == Role::pooled || role_of(job, 1) == Role::searched) {
     std::vector<std::string> paths;
-    for (size_t k = 0; k < job.input.files.size(); ++k) {
+    for (size_t k = job.input.files.size() - target_files(job).size(); k < job.input.files.size(); ++k) {
       if (!in_memory_ || !texts.at(k) || texts[k]->is_from_file()) paths.push_back(job.input.files[k]);
     }
     require_distinct_files(paths);
@@ -170,6 +170,9 @@ void JobInputs::hurry(bool ahead) {
 void JobInputs::add_to(Fingerprint& print, const Alphabet& alphabet) const {
   for (const Input& file : files_) print.add(static_cast<int64_t>(file.fingerprint()));
   if (format_of(job_.output).has(FormatType::kReads) && files_[0].sam_header()) print.add(*files_[0].sam_header());
+  if (last_role() == Role::searched && target_files(job_).size() > 1) {
+    for (const std::string& name : sample_names(target_files(job_))) print.add(name);
+  }
   for (const std::string& word : alphabet.words()) print.add(word);
   print.add(static_cast<int64_t>(list_ ? list_->fingerprint() : 0));
 }

@@ -28,7 +28,7 @@ JobRun::JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory)
     : given_(job),
       hooks_(with_warn(hooks, [this, &hooks](const std::string& message) { warn(hooks.warn, message); })),
       in_memory_(in_memory),
-      outputs_(checked_output(job), job.reports, job.cluster),
+      outputs_(checked_output(job), job.reports, job.cluster.representatives, counts_path(job)),
       context_(in_memory.context != nullptr ? *in_memory.context
                                             : own_context_.emplace(job.run, hooks_.warn, in_memory.hardware)),
       inputs_(job, hooks_, in_memory.inputs) {

@@ -25,13 +25,6 @@ void read_files(JobRun& run, cluster::Collection& collection, Samples& samples) 
   }
 }
 
-void write_to(std::optional<OutputFile>& file, ThreadPool& pool, const std::function<void(Sink&)>& write) {
-  if (!file) return;
-  const std::unique_ptr<Sink> sink = make_file_sink(*file, pool);
-  write(*sink);
-  sink->finish();
-}
-
 }  // namespace
 
 Summary run_cluster(JobRun& run) {
@@ -59,10 +52,10 @@ Summary run_cluster(JobRun& run) {
       run.format().writes_scores() ? std::optional(run.format().detail()) : std::nullopt;
   describe_records(comparer, clusters, detail, [&](const Results& results) { destination.record(results); });
   destination.record_clusters(clusters.representatives);
-  write_to(run.outputs().representatives(), run.context().pool(),
-           [&](Sink& sink) { write_representatives(clusters.representatives, scoring.alphabet, sink); });
-  write_to(run.outputs().counts(), run.context().pool(), [&](Sink& sink) {
-    samples.write_counts(collection, clusters, extension_of(*job.cluster.counts) == ".csv" ? kCsv : kTsv, sink);
+  Outputs::fill(run.outputs().representatives(), run.context().pool(),
+                [&](Sink& sink) { write_representatives(clusters.representatives, scoring.alphabet, sink); });
+  Outputs::fill(run.outputs().counts(), run.context().pool(), [&](Sink& sink) {
+    samples.write_counts(collection, clusters, dialect_for(*job.cluster.counts), sink);
   });
   return run.finish(comparer.figures(), 0, clusters.representatives.size());
 }

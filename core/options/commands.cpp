@@ -7,7 +7,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-Names pair_columns(const Scoring& scoring) {
+Names pair_columns(const Job& /*job*/, const Scoring& scoring) {
   const Scheme& scheme = scoring.scheme;
   Names names = {"query", "target", "query_length", "target_length"};
   if (scoring.both_strands()) names.emplace_back("strand");
@@ -16,11 +16,18 @@ Names pair_columns(const Scoring& scoring) {
   return names;
 }
 
-Names site_columns(const Scoring& /*scoring*/) {
-  return {"query", "target", "strand", "target_start", "target_end", "distance", "cigar"};
+Names site_columns(const Job& job, const Scoring& scoring) {
+  Names names = {"query", "target", "strand", "target_start", "target_end"};
+  const Names values =
+      scoring.scheme.local() ? Names{"identity", "query_coverage", "score"} : Names{"distance", "cigar"};
+  names.insert(names.end(), values.begin(), values.end());
+  if (target_files(job).size() > 1) names.insert(names.begin(), "sample");
+  return names;
 }
 
-Names cluster_columns(const Scoring& /*scoring*/) { return {"query", "target", "cluster", "cluster_size"}; }
+Names cluster_columns(const Job& /*job*/, const Scoring& /*scoring*/) {
+  return {"query", "target", "cluster", "cluster_size"};
+}
 
 }  // namespace
 
@@ -44,9 +51,9 @@ std::span<const CommandType> all_commands() {
      {held, held, 1, 1, "one file", "cross compares two"},
      {std::nullopt, pair_columns}, run_comparison},
     {"search", kFindsSites,
-     {{"PATTERNS TARGETS", "every site of each pattern in each target"},
-      {"--pattern TEXT TARGETS", "every site of a pattern typed here"}},
-     {patterns, searched, 2, 2, "two files, the patterns and the targets", "`--pattern` takes the place of the first"},
+     {{"PATTERNS TARGETS...", "every site or local hit of each pattern"},
+      {"--pattern TEXT TARGETS...", "the same for a pattern typed here"}},
+     {patterns, searched, 2, SIZE_MAX, "a file of patterns, and one or more of targets", "`--pattern` takes the place of the first"},
      {Mode::edit, site_columns, "distance"}, run_search},
     {"cluster", kFormsClusters,
      {{"FILE...", "group the records into clusters"}},
@@ -70,6 +77,11 @@ std::string commands_with(unsigned traits) {
   }
   if (const size_t last = names.rfind(','); last != std::string::npos) names.replace(last, 1, " and");
   return names;
+}
+
+std::span<const std::string> target_files(const Job& job) {
+  const bool first_has_patterns = role_of(job, 0) == Role::patterns && job.search.patterns.empty();
+  return std::span(job.input.files).subspan(first_has_patterns && !job.input.files.empty() ? 1 : 0);
 }
 
 Role role_of(const Job& job, size_t input) {

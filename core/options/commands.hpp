@@ -40,7 +40,7 @@ struct CommandType {
 
   struct Defaults {
     std::optional<Mode> mode;
-    std::vector<std::string> (*columns)(const Scoring&);
+    std::vector<std::string> (*columns)(const Job&, const Scoring&);
     std::string_view main_column;  ///< A report shows its distribution. If it is empty, the mode decides.
   };
 
@@ -60,6 +60,13 @@ inline const CommandType& type_of(Command command) { return all_commands()[stati
 std::optional<Command> command_named(std::string_view name);
 /// Such as "cross, all and search".
 std::string commands_with(unsigned traits);
+
+inline const std::optional<std::string>& counts_path(const Job& job) {
+  return job.search.counts ? job.search.counts : job.cluster.counts;
+}
+
+/// Where each file is a sample: all but that of the patterns.
+std::span<const std::string> target_files(const Job& job);
 
 /// The role of the job's input with this number. Typed patterns count as the first.
 Role role_of(const Job& job, size_t input);

@@ -100,8 +100,8 @@ OptionGroup scoring_options() {
      gap_field(&O::gap_open, &O::long_gap_open), {needs_affine_mode, cost_in_range<&O::gap_open>, gap_costs}},
     {"gap-extend", 0, kCosts, "(DNA: 2, protein: 1)",
      gap_field(&O::gap_extend, &O::long_gap_extend), {needs_affine_mode, cost_in_range<&O::gap_extend>, gap_costs}},
-    choice("preset", 0, "the defaults of that EMBOSS program, a homology search like BLAST's, or whole genomes of one species",
-           kIn, &O::preset, {needs_affine_mode, preset}, {kComparesRecords}),
+    choice("preset", 0, "the defaults of that EMBOSS program, a homology search like BLAST's, whole genomes of one species, or genes in assemblies",
+           kIn, &O::preset, {needs_affine_mode, preset}),
     choice("mask", 0, "for local: a hit must also pass without these letters (with an E-value threshold: low-complexity)",
            kIn, &O::mask, {needs_local_mode}),
     choice("ambiguous", 0,
@@ -121,6 +121,9 @@ OptionGroup scoring_options() {
 OptionGroup output_options() {
   using O = OutputOptions;
   constexpr auto kIn = &Job::output;
+  const Field counts_field = {[](Job& job, const std::string& text) {
+                                (type_of(job.command).has(kFindsSites) ? job.search.counts : job.cluster.counts) = parse_text(text);
+                              }, counts_path};
   return {"Output", {
     {"output", 'o', kFile, "default: standard output; a final .gz compresses",
      field(kIn, &O::path, parse_text), {output}, {kAnyCommand, kOnlyInShell}, Effect::files},
@@ -136,6 +139,8 @@ OptionGroup output_options() {
      field(kIn, &O::value, parse_text), {value}, {kFillsMatrix | kFillsTriangle}},
     choice("identity", 0, "what the matches are divided by (default: columns; in a matrix, full)",
            &Job::scoring, &ScoringOptions::identity),
+    {"counts", 0, kFile, "write a table of each cluster's abundance, or each pattern's loci, in each sample",
+     counts_field, {counts}, {kFindsSites | kFormsClusters}, Effect::run},
   }};
 }
 
@@ -144,33 +149,33 @@ OptionGroup selection_options() {
   constexpr auto kIn = &Job::rows;
   return {"Choosing rows (bounds are inclusive)", {
     {"min-score", 0, kNumber, "the lowest score",
-     field(kIn, &O::min_score, parse_number), {}, {kComparesRecords, kChoosesRows}},
+     field(kIn, &O::min_score, parse_number), {}, {kAnyCommand, kChoosesRows}},
     {"max-distance", 0, kWhole, "the most mismatch and gap columns",
      field(kIn, &O::max_distance, parse_count), {}, {kAnyCommand, kChoosesRows}},
     {"max-snps", 0, kWhole, "the most mismatches between two of ACGT",
-     field(kIn, &O::max_snps, parse_count), {only_for_dna, max_snps}, {kComparesRecords, kChoosesRows}},
+     field(kIn, &O::max_snps, parse_count), {only_for_dna, max_snps}, {kAnyCommand, kChoosesRows}},
     {"min-similarity", 0, kRatio, "from 0 to 1; for lcs, edit and hamming",
      field(kIn, &O::min_similarity, parse_ratio),
-     {min_similarity, ratio_in_range<kIn, &O::min_similarity>}, {kComparesRecords, kChoosesRows}},
+     {min_similarity, ratio_in_range<kIn, &O::min_similarity>}, {kAnyCommand, kChoosesRows}},
     {"min-identity", 0, kRatio, "from 0 to 1",
      field(kIn, &O::min_identity, parse_ratio),
-     {ratio_in_range<kIn, &O::min_identity>}, {kComparesRecords, kChoosesRows}},
+     {ratio_in_range<kIn, &O::min_identity>}, {kAnyCommand, kChoosesRows}},
     {"min-query-coverage", 0, kRatio, "from 0 to 1",
      field(kIn, &O::min_query_coverage, parse_ratio),
-     {ratio_in_range<kIn, &O::min_query_coverage>}, {kComparesRecords, kChoosesRows}},
+     {ratio_in_range<kIn, &O::min_query_coverage>}, {kAnyCommand, kChoosesRows}},
     {"min-target-coverage", 0, kRatio, "from 0 to 1",
      field(kIn, &O::min_target_coverage, parse_ratio),
-     {ratio_in_range<kIn, &O::min_target_coverage>}, {kComparesRecords, kChoosesRows}},
+     {ratio_in_range<kIn, &O::min_target_coverage>}, {kAnyCommand, kChoosesRows}},
     {"min-length", 0, kWhole, "the fewest columns of the alignment",
-     field(kIn, &O::min_length, parse_count), {}, {kComparesRecords, kChoosesRows}},
+     field(kIn, &O::min_length, parse_count), {}, {kAnyCommand, kChoosesRows}},
     {"max-evalue", 0, {Kind::number, "E"}, "for local, with a scoring that BLAST has statistics for (default, if rows are chosen: 1e-3)",
-     field(kIn, &O::max_evalue, parse_evalue), {needs_local_mode}, {kComparesRecords, kChoosesRows}},
+     field(kIn, &O::max_evalue, parse_evalue), {needs_local_mode}, {kAnyCommand, kChoosesRows}},
     {"top", 0, {Kind::whole, "K"}, "each query's K best, best first; in search, each target's",
      field(kIn, &O::top, parse_positive), {top}, {kRanksRows, kChoosesRows}},
     choice("top-by", 0, "what best means, also for a greedy cluster (default: score)",
            kIn, &O::top_by, {top_by}, {kFillsMatrix | kOneSet, kChoosesRows}),
-    {"keep-ties", 0, {}, "also all that tie with the Kth",
-     toggle(kIn, &O::keep_ties), {needs_top}, {kRanksRows, kChoosesRows}},
+    {"keep-ties", 0, {}, "also all that tie with the Kth, or for a locus",
+     toggle(kIn, &O::keep_ties), {keep_ties}, {kRanksRows, kChoosesRows}},
     {"keep-unmatched", 0, {}, "a row of * for each query that has none; in search, for each target",
      toggle(kIn, &O::keep_unmatched), {keep_unmatched}, {kStreamsRows, kShapesTable | kChoosesRows}},
   }};
@@ -181,11 +186,15 @@ OptionGroup search_options() {
   constexpr auto kIn = &Job::search;
   const Field patterns = {[](Job& job, const std::string& text) { job.search.patterns.push_back(parse_letters(text)); },
                           [](const Job& job) { return spelled_if_given(job.search.patterns, {}); }};
-  return {"Search (for DNA, the defaults are `--strand both` `--ambiguous query`)", {
+  return {"Search (for DNA on both strands; outside local, a pattern's codes match their bases)", {
     {"pattern", 0, {Kind::text, "TEXT"}, "a pattern, in place of their file; give it once for each",
      patterns, {}, {kFindsSites, kOnlyInShell | kRepeats}},
     {"exact-end", 0, kWhole, "the pattern's last N letters must match, as a PAM or a primer's 3' end must",
-     field(kIn, &O::exact_end, parse_count), {exact_end}, {kFindsSites}},
+     field(kIn, &O::exact_end, parse_count), {exact_letters}, {kFindsSites}},
+    {"exact-start", 0, kWhole, "likewise its first N letters",
+     field(kIn, &O::exact_start, parse_count), {exact_letters}, {kFindsSites}},
+    {"best-per-locus", 0, {}, "drop a row if a better one covers over half of its stretch",
+     toggle(kIn, &O::best_per_locus), {}, {kFindsSites}},
     {"region", 0, {Kind::region, "A:B"}, "search only this slice of each target, such as :30, -30: or 16:28",
      field(kIn, &O::region, parse_region), {region}, {kFindsSites}},
   }};
@@ -201,8 +210,6 @@ OptionGroup cluster_options() {
            kIn, &O::order, {}, {kFormsClusters}),
     {"representatives", 0, kFile, "write them as FASTA, with their clusters' sizes",
      field(kIn, &O::representatives, parse_text), {representatives}, {kFormsClusters}, Effect::run},
-    {"counts", 0, kFile, "write each cluster's abundance in each sample",
-     field(kIn, &O::counts, parse_text), {counts}, {kFormsClusters}, Effect::run},
   }};
 }
 

@@ -29,10 +29,10 @@ std::string must_hold(const std::string& path, const std::string& content, bool 
 
 std::string holds_json(const std::string& path) { return must_hold(path, "JSON", extension_of(path) == ".json"); }
 
-std::string needs_clusters(const Job& job, const std::string& name) {
+std::string suits_command(const Job& job, const std::string& name) {
   const Column* column = column_named(name);
-  return when(column != nullptr && column->needs == Column::Needs::clusters && !does(job, kFormsClusters),
-              name + " is for " + commands_with(kFormsClusters));
+  const unsigned commands = column != nullptr ? column->commands() : unsigned{kAnyCommand};
+  return when(!does(job, commands), name + " is for " + commands_with(commands));
 }
 
 }  // namespace
@@ -69,18 +69,21 @@ std::string literal(const Job& job) { return when(job.input.list.has_value(), "a
 std::string name_column(const Job& job) { return when(!job.input.sequence_column, "needs `--sequence-column`"); }
 
 std::string mode(const Job& job) {
-  const Mode chosen = job.scoring.mode.value();
-  return when(
-      does(job, kFindsSites) && chosen != Mode::edit && chosen != Mode::hamming,
-      name_of(chosen) + " is not for search, which takes edit and hamming; cross gives each pair's best alignment");
+  const Mode chosen = mode_of(job.scoring);
+  return when(does(job, kFindsSites) && (chosen == Mode::lcs || chosen == Mode::global),
+              name_of(chosen) +
+                  " is not for search, which takes edit, hamming and local; cross gives each pair's best alignment");
 }
 
 std::string preset(const Job& job) {
-  return when(job.scoring.preset == Preset::genomes && !only_for_dna(job).empty(), "genomes " + only_for_dna(job));
+  const std::string name = name_of(job.scoring.preset.value());
+  if (!mode(job).empty()) return name + " is not for search; try genes";
+  if (job.scoring.preset == Preset::genes && !does(job, kFindsSites)) return name + " is for search";
+  return when(job.scoring.preset == Preset::genomes && !only_for_dna(job).empty(), name + ' ' + only_for_dna(job));
 }
 
 std::string free_ends(const Job& job) {
-  if (does(job, kFindsSites)) {
+  if (does(job, kFindsSites) && !affine(job)) {
     return when(name_of(job.scoring.free_ends.value()) != "target",
                 "is always target in search; `--region` anchors a pattern");
   }
@@ -133,7 +136,7 @@ std::string align(const Job& job) {
 
 std::string columns(const Job& job) {
   for (const std::string& column : job.output.columns) {
-    if (std::string complaint = needs_clusters(job, column); !complaint.empty()) return complaint;
+    if (std::string complaint = suits_command(job, column); !complaint.empty()) return complaint;
   }
   return when(!format_of(job.output).has(FormatType::kColumns), "is for `-f tsv` and `-f csv`, not for " + format(job));
 }
@@ -149,7 +152,7 @@ std::string no_header(const Job& job) {
 
 std::string value(const Job& job) {
   if (!square(job)) return "is for `-f matrix` and `-f phylip`, not for " + format(job);
-  return needs_clusters(job, job.output.value.value());
+  return suits_command(job, job.output.value.value());
 }
 
 std::string max_snps(const Job& job) {
@@ -175,7 +178,16 @@ std::string keep_unmatched(const Job& job) {
   return when(does(job, kFillsTriangle) && !job.rows.top, "with all needs `--top`");
 }
 
-std::string exact_end(const Job& job) { return when(job.search.exact_end < 0, "takes a whole number from 0"); }
+std::string keep_ties(const Job& job) {
+  return when(!job.rows.top && !job.search.best_per_locus,
+              does(job, kFindsSites) ? "needs `--top` or `--best-per-locus`" : "needs `--top`");
+}
+
+std::string exact_letters(const Job& job) {
+  if (affine(job)) return "needs `-m edit` or `-m hamming`, which align whole patterns";
+  return when(job.search.exact_end.value_or(0) < 0 || job.search.exact_start.value_or(0) < 0,
+              "takes a whole number from 0");
+}
 
 std::string representatives(const Job& job) {
   const std::string& path = job.cluster.representatives.value();
@@ -183,7 +195,8 @@ std::string representatives(const Job& job) {
 }
 
 std::string counts(const Job& job) {
-  const std::string& path = job.cluster.counts.value();
+  if (job.shard) return "needs all rows, so it is not for `--shard`";
+  const std::string& path = counts_path(job).value();
   return must_hold(path, "TSV or CSV", extension_of(path) == ".tsv" || extension_of(path) == ".csv");
 }
 

@@ -88,10 +88,10 @@ class Settler {
     ScoringOptions& options = job_.scoring;
     // In a matrix, a short perfect overlap must not look like a twin.
     if (!options.identity && is_square(job_)) options.identity = Identity::full;
-    if (command_.has(kFindsSites)) options.free_ends = FreeEnds::target;
-    if (command_.has(kFindsSites) && is_dna()) {
-      options.strands = options.strands.value_or(Strands::both);
-      options.ambiguous = options.ambiguous.value_or(Ambiguous::query);
+    if (command_.has(kFindsSites) && is_dna()) options.strands = options.strands.value_or(Strands::both);
+    if (command_.has(kFindsSites) && mode_of(options) != Mode::local) {
+      options.free_ends = FreeEnds::target;
+      if (is_dna()) options.ambiguous = options.ambiguous.value_or(Ambiguous::query);
     }
     options = with_defaults(options, evidence_.alphabet);
     if (!given_.scoring.ambiguous && options.ambiguous == Ambiguous::never) defaults_.emplace_back("--ambiguous never");
@@ -116,8 +116,10 @@ class Settler {
   /// Any two sequences share a few letters, at an identity of 1.
   void choose_floor(bool has_evalues) {
     SelectionOptions& rows = job_.rows;
+    // A search cuts hits out until they miss the floor, so it always needs one on the score.
+    const bool seeks = command_.has(kFindsSites) && job_.scoring.mode == Mode::local;
     const bool masks = job_.scoring.mask || given_.scoring.preset == Preset::blast;
-    const bool selects = has_threshold(rows) || rows.top || masks;
+    const bool selects = has_threshold(rows) || rows.top || masks || seeks;
     const bool has_own_floor = given_.scoring.preset == Preset::genomes && job_.scoring.min_compared;
     if (!selects || !is_partial(job_.scoring) || is_square(job_) || has_own_floor) return;
 
@@ -125,7 +127,8 @@ class Settler {
     const bool asks_for_length = rows.min_length || rows.min_query_coverage || rows.min_target_coverage ||
                                  (rows.min_identity && (identity == Identity::full || identity == Identity::shorter));
     // A mask acts through a threshold on the score.
-    if (rows.min_score || rows.max_evalue || (asks_for_length && !masks)) return;
+    if (rows.min_score || rows.max_evalue || (asks_for_length && !masks && !seeks)) return;
+    if (seeks && !has_evalues) throw UsageError("search needs `--min-score` with this scoring, which has no E-values");
 
     if (command_.has(kFormsClusters) && !rows.min_query_coverage) {
       rows.min_query_coverage = {4, 5};
@@ -158,7 +161,7 @@ class Settler {
       }
     };
     const bool chosen = !columns.empty();
-    if (!chosen) columns = command_.defaults.columns(scoring);
+    if (!chosen) columns = command_.defaults.columns(job_, scoring);
     if (!chosen && strand_comes_last_) std::erase(columns, "strand");
     if (output.align) add({"query_start", "query_end", "target_start", "target_end", "identity", "cigar"});
     // The other columns then have the same places, whatever the input.
@@ -180,6 +183,11 @@ class Settler {
 
 Job with_command_defaults(Job job) {
   if (!job.scoring.mode && !job.scoring.preset) job.scoring.mode = type_of(job.command).defaults.mode;
+  if (job.scoring.preset == Preset::genes && type_of(job.command).has(kFindsSites)) {
+    job.rows.min_identity = job.rows.min_identity.value_or(Fraction{9, 10});
+    job.rows.min_query_coverage = job.rows.min_query_coverage.value_or(Fraction{3, 5});
+    job.search.best_per_locus = true;
+  }
   return job;
 }
 

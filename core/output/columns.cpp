@@ -110,6 +110,7 @@ constexpr auto kColumns = std::to_array<Column>({
   numbers("snps", Fact::cigar, [](const Result& r) { return count_bases(r).snps; }, kPair, Needs::dna),
   numbers("compared", Fact::cigar, [](const Result& r) { return count_bases(r).compared; }, kPair, Needs::dna),
   {"differences", Kind::text, Fact::cigar, or_star<write_differences>},
+  {"query_differences", Kind::text, Fact::cigar, or_star<write_query_differences>, kQuery},
   numbers("identity", Fact::identity, [](const Result& r) { return Fixed<6>{r.identity()}; }),
   numbers("query_coverage", Fact::extent, [](const Result& r) { return coverage(r.query_span(), r.query_length()); }, kQuery),
   numbers("target_coverage", Fact::extent, [](const Result& r) { return coverage(r.target_span(), r.target_length()); }, kTarget),
@@ -118,6 +119,7 @@ constexpr auto kColumns = std::to_array<Column>({
   numbers("bit_score", Fact::score, [](const Result& r) { return Real{r.bit_score(), std::chars_format::fixed, 1}; },
           kPair, Needs::significance),
   {"lcs", Kind::text, Fact::cigar, write_common_subsequence, kPair, Needs::lcs},
+  identifying({"sample", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.sample(); }, kTarget, Needs::samples}),
   numbers("cluster", Fact::records, [](const Result& r) { return r.cluster() + 1; }, kPair, Needs::clusters),
   numbers("cluster_size", Fact::records, [](const Result& r) { return r.membership().cluster_size; }, kPair, Needs::clusters),
 });

@@ -7,12 +7,12 @@ namespace {
 
 /// Other programs go by these, and pairwave writes no results in any of them.
 constexpr auto kForeign = std::to_array<std::string_view>(
-    {".2bit",   ".7z",   ".aln",   ".arrow", ".bb",      ".bcf",  ".biom",  ".bw",      ".bz2", ".clstr",
-     ".cram",   ".docx", ".embl",  ".fastq", ".feather", ".fq",   ".gb",    ".gbff",    ".gbk", ".gff",
-     ".gff3",   ".gtf",  ".h5",    ".hdf5",  ".html",    ".json", ".jsonl", ".lz4",     ".maf", ".mtx",
-     ".newick", ".nex",  ".nexus", ".npy",   ".npz",     ".nwk",  ".ods",   ".parquet", ".pdf", ".pkl",
-     ".png",    ".psl",  ".qza",   ".rds",   ".sqlite",  ".sra",  ".stk",   ".sto",     ".svg", ".tar",
-     ".tgz",    ".tree", ".vcf",   ".xls",   ".xlsx",    ".xml",  ".xz",    ".yaml",    ".zip", ".zst"});
+    {".2bit",  ".7z",   ".aln",    ".arrow", ".bb",      ".bcf",     ".biom", ".bw",   ".bz2",    ".clstr",
+     ".cram",  ".docx", ".embl",   ".fastq", ".feather", ".fq",      ".gb",   ".gbff", ".gbk",    ".gtf",
+     ".h5",    ".hdf5", ".html",   ".json",  ".jsonl",   ".lz4",     ".maf",  ".mtx",  ".newick", ".nex",
+     ".nexus", ".npy",  ".npz",    ".nwk",   ".ods",     ".parquet", ".pdf",  ".pkl",  ".png",    ".psl",
+     ".qza",   ".rds",  ".sqlite", ".sra",   ".stk",     ".sto",     ".svg",  ".tar",  ".tgz",    ".tree",
+     ".vcf",   ".xls",  ".xlsx",   ".xml",   ".xz",      ".yaml",    ".zip",  ".zst"});
 
 std::string last_extension(std::string_view path) {
   std::string extension = std::filesystem::path(path).extension();

@@ -1,6 +1,7 @@
 // What a file's name promises about its content. Letter case does not count.
 #pragma once
 
+#include "core/output/delimited.hpp"
 #include "core/output/format.hpp"
 
 namespace pairwave {
@@ -19,5 +20,8 @@ bool promises_content(std::string_view path);
 
 /// Whether a file of this name would mislead by holding that format.
 bool misleads(std::string_view path, const FormatType& held);
+
+/// For a table of counts.
+inline const Dialect& dialect_for(std::string_view path) { return extension_of(path) == ".csv" ? kCsv : kTsv; }
 
 }  // namespace pairwave

@@ -14,7 +14,7 @@ constexpr auto kAll = std::to_array<FormatType>({
     {"paf", {}, make<class Paf>, kStreamsRows, kNeedsMode},
     {"sam", {}, make<class Sam>, kMakesPairs, kNeedsMode | kReads, assemble_sam},
     {"bam", {}, make<class Sam>, kMakesPairs, kNeedsMode | kReads | kBam, assemble_bam},
-    {"blast6", {".m8", ".b6"}, make<class Blast6>, kMakesPairs, kNeedsMode},
+    {"blast6", {".m8", ".b6"}, make<class Blast6>, kStreamsRows, kNeedsMode},
     {"matrix",
      {},
      make<class Matrix>,
@@ -26,6 +26,7 @@ constexpr auto kAll = std::to_array<FormatType>({
     {"fasta", {".fa", ".fna", ".faa", ".fas"}, make<class Fasta>, kStreamsRows},
     {"msa", {".afa"}, make<class Msa>, kMakesPairs, kNeedsMode},
     {"bed", {}, make<class Bed>, kStreamsRows, kNeedsMode},
+    {"gff3", {".gff"}, make<class Gff3>, kFindsSites},
     {"uc", {}, make<class Uc>, kFormsClusters},
 });
 

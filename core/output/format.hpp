@@ -20,6 +20,11 @@ struct FormatContext {
   Warn warn;
   std::optional<std::string> sam_header;  ///< What stays of it, if the queries are from SAM or BAM.
   bool full_names_differ = false;         ///< The targets' headers have more words than their names.
+
+  /// Whether a search has several files of targets.
+  [[nodiscard]] bool has_samples() const {
+    return command == kFindsSites && job.input.files.size() > (job.search.patterns.empty() ? 2 : 1);
+  }
 };
 
 /// Some consecutive pairs of one query, or sites of one target. If there are many, they are written in several such

@@ -25,6 +25,34 @@ class Letters {
   size_t start_;
 };
 
+/// Writes changes with commas between them.
+class Changes {
+ public:
+  Changes(const Alphabet& alphabet, Text& text) : alphabet_(alphabet), text_(text), start_(text.size()) {}
+
+  /// The letters `from` of one sequence, along which changes are numbered, become the letters `to` of the other.
+  void add(Segment::Kind kind, Span from, Span to, const auto& old_letter, const auto& new_letter) {
+    if (kind == Segment::Kind::match) return;
+    if (kind == Segment::Kind::mismatch) {
+      for (int k = 0; k < from.size(); ++k)
+        next() << old_letter(from.first + k) << from.first + k + 1 << new_letter(to.first + k);
+      return;
+    }
+    next() << (from.empty() ? "" : "del") << (to.empty() ? "" : "ins");
+    if (from.size() > 1) text_ << from.first + 1 << '-';
+    text_ << from.last << (to.empty() ? "" : ":");
+    Letters letters(alphabet_, text_);
+    for (int k = to.first; k < to.last; ++k) letters.add(new_letter(k));
+  }
+
+ private:
+  Text& next() { return text_ << (text_.size() > start_ ? "," : ""); }
+
+  const Alphabet& alphabet_;
+  Text& text_;
+  size_t start_;
+};
+
 }  // namespace
 
 void write_sequence(const Alphabet& alphabet, const uint8_t* symbols, int length, Text& text) {
@@ -69,22 +97,33 @@ void write_in_target_columns(const Result& result, Text& text) {
 void write_gaps(const Alphabet& alphabet, int count, Text& text) { Letters(alphabet, text).repeat("-", count); }
 
 void write_differences(const Result& result, Text& text) {
+  Changes changes(result.scoring().alphabet, text);
+  for (const Segment& segment : segments_of(result)) {
+    changes.add(
+        segment.kind, {segment.target_start, segment.target_end}, {segment.query_start, segment.query_end},
+        [&](int j) { return result.target_letter(j); }, [&](int i) { return result.query_letter(i); });
+  }
+}
+
+void write_query_differences(const Result& result, Text& text) {
   const Alphabet& alphabet = result.scoring().alphabet;
-  const size_t start = text.size();
-  const auto next = [&]() -> Text& { return text << (text.size() > start ? "," : ""); };
-  for (const auto [kind, query_start, query_end, target_start, target_end] : segments_of(result)) {
-    if (kind == Segment::Kind::match) continue;
-    if (kind == Segment::Kind::mismatch) {
-      for (int i = query_start, j = target_start; i < query_end; ++i, ++j)
-        next() << result.target_letter(j) << j + 1 << result.query_letter(i);
-      continue;
-    }
-    next() << (target_end > target_start ? "del" : "") << (query_end > query_start ? "ins" : "");
-    if (target_end > target_start + 1) text << target_start + 1 << '-';
-    text << target_end;
-    if (query_end == query_start) continue;
-    write_sequence(alphabet, result.query_symbols() + query_start * alphabet.symbol_bytes(), query_end - query_start,
-                   text << ':');
+  Changes changes(alphabet, text);
+  std::vector<Segment> segments = segments_of(result);
+  // On the minus strand, both sequences are read the other way.
+  const Reading turned = {.reverse = result.view().query.reverse};
+  const int m = result.query_length();
+  const int n = result.alignment().target_end;
+  const auto spelling = [&](const uint8_t* symbols, int length) {
+    return [=, &alphabet](int k) {
+      return turned.reverse ? alphabet.letters().substr(Alphabet::complement(symbols[length - 1 - k]), 1)
+                            : alphabet.spell(symbols, k);
+    };
+  };
+  if (turned.reverse) std::ranges::reverse(segments);
+  for (const Segment& segment : segments) {
+    changes.add(segment.kind, turned.to_record({segment.query_start, segment.query_end}, m),
+                turned.to_record({segment.target_start, segment.target_end}, n), spelling(result.query_symbols(), m),
+                spelling(result.target_symbols(), n));
   }
 }
 

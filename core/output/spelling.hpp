@@ -19,5 +19,7 @@ void write_gaps(const Alphabet& alphabet, int count, Text& text);
 /// Such as "A23403G,del21765-21770,ins22204:GAG,delins25001-25003:TTA", at 1-based target positions. Nothing if there
 /// are none.
 void write_differences(const Result& result, Text& text);
+/// The same from the side of the query as it was given.
+void write_query_differences(const Result& result, Text& text);
 
 }  // namespace pairwave

@@ -5,12 +5,20 @@
 #include "pairwave/errors.hpp"
 
 namespace pairwave {
-Outputs::Outputs(const std::string& path, const ReportOptions& reports, const ClusterOptions& clusters)
+Outputs::Outputs(const std::string& path, const ReportOptions& reports,
+                 const std::optional<std::string>& representatives, const std::optional<std::string>& counts)
     : results_(path) {
-  if (clusters.representatives) representatives_.emplace(*clusters.representatives);
-  if (clusters.counts) counts_.emplace(*clusters.counts);
+  if (representatives) representatives_.emplace(*representatives);
+  if (counts) counts_.emplace(*counts);
   if (reports.stats) stats_.emplace(*reports.stats);
   if (reports.multiqc) multiqc_.emplace(*reports.multiqc);
+}
+
+void Outputs::fill(std::optional<OutputFile>& file, ThreadPool& pool, const std::function<void(Sink&)>& write) {
+  if (!file) return;
+  const std::unique_ptr<Sink> sink = make_file_sink(*file, pool);
+  write(*sink);
+  sink->finish();
 }
 
 void Outputs::require_no_terminal(const std::string& what) const {

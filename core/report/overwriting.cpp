@@ -4,6 +4,7 @@
 
 #include "core/input/record_reader.hpp"
 #include "core/input/survey.hpp"
+#include "core/options/commands.hpp"
 
 namespace pairwave {
 namespace {
@@ -76,7 +77,7 @@ void check_outputs(const Job& job, const ParserOptions& parsing) {
   for (const auto& [option, given, own] :
        {Output{"`-o`", job.output.path, Content::results},
         Output{"`--representatives`", job.cluster.representatives, Content::representatives},
-        Output{"`--counts`", job.cluster.counts}, Output{"`--stats`", job.reports.stats},
+        Output{"`--counts`", counts_path(job)}, Output{"`--stats`", job.reports.stats},
         Output{"`--multiqc`", job.reports.multiqc}}) {
     if (!given) continue;
     const std::string path = *given == "-" ? "/dev/stdout" : *given;

@@ -23,6 +23,8 @@ struct Reading {
   [[nodiscard]] Span to_record(Span span, int length) const {
     return reverse ? Span{length - span.last, length - span.first} : span;
   }
+  /// The letters of the reading that lie within a part of the record.
+  [[nodiscard]] Span from_record(Span span, int length) const { return to_record(span, length); }
   bool operator==(const Reading&) const = default;
 };
 

@@ -1,100 +1,78 @@
-// The search's pipeline. One thread cuts the targets into batches, each batch's sites are found by a thread of its
-// own, which also waits for its scan on a GPU, and one thread delivers them in order.
+// The search's pipeline. One thread cuts the targets into batches, each batch's hits are found by a thread of its own,
+// which also waits for a GPU, and one thread reduces and delivers them in order.
 #include "core/search/search.hpp"
 
 #include <tbb/parallel_pipeline.h>
 
-#include <chrono>
-
-#include "core/search/routes.hpp"
-#include "core/search/site_finder.hpp"
-#include "core/search/spot_check.hpp"
-#include "core/search/top_sites.hpp"
-#include "kernels/support/errors.hpp"
+#include "core/search/reducer.hpp"
+#include "core/search/seeker.hpp"
 
 namespace pairwave::search {
 namespace {
 
-/// What a site takes, with the mark and the lead that came before it.
-constexpr size_t kBytesPerSite = 256;
-constexpr size_t kMostSites = size_t{1} << 16;
-
-double seconds_now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 class Search {
  public:
-  Search(Context& context, const Patterns& patterns, Source& targets, const Request& request, const Consumer& consumer)
-      : patterns_(patterns),
-        request_(request),
+  Search(Seeker& seeker, const Scoring& scoring, const Records& patterns, const Samples& targets,
+         const Request& request, const Consumer& consumer)
+      : seeker_(seeker),
+        patterns_(patterns),
+        samples_(targets.names),
+        stop_(request.stop),
         consumer_(consumer),
-        dealer_(targets, request),
-        routes_(context, patterns, request),
-        max_sites_(std::clamp<size_t>(context.memory() / 2 / routes_.batches() / kBytesPerSite, 1, kMostSites)),
-        spot_check_(patterns, context.options().verify, request.stop) {
-    if (request.selection.top) top_.emplace(*request.selection.top, request.selection.keep_ties);
-    for (size_t k = 0; k < routes_.batches(); ++k) workers_.push_back({SiteFinder(patterns, request.stop)});
-  }
+        reducer_(scoring, patterns, request, targets.names.size()),
+        dealer_(targets, seeker.searched(), request, cutting(request)),
+        workers_(seeker.workers()) {}
 
   Figures run() {
     size_t planned = 0;
     const auto plan = [&](tbb::flow_control& control) {
-      throw_if_cancelled(request_.stop);
+      throw_if_cancelled(stop_);
       // No more batches are under way than there are workers, and they end in order, so this one is free.
-      Worker& worker = workers_[planned++ % workers_.size()];
-      worker.ticket = routes_.take();
-      worker.batch = dealer_.next(batch_letters(worker));
-      worker.pairs_so_far = dealer_.own_targets() * patterns_.records().size();
-      if (worker.batch.list.empty()) control.stop();
-      return &worker;
+      const size_t number = planned++ % workers_.size();
+      seeker_.begin(number);
+      workers_[number].batch = dealer_.next(seeker_.batch_letters(number));
+      workers_[number].pairs_so_far = dealer_.own_targets() * patterns_.size();
+      if (workers_[number].batch.list.empty()) control.stop();
+      return number;
     };
-    const auto work = [&](Worker* worker) {
-      find(*worker);
-      // A batch that must be done again keeps its scanner until then.
-      if (worker->fits) routes_.give_back(std::exchange(worker->ticket, {}));
-      return worker;
+    const auto work = [&](size_t number) {
+      Worker& worker = workers_[number];
+      worker.results = seeker_.find(number, worker.batch);
+      if (worker.results != nullptr) seeker_.end(number);
+      return number;
     };
-    tbb::parallel_pipeline(workers_.size(), tbb::make_filter<void, Worker*>(tbb::filter_mode::serial_in_order, plan) &
-                                                tbb::make_filter<Worker*, Worker*>(tbb::filter_mode::parallel, work) &
-                                                tbb::make_filter<Worker*, void>(tbb::filter_mode::serial_in_order,
-                                                                                [&](Worker* done) { finish(*done); }));
-    return figures();
+    tbb::parallel_pipeline(workers_.size(), tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, plan) &
+                                                tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, work) &
+                                                tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order,
+                                                                               [&](size_t done) { finish(done); }));
+    Figures figures = {
+        {.pairs = dealer_.own_targets() * patterns_.size(), .cells = dealer_.own_letters() * patterns_.residues},
+        dealer_.dealt()};
+    seeker_.report(figures);
+    return figures;
   }
 
  private:
   struct Worker {
-    SiteFinder finder;
-    Routes::Ticket ticket;
     Stretches batch;
-    bool fits = false;
+    Results* results = nullptr;
     uint64_t pairs_so_far = 0;
-    Activity activity;
   };
 
-  /// A batch should have about half of the sites for which there is room.
-  [[nodiscard]] size_t batch_letters(const Worker& worker) const {
-    return static_cast<size_t>(
-        std::min(worker.ticket.route->usual_letters, static_cast<double>(max_sites_) / 2 / load_per_letter_));
+  [[nodiscard]] Cutting cutting(const Request& request) const {
+    const SelectionOptions& rows = request.criteria.options;
+    // Only a shard that has seen all of a target knows its top, or that it has no hit.
+    return {.among_shards = seeker_.cuts_targets() && !reducer_.gathers() && !rows.top && !rows.keep_unmatched,
+            .among_batches = seeker_.cuts_targets(),
+            .twice = rows.top && !reducer_.gathers()};
   }
 
-  void find(Worker& worker) {
-    const Stretch& first = worker.batch.list[0];
-    const bool indivisible = worker.batch.list.size() == 1 && first.last - first.first <= 1;
-    const double start = seconds_now();
-    worker.fits = worker.finder.find(worker.ticket, worker.batch, indivisible ? SIZE_MAX : max_sites_);
-    if (!worker.ticket.on_gpu) worker.activity.busy.push_back({start, seconds_now()});
-    const size_t load = worker.fits ? worker.finder.load() + 1 : 2 * max_sites_;
-    // A repeat may come back soon, so batches grow again only step by step.
-    load_per_letter_ =
-        std::max(static_cast<double>(load) / static_cast<double>(worker.batch.letters()), load_per_letter_ / 2);
-  }
-
-  /// Delivers the batch. If it had too many sites, it is done again in smaller ones.
-  void finish(Worker& worker) {
-    Stretches rest = {worker.batch.block, worker.batch.first_target, {}, worker.batch.progress};
-    for (size_t letters = SIZE_MAX;; find(worker)) {
-      if (worker.fits) {
+  /// Delivers the batch. If it had too many hits, it is done again in smaller ones.
+  void finish(size_t number) {
+    Worker& worker = workers_[number];
+    Stretches rest = worker.batch.without_list();
+    for (size_t letters = SIZE_MAX;; worker.results = seeker_.find(number, worker.batch)) {
+      if (worker.results != nullptr) {
         deliver(worker);
         letters = std::max(letters, 2 * std::min(letters, worker.batch.letters()));
       } else {
@@ -102,63 +80,42 @@ class Search {
         rest.list.insert(rest.list.begin(), worker.batch.list.begin(), worker.batch.list.end());
       }
       worker.batch = {};
-      if (rest.list.empty()) return routes_.give_back(worker.ticket);
-      worker.batch = rest.take(std::min(letters, batch_letters(worker)), top_.has_value());
+      if (rest.list.empty()) return seeker_.end(number);
+      worker.batch = rest.take(std::min(letters, seeker_.batch_letters(number)), dealer_.cutting());
     }
   }
 
-  void deliver(Worker& worker) {
-    throw_if_cancelled(request_.stop);
-    Results& results = worker.finder.results();
-    spot_check_.check(worker.batch, results);
-    for (size_t k = 0; k < results.slots.size(); ++k) {
-      Slot& slot = results.slots[k];
-      const Stretch::Pass pass = worker.batch.list[k].pass;
-      if (top_ && pass != Stretch::Pass::listing) top_->count(results.pairs_of(slot));
-      if (top_) slot.end = slot.begin + (pass == Stretch::Pass::counting ? 0 : top_->keep(results.pairs_of(slot)));
-      slot.follows_hits = had_sites_;
-      had_sites_ = slot.continued && (had_sites_ || slot.end > slot.begin);
-    }
+  void deliver(const Worker& worker) {
+    throw_if_cancelled(stop_);
+    const Stretches& batch = worker.batch;
+    seeker_.check(batch, *worker.results);
+    Results& results = reducer_.reduce(batch, *worker.results);
+    results.target_numbering = {batch.first_target};
+    results.sample = samples_[batch.sample];
+    results.database = {patterns_.residues, patterns_.size()};
     results.pairs_compared = worker.pairs_so_far;
+    results.progress = batch.progress;
     consumer_(results);
   }
 
-  [[nodiscard]] Figures figures() {
-    Figures figures = {{.pairs = dealer_.own_targets() * patterns_.records().size(),
-                        .cells = dealer_.own_letters() * patterns_.records().residues,
-                        .verified = spot_check_.checked()},
-                       dealer_.dealt()};
-    std::vector<Activity> activities;
-    for (const Worker& worker : workers_) {
-      activities.push_back(worker.activity);
-      figures.candidates += worker.finder.examined();
-    }
-    figures.device = routes_.report(std::move(activities));
-    if (figures.candidates > 0) figures.device.kernels.insert("site-sweep");
-    return figures;
-  }
-
-  const Patterns& patterns_;
-  const Request& request_;
+  Seeker& seeker_;
+  const Records& patterns_;
+  const std::vector<std::string>& samples_;
+  std::stop_token stop_;
   const Consumer& consumer_;
+  Reducer reducer_;
   Dealer dealer_;
-  Routes routes_;
-  size_t max_sites_;
   std::vector<Worker> workers_;
-  std::atomic<double> load_per_letter_ = 1e-9;
-
-  // Only deliver() uses these.
-  SpotCheck spot_check_;
-  std::optional<TopSites> top_;
-  bool had_sites_ = false;
 };
 
 }  // namespace
 
-Figures find_sites(Context& context, const Scoring& scoring, const Records& patterns, Source& targets,
-                   const Request& request, const Consumer& consumer) {
-  const Patterns sought(scoring, patterns, request.selection.max_distance.value_or(0), request.exact_end);
-  return context.pool().execute([&] { return Search(context, sought, targets, request, consumer).run(); });
+Figures find_hits(Context& context, const Scoring& scoring, const Records& patterns, const Samples& targets,
+                  const Request& request, const Consumer& consumer) {
+  return context.pool().execute([&] {
+    const auto seeker = (scoring.scheme.local() ? local_seeker : site_seeker)(context, scoring, patterns, request);
+    return Search(*seeker, scoring, patterns, targets, request, consumer).run();
+  });
 }
 
 }  // namespace pairwave::search

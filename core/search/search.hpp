@@ -1,17 +1,25 @@
-// The way into the search for sites. Like compare(), it takes sequences, and gives their results to a consumer.
+// The driver for streamed targets. Like compare(), it takes sequences, and gives their hits to a consumer.
 #pragma once
 
 #include "core/compare/compare.hpp"
 
 namespace pairwave::search {
 
+/// The targets, one sample after another.
+struct Samples {
+  std::vector<std::string> names;
+  /// Is called for each in turn, when the one before has been read.
+  std::function<Source&(size_t sample)> open;
+};
+
+/// For each sample and pattern, the loci at which it has a row.
+using Counts = std::vector<std::vector<uint64_t>>;
+
 struct Request {
-  SelectionOptions selection;  ///< Of these, only `max_distance`, `top` and `keep_ties` count.
-  int64_t exact_end = 0;
-  Region region;
+  Criteria criteria;
+  SearchOptions options;
   Shard shard;
-  /// Whether shards take whole targets. Otherwise they share a long one, unless a top is wanted.
-  bool whole_targets = false;
+  Counts* counts = nullptr;            ///< Gets a line for each sample, unless it is null.
   double expected_letters = INFINITY;  ///< In all targets. It only decides what is worth preparing.
   std::stop_token stop;
 };
@@ -20,10 +28,9 @@ struct Figures : pairwave::Figures {
   uint64_t dealt = 0;  ///< The targets, or parts of targets, that were dealt to all shards.
 };
 
-/// Finds every site of each pattern in each target. A result's query is the pattern, and a slot is a stretch of a
-/// target. The scoring is `edit` or `hamming` with the target's ends free, and the patterns need their reverse
-/// complements if it has both strands.
-Figures find_sites(Context& context, const Scoring& scoring, const Records& patterns, Source& targets,
-                   const Request& request, const Consumer& consumer);
+/// Finds every hit of each pattern in each target. A hit's query is the pattern, and the results are by target. The
+/// scoring is `local`, or else `edit` or `hamming` with the target's ends free. The patterns need their readings.
+Figures find_hits(Context& context, const Scoring& scoring, const Records& patterns, const Samples& targets,
+                  const Request& request, const Consumer& consumer);
 
 }  // namespace pairwave::search

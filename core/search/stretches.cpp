@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "core/search/sites/valleys.hpp"
+
 namespace pairwave::search {
 namespace {
 
@@ -26,8 +28,8 @@ size_t Stretches::letters() const {
   return std::transform_reduce(list.begin(), list.end(), size_t{0}, std::plus(), letters_of);
 }
 
-Stretches Stretches::take(size_t letters, bool top) {
-  Stretches batch = {block, first_target, {}, progress};
+Stretches Stretches::take(size_t letters, const Cutting& cutting) {
+  Stretches batch = without_list();
   size_t room = letters;
   for (; !list.empty() && letters_of(list.front()) <= room; list.pop_front()) {
     room -= letters_of(list.front());
@@ -36,13 +38,13 @@ Stretches Stretches::take(size_t letters, bool top) {
   if (!batch.list.empty() || list.empty()) return batch;
 
   const int length = static_cast<int>(std::max(room, kLettersPerStretch + 1) - kLettersPerStretch);
-  if (list.front().last - list.front().first <= length) {
+  if (!cutting.among_batches || list.front().last - list.front().first <= length) {
     batch.list.push_back(std::move(list.front()));
     list.pop_front();
     return batch;
   }
   if (!list.front().plateaus) list.front().plateaus = std::make_shared<LongPlateaus>();
-  if (top && list.front().pass == Stretch::Pass::only) {
+  if (cutting.twice && list.front().pass == Stretch::Pass::only) {
     list.front().pass = Stretch::Pass::listing;
     list.push_front(list.front());
     list.front().pass = Stretch::Pass::counting;
@@ -58,7 +60,7 @@ Stretches Dealer::next(size_t letters) {
   while (waiting_.list.empty()) {
     if (!read_block()) return {};
   }
-  Stretches batch = waiting_.take(letters, request_.selection.top.has_value());
+  Stretches batch = waiting_.take(letters, cutting_);
   if (batch.progress) {
     // A block can be a whole chromosome, so the batch's share of it counts.
     const auto done = static_cast<double>(batch.letters());
@@ -69,14 +71,33 @@ Stretches Dealer::next(size_t letters) {
   return batch;
 }
 
+Block Dealer::next_block() {
+  for (; sample_ < samples_.names.size(); ++sample_) {
+    if (source_ == nullptr) source_ = &samples_.open(sample_);
+    if (Block block = source_->next()) {
+      if (std::ranges::all_of(searched_.views, [](const View& view) { return view.target == Reading(); })) return block;
+      const auto read = std::make_shared<Records>(*std::exchange(block, nullptr));
+      read->add_readings(searched_, Side::target);
+      return read;
+    }
+    source_ = nullptr;
+    targets_read_ = 0;
+  }
+  return nullptr;
+}
+
 bool Dealer::read_block() {
   waiting_.block.reset();
-  waiting_ = {targets_.next(), targets_read_, {}, targets_.progress()};
+  waiting_.block = next_block();
   if (!waiting_.block) return false;
+  waiting_ = {waiting_.block, targets_read_, {}, source_->progress(), sample_};
+  if (waiting_.progress)
+    waiting_.progress =
+        (static_cast<double>(sample_) + *waiting_.progress) / static_cast<double>(samples_.names.size());
   const Shard& shard = request_.shard;
-  const bool whole = shard.count == 1 || request_.whole_targets || request_.selection.top;
+  const bool whole = shard.count == 1 || !cutting_.among_shards;
   for (uint32_t target = 0; target < waiting_.block->size(); ++target, ++targets_read_) {
-    Stretch stretch = {target, region_of(*waiting_.block, target, request_.region)};
+    Stretch stretch = {target, region_of(*waiting_.block, target, request_.options.region.value_or(Region()))};
     const auto length = static_cast<int>(stretch.text.size());
     if (!whole && length > kDealtLetters) stretch.plateaus = std::make_shared<LongPlateaus>();
     do {

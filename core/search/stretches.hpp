@@ -4,9 +4,17 @@
 #include <deque>
 
 #include "core/search/search.hpp"
-#include "core/search/valleys.hpp"
 
 namespace pairwave::search {
+
+class LongPlateaus;
+
+/// Where a long target may be cut.
+struct Cutting {
+  bool among_shards = false;
+  bool among_batches = false;
+  bool twice = false;  ///< A target that is cut is given two passes.
+};
 
 /// Some positions of a target. A site belongs to the stretch in which it starts, so each is found once, and the
 /// stretches' sites follow each other in order.
@@ -30,17 +38,23 @@ struct Stretches {
   uint64_t first_target = 0;  ///< The block's place in its source.
   std::deque<Stretch> list;
   std::optional<double> progress;
+  size_t sample = 0;
 
+  [[nodiscard]] Stretches without_list() const { return {block, first_target, {}, progress, sample}; }
   /// Stands for the work on them.
   [[nodiscard]] size_t letters() const;
-  /// Moves up to `letters` from the start into a batch. With `top`, a target that is cut is given two passes.
-  Stretches take(size_t letters, bool top);
+  /// Moves up to `letters` from the start into a batch.
+  Stretches take(size_t letters, const Cutting& cutting);
 };
 
 /// Reads the targets, and deals them to the shards in turn.
 class Dealer {
  public:
-  Dealer(Source& targets, const Request& request) : targets_(targets), request_(request) {}
+  /// The targets get the readings that `searched` needs.
+  Dealer(const Samples& targets, const Scoring& searched, const Request& request, const Cutting& cutting)
+      : samples_(targets), searched_(searched), request_(request), cutting_(cutting) {}
+
+  [[nodiscard]] const Cutting& cutting() const { return cutting_; }
 
   /// This shard's next batch, which is empty at the end.
   Stretches next(size_t letters);
@@ -52,9 +66,14 @@ class Dealer {
 
  private:
   bool read_block();
+  Block next_block();
 
-  Source& targets_;
+  const Samples& samples_;
+  const Scoring& searched_;
   const Request& request_;
+  Cutting cutting_;
+  size_t sample_ = 0;
+  Source* source_ = nullptr;
   Stretches waiting_;
   uint64_t targets_read_ = 0;
   uint64_t dealt_ = 0;

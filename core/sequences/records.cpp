@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "core/scoring/alphabet.hpp"
 
@@ -43,6 +44,26 @@ std::vector<Span> Records::lowercase_of(size_t index) const {
   std::vector<Span> spans(lowercase[index].size() / sizeof(Span));
   std::ranges::copy(lowercase[index], reinterpret_cast<char*>(spans.data()));
   return spans;
+}
+
+void Records::append_part(const Records& other, size_t index, Span part) {
+  sequences.add(symbols_of(other.sequences, index).subspan(part.first, part.size()), part.size());
+  residues += part.size();
+  if (other.lowercase.size() == 0) return;
+  // A genome has too many spans to copy for each part.
+  const std::string_view bytes = other.lowercase[index];
+  const auto span_at = [&](size_t k) {
+    Span span;
+    bytes.copy(reinterpret_cast<char*>(&span), sizeof span, k * sizeof span);
+    return span;
+  };
+  const auto spans = std::views::iota(size_t{0}, bytes.size() / sizeof(Span)) | std::views::transform(span_at);
+  for (auto next = std::ranges::upper_bound(spans, part.first, {}, &Span::last);
+       next != spans.end() && (*next).first < part.last; ++next) {
+    const Span own = {std::max((*next).first, part.first) - part.first, std::min((*next).last, part.last) - part.first};
+    lowercase.extend({reinterpret_cast<const char*>(&own), sizeof own});
+  }
+  lowercase.close();
 }
 
 void Records::add_readings(const Scoring& scoring, Side side) {

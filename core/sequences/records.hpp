@@ -100,6 +100,8 @@ struct Records {
 
   /// Adds the records [first, last) of `other`.
   void append(const Records& other, size_t first, size_t last);
+  /// Adds some letters of one record as a record, with their case but without its name.
+  void append_part(const Records& other, size_t index, Span part);
   /// Gives each record the readings that it lacks, of those that the scoring's views need on this side. They are held
   /// if the records are.
   void add_readings(const Scoring& scoring, Side side);

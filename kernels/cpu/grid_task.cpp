@@ -50,7 +50,9 @@ std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> ro
   return too_high;
 }
 
-bool can_slice(const Scheme& scheme) { return scheme.unit_costs() && scheme.end_to_end(); }
+bool can_slice(const Scheme& scheme) {
+  return scheme.unit_costs() && (scheme.end_to_end() || scheme.free_target.both());
+}
 
 /// How many of the row sequences, from the longest on, are best run with a pair in each bit. The rest get a lane each.
 size_t count_sliced(const GridTask& task, int edge_parts) {

@@ -125,3 +125,32 @@ class SlicedCounter {
     }
   }
 };
+
+/// Follows a value in each lane, and keeps how far it is above its lowest so far, bit-sliced.
+class SlicedLows {
+  using Word = SlicedOps::Word;
+
+ public:
+  /// No value ever gets further above its lowest than `most`, which is below 2^16.
+  PAIRWAVE_STEP explicit SlicedLows(int most) : used_(static_cast<int>(std::bit_width(static_cast<unsigned>(most)))) {
+    for (Word& digit : digits_) digit = SlicedOps::all(0);
+  }
+
+  /// Moves some lanes up by one, and some down. Returns those that reach a new low.
+  PAIRWAVE_STEP Word step(Word up, Word down) {
+    const Word low = SlicedOps::and_not(above_, down);
+    Word carry = up | (down & above_);
+    above_ = SlicedOps::all(0);
+    for (int k = 0; k < used_; ++k) {
+      digits_[k] ^= carry;
+      carry &= digits_[k] ^ up;
+      above_ |= digits_[k];
+    }
+    return low;
+  }
+
+ private:
+  int used_;
+  Word digits_[16];
+  Word above_ = SlicedOps::all(0);  ///< The lanes that are not at their lowest.
+};

@@ -1,4 +1,4 @@
-// Fills one matrix in each bit of a vector (bit slicing), for end-to-end LCS and edit distance. A word of the
+// Fills one matrix in each bit of a vector (bit slicing), for LCS and edit distance. A word of the
 // recurrence is then a single row of up to 512 matrices, and two AVX-512 instructions compute an LCS cell of each.
 //
 // All matrices have the same column sequence, and share one band. Shorter row sequences are padded on top, so that all
@@ -30,6 +30,7 @@ class SlicedMatrices {
   /// pairs needed. Lanes that it does not settle are run again, in a band that is sure to be enough.
   const PerLane& score(const uint8_t* columns, int n, const PerLane& floors) {
     n_ = n;
+    if (scheme_.free_target.both()) return search(columns);
     floors_ = floors;
     for (int lane = 0; lane < kLanes; ++lane)
       enough_[lane] = floors_[lane] == kUnknown ? kIdle : steps_for(lane, floors_[lane]);
@@ -52,6 +53,29 @@ class SlicedMatrices {
   [[nodiscard]] int steps_for(int lane, int score) const {
     const int total = lengths_[lane] + n_;
     return Strip::kGapCost == 0 ? greater(score, 0) : (total + greater(score, -total) + 1) >> 1;
+  }
+
+  /// For rows that are sought inside the columns, where no band helps. Along the last row the distance starts at the
+  /// length, and each new low takes one off. So the lows are counted.
+  const PerLane& search(const uint8_t* columns) {
+    tiling_ = Tiling(strips_ * kRows, n_, 0, kRows);
+    edges_ = workspace_.edges.get<Edge>(n_);
+    opened_ = 0;
+    for (int s = 0; s < strips_; ++s) {
+      throw_if_cancelled(workspace_.stop);
+      if (strips_prepared_ == s) prepare(strips_prepared_++);
+      sweep(s, borders_[s], profile_ + s * strip_words(), columns);
+    }
+    Word* lows = edges_[0].part;
+    SlicedLows walk(lengths_[0]);
+    for (int column = 0; column < n_; ++column) {
+      const Word a = edges_[column].part[0];
+      const Word b = edges_[column].part[Strip::kEdgeParts - 1];
+      lows[column] = walk.step(SlicedOps::and_not(a | b, SlicedOps::all(1)), a & b);
+    }
+    SlicedCounter::count(lows, n_, counts_);
+    for (int lane = 0; lane < kLanes; ++lane) scores_[lane] = counts_[lane] - lengths_[lane];
+    return scores_;
   }
 
   /// Chooses the band that covers every active lane. Returns false if all lanes are idle.
@@ -108,7 +132,8 @@ class SlicedMatrices {
     Edge* const edges = edges_;
     for (int column = std::exchange(opened_, last); column < last; ++column) {
       for (int part = 0; part < Strip::kEdgeParts; ++part)
-        edges[column].part[part] = SlicedOps::all(Strip::outside_edge(scheme_, part));
+        edges[column].part[part] =
+            SlicedOps::all(s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part));
     }
     Strip strip = border;
     if (first > 0) strip.outside(scheme_);
@@ -145,6 +170,7 @@ class SlicedMatrices {
     for (int k = 0; k < kRows; ++k) {
       const SlicedSymbols row(letters[k]);
       for (int symbol = 0; symbol < scheme_.symbols; ++symbol) {
+        if (scheme_.free_target.start) table[symbol * kRows + k] |= row.lanes_with(kPadSymbol);
         const Word lanes = row.lanes_with(symbol);
         for (uint32_t equals = scheme_.equal[symbol]; equals != 0; equals &= equals - 1) {
           table[std::countr_zero(equals) * kRows + k] |= lanes;

@@ -39,9 +39,9 @@ std::vector<po::option> split(const std::vector<std::string>& words) {
 
 }  // namespace
 
-Arguments parse_arguments(const std::vector<std::string>& words, bool merging) {
+Arguments parse_arguments(const std::vector<std::string>& words, std::optional<Command> command) {
   check_dashes(words);
-  Arguments arguments;
+  Arguments arguments = {{.command = command.value_or(Command())}};
   std::set<std::string> seen;
   for (const po::option& given : split(words)) {
     const std::string value = given.value.empty() ? "" : given.value[0];
@@ -51,7 +51,7 @@ Arguments parse_arguments(const std::vector<std::string>& words, bool merging) {
     }
     const Option& option = *options_by_name().at(given.string_key);
     const auto refuse = [&](const std::string& cause) { throw UsageError("--" + option.name + ' ' + cause); };
-    if (merging && option.effect != Effect::files) refuse("is not for merge; give it to each shard");
+    if (!command && option.effect != Effect::files) refuse("is not for merge; give it to each shard");
     if (!seen.insert(option.name).second && !option.is_switch() && !option.has(Option::kRepeats))
       refuse("is given twice");
     if (value.starts_with("--")) refuse("needs a value, but is followed by " + quote(value));

@@ -6,6 +6,6 @@
 namespace pairwave::cli {
 
 /// Reads the words after the command. Those that are not options become the job's input files.
-Arguments parse_arguments(const std::vector<std::string>& words, bool merging);
+Arguments parse_arguments(const std::vector<std::string>& words, std::optional<Command> command);
 
 }  // namespace pairwave::cli

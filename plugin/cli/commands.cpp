@@ -37,8 +37,7 @@ void spare_gpu_queues(const Job& job) {
   if (!may_trace(job)) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);
 }
 
-Status compare(Command command, Arguments arguments, const std::vector<std::string>& words, Console& console) {
-  arguments.job.command = command;
+Status compare(Arguments arguments, const std::vector<std::string>& words, Console& console) {
   arguments.job.command_line = "pairwave";
   for (const std::string& word : words) arguments.job.command_line += ' ' + word;
   Hooks hooks{.warn = warnings_on(console)};
@@ -72,14 +71,14 @@ Status dispatch(const std::vector<std::string>& words, Console& console) {
   if (std::ranges::find(commands(), name, &CommandHelp::name) == commands().end()) {
     throw UsageError(quote(name) + " is not a command; start with pairs, cross, all, search, cluster, merge or doctor");
   }
-  const Arguments arguments = parse_arguments({words.begin() + 1, words.end()}, name == "merge");
+  const Arguments arguments = parse_arguments({words.begin() + 1, words.end()}, command_named(name));
   if (arguments.help) return print(help_text(name));
   if (name == "merge") return join(arguments, console);
   if (name == "doctor") {
     if (words.size() > 1) throw UsageError("doctor takes no arguments");
     return doctor(std::cout) ? kDone : kDeviceError;
   }
-  return compare(command_named(name).value(), arguments, words, console);
+  return compare(arguments, words, console);
 }
 
 }  // namespace

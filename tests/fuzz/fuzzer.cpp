@@ -107,7 +107,7 @@ void part_file(std::string_view bytes) {
 /// Numbers, sizes, shards and every other value. Nothing is run, so no word is opened as a file.
 void options(std::string_view bytes) {
   std::istringstream text{std::string(bytes)};
-  const Job job = cli::parse_arguments({std::istream_iterator<std::string>(text), {}}, false).job;
+  const Job job = cli::parse_arguments({std::istream_iterator<std::string>(text), {}}, Command::cross).job;
   check(job);
   const Fraction identity = job.rows.min_identity.value_or(Fraction());
   require(identity.top >= 0 && identity.top <= identity.bottom && identity.bottom > 0, "a ratio is from 0 to 1");

@@ -27,7 +27,7 @@ constexpr FreeEnds operator|(FreeEnds a, FreeEnds b) {
 
 enum class Ambiguous : uint8_t { literal, iupac, query, never };
 enum class Strands : uint8_t { forward, both };
-enum class Preset : uint8_t { needle, water, blast, genomes };
+enum class Preset : uint8_t { needle, water, blast, genomes, genes };
 enum class Mask : uint8_t { none, lowercase, low_complexity };
 enum class DeviceKind : uint8_t { automatic, cpu, gpu };
 
@@ -63,6 +63,9 @@ struct SearchOptions {
   std::vector<std::string> patterns;  ///< They take the place of a file of patterns.
   std::optional<int64_t> exact_end;   ///< So many of a pattern's last letters must match.
   std::optional<Region> region;       ///< The part of each target that is searched.
+  std::optional<int64_t> exact_start;
+  bool best_per_locus = false;
+  std::optional<std::string> counts;  ///< A file to write.
 };
 
 enum class ClusterMethod : uint8_t { greedy, single };

@@ -23,7 +23,7 @@ class Blast6 final : public Format {
       const Alignment a = result.alignment();
       const Fraction identity = result.identity();
       const int first = result.target_span().first + 1;
-      tabbed(text, query.name(), result.target(), Fixed<3>{{100 * identity.top, identity.bottom}}, a.columns(),
+      tabbed(text, result.query(), result.target(), Fixed<3>{{100 * identity.top, identity.bottom}}, a.columns(),
              a.mismatches, a.gap_opens, result.query_span().first + 1, result.query_span().last,
              result.reverse() ? result.target_span().last : first,
              result.reverse() ? first : result.target_span().last);
@@ -33,7 +33,7 @@ class Blast6 final : public Format {
   }
 
   void write_unmatched(const SlotResults& query, Text& text) const override {
-    text << query.name() << "\t*\t0.0\t0\t0\t0\t0\t0\t0\t0\t-1\t0\n";
+    tabbed(text, query.name(), query.target()) << "\t0.0\t0\t0\t0\t0\t0\t0\t0\t-1\t0\n";
   }
 
  private:

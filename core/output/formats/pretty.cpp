@@ -75,6 +75,7 @@ class Pretty final : public Format {
  public:
   explicit Pretty(const FormatContext& context) {
     const Scoring& scoring = context.scoring;
+    if (context.has_samples()) title_.push_back(find_column("sample", scoring));
     for (const char* name : {"query", "target", "strand", "score", "identity"}) {
       if (scoring.both_strands() || std::string_view(name) != "strand") title_.push_back(find_column(name, scoring));
     }

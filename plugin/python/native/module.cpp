@@ -47,12 +47,12 @@ auto describe_keywords() {
   return all;
 }
 
-/// Each has a name, the Python type of its values, and whether a pair outside a cluster has it.
+/// Each has a name, the Python type of its values, and whether every command has it.
 auto describe_columns() {
   std::vector<std::tuple<std::string, std::string, bool>> all;
   for (const Column& column : all_columns()) {
     const char* type = column.real_numbers != nullptr ? "float" : column.whole_numbers != nullptr ? "int" : "str";
-    all.emplace_back(column.name, type, column.needs != Column::Needs::clusters);
+    all.emplace_back(column.name, type, column.commands() == kAnyCommand);
   }
   return all;
 }

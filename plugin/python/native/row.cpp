@@ -48,7 +48,8 @@ Row::Row(const Results& results)
 
 Row::Value Row::value(std::string_view name) const {
   const Column& column = find_column(name, scoring_);
-  if (column.needs == Column::Needs::clusters) throw UsageError("the column " + quote(name) + " is for cluster");
+  if (column.commands() != kAnyCommand)
+    throw UsageError("the column " + quote(name) + " is for " + commands_with(column.commands()));
   const Result result(results_, results_.pairs.front());
   if (column.is_missing(result)) return column.kind == Column::Kind::text ? Value("NA") : Value(double{NAN});
   if (column.kind == Column::Kind::text) {

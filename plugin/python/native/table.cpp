@@ -59,9 +59,10 @@ class TableBuilder final : public Destination {
 
   [[nodiscard]] std::array<uint64_t, 2> count_records() const {
     const std::deque<Input>& inputs = run_.inputs().files();
-    if (role_of(run_.job(), 0) != Role::pooled) return {inputs.front().places_read(), inputs.back().places_read()};
-    const uint64_t most = std::ranges::max_element(inputs, {}, &Input::places_read)->places_read();
-    return {most, most};
+    const bool pooled = role_of(run_.job(), 0) == Role::pooled;
+    const auto targets = inputs.begin() + (pooled || inputs.size() == 1 ? 0 : 1);
+    const uint64_t most = std::ranges::max_element(targets, inputs.end(), {}, &Input::places_read)->places_read();
+    return {pooled ? most : inputs.front().places_read(), most};
   }
 
   /// Zero unless there is about a row for each query.

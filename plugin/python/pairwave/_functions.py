@@ -120,7 +120,7 @@ def all(
 def search(
     patterns: Given,
     targets: Given,
-    *,
+    *more_samples: Given,
     stream: Literal[False] = False,
     progress: Progress = False,
     **keywords: Unpack[SearchKeywords],
@@ -129,7 +129,7 @@ def search(
 def search(
     patterns: Given,
     targets: Given,
-    *,
+    *more_samples: Given,
     stream: Literal[True],
     progress: Progress = False,
     **keywords: Unpack[SearchKeywords],
@@ -138,13 +138,20 @@ def search(
 def search(
     patterns: Given,
     targets: Given,
-    *,
+    *more_samples: Given,
     stream: bool = False,
     progress: Progress = False,
     **keywords: Unpack[SearchKeywords],
 ) -> Table | Iterator[Table]:
-    """Finds every site of each pattern in the targets, within `max_distance`."""
-    return _tables("search", {"patterns": patterns, "targets": targets}, stream, progress, keywords)
+    """Finds every site of each pattern in the targets, within `max_distance`, or with mode="local" every hit."""
+    samples = {f"sample_{number}": sample for number, sample in enumerate((targets, *more_samples), 1)}
+    return _tables(
+        "search",
+        {"patterns": patterns, **(samples if more_samples else {"targets": targets})},
+        stream,
+        progress,
+        keywords,
+    )
 
 
 @overload

@@ -105,14 +105,15 @@ TEST_F(GpuChoiceTest, ASearchFindsTheSameSitesWhicheverDevicesTakePart) {
   const auto sites_on = [&](Context&& devices) {
     HeldSource targets(reads);
     std::vector<std::array<uint64_t, 3>> sites;
-    const search::Request request = {.selection = {.max_distance = 4}, .expected_letters = 1e12};
-    search::find_sites(devices, scoring, patterns, targets, request, [&](const Results& results) {
-      for (const ScoredPair& site : results.pairs) {
-        const Result result(results, site);
-        sites.push_back(
-            {result.target_index(), result.query_index(), static_cast<uint64_t>(result.alignment().target_end)});
-      }
-    });
+    const search::Request request = {.criteria = {{.max_distance = 4}}, .expected_letters = 1e12};
+    search::find_hits(devices, scoring, patterns, {{"reads"}, [&](size_t) -> Source& { return targets; }}, request,
+                      [&](const Results& results) {
+                        for (const ScoredPair& site : results.pairs) {
+                          const Result result(results, site);
+                          sites.push_back({result.target_index(), result.query_index(),
+                                           static_cast<uint64_t>(result.alignment().target_end)});
+                        }
+                      });
     return sites;
   };
   const auto wanted = sites_on(context(DeviceKind::cpu, {}));

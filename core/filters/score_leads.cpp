@@ -1,0 +1,112 @@
+// Without a limit on edits, only the score can tell where hits are. A device finds it for each pattern and each tile of
+// the texts, at the rate of a rectangle.
+#include <bit>
+#include <map>
+
+#include "core/filters/costs.hpp"
+#include "core/filters/tiles.hpp"
+
+namespace pairwave {
+namespace {
+
+/// How much more than `first` a pattern of its family can score against any text.
+int lead_over(const Scheme& scheme, std::span<const uint8_t> pattern, std::span<const uint8_t> first) {
+  int total = 0;
+  for (size_t k = 0; k < pattern.size(); ++k) {
+    int most = 0;
+    for (int letter = 0; pattern[k] != first[k] && letter < scheme.symbols; ++letter)
+      most = std::max(most, scheme.score[pattern[k]][letter] - scheme.score[first[k]][letter]);
+    total += most;
+  }
+  return total;
+}
+
+class ScoreLeads final : public LeadSource {
+ public:
+  ScoreLeads(const Demands& demands, std::span<const Family> families, bool shared) : demands_(demands) {
+    const SequenceSet& patterns = demands.patterns().sequences;
+    for (const Family& family : families) {
+      // Patterns of about one length need about the same overlap.
+      const auto length = static_cast<unsigned>(patterns.length(family[0]));
+      Class& own = classes_[static_cast<int>(std::bit_width(length / kShortPattern))];
+      for (const uint32_t pattern : family) {
+        const int lead = lead_over(*scheme(), symbols_of(patterns, pattern), symbols_of(patterns, family[0]));
+        own.members.push_back({pattern, shared ? family[0] : pattern, shared ? lead : 0});
+        own.patterns.push_back(pattern);
+      }
+      letters_ += length;
+    }
+  }
+
+  [[nodiscard]] const Scheme* scheme() const override { return &demands_.scoring().scheme; }
+  [[nodiscard]] double cells_per_letter() const override { return letters_; }
+
+  void find(const Batch& batch, std::vector<Lead>& leads) const override {
+    for (const auto& [size, own] : classes_) find(own, batch, leads);
+  }
+
+ private:
+  static constexpr unsigned kShortPattern = 128;
+
+  struct Member {
+    uint32_t pattern;
+    uint32_t speaker;  ///< The pattern whose score stands for its own.
+    int lead;
+  };
+
+  struct Class {
+    std::vector<Member> members;
+    std::vector<uint32_t> patterns;
+  };
+
+  /// A grid takes no longer sequences on the side that fills its lanes, but long ones on the other.
+  static int64_t tile_length(size_t queries, int64_t overlap) {
+    constexpr int64_t kInLanes = 9984;
+    constexpr size_t kQueriesThatFillLanes = 256;
+    const int64_t wanted = queries >= kQueriesThatFillLanes ? 12 * overlap : std::min(12 * overlap, kInLanes);
+    return std::max({wanted, 4 * overlap, int64_t{1024}});
+  }
+
+  void find(const Class& own, const Batch& batch, std::vector<Lead>& leads) const {
+    const int lowest = batch.floors.lowest(batch.texts, own.patterns);
+    std::map<uint32_t, std::vector<Member>> spoken_for;
+    int floor = lowest;
+    int overlap = 0;
+    for (Member member : own.members) {
+      // A floor that is much lower would let chance hits through.
+      if (member.lead > lowest / 4) member = {member.pattern, member.pattern, 0};
+      spoken_for[member.speaker].push_back(member);
+      floor = std::min(floor, lowest - member.lead);
+      overlap = std::max(overlap, demands_.longest_span(member.pattern, lowest));
+    }
+    std::vector<uint32_t> speakers;
+    speakers.reserve(spoken_for.size());
+    for (const auto& [speaker, members] : spoken_for) speakers.push_back(speaker);
+
+    Tiles::cover(batch.texts, tile_length(speakers.size(), overlap), overlap, [&](const Tiles& tiles) {
+      for (const Hit& hit : tiles.hits(batch.on_device, *scheme(), demands_.patterns().sequences, speakers, floor)) {
+        const auto [text, tile] = tiles.origin(hit.target);
+        for (const Member& member : spoken_for[hit.query]) {
+          if (hit.score + member.lead >= batch.floors.in(batch.texts[text], member.pattern))
+            leads.push_back({.query = member.pattern, .target = text, .window = tile});
+        }
+      }
+    });
+  }
+
+  const Demands& demands_;
+  std::map<int, Class> classes_;
+  double letters_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<LeadSource> score_leads(const Demands& demands, std::span<const Family> families, bool shared) {
+  return std::make_unique<ScoreLeads>(demands, families, shared);
+}
+
+double score_cost(const Demands& demands, const Family& family) {
+  return demands.patterns().length(family[0]) / cost::rates(demands.scoring().scheme).rectangle;
+}
+
+}  // namespace pairwave
