@@ -31,6 +31,11 @@ def edited(random: Random, text: str, edits: int, letters: str) -> str:
     return text
 
 
+def substituted(text: str, *places: int) -> str:
+    """With the next base of ACGT at each 1-based place."""
+    return "".join("ACGTA"["ACGT".index(c) + 1] if at + 1 in places else c for at, c in enumerate(text))
+
+
 def family(count: int, length: int, letters: str = DNA, prefix: str = "s") -> Records:
     """Relatives of one ancestor, which depends only on the length and the letters."""
     ancestor = fresh(Random(length), length, letters)

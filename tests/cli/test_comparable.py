@@ -47,7 +47,7 @@ def test_rows_against_a_reference(pairwave: Tool) -> None:
     assert pairwave.warnings(job)[0].endswith("by 'contaminant', 'failed'")
     assert pairwave.rows(f"{job} --max-snps 3", "query") == ["one", "two", "scrap"]
     assert pairwave.rows(f"{job} --top 1", "query") == ["one", "two", "reversed", "scrap"]
-    assert [line.split()[1] for line in pairwave.run(f"{job} -f sam").splitlines()[3:]] == "0 0 16 4 4 0".split()
+    assert [int(line.split()[1]) for line in pairwave.run(f"{job} -f sam").splitlines()[3:]] == [0, 0, 16, 4, 4, 0]
     assert [line.split()[5] for line in pairwave.run(f"{job} -f paf").splitlines()[2:4]] == ["reference", "*"]
     assert pairwave.run(f"{job} -f msa").split()[7] == "N" * 9000
     assert pairwave.run(f"{job} -f pretty").count("(not comparable)") == 2
