@@ -7,6 +7,10 @@ from typing import Literal
 
 from inputs import Recipe
 
+Output = Literal[
+    "every row", "best hits", "sassy sites", "seqkit sites", "swarms", "uc", "representatives", "loci", "planted genes"
+]
+
 
 @dataclass(frozen=True)
 class Target:
@@ -38,12 +42,19 @@ class PeerCommand:
     # "sassy sites", "seqkit sites": that program's table.
     # "swarms", "uc": the same clusters as pairwave's, as a line of names each or in USEARCH's format.
     # "representatives": FASTA, in which pairwave looks for pairs that pass `threshold`.
-    writes: (
-        Literal["every row", "best hits", "sassy sites", "seqkit sites", "swarms", "uc", "representatives"] | None
-    ) = None
+    # "loci", "planted genes": BLAST's table, to be held against pairwave's loci or against what was planted.
+    writes: Output | None = None
     # The peer's own scores and threshold, as pairwave's options. Each threshold sees the pairs that passed the last.
     scoring: str = ""
     threshold: tuple[str, ...] = ()
+    # A command that runs once beforehand and is not timed, such as one that builds a database.
+    preparation: str = ""
+    # Tells two peers apart that are one program.
+    label: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.label or self.program
 
     @property
     def options(self) -> str:
@@ -93,7 +104,7 @@ class Job:
     @property
     def speedups(self) -> Mapping[str, float | None]:
         """Every peer, with the speed-up to reach."""
-        return {**self.peers, **{peer.program: peer.speedup for peer in self.beside}}
+        return {**self.peers, **{peer.name: peer.speedup for peer in self.beside}}
 
     @property
     def mode(self) -> str:

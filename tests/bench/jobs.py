@@ -8,9 +8,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
+from genes import PlantedGenes
 from genomes import SAMPLES, BarcodedReads, Guides, SampleBarcodes, Strains
 from inputs import DataSet, Peptides, Reads, Recipe, Words
-from job_types import Group, Job, PeerCommand, Target
+from job_types import Group, Job, Output, PeerCommand, Target
 from neighbours import Barcodes, Generated, Receptors, Repeats, V4Reads, Whitelist
 from read_pairs import ReadPairs
 
@@ -59,6 +60,23 @@ def sassy(command: str, speedup: float) -> tuple[PeerCommand]:
     return (PeerCommand("sassy", f"{command} -k 3 -j 1 -f {{0}} {{1}}", speedup, writes="sassy sites"),)
 
 
+def blast(writes: Output, blastn: float | None = None, megablast: float | None = None) -> tuple[PeerCommand, ...]:
+    """The genome is the query and the genes are the database, as in abricate."""
+    arguments = "-dust no -evalue 1e-20 -culling_limit 1 -max_target_seqs 10000 -outfmt 6 -query={1} -db={0}"
+    return tuple(
+        PeerCommand(
+            "blastn",
+            f"-task {task} {arguments}",
+            speedup,
+            version_option="-version",
+            writes=writes,
+            preparation="makeblastdb -dbtype nucl -in {0}",
+            label=task,
+        )
+        for task, speedup in (("blastn", blastn), ("megablast", megablast))
+    )
+
+
 def long_pairs(
     name: str, command: Literal["pairs", "cross"], inputs: Inputs, options: str, peers: Mapping[str, float | None]
 ) -> Job:
@@ -84,6 +102,8 @@ BEST_BY_GLOBAL = "-m global --free-ends target --min-identity 0.97 --top 1 --str
 VSEARCH = "--usearch_global {0} --db={1} --id 0.97 --threads 1 --blast6out -"
 LAX_VSEARCH = VSEARCH.replace("0.97", "0.8")
 GUIDES, MANY_GUIDES, GENOMES, LARGE_GENOMES = Guides(96), Guides(10_000), Strains(38), Strains(38, copies=30)
+RESFINDER, KLEBSIELLA = DataSet("resfinder"), DataSet("klebsiella")
+GENES_FROM_80 = "--preset genes --min-identity 0.8 --min-query-coverage 0.8"
 SEQKIT = PeerCommand("seqkit", "locate -m 4 -j 1 -f {0} {1}", version_option="version", writes="seqkit sites")
 # These two count a gap's first column in its opening. CD-HIT tries both strands.
 CD_HIT = PeerCommand(
@@ -203,6 +223,14 @@ SEARCH = Group("search", "cpu", cores=1, figures=("rows", "seconds", "peak_mib")
         beside=(SEQKIT,)),
 ))
 
+GENES = Group("genes", "cpu", cores=1, figures=("rows", "seconds", "peak_mib"), jobs=(
+    Job("resistance genes", "search", (RESFINDER, KLEBSIELLA), "--preset genes", rows=18,
+        beside=blast("loci", blastn=5, megablast=1)),
+    Job("resistance genes from 80%", "search", (RESFINDER, KLEBSIELLA), GENES_FROM_80,
+        beside=blast("loci", blastn=1 / 5)),
+    Job("planted genes", "search", (RESFINDER, PlantedGenes(30)), GENES_FROM_80, beside=blast("planted genes")),
+))
+
 CLUSTER = Group("cluster", "cpu", cores=1, figures=(
     "clusters", "seconds", "peak_mib", "time_over_row_above", "memory_ratio",
 ), jobs=(
@@ -241,9 +269,10 @@ SCALE = Group("scale", "cpu", cores=2, figures=(
     Job("hpylori alignment on one core", "pairs", paired("hpylori"), "-m edit --align", cores=1, distance=279997),
     Job("8 shards of 16s", "all", whole("16s"), shards=8, targets=at_most(slowest_over_mean=1.2)),
     Job("top 10 of 4 million pairs", "all", (DataSet("amplicons", 2000),), "-m lcs --top 10"),
-    Job("top 10 of 64 million pairs", "all", (DataSet("amplicons", 8000),), "-m lcs --top 10", at_most(memory_ratio=NO_MORE),
-        baseline="top 10 of 4 million pairs"),
-    Job("top 10 of 400 million pairs", "all", whole("amplicons"), "-m lcs --top 10", baseline="top 10 of 64 million pairs"),
+    Job("top 10 of 64 million pairs", "all", (DataSet("amplicons", 8000),), "-m lcs --top 10",
+        at_most(memory_ratio=NO_MORE), baseline="top 10 of 4 million pairs"),
+    Job("top 10 of 400 million pairs", "all", whole("amplicons"), "-m lcs --top 10",
+        baseline="top 10 of 64 million pairs"),
 ))
 
 GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_seconds", "tcups", "time_ratio"), jobs=(
@@ -264,7 +293,7 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
         at_most(time_ratio=3), baseline="edit 16s", skips_cells=THRESHOLD),
     Job("global 16s, identity from 97%", "all", whole("16s"), "-m global --min-identity 0.97 --exhaustive",
         at_most(time_ratio=3), baseline="global 16s", skips_cells=THRESHOLD),
-    Job("local 16s, coverage from 90%", "all", whole("16s"), 
+    Job("local 16s, coverage from 90%", "all", whole("16s"),
         "-m local --strand forward --min-query-coverage 0.9 --exhaustive",
         at_most(time_ratio=3, seconds=14), baseline="local 16s", skips_cells=THRESHOLD),
     Job("edit peptides within 2", "all", (Peptides(1_000_000),), "-m edit --max-distance 2 --exhaustive",
@@ -339,6 +368,6 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 ))
 # fmt: on
 
-ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, CLUSTER, PYTHON, SCALE)
+ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, GENES, CLUSTER, PYTHON, SCALE)
 ON_GPU = (GPU, GPU_WHOLE, GPU_ALIGN, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
 GROUPS = {group.name: group for group in (*ON_CPU, *ON_GPU, CORES)}

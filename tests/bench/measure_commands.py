@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from errors import JobError
+from genes import blast_hits, loci_missed, own_hits, planted_found
 from inputs import Workspace
 from job_types import Group, Job, PeerCommand
 from measure import arguments_of, record, rows_of
@@ -28,16 +29,17 @@ def version_of(peer: PeerCommand) -> str:
     return number[0] if number else "(version unknown)"
 
 
-def time_peer(peer: PeerCommand, job: Job, workspace: Workspace, output: Path, timeout: float) -> float:
+def with_files(line: str, peer: PeerCommand, job: Job, workspace: Workspace) -> list[str]:
     files = [workspace.path(recipe) for recipe in peer.inputs or job.inputs]
-    command = [
-        peer.program,
-        *(word.format(*files, output=workspace.folder / PEER_OUTPUT) for word in peer.arguments.split()),
-    ]
+    return [word.format(*files, output=workspace.folder / PEER_OUTPUT) for word in line.split()]
+
+
+def time_peer(peer: PeerCommand, job: Job, workspace: Workspace, output: Path, timeout: float) -> float:
+    command = [peer.program, *with_files(peer.arguments, peer, job, workspace)]
     try:
         return time_process(command, NOWHERE if "{output}" in peer.arguments else output, workspace.folder, timeout)
     except JobError as error:
-        raise JobError(f"{peer.program}: {error}") from error
+        raise JobError(f"{peer.name}: {error}") from error
 
 
 def compare(
@@ -57,12 +59,21 @@ def compare(
             return require_partition(peer, output, rows_of(program, arguments), job.name)
         case "representatives":
             return representatives_that_pass(peer, output, program, job.name)
+        case "loci" | "planted genes":
+            genes, contigs = map(workspace.path, job.inputs)
+            theirs, ours = blast_hits(output, genes, job), own_hits(rows_of(program, arguments))
+            if peer.writes == "loci":
+                return loci_missed(peer.name, theirs, ours, job.name)
+            return planted_found(peer.name, theirs, ours, contigs)
     return ""
 
 
 def measure_with_commands(group: Group, job: Job, program: Program, workspace: Workspace, result: Result) -> None:
-    peers = [PeerResult(peer.program, version_of(peer), peer.options, 0, [], []) for peer in job.beside]
+    peers = [PeerResult(peer.name, version_of(peer), peer.options, 0, [], []) for peer in job.beside]
     arguments = arguments_of(group, job, workspace)
+    for peer in job.beside:
+        if peer.preparation:
+            time_process(with_files(peer.preparation, peer, job, workspace), NOWHERE, workspace.folder, program.timeout)
     runs = []
     for repetition in range(result.repetitions):
         runs.append(program.run(arguments, watch_memory="peak_mib" in group.figures))

@@ -56,6 +56,7 @@ if grep -q '^search ' <<<"$plan"; then
   need_packages seqkit
   need_crate sassy sassy 0.3.0
 fi
+if grep -q '^genes ' <<<"$plan"; then need_packages ncbi-blast+; fi
 if grep -q '^cluster ' <<<"$plan"; then need_packages cd-hit swarm vsearch; fi
 "$venv/bin/python" "$here/bench.py" "$@"
 "$venv/bin/python" "$here/report.py"
