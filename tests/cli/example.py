@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from random import Random
 
-from sequences import PROTEIN, fasta, fastq, fresh, relative, reverse_complement
+from sequences import PROTEIN, fasta, fastq, fresh, relative, reverse_complement, substituted
 
 # The site of the primer GTGYCAGCMGCCGCGGTAA in each reference. The last two have one and three mismatches.
 PRIMER_SITES = {
@@ -68,11 +68,52 @@ def cluster_files() -> dict[str, str]:
     return files | {"families.fa": fasta((f"protein{k + 1}", text) for k, text in enumerate(members))}
 
 
+def hit_files() -> dict[str, str]:
+    random = Random(5)
+
+    def contig(*parts: str) -> str:
+        return "".join(fresh(random, 2000) + part for part in parts) + fresh(random, 2000)
+
+    tem, sul, tet, adk, gyr = (fresh(random, length) for length in (861, 840, 1200, 536, 460))
+    genes = {"blaTEM-1": tem, "blaTEM-2": substituted(tem, 109, 317), "sul1": sul, "tetA": tet}
+    alleles = {"adk_1": adk, "adk_2": substituted(adk, 31, 202), "gyrB_1": gyr, "gyrB_2": substituted(gyr, 77, 350)}
+    first = [
+        ("chr", contig(alleles["adk_2"], alleles["gyrB_1"])),
+        ("plasmid", contig(tem, substituted(sul, 90, 400, 655), reverse_complement(tem))),
+    ]
+    second = [
+        ("chr", contig(alleles["adk_1"], reverse_complement(substituted(alleles["gyrB_2"], 248)))),
+        ("plasmid", contig(genes["blaTEM-2"], tet[:900] + fresh(random, 800) + tet[900:])),
+    ]
+
+    sh3, sh2, kinase = (fresh(random, length, PROTEIN) for length in (60, 95, 250))
+
+    def protein(*domains: str) -> str:
+        return "".join(fresh(random, 30, PROTEIN) + relative(random, text, 0.15, PROTEIN) for text in domains)
+
+    cas9, cas12a = ([fresh(random, length) for _ in range(2)] for length in (20, 23))
+    sites = [guide + "AGG" for guide in (*cas9, substituted(cas9[1], 3), substituted(cas9[1], 1, 8, 12))]
+    sites += ["TTTC" + guide for guide in (*cas12a, substituted(cas12a[0], 19, 22))]
+    # These two lack their PAM.
+    sites += [cas9[0] + "ACG", "TCTC" + cas12a[1]]
+    return {
+        "resistance.fa": fasta(genes.items()),
+        "alleles.fa": fasta(alleles.items()),
+        "isolate_1.fa": fasta(first),
+        "isolate_2.fa": fasta(second),
+        "src.fa": fasta([("src", protein(sh3, sh2, kinase))]),
+        "crk.fa": fasta([("crk", protein(sh2, sh3, sh3))]),
+        "cas9.fa": fasta((f"g{k + 1}", guide + "NGG") for k, guide in enumerate(cas9)),
+        "cas12a.fa": fasta((f"cr{k + 1}", "TTTV" + guide) for k, guide in enumerate(cas12a)),
+        "host.fa": fasta([("chr", contig(*on_both_strands(sites)))]),
+    }
+
+
 def genome_files() -> dict[str, str]:
     reference = fresh(Random(4), 30_000)
 
     def with_snps(*places: int) -> str:
-        return "".join("ACGTA"["ACGT".index(c) + 1] if at + 1 in places else c for at, c in enumerate(reference))
+        return substituted(reference, *places)
 
     first, second, third = with_snps(241, 3037), with_snps(241, 3037, 14408), with_snps(241, 8782, 23403, 28144)
     samples = [
@@ -125,6 +166,7 @@ def write_example(folder: Path) -> None:
         **site_files(),
         **cluster_files(),
         **genome_files(),
+        **hit_files(),
     }.items():
         (folder / name).write_text(text)
 

@@ -77,6 +77,12 @@ def test_sites(pairwave: Tool) -> None:
     assert [(row[0], row[3]) for row in rows] == [(n, source(n)) for n, _ in noisy_reads("c") if source(n) != "*"]
 
 
+def test_copies_of_genes(pairwave: Tool) -> None:
+    pairwave.write("assembly.fa", fasta([("c", "".join(text for _, text in noisy_reads("c")))]))
+    rows = run(pairwave, "Find every copy of each gene", "grep -o 'Name=[^;]*' genes.gff")
+    assert rows == [[f"Name={source(name)}"] for name, _ in noisy_reads("c") if source(name) != "*"]
+
+
 def test_otus(pairwave: Tool) -> None:
     for sample in ("gut", "soil"):
         pairwave.write(f"{sample}.fq.gz", fastq(noisy_reads(sample)))
