@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes a small example for the workflows: two collections, reads and amplicons of two samples, and sample sheets."""
+"""Writes a small example for the workflows: collections, reads, amplicons, assemblies, and their sample sheets."""
 
 import argparse
 import random
@@ -49,6 +49,15 @@ def amplicons(rng: random.Random, organisms: dict[str, str], weights: list[int],
     return {f"read{number}_{source}": mutate(rng, organisms[source][AMPLICON], 0.003) for number, source in sources}
 
 
+def assembly(rng: random.Random, genes: list[str]) -> dict[str, str]:
+    """A contig around each gene, which has a few changes and lies on either strand."""
+    contigs = (random_dna(rng, 1000) + mutate(rng, gene, 0.005) + random_dna(rng, 1000) for gene in genes)
+    return {
+        f"contig{number}": contig.translate(COMPLEMENT)[::-1] if rng.random() < 0.5 else contig
+        for number, contig in enumerate(contigs, start=1)
+    }
+
+
 def fasta(records: dict[str, str]) -> str:
     return "".join(f">{name}\n{sequence}\n" for name, sequence in records.items())
 
@@ -78,6 +87,13 @@ def main() -> None:
         "gut_16s.fq": fastq(amplicons(rng, organisms, [9, 5, 3, 1, 0, 1], count=400)),
         "soil_16s.fq": fastq(amplicons(rng, organisms, [1, 2, 2, 4, 6, 2], count=300)),
         "amplicons.tsv": "sample\treads\ngut\tgut_16s.fq\nsoil\tsoil_16s.fq\n",
+    }
+    genes = family(rng, "ABC", strains=2, length=800)
+    files |= {
+        "genes.fa": fasta(genes),
+        "clinic.fa": fasta(assembly(rng, [genes["A1"], genes["B2"], genes["B2"]])),
+        "farm.fa": fasta(assembly(rng, [genes["A2"], genes["B2"]])),
+        "assemblies.tsv": "sample\tassembly\nclinic\tclinic.fa\nfarm\tfarm.fa\n",
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():

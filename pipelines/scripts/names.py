@@ -17,6 +17,11 @@ def write_table(path: Path, rows: list[list[str]]) -> None:
     write_text(path, "".join("\t".join(row) + "\n" for row in rows))
 
 
+def unquoted(field: str) -> str:
+    """In TSV, pairwave quotes only a field that starts with a quote."""
+    return field[1:-1].replace('""', '"') if field.startswith('"') else field
+
+
 def printable(name: str) -> str:
     """Spells out bytes that are not UTF-8, as in caf\\xe9, because MultiQC crashes on them."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -1,6 +1,7 @@
 """Joins the setting `options` to a workflow's defaults."""
 
 import argparse
+import sys
 
 HIT_DEFAULTS = {
     "--mode": "edit",
@@ -56,6 +57,20 @@ def hit_options(given: list[str], align: bool) -> list[str]:
     leading = ["query_index", "query", "query_header", "query_length", "target", "target_length", "distance", likeness]
     others = [word for word in parse(words, "--columns")[1] if word not in ("-a", "--align")]
     return [*others, "--top", "1", "--keep-ties", "--keep-unmatched", "--columns", ",".join(leading + shown)]
+
+
+def screen_options(given: list[str]) -> list[str]:
+    """The table of presence is counted from the column `query` of the hits."""
+    values, _ = parse(given, "-f --format", "--columns", "--counts", "--pattern")
+    for name in ("format", "counts", "pattern"):
+        if getattr(values, name) is not None:
+            sys.exit(f"screen chooses its own inputs and outputs, so leave --{name} out of the options")
+    columns = (values.columns or "query").split(",")
+    if "query" not in columns or has_any(given, "--no-header"):
+        sys.exit("screen counts the hits by their column 'query', so keep that column and the header")
+    if "sample" in columns:
+        sys.exit("the column 'sample' would hold the assembly's file name, not the sheet's sample; leave it out")
+    return given if has_own_mode(given) else ["--preset", "genes", *given]
 
 
 def length_options(given: list[str]) -> list[str]:

@@ -6,15 +6,22 @@ import json
 import shlex
 import sys
 
-from options import has_own_mode, hit_options, length_options, naming_options
-from sample_sheet import SheetError, read_samples
+from options import has_own_mode, hit_options, length_options, naming_options, screen_options
+from sample_sheet import SheetError, read_samples, refuse_mates
 
-FILE_COLUMNS = {"tree": ["sequences"], "best_hits": ["reads", "references"], "amplicons": ["reads"]}
+FILE_COLUMNS = {
+    "tree": ["sequences"],
+    "best_hits": ["reads", "references"],
+    "amplicons": ["reads"],
+    "screen": ["assembly"],
+}
 
 
 def steps(workflow: str, given: list[str]) -> dict[str, object]:
     if workflow == "tree":
         return {"options": shlex.join(given), "own_mode": has_own_mode(given)}
+    if workflow == "screen":
+        return {"options": shlex.join(screen_options(given))}
     counting = length_options(given) + (naming_options(given) if workflow == "amplicons" else [])
     return {"options": shlex.join(hit_options(given, align=workflow == "best_hits")), "counting": shlex.join(counting)}
 
@@ -28,6 +35,8 @@ def main() -> None:
 
     try:
         samples = read_samples(sys.stdin.buffer.read(), FILE_COLUMNS[arguments.workflow])
+        if arguments.workflow == "amplicons":
+            refuse_mates(samples)
     except SheetError as error:
         sys.exit(f"{arguments.sheet}: {error}")
     # A list keeps the sheet's order in any JSON reader.

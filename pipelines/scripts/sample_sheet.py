@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 SEPARATORS = "\t,;"
 SAMPLE_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
@@ -62,6 +62,17 @@ def cells_of(fields: list[str], header: list[str], columns: Sequence[str]) -> li
     if not re.fullmatch(SAMPLE_NAME, row["sample"]):
         raise SheetError(f"name the sample {row['sample']!r} with letters, digits and, after the first, . _ - only")
     return [row[column] for column in columns]
+
+
+def refuse_mates(samples: Collection[str]) -> None:
+    """pairwave cluster refuses these too, but it would blame the files, which carry the samples' names as links."""
+    for sample in samples:
+        for mark in re.finditer(r"R1(?!\d)", sample):
+            if (mate := f"{sample[: mark.start()]}R2{sample[mark.end() :]}") in samples:
+                raise SheetError(
+                    f"'{sample}' and '{mate}' look like the R1 and R2 reads of one sample;"
+                    " merge the mates first, or rename the samples in the sheet if they are two"
+                )
 
 
 def read_samples(sheet: bytes, file_columns: Sequence[str]) -> dict[str, list[str]]:

@@ -25,6 +25,7 @@ class Pipeline:
 TREE = Pipeline("tree", "collections.tsv")
 BEST_HITS = Pipeline("best_hits", "reads.tsv")
 AMPLICONS = Pipeline("amplicons", "amplicons.tsv")
+SCREEN = Pipeline("screen", "assemblies.tsv")
 BEST_HIT_COMMAND = "cross --mode edit --free-ends target --strand both --min-similarity 0.8 --top 1 --keep-unmatched"
 
 
@@ -76,7 +77,11 @@ class Project:
         fails: bool = False,
         **settings: object,
     ) -> str:
-        settings = {"samples": f"example/{pipeline.sheet}", "shards": 3, **settings}
+        settings = {"samples": f"example/{pipeline.sheet}", **settings}
+        if pipeline == SCREEN:
+            settings.setdefault("genes", "example/genes.fa")
+        else:
+            settings.setdefault("shards", 3)
         if pipeline == AMPLICONS:
             settings.setdefault("references", "example/references.fa")
         folder = ROOT / "pipelines" / engine
@@ -123,8 +128,8 @@ class Project:
 
     def plan(self, workflow: str, options: str = "") -> Any:
         command: list[str | Path] = [sys.executable, "-B", SCRIPTS / "plan.py", workflow, f"--options={options}"]
-        sheet = b"sample,sequences,reads,references\na,a,a,a"
-        return json.loads(subprocess.run(command, input=sheet, check=True, stdout=subprocess.PIPE).stdout)
+        sheet = b"sample,sequences,reads,references,assembly\na,a,a,a,a"
+        return json.loads(subprocess.run(command, input=sheet, check=True, capture_output=True).stdout)
 
     def take_calls(self) -> list[str]:
         """Returns the arguments of each call that an engine has made to pairwave since the last look."""

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import subprocess
 
 import pytest
 from project import SCRIPTS, Project
@@ -98,3 +99,21 @@ def test_otu_is_named_only_after_one_close_reference(project: Project, options: 
     assert (project.results / "otus.fa").read_text().split()[::2] == [
         f">OTU{number};size={size}" for number, size in enumerate([3, 2, 1, 1], start=1)
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "refused"),
+    [("soil_R1", "soil_R2", True), ("R2.a", "R1.a", True), ("SRR10", "SRR20", False), ("gut_R1", "soil_R2", False)],
+)
+def test_amplicons_refuses_the_samples_that_cluster_takes_for_mates(
+    project: Project, first: str, second: str, refused: bool
+) -> None:
+    files = [f"{sample}.reads" for sample in (first, second)]
+    for name in files:
+        (project.folder / name).write_text(fasta({"read": GENE}))
+    project.run(project.program, "cluster", "--max-distance=1", "--counts=counts.tsv", *files, fails=refused)
+
+    sheet = f"sample,reads\n{first},a.fq\n{second},b.fq\n"
+    plan = [str(SCRIPTS / "plan.py"), "amplicons"]
+    done = subprocess.run(plan, input=sheet, env=project.environment, capture_output=True, text=True)
+    assert (done.returncode != 0, "rename the samples" in done.stderr) == (refused, refused)

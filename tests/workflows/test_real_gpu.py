@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from project import AMPLICONS, BEST_HITS, ENGINES, TREE, Pipeline, Project
+from project import AMPLICONS, BEST_HITS, ENGINES, SCREEN, TREE, Pipeline, Project
 
 DEVICE_ERROR = 3
 
@@ -28,7 +28,7 @@ def devices_in(folder: Path) -> set[str]:
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("pipeline", [TREE, BEST_HITS, AMPLICONS], ids=lambda pipeline: pipeline.name)
+@pytest.mark.parametrize("pipeline", [TREE, BEST_HITS, AMPLICONS, SCREEN], ids=lambda pipeline: pipeline.name)
 def test_gpu_profile_gives_the_cpus_results(project: Project, engine: str, pipeline: Pipeline) -> None:
     on_cpu, on_gpu = project.folder / "on_cpu", project.folder / "on_gpu"
     project.run_pipeline(engine, pipeline, outdir=on_cpu.name)
