@@ -36,19 +36,20 @@ stage_shell() {
 # Each line is a pattern for the files to report on, then sources. clang-tidy spends most of its time on library
 # headers, so it reads a line's sources as one.
 tidy_units() {
-  echo tests/ tests/engine/*.cpp
+  find tests/core -name '*.cpp' | sort | xargs echo tests/
   echo tests/ tests/kernels/*.cpp
-  echo core/ core/{engine,filters,scoring}/*.cpp
-  echo core/ core/{cluster,search}/*.cpp
-  echo core/ core/{api,job,options,report,shards}/*.cpp
-  echo core/ core/output/*.cpp core/output/formats/*.cpp
-  echo core/ core/{input,system}/*.cpp
+  local layer
+  # As in the build, a name in an anonymous namespace is unique in its layer.
+  for layer in 'system scoring sequences' filters 'cluster compare engine search' input output 'api job options report shards'; do
+    # shellcheck disable=SC2086  # A layer has several folders.
+    (cd core && find $layer -name '*.cpp' -printf 'core/%p\n') | sort | xargs echo core/
+  done
   echo plugin/ plugin/cli/{main,arguments,commands,console,help,options,process,suggestions}.cpp
   echo plugin/ plugin/python/native/*.cpp
   echo plugin/ plugin/cli/describe.cpp
   echo tests/ tests/fuzz/*.cpp
   echo docs/ docs/example/*.cpp
-  echo kernels/ kernels/*.cpp
+  echo kernels/ kernels/{backend,model,scalar,support}/*.cpp
   echo kernels/ kernels/cuda/absent.cpp
   find kernels/cuda -name '*.cpp' ! -name absent.cpp | sort | xargs echo kernels/
   # A source cannot share a unit if it has its own copy of the recurrences, or is included for each instruction set.

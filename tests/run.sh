@@ -12,7 +12,7 @@ build=${PAIRWAVE_BUILD:-$PWD/build}
 
 # cli_on BUILD [PYTEST_OPTION...]
 cli_on() {
-  need_packages bzip2 emboss procps quicktree samtools snp-sites tabix time xz-utils zstd
+  need_packages bedtools bzip2 emboss genometools procps quicktree samtools snp-sites tabix time xz-utils zstd
   need_python tests tests/requirements.txt
   PAIRWAVE=$1/pairwave "$PAIRWAVE_TOOLS/tests/bin/pytest" tests/cli --quiet --numprocesses auto --maxprocesses 8 "${@:2}"
 }

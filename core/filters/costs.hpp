@@ -21,7 +21,7 @@ struct Rates {
 
 inline Rates rates(const Scheme& scheme) {
   if (!scheme.unit_costs()) return {25, 5, 5'000};
-  return scheme.mode == Mode::edit ? Rates{500, 45, 56'000, 300} : Rates{600, 60, 130'000};
+  return scheme.mode == Mode::edit ? Rates{500, 45, 56'000, 250} : Rates{600, 60, 130'000};
 }
 
 /// The score of one pair of these lengths.
@@ -57,6 +57,8 @@ inline constexpr double kSkew = 2;
 /// An index of a text: to put a letter in it, and to count one of its places for a pattern.
 inline constexpr double kTextKey = 5;
 inline constexpr double kTextPosting = 1.5;
+/// The least that a scan for probes with edits costs for a letter of the text.
+inline constexpr double kProbeScan = 150;
 /// What a lead of a local hit costs beside its cells.
 inline constexpr double kLead = 3000;
 

@@ -15,17 +15,6 @@ int64_t times(int64_t count, Fraction share) {
   return static_cast<int64_t>(__int128_t{count} * share.top / share.bottom);
 }
 
-/// Within the lengths that hold equally many pieces, the longest is the worst. This calls visit(pieces, edits) for
-/// those.
-template <class Visit>
-void for_each_worst_case(const Demands& demands, int m, int k, Visit visit) {
-  for (int covered = demands.least_covered(m); covered <= m; ++covered) {
-    const int pieces = (covered + 1) / k - 1;
-    covered = std::min(m, (pieces + 2) * k - 2);
-    visit(pieces, demands.most_edits(covered));
-  }
-}
-
 }  // namespace
 
 Demands::Demands(const Scoring& scoring, const Records& patterns, const SelectionOptions& options)
@@ -60,16 +49,26 @@ int Demands::most_edits(int covered) const {
   return static_cast<int>(std::min(edits, kLongestSpan / 4));
 }
 
-int Demands::whole_pieces(int m, int k) const {
-  int fewest = m;
-  for_each_worst_case(*this, m, k, [&](int pieces, int edits) { fewest = std::min(fewest, pieces - edits); });
+int Demands::whole_pieces(Span covered, int k) const {
+  int fewest = covered.last;
+  // Among the lengths that hold equally many pieces, the longest is the worst.
+  for (int length = covered.first; length < covered.last; ++length) {
+    const int pieces = (length + 1) / k - 1;
+    length = std::min(covered.last - 1, (pieces + 2) * k - 2);
+    fewest = std::min(fewest, pieces - most_edits(length));
+  }
   return fewest;
 }
 
-int Demands::edits_in_best_piece(int m, int k) const {
-  int most = 0;
-  for_each_worst_case(*this, m, k,
-                      [&](int pieces, int edits) { most = std::max(most, pieces > 0 ? edits / pieces : k); });
+int Demands::edits_in_best_piece(int m, int k, int count) const {
+  const int outside = divide_up(m - count * k, 2);
+  int most = most_edits(m) / count;
+  for (int pieces = count - 1; pieces >= 0; --pieces) {
+    // The longest hit with only so many stops just short of a further piece on each side, or starts at an end.
+    const int longest = (pieces + 1) * k - 1 + std::max(outside, pieces + 2 <= count ? k - 1 : 0);
+    if (longest < least_covered(m)) break;
+    most = std::max(most, pieces > 0 ? most_edits(longest) / pieces : k);
+  }
   return std::min(most, k);
 }
 

@@ -24,11 +24,12 @@ class Demands {
   /// The most mismatch and gap columns of a hit that covers so many letters.
   [[nodiscard]] int most_edits(int covered) const;
 
-  /// Cut a pattern of length m into pieces of k letters. A hit holds at least so many that have no edit. It may be
-  /// negative.
-  [[nodiscard]] int whole_pieces(int m, int k) const;
-  /// Or it holds one with at most so many edits. That is k if it may hold no whole piece at all.
-  [[nodiscard]] int edits_in_best_piece(int m, int k) const;
+  /// Cut a pattern of length m into pieces of k letters. A hit that covers from `covered.first` up to `covered.last` of
+  /// its letters holds at least so many pieces that have no edit. It may be negative.
+  [[nodiscard]] int whole_pieces(Span covered, int k) const;
+  /// Take `count` such pieces from the pattern's middle. A hit holds one with at most so many edits. That is k if it
+  /// may hold none at all.
+  [[nodiscard]] int edits_in_best_piece(int m, int k, int count) const;
 
   /// The most letters of a text that an alignment of the pattern with this score can cover.
   [[nodiscard]] int longest_span(uint32_t pattern, int score) const;

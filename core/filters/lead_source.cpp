@@ -38,6 +38,12 @@ std::vector<std::unique_ptr<LeadSource>> choose_lead_sources(const Demands& dema
                                                        : by_score)
         .push_back(families[f]);
   }
+  // A scan for a few probes leaves most lanes empty.
+  double extra = 0;
+  for (const Family& family : by_probes)
+    extra += best_length > 0 ? piece_cost(demands, family, best_length) - probe_cost(demands, family) : INFINITY;
+  if (extra < cost::kProbeScan) std::ranges::move(std::exchange(by_probes, {}), std::back_inserter(by_pieces));
+
   std::vector<std::unique_ptr<LeadSource>> sources;
   if (!by_pieces.empty()) sources.push_back(piece_leads(demands, by_pieces, best_length));
   if (!by_probes.empty()) sources.push_back(probe_leads(demands, by_probes));

@@ -2,7 +2,8 @@
 // those pieces lie within e diagonals of each other, and in two neighbouring bins of more than e diagonals.
 //
 // A part of the texts is indexed at a time. Each family then counts the places of its pieces in bins that stay in the
-// cache. It counts every member's pieces, so its counts are at least those of any member.
+// cache. It counts every member's pieces, so its counts are at least those of any member. Where they are high enough,
+// it looks at the diagonals themselves. A hit that covers few letters needs few pieces, but also has few gaps.
 #include <bit>
 #include <cmath>
 #include <numeric>
@@ -18,11 +19,32 @@ namespace {
 constexpr int kMostKeyBits = 18;
 constexpr int kIndexedLetters = 1 << 20;
 /// Its pieces are counted in 16 bits.
-constexpr int kLongestCountedPattern = 1 << 16;
+constexpr int kLongestCountedPattern = 1 << 15;
 
 /// The bins of a pattern are 2^shift diagonals wide.
 int bin_shift(const Demands& demands, int m) {
   return std::max(5, static_cast<int>(std::bit_width(static_cast<unsigned>(demands.most_edits(m)))));
+}
+
+/// What hits of some lengths have: so many pieces within so many diagonals.
+struct Case {
+  int pieces;
+  int edits;
+};
+
+std::array<Case, 3> cases_of(const Demands& demands, int m, int k) {
+  std::array<Case, 3> cases = {};
+  const int least = demands.least_covered(m);
+  for (int third = 0; third < 3; ++third) {
+    const Span covered = {least + (m - least) * third / 3, least + (m - least) * (third + 1) / 3 + 1};
+    cases.at(third) = {demands.whole_pieces(covered, k), demands.most_edits(covered.last - 1)};
+  }
+  return cases;
+}
+
+/// About the chance that a count with this mean is at least `least`, by Poisson's law.
+double chance_of(int least, double mean) {
+  return least <= mean ? 1 : std::exp(least - mean + least * std::log(mean / least)) / std::sqrt(2 * least);
 }
 
 class PieceLeads final : public LeadSource {
@@ -52,7 +74,7 @@ class PieceLeads final : public LeadSource {
   struct Sought {
     Family members;
     int length;
-    int needed;
+    std::array<Case, 3> cases;
     int shift;
     std::vector<Piece> pieces;
   };
@@ -83,7 +105,7 @@ class PieceLeads final : public LeadSource {
 
   void add(const Family& family) {
     const int m = demands_.patterns().length(family[0]);
-    Sought& sought = sought_.emplace_back(Sought{family, m, 0, bin_shift(demands_, m)});
+    Sought& sought = sought_.emplace_back(Sought{family, m, cases_of(demands_, m, k_), bin_shift(demands_, m)});
     int most_vague = 0;
     for (const uint32_t pattern : family) {
       const uint8_t* symbols = demands_.patterns().sequences.symbols(pattern);
@@ -100,7 +122,7 @@ class PieceLeads final : public LeadSource {
       }
       most_vague = std::max(most_vague, vague);
     }
-    sought.needed = demands_.whole_pieces(m, k_) - most_vague;
+    for (Case& one : sought.cases) one.pieces -= most_vague;
     std::ranges::sort(sought.pieces);
     sought.pieces.erase(std::ranges::unique(sought.pieces).begin(), sought.pieces.end());
     overlap_ = std::max(overlap_, m + demands_.most_edits(m));
@@ -170,6 +192,33 @@ class PieceLeads final : public LeadSource {
     }
   }
 
+  /// The places that hold the hits whose pieces are on these diagonals.
+  static std::vector<Span> windows_in(const Sought& sought, const Places& index, Span diagonals) {
+    const int m = sought.length;
+    if (std::ranges::min(sought.cases, {}, &Case::pieces).pieces < 1)
+      return {{diagonals.first - m - sought.cases.back().edits, diagonals.last + sought.cases.back().edits}};
+    std::vector<int> found;
+    for (const auto [key, offset] : sought.pieces) {
+      const int* end = index.places.data() + index.starts[key + 1];
+      for (const int* place =
+               std::lower_bound(index.places.data() + index.starts[key], end, diagonals.first - m + offset);
+           place != end && *place + m - offset < diagonals.last; ++place) {
+        found.push_back(*place + m - offset);
+      }
+    }
+    std::ranges::sort(found);
+    std::vector<Span> windows;
+    for (size_t first = 0; first < found.size(); ++first) {
+      for (const auto [pieces, edits] : sought.cases) {
+        if (first + pieces > found.size() || found[first + pieces - 1] - found[first] > edits) continue;
+        const Span window = {found[first] - m - edits, found[first] + edits};
+        if (windows.empty() || windows.back().last < window.first) windows.push_back(window);
+        windows.back() = {std::min(windows.back().first, window.first), std::max(windows.back().last, window.last)};
+      }
+    }
+    return windows;
+  }
+
   void find_in(const Part& part, std::span<const SearchedText> texts, std::vector<Lead>& leads) const {
     constexpr int kBlock = 64;
     const Places places = index(part, texts);
@@ -180,7 +229,7 @@ class PieceLeads final : public LeadSource {
       const int count_of_bins = ((part.size + sought.length) >> sought.shift) + 1;
       bins.assign(round_up(count_of_bins, kBlock) + 1, 0);
       count(sought, places, bins.data());
-      const auto needed = static_cast<uint16_t>(std::max(0, sought.needed));
+      const auto needed = static_cast<uint16_t>(std::max(0, std::ranges::min(sought.cases, {}, &Case::pieces).pieces));
       const auto passes = [&, counts = bins.data()](int bin) {
         return static_cast<uint16_t>(counts[bin] + counts[bin + 1]) >= needed;
       };
@@ -190,9 +239,10 @@ class PieceLeads final : public LeadSource {
         for (int bin = first; bin < first + kBlock; ++bin) any |= passes(bin) ? 1 : 0;
         for (int bin = first; any != 0 && bin < first + kBlock; ++bin) {
           if (!passes(bin)) continue;
-          const int start = (bin << sought.shift) - sought.length;
+          const int start = bin << sought.shift;
           while (bin + 1 < first + kBlock && passes(bin + 1)) ++bin;
-          add_leads(sought, part, {start - edits, ((bin + 2) << sought.shift) + edits}, leads);
+          for (const Span window : windows_in(sought, places, {start, (bin + 2) << sought.shift}))
+            add_leads(sought, part, window, leads);
         }
       }
       for (const Span span : wild)
@@ -241,19 +291,22 @@ std::unique_ptr<LeadSource> piece_leads(const Demands& demands, std::span<const 
 
 double piece_cost(const Demands& demands, const Family& family, int k) {
   const int m = demands.patterns().length(family[0]);
-  const int needed = demands.whole_pieces(m, k);
-  if (needed < 1 || m > kLongestCountedPattern / 4) return INFINITY;
+  if (m > kLongestCountedPattern) return INFINITY;
+  const std::array<Case, 3> cases = cases_of(demands, m, k);
+  const int needed = std::ranges::min(cases, {}, &Case::pieces).pieces;
+  if (needed < 1) return INFINITY;
   // Two amino acids are equal by chance about as often as two of fourteen letters would be.
   const double letters = demands.scoring().alphabet.kind() == AlphabetKind::dna ? 4 : 14;
   const double pieces = m / static_cast<double>(k) * std::min(3.0, 1 + static_cast<double>(family.size() - 1) / 50);
-  const double places = cost::kSkew * pieces * std::max(std::pow(letters, -k), std::exp2(-kMostKeyBits));
-  // The count in two bins is about Poisson's.
+  const double places = pieces * std::max(std::pow(letters, -k), std::exp2(-kMostKeyBits));
   const double width = std::exp2(bin_shift(demands, m));
-  const double mean = 2 * width * places;
-  const double passing =
-      needed <= mean ? 1 : std::exp(needed - mean + needed * std::log(mean / needed)) / std::sqrt(needed);
-  return places * cost::kTextPosting + pieces * cost::kKey / kIndexedLetters +
-         (0.1 + passing * lead_cost(demands, family)) / width;
+  const double skewed = cost::kSkew * places;
+  double total = skewed * cost::kTextPosting + pieces * cost::kKey / kIndexedLetters +
+                 (0.1 + chance_of(needed, 2 * width * std::midpoint(places, skewed)) * pieces * cost::kSeed) / width;
+  for (const auto [least, edits] : cases)
+    total +=
+        skewed * chance_of(least - 1, (edits + 1) * std::midpoint(places, skewed)) * lead_cost(demands, family) / least;
+  return total;
 }
 
 }  // namespace pairwave

@@ -29,6 +29,7 @@ class Tiles {
     if (tiles.set_.size() > 0) use(tiles);
   }
 
+  [[nodiscard]] const SequenceSet& set() const { return set_; }
   [[nodiscard]] const Origin& origin(uint32_t tile) const { return origins_[tile]; }
 
   /// The pairs of these queries with the tiles that reach the floor.

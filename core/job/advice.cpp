@@ -29,10 +29,14 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
     }
   }
   constexpr double kFarLonger = 4;
-  const double sought = (scoring.scheme.free_target.any() ? inputs.front() : inputs.back()).survey().mean_length();
-  const double searched = (scoring.scheme.free_target.any() ? inputs.back() : inputs.front()).survey().mean_length();
-  if (scoring.scheme.free_query.any() != scoring.scheme.free_target.any() && searched > 0 &&
-      sought > kFarLonger * searched) {
+  // Genes are also sought in reads, so a local search looks swapped only if its patterns are longer than genes.
+  constexpr double kLongestGene = 20'000;
+  const Scheme& scheme = scoring.scheme;
+  const double sought = (scheme.target_may_overhang() ? inputs.front() : inputs.back()).survey().mean_length();
+  const double searched = (scheme.target_may_overhang() ? inputs.back() : inputs.front()).survey().mean_length();
+  const bool one_sided = scheme.free_query.any() != scheme.free_target.any() ||
+                         (type_of(job.command).has(kFindsSites) && sought > kLongestGene);
+  if (one_sided && searched > 0 && sought > kFarLonger * searched) {
     warn((job.scoring.free_ends ? "`--free-ends " + name_of(*job.scoring.free_ends) + '`' : "search") +
          " looks for long sequences inside short ones; the two inputs may be swapped");
   }

@@ -23,7 +23,8 @@ MainColumn main_column(const Job& job, const Scoring& scoring) {
   if (column == "cluster_size") return {{column, 1}, nullptr};  // It counts clusters, not rows.
   if (square && column == "identity")
     return {{column, kRatioScale}, [](const Result& r) { return key_of(r.identity()); }};
-  if (column == "distance") return {{column, 1}, [](const Result& r) { return r.distance(); }};
+  if (column == "distance" && scoring.scheme.unit_costs())
+    return {{column, 1}, [](const Result& r) { return r.distance(); }};
   if (column == "similarity") return {{column, kRatioScale}, [](const Result& r) { return key_of(r.similarity()); }};
   return {{"score", 1}, [](const Result& r) { return r.score_rounded_down(); }};
 }

@@ -47,7 +47,8 @@ std::string only_for_dna(const Job& job) {
 
 std::string needs_affine_mode(const Job& job) {
   return when(!affine(job),
-              "needs `-m global` or `-m local`; `-m " + name_of(mode_of(job.scoring)) + "` has fixed costs");
+              (does(job, kFindsSites) ? "needs `-m local`; `-m " : "needs `-m global` or `-m local`; `-m ") +
+                  name_of(mode_of(job.scoring)) + "` has fixed costs");
 }
 
 std::string needs_local_mode(const Job& job) { return when(mode_of(job.scoring) != Mode::local, "needs `-m local`"); }

@@ -199,10 +199,11 @@ bool may_trace(const Job& job) {
   const SelectionOptions& rows = job.rows;
   const OutputOptions& output = job.output;
   const bool affine = mode_of(job.scoring) == Mode::global || mode_of(job.scoring) == Mode::local;
-  return output.align || !format_of(output).has(FormatType::kColumns) ||
-         std::ranges::any_of(output.columns, needs_more_than_score) || job.scoring.preset == Preset::genomes ||
-         (affine && (rows.max_distance || !output.columns.empty())) || rows.min_identity || rows.min_query_coverage ||
-         rows.min_target_coverage || rows.min_length || rows.max_snps || rows.top_by == Rank::identity;
+  return output.align || (affine && type_of(job.command).has(kFindsSites)) ||
+         !format_of(output).has(FormatType::kColumns) || std::ranges::any_of(output.columns, needs_more_than_score) ||
+         job.scoring.preset == Preset::genomes || (affine && (rows.max_distance || !output.columns.empty())) ||
+         rows.min_identity || rows.min_query_coverage || rows.min_target_coverage || rows.min_length || rows.max_snps ||
+         rows.top_by == Rank::identity;
 }
 
 bool asks_for_dna(const Job& job) {

@@ -324,3 +324,22 @@ def test_refusals(pairwave: Tool, arguments: str, status: int, words: str) -> No
 def test_no_patterns_give_no_rows(pairwave: Tool, options: str) -> None:
     given(pairwave, {}, GENE)
     assert pairwave.rows(f"search p.fa t.fa {options}", "query") == []
+
+
+@pytest.mark.parametrize("name", ["bed", "blast6", "fasta"])
+def test_every_format_names_the_sample(pairwave: Tool, name: str) -> None:
+    for sample in ("one", "two"):
+        pairwave.write(f"{sample}.fa", ">contig\nTTTTACGTACGGTCAGTTTT\n")
+    words = pairwave.run(f"search --pattern ACGTACGGTCAG one.fa two.fa -f {name}").replace("=", " ").split()
+    assert [word for word in words if word in ("one", "two")] == ["one", "two"]
+
+
+def test_a_limit_on_snps_widens_the_search(pairwave: Tool) -> None:
+    pairwave.write("t.fa", ">contig\nTTTTACGTACCGTCAGTTTT\n")
+    assert pairwave.rows("search --pattern ACGTACGGTCAG t.fa -m hamming --max-snps 2", "distance") == ["1"]
+
+
+def test_a_genome_as_the_pattern_gets_a_warning(pairwave: Tool) -> None:
+    pairwave.write("genome.fa", ">contig\n" + "ACGGTCATTGCA" * 2000 + "\n")
+    pairwave.write("genes.fa", ">gene\nTTGACCATGACGATTACG\n")
+    assert "may be swapped" in pairwave.warnings("search genome.fa genes.fa --preset genes")[0]

@@ -4,7 +4,7 @@ namespace pairwave::formats {
 
 class Bed final : public Format {
  public:
-  explicit Bed(const FormatContext& context) {
+  explicit Bed(const FormatContext& context) : has_samples_(context.has_samples()) {
     if (context.job.rows.keep_unmatched)
       throw UsageError("`--keep-unmatched` is not for bed, whose lines need a position");
   }
@@ -20,10 +20,14 @@ class Bed final : public Format {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
       tabbed(text, result.target(), result.target_span().first, result.target_span().last, result.query(),
-             std::min<int64_t>(a.distance(), kHighestScore), result.strand())
-          << '\n';
+             std::min<int64_t>(a.distance(), kHighestScore), result.strand());
+      if (has_samples_) text << '\t' << result.sample();
+      text << '\n';
     }
   }
+
+ private:
+  bool has_samples_;
 };
 
 template MakeFormat make<Bed>;

@@ -5,7 +5,7 @@ namespace pairwave::formats {
 
 class Blast6 final : public Format {
  public:
-  explicit Blast6(const FormatContext& context) {
+  explicit Blast6(const FormatContext& context) : has_samples_(context.has_samples()) {
     const Scoring& scoring = context.scoring;
     if (!scoring.scheme.local()) return;
     require_significance(scoring, "the E-value of `-f blast6`");
@@ -28,15 +28,21 @@ class Blast6 final : public Format {
              result.reverse() ? result.target_span().last : first,
              result.reverse() ? first : result.target_span().last);
       for (const Column& column : statistics_) column.write(result, text << '\t');
-      text << (statistics_.empty() ? "\t-1\t0\n" : "\n");
+      end_line(query, text << (statistics_.empty() ? "\t-1\t0" : ""));
     }
   }
 
   void write_unmatched(const SlotResults& query, Text& text) const override {
-    tabbed(text, query.name(), query.target()) << "\t0.0\t0\t0\t0\t0\t0\t0\t0\t-1\t0\n";
+    end_line(query, tabbed(text, query.name(), query.target()) << "\t0.0\t0\t0\t0\t0\t0\t0\t0\t-1\t0");
   }
 
  private:
+  void end_line(const SlotResults& query, Text& text) const {
+    if (has_samples_) text << '\t' << query.results.sample;
+    text << '\n';
+  }
+
+  bool has_samples_;
   std::vector<Column> statistics_;
 };
 

@@ -5,7 +5,8 @@ namespace pairwave::formats {
 
 class Fasta final : public Format {
  public:
-  explicit Fasta(const FormatContext& context) : lcs_(context.scoring.scheme.mode == Mode::lcs) {}
+  explicit Fasta(const FormatContext& context)
+      : lcs_(context.scoring.scheme.mode == Mode::lcs), has_samples_(context.has_samples()) {}
 
   void write_pairs(const SlotResults& query, Text& text) const override {
     for (const ScoredPair& pair : query.pairs) {
@@ -16,7 +17,9 @@ class Fasta final : public Format {
         text << '>' << result.query() << "\n\n>" << result.target() << '\n';
       } else {
         write_gapped_query(result, text << '>' << result.query() << '\n');
-        write_gapped_target(result, text << "\n>" << result.target() << '\n');
+        text << "\n>" << result.target();
+        if (has_samples_) text << " sample=" << result.sample();
+        write_gapped_target(result, text << '\n');
       }
       text << '\n';
     }
@@ -28,6 +31,7 @@ class Fasta final : public Format {
 
  private:
   bool lcs_;
+  bool has_samples_;
 };
 
 template MakeFormat make<Fasta>;

@@ -29,7 +29,7 @@ Patterns::Patterns(const Scoring& scoring, const Records& records, const Selecti
     edits_per_letter_ = {identity->bottom - identity->top,
                          scoring.scheme.mode == Mode::edit ? std::max<int64_t>(1, identity->top) : identity->bottom};
   }
-  max_distance_ = narrowed(distance.value_or(edits_per_letter_ ? INT64_MAX : 0));
+  max_distance_ = narrowed(distance.value_or(edits_per_letter_ ? INT64_MAX : thresholds.max_snps.value_or(0)));
   for (uint32_t k = 0; k < records.size(); ++k) {
     const int length = records.length(k);
     const auto refuse = [&](const std::string& cause) {
@@ -37,8 +37,10 @@ Patterns::Patterns(const Scoring& scoring, const Records& records, const Selecti
                        " letters, " + cause);
     };
     if (length >= kLongestPattern) refuse("which is too many; the patterns come first, and then the targets");
-    if (length <= max_distance(length))
-      refuse("so it would occur everywhere within a distance of " + std::to_string(max_distance(length)));
+    if (length <= max_distance(length)) {
+      refuse("so it would occur everywhere within a distance of " + std::to_string(max_distance(length)) +
+             ", which the thresholds allow");
+    }
     if (length < exact_start_ + exact_end_) {
       refuse(std::string("which is less than its exact ") +
              (exact_start_ == 0 ? "end"

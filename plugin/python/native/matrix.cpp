@@ -38,7 +38,7 @@ constexpr Cell kMissing =
 /// SciPy would read a masked integer as a distance, so a matrix with missing cells has floats.
 std::shared_ptr<Array> with_nan(Array& whole) {
   const std::span<int32_t> cells = whole.numbers<int32_t>();
-  const auto real = std::make_shared<Array>(Array::Type::float64);
+  auto real = std::make_shared<Array>(Array::Type::float64);
   std::ranges::transform(cells, real->extend<double>(cells.size()),
                          [](int32_t cell) { return cell == kMissing<int32_t> ? kMissing<double> : cell; });
   return real;

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 from _pairwave import Call
 
-
 Progress: TypeAlias = bool | Callable[[int, float | None], object]
 
 
