@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from random import Random
 
-from sequences import PROTEIN, fasta, fastq, fresh, relative, reverse_complement, substituted
+from sequences import PROTEIN, fasta, fastq, fresh, gene_of, relative, reverse_complement, substituted
 
 # The site of the primer GTGYCAGCMGCCGCGGTAA in each reference. The last two have one and three mismatches.
 PRIMER_SITES = {
@@ -109,6 +109,25 @@ def hit_files() -> dict[str, str]:
     }
 
 
+def protein_files() -> dict[str, str]:
+    random = Random(6)
+    founders = [fresh(random, random.randint(150, 300), PROTEIN) for _ in range(60)]
+    members = [relative(random, random.choice(founders), random.choice([0.1, 0.5]), PROTEIN) for _ in range(240)]
+    fragments = [member[40:110] for member in members[:60]]
+
+    gyr, par = (fresh(random, length, PROTEIN) for length in (875, 752))
+    gyr, par = gyr[:82] + "S" + gyr[83:86] + "D" + gyr[87:], par[:79] + "S" + par[80:]
+    genes = [gene_of(gyr[:82] + "I" + gyr[83:86] + "N" + gyr[87:]), gene_of(par)]
+    chromosome = "".join(fresh(random, 2000) + gene for gene in on_both_strands(genes)) + fresh(random, 2000)
+    starts = [2300, 7500, 300, 3301]
+    return {
+        "dataset.fa": fasta((f"protein{k + 1}", text) for k, text in enumerate(members + fragments)),
+        "targets.faa": fasta([("GyrA", gyr), ("ParC", par)]),
+        "assembly.fa": fasta([("chr", chromosome)]),
+        "shotgun.fq": fastq((f"read{k + 1}", chromosome[at : at + 150]) for k, at in enumerate(starts)),
+    }
+
+
 def genome_files() -> dict[str, str]:
     reference = fresh(Random(4), 30_000)
 
@@ -167,6 +186,7 @@ def write_example(folder: Path) -> None:
         **cluster_files(),
         **genome_files(),
         **hit_files(),
+        **protein_files(),
     }.items():
         (folder / name).write_text(text)
 

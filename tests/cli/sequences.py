@@ -5,6 +5,8 @@ from random import Random
 
 DNA = "ACGT"
 PROTEIN = "ACDEFGHIKLMNPQRSTVWY"
+# A codon for each of those amino acids, in the standard code.
+CODONS = "GCTTGCGATGAATTCGGTCACATCAAACTGATGAACCCGCAGCGTTCTACCGTTTGGTAC"
 
 Records = list[tuple[str, str]]
 
@@ -45,6 +47,10 @@ def family(count: int, length: int, letters: str = DNA, prefix: str = "s") -> Re
 
 def reverse_complement(sequence: str) -> str:
     return sequence[::-1].translate(str.maketrans("ACGTRY", "TGCAYR"))
+
+
+def gene_of(protein: str) -> str:
+    return "".join(CODONS[3 * PROTEIN.index(letter) :][:3] for letter in protein)
 
 
 def qualities(sequence: str) -> str:

@@ -5,7 +5,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from sequences import PROTEIN, fasta, fastq, fresh, relative, reverse_complement
+from sequences import PROTEIN, fasta, fastq, fresh, gene_of, relative, reverse_complement
 from tool import ROOT, Tool
 
 COMMANDS = dict(re.findall(r"^\| (.*?) \| `pairwave (.*?)` \|$", (ROOT / "README.md").read_text(), re.MULTILINE))
@@ -81,6 +81,23 @@ def test_copies_of_genes(pairwave: Tool) -> None:
     pairwave.write("assembly.fa", fasta([("c", "".join(text for _, text in noisy_reads("c")))]))
     rows = run(pairwave, "Find every copy of each gene", "grep -o 'Name=[^;]*' genes.gff")
     assert rows == [[f"Name={source(name)}"] for name, _ in noisy_reads("c") if source(name) != "*"]
+
+
+def test_proteins_in_a_genome(pairwave: Tool) -> None:
+    proteins = [(f"p{k}", fresh(Random(k), 100, PROTEIN)) for k in range(4)]
+    genes = [gene_of(relative(Random(1), text, 0.3, PROTEIN)) for _, text in proteins]
+    pairwave.write("proteins.fa", fasta(proteins))
+    pairwave.write("assembly.fa", fasta([("c", genes[2] + GENES["gene0"] + reverse_complement(genes[0]))]))
+    assert run(pairwave, "Find proteins in a genome", "grep -o 'Name=[^;]*' hits.gff") == [["Name=p2"], ["Name=p0"]]
+
+
+def test_families(pairwave: Tool) -> None:
+    random = Random(1)
+    founders = [fresh(random, 200, PROTEIN) for _ in range(3)]
+    members = [(f"p{k}_{k % 3}", relative(random, founders[k % 3], 0.15, PROTEIN)) for k in range(12)]
+    pairwave.write("proteins.fa", fasta(members))
+    rows = run(pairwave, "Cluster proteins", "tail -n +2 families.tsv")
+    assert [(source(row[1]), row[3]) for row in rows] == [(source(name), "4") for name, _ in members]
 
 
 def test_otus(pairwave: Tool) -> None:
