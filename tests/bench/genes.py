@@ -58,17 +58,20 @@ def own_hits(rows: Path) -> list[Hit]:
     return [Hit(gene, contig, int(start), int(end)) for gene, contig, start, end in zip(*columns, strict=True)]
 
 
-def blast_hits(output: Path, genes: Path, job: Job) -> list[Hit]:
-    """The lines of `-outfmt 6` that pass the job's thresholds. The contigs are BLAST's queries."""
+def blast_hits(output: Path, genes: Path, job: Job, genes_are_queries: bool = False) -> list[Hit]:
+    """The lines of `-outfmt 6` that pass the job's thresholds."""
     least_identity, least_coverage = (float(job.option(name) or preset) for name, preset in THRESHOLDS.items())
     # Where genes share a name, the shortest counts, which favours the peer.
     lengths = dict(sorted(((name, len(letters)) for name, letters in parse_fasta(genes.read_bytes())), reverse=True))
     hits = []
     for line in output.read_bytes().splitlines():
         contig, gene, percent, _, _, _, start, end, first, last, *_ = line.split(b"\t")
+        if genes_are_queries:
+            contig, gene, start, end, first, last = gene, contig, first, last, start, end
         coverage = (abs(int(last) - int(first)) + 1) / lengths[gene]
         if float(percent) / 100 >= least_identity and coverage >= least_coverage:
-            hits.append(Hit(gene, contig, int(start) - 1, int(end)))
+            low, high = sorted((int(start), int(end)))
+            hits.append(Hit(gene, contig, low - 1, high))
     return hits
 
 

@@ -8,7 +8,21 @@ from typing import Literal
 from inputs import Recipe
 
 Output = Literal[
-    "every row", "best hits", "sassy sites", "seqkit sites", "swarms", "uc", "representatives", "loci", "planted genes"
+    "every row",
+    "best hits",
+    "sassy sites",
+    "seqkit sites",
+    "swarms",
+    "uc",
+    "representatives",
+    "loci",
+    "planted genes",
+    "homologues",
+    "translated hits",
+    "translated loci",
+    "best proteins",
+    "families",
+    "family table",
 ]
 
 
@@ -30,6 +44,7 @@ class PeerCommand:
 
     program: str
     # {0}, {1} and so on stand for the input files, and {output} for the file of a peer that must write one.
+    # {scratch} is a folder that does not exist when a run starts.
     arguments: str
     # The speed-up to reach, or None for a peer that is only shown.
     speedup: float | None = None
@@ -43,7 +58,12 @@ class PeerCommand:
     # "swarms", "uc": the same clusters as pairwave's, as a line of names each or in USEARCH's format.
     # "representatives": FASTA, in which pairwave looks for pairs that pass `threshold`.
     # "loci", "planted genes": BLAST's table, to be held against pairwave's loci or against what was planted.
+    # "homologues", "translated hits", "translated loci", "best proteins": BLAST's table, with the job's queries.
+    # "families", "family table": representatives as FASTA or as a table's first column, in which pairwave looks for
+    # pairs that pass the job's thresholds.
     writes: Output | None = None
+    # What the peer appends to {output} to name that file.
+    output_suffix: str = ""
     # The peer's own scores and threshold, as pairwave's options. Each threshold sees the pairs that passed the last.
     scoring: str = ""
     threshold: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ from genomes import SAMPLES, BarcodedReads, Guides, SampleBarcodes, Strains
 from inputs import DataSet, Peptides, Reads, Recipe, Words
 from job_types import Group, Job, Output, PeerCommand, Target
 from neighbours import Barcodes, Generated, Receptors, Repeats, V4Reads, Whitelist
+from proteins import GenomeReads, ProteinFamilies, ResistanceProteins
 from read_pairs import ReadPairs
 
 Inputs = tuple[Recipe, ...]
@@ -77,6 +78,29 @@ def blast(writes: Output, blastn: float | None = None, megablast: float | None =
     )
 
 
+def diamond(arguments: str, writes: Output, speedup: float | None = None) -> tuple[PeerCommand]:
+    """The job's last input is the database."""
+    database = "{1}" if "{1}" in arguments else "{0}"
+    preparation = f"diamond makedb --in {database} -d {database}.dmnd"
+    arguments += " -p 1 -o {output}"
+    return (
+        PeerCommand("diamond", arguments, speedup, version_option="version", writes=writes, preparation=preparation),
+    )
+
+
+def tblastn(evalue: str, writes: Output, speedup: float) -> tuple[PeerCommand]:
+    arguments = f"-evalue {evalue} -outfmt 6 -query={{0}} -db={{1}}"
+    preparation = "makeblastdb -dbtype nucl -in {1}"
+    return (
+        PeerCommand("tblastn", arguments, speedup, version_option="-version", writes=writes, preparation=preparation),
+    )
+
+
+def cd_hit(identity: float, speedup: float) -> tuple[PeerCommand]:
+    arguments = f"-i {{0}} -o {{output}} -c {identity} -aS 0.8 -aL 0.8 -M 0 -T 1"
+    return (PeerCommand("cd-hit", arguments, speedup, version_option="-h", writes="families"),)
+
+
 def long_pairs(
     name: str, command: Literal["pairs", "cross"], inputs: Inputs, options: str, peers: Mapping[str, float | None]
 ) -> Job:
@@ -125,6 +149,15 @@ VSEARCH_OTUS = PeerCommand(
     scoring="-m global --free-ends both --match 2 --mismatch 4 --gap-open 18 --gap-extend 2 --strand forward",
     threshold=("--identity shorter --min-identity 0.9", "--min-identity 0.97"),
 )
+MMSEQS = PeerCommand(
+    "mmseqs",
+    "easy-cluster {0} {output} {scratch} --min-seq-id 0.3 -c 0.8 --threads 1",
+    speedup=1 / 2,
+    version_option="version",
+    writes="families",
+    output_suffix="_rep_seq.fasta",
+)
+UNIPROT, FAMILIES = DataSet("proteins"), "--preset proteins --min-identity"
 VSEARCH_DISTINCT = PeerCommand("vsearch", "--derep_fulllength {0} --uc={output}", writes="uc")
 SWARM = PeerCommand("swarm", "-d 1 -n -z -t 1 {0}", speedup=1, writes="swarms")
 OTUS, SWARMS = "--min-similarity 0.97", "--method single --max-distance 1"
@@ -229,6 +262,24 @@ GENES = Group("genes", "cpu", cores=1, figures=("rows", "seconds", "peak_mib"), 
     Job("resistance genes from 80%", "search", (RESFINDER, KLEBSIELLA), GENES_FROM_80,
         beside=blast("loci", blastn=1 / 5)),
     Job("planted genes", "search", (RESFINDER, PlantedGenes(30)), GENES_FROM_80, beside=blast("planted genes")),
+))
+
+PROTEINS = Group("proteins", "cpu", cores=1, timeout=900, figures=("rows", "clusters", "seconds", "peak_mib"), jobs=(
+    Job("homologues", "cross", (DataSet("protein_queries"), UNIPROT), "--preset blast --max-evalue 1e-5 -f blast6",
+        beside=diamond("blastp -q {0} -d {1}.dmnd --ultra-sensitive -e 1e-5 -k 0", "homologues", speedup=1.4)),
+    Job("proteins in a genome", "search", (DataSet("protein_queries", 100, "first"), KLEBSIELLA),
+        "--translate -m local --max-evalue 1e-5", beside=tblastn("1e-5", "translated hits", speedup=1 / 2.5)),
+    Job("resistance proteins", "search", (ResistanceProteins(), KLEBSIELLA), "--translate --preset genes",
+        beside=tblastn("1e-20", "translated loci", speedup=20)),
+    Job("best protein of reads", "cross", (GenomeReads(2000), UNIPROT), "--translate --max-evalue 1e-3 --top 1",
+        beside=diamond("blastx -q {0} -d {1}.dmnd -e 1e-3 -k 1", "best proteins")),
+    Job("families at 90%", "cluster", (UNIPROT,), f"{FAMILIES} 0.9", beside=cd_hit(0.9, speedup=1)),
+    Job("ten times the proteins at 90%", "cluster", (ProteinFamilies(10),), f"{FAMILIES} 0.9",
+        beside=cd_hit(0.9, speedup=2)),
+    Job("families at 70%", "cluster", (UNIPROT,), f"{FAMILIES} 0.7", beside=cd_hit(0.7, speedup=1 / 4)),
+    Job("families at 50%", "cluster", (UNIPROT,), f"{FAMILIES} 0.5",
+        beside=diamond("cluster -d {0}.dmnd --approx-id 50 --member-cover 80", "family table", speedup=1 / 1.5)),
+    Job("families at 30%", "cluster", (UNIPROT,), f"{FAMILIES} 0.3", beside=(MMSEQS,)),
 ))
 
 CLUSTER = Group("cluster", "cpu", cores=1, figures=(
@@ -368,6 +419,6 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 ))
 # fmt: on
 
-ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, GENES, CLUSTER, PYTHON, SCALE)
+ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, GENES, PROTEINS, CLUSTER, PYTHON, SCALE)
 ON_GPU = (GPU, GPU_WHOLE, GPU_ALIGN, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
 GROUPS = {group.name: group for group in (*ON_CPU, *ON_GPU, CORES)}

@@ -15,9 +15,10 @@ from peer_clusters import representatives_that_pass, require_partition
 from peer_output import best_hits_missed, require_rows
 from peer_sites import require_sassy_sites, require_seqkit_sites
 from program import NOWHERE, Program, Run, time_process
+from proteins import best_proteins_missed, families_left_apart, hits_missed, homologues_missed, tblastn_hits
 from results import PeerResult, Result
 
-PEER_OUTPUT = "peer.txt"
+PEER_OUTPUT, PEER_SCRATCH = "peer.txt", "peer_scratch"
 
 
 def version_of(peer: PeerCommand) -> str:
@@ -25,13 +26,15 @@ def version_of(peer: PeerCommand) -> str:
         raise JobError(f"the peer {peer.program} is not on the PATH; `./dev bench` installs the peers")
     answer = subprocess.run([peer.program, peer.version_option], capture_output=True, text=True, check=False)
     # Standard error comes first: vsearch gives its version there, and a DOI on standard output.
-    number = re.search(r"\d+(\.\d+)+", answer.stderr + answer.stdout)
+    # MMseqs2 gives a release and a commit, as in 14-7e284.
+    number = re.search(r"\d+(\.\d+)+|^\d+-\w+", answer.stderr + answer.stdout)
     return number[0] if number else "(version unknown)"
 
 
 def with_files(line: str, peer: PeerCommand, job: Job, workspace: Workspace) -> list[str]:
     files = [workspace.path(recipe) for recipe in peer.inputs or job.inputs]
-    return [word.format(*files, output=workspace.folder / PEER_OUTPUT) for word in line.split()]
+    places = {"output": workspace.folder / PEER_OUTPUT, "scratch": workspace.folder / PEER_SCRATCH}
+    return [word.format(*files, **places) for word in line.split()]
 
 
 def time_peer(peer: PeerCommand, job: Job, workspace: Workspace, output: Path, timeout: float) -> float:
@@ -40,6 +43,9 @@ def time_peer(peer: PeerCommand, job: Job, workspace: Workspace, output: Path, t
         return time_process(command, NOWHERE if "{output}" in peer.arguments else output, workspace.folder, timeout)
     except JobError as error:
         raise JobError(f"{peer.name}: {error}") from error
+    finally:
+        # MMseqs2 would resume from what it left there.
+        shutil.rmtree(workspace.folder / PEER_SCRATCH, ignore_errors=True)
 
 
 def compare(
@@ -59,10 +65,20 @@ def compare(
             return require_partition(peer, output, rows_of(program, arguments), job.name)
         case "representatives":
             return representatives_that_pass(peer, output, program, job.name)
-        case "loci" | "planted genes":
+        case "homologues":
+            return homologues_missed(peer.name, output, rows_of(program, arguments), job.name)
+        case "translated hits":
+            return hits_missed(peer.name, tblastn_hits(output), own_hits(rows_of(program, arguments)), job.name)
+        case "best proteins":
+            files = list(map(workspace.path, job.inputs))
+            return best_proteins_missed(peer.name, output, rows_of(program, arguments), files, program, job.name)
+        case "families" | "family table":
+            return families_left_apart(peer, output, workspace.path(job.inputs[0]), job, program)
+        case "loci" | "translated loci" | "planted genes":
             genes, contigs = map(workspace.path, job.inputs)
-            theirs, ours = blast_hits(output, genes, job), own_hits(rows_of(program, arguments))
-            if peer.writes == "loci":
+            theirs = blast_hits(output, genes, job, genes_are_queries=peer.writes == "translated loci")
+            ours = own_hits(rows_of(program, arguments))
+            if peer.writes != "planted genes":
                 return loci_missed(peer.name, theirs, ours, job.name)
             return planted_found(peer.name, theirs, ours, contigs)
     return ""
@@ -79,7 +95,8 @@ def measure_with_commands(group: Group, job: Job, program: Program, workspace: W
         runs.append(program.run(arguments, watch_memory="peak_mib" in group.figures))
         for peer, measured in zip(job.beside, peers, strict=True):
             # A peer may take minutes, so the run that shows its results is also its first repetition.
-            output = workspace.folder / PEER_OUTPUT if peer.writes and repetition == 0 else NOWHERE
+            kept = workspace.folder / (PEER_OUTPUT + peer.output_suffix)
+            output = kept if peer.writes and repetition == 0 else NOWHERE
             measured.each_seconds.append(time_peer(peer, job, workspace, output, program.timeout))
             if output != NOWHERE:
                 measured.misses = compare(peer, output, job, arguments, runs[0], program, workspace)
