@@ -16,7 +16,7 @@ endfunction()
 
 add_suite(kernel_tests
   kernels/bucket_scan_tests.cpp kernels/cancellation_tests.cpp kernels/checks.cpp kernels/contenders.cpp
-  kernels/kernel_tests.cpp kernels/lowered_tests.cpp kernels/rules.cpp kernels/scanner_tests.cpp
+  kernels/kernel_tests.cpp kernels/lowered_tests.cpp kernels/relaxed_tests.cpp kernels/rules.cpp kernels/scanner_tests.cpp
   kernels/selection_tests.cpp kernels/sequence_set_tests.cpp kernels/workloads.cpp)
 if(PAIRWAVE_CUDA)
   target_sources(kernel_tests PRIVATE kernels/bundle_plan_tests.cpp kernels/pair_plan_tests.cpp)

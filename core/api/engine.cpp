@@ -22,6 +22,7 @@ PairResult plain(const Result& result, Detail detail) {
     return {.query = result.query_index(), .target = result.target_index(), .score = NAN, .comparable = false};
   }
   PairResult pair = {result.query_index(), result.target_index(), result.score().value(), result.reverse()};
+  pair.frame = result.view().frame();
   if (detail == Detail::score) return pair;
   const Alignment a = result.alignment();
   const Span query = result.query_span();
@@ -87,7 +88,8 @@ class Engine::State {
         .open_destination = [&](JobRun& /*run*/) { return std::make_unique<Callback>(on_results, comparison.detail); },
         .context = &context_};
     for (const Sequences::Data* input : inputs) {
-      if (std::exchange(job.input.alphabet, input->alphabet).value_or(input->alphabet) != input->alphabet)
+      if (!job.scoring.translate &&
+          std::exchange(job.input.alphabet, input->alphabet).value_or(input->alphabet) != input->alphabet)
         throw UsageError("the queries and the targets have different alphabets");
       job.input.files.emplace_back("the sequences");
       in_memory.inputs.push_back(input->texts);

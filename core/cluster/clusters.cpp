@@ -85,7 +85,7 @@ void describe_records(Comparer& comparer, const Clusters& clusters, std::optiona
       pairs[k] = {k, clusters.of_sequence[sequence]};
       block.memberships[k] = {clusters.representatives.memberships[pairs[k].target].cluster_size,
                               clusters.represents[sequence] && collection.is_first_of_its_sequence(first + k),
-                              !begun[pairs[k].target]};
+                              !begun[pairs[k].target], clusters.representatives.memberships[pairs[k].target].split};
       begun[pairs[k].target] = true;
     }
     if (clusters.renamed) use_names_of_representatives(clusters, pairs, block);

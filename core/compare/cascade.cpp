@@ -222,7 +222,8 @@ class Cascade {
       if (!cuts[k]) return std::nullopt;
       const uint32_t query = fields[k].query;
       const Finder::Query rest = {*batch_.results.queries, query, shape_, contest_.bar_of(fields[k])};
-      if (rest.bar && !reach_of(plan_.limit(), rest.records.length(query), *rest.bar).covers(*cuts[k]))
+      if (rest.bar &&
+          !reach_of(plan_.limit(), rest.records.length(query), index.piece_length(), *rest.bar).covers(*cuts[k]))
         return std::nullopt;
       return rest;
     };
@@ -252,57 +253,85 @@ class Cascade {
 
   /// Compares the queries with every target of the range.
   void scan(std::span<const uint32_t> queries, TargetRange range) {
-    if (queries.empty()) return;
-    if (!plan_.bound() || !plan_.bound_backoff().should_try()) return score_all(queries, range);
-    const Bound& bound = *plan_.bound();
-    Queries rest;
-    in_groups(bound.selection, queries, range, [&](Buffer<ScoredPair>& found) {
-      std::erase_if(found, [&](const ScoredPair& pair) {
-        const Result result(batch_.results, pair);
-        return !bound.passes(result.query_length(), result.target_length(), pair.score);
-      });
-      std::vector<Lead> leads;
-      for (auto first = found.begin(), last = first; first != found.end(); first = last) {
-        last = std::ranges::upper_bound(first, found.end(), first->query, {}, &ScoredPair::query);
-        // A rectangle is faster for each pair than a list. But without a floor, all of its pairs would be traced.
-        if (selection_.bounds_scores() && 4 * (last - first) > targets_of(first->query, shape_, range).size()) {
-          rest.push_back(first->query);
-          continue;
-        }
-        for (const ScoredPair& pair : std::span(first, last))
-          leads.push_back({.query = pair.query, .target = pair.target, .view = static_cast<uint8_t>(pair.view)});
-      }
-      keep(scorer_.score(std::move(leads)));
+    Queries rest(queries.begin(), queries.end());
+    if (!rest.empty() && plan_.bound() && plan_.bound()->sifts_rectangles && plan_.bound_backoff().should_try()) {
+      rest = scan_in_cheaper_mode(*plan_.bound(), queries, range);
+      plan_.bound_backoff().record(queries.size(), rest.size());
+    }
+    if (!rest.empty() && plan_.relaxed_block() > 0) rest = scan_relaxed(rest, range);
+    if (!rest.empty()) score_all(rest, range);
+  }
+
+  /// These two return the queries for which too many pairs pass.
+  Queries scan_in_cheaper_mode(const Bound& bound, std::span<const uint32_t> queries, TargetRange range) {
+    const auto score = [&](std::span<const uint32_t> group, size_t limit, std::span<Hits> hits) {
+      bool fits = false;
+      plan_.bound_devices()->call(
+          [&](Backend& backend) { fits = rectangles_.score(backend, bound.selection, group, range, limit, hits); });
+      return fits;
+    };
+    return scan_with(score, bound.selection.bounds_scores(), false, queries, range, [&](Lead& lead) {
+      const ScoredPair pair = {lead.query, lead.target, lead.ceiling, lead.view};
+      const Result result(batch_.results, pair);
+      lead.ceiling = lead.runner_up = kUnknown;  // They are scores of the other mode.
+      return bound.passes(result.rows(), result.columns(), pair.score);
     });
-    plan_.bound_backoff().record(queries.size(), rest.size());
-    score_all(rest, range);
+  }
+
+  Queries scan_relaxed(std::span<const uint32_t> queries, TargetRange range) {
+    const auto score = [&](std::span<const uint32_t> group, size_t limit, std::span<Hits> hits) {
+      return rectangles_.score(backend_, selection_.without_top(), group, range, limit, hits, plan_.relaxed_block());
+    };
+    return scan_with(score, true, true, queries, range, [&](const Lead& lead) {
+      return selector_.could_be_significant(batch_.results, {lead.query, lead.target, lead.ceiling});
+    });
+  }
+
+  /// Calls score(queries, limit, hits) for groups whose hits fit in the room, and scores the leads that pass.
+  template <class Score, class Passes>
+  Queries scan_with(Score score, bool sparse, bool then_bound, std::span<const uint32_t> queries, TargetRange range,
+                    Passes passes) {
+    const size_t room = 4 * plan_.room();
+    size_t size = sparse ? queries.size() : std::max<size_t>(1, room / std::max(1U, range.size()));
+    Queries rest;
+    while (!queries.empty()) {
+      const std::span<const uint32_t> group = queries.first(std::min(size, queries.size()));
+      std::vector<Hits> hits(batch_.hits.size());
+      if (!score(group, group.size() > 1 ? room : SIZE_MAX, hits)) {
+        size = divide_up<size_t>(group.size(), 4);
+        continue;
+      }
+      std::vector<Lead> leads;
+      for (Lead& lead : leads_of(hits)) {
+        if (passes(lead)) leads.push_back(lead);
+      }
+      if (then_bound) scorer_.apply_bound(leads);
+      keep(scorer_.score(without_crowded(leads, range, rest)));
+      queries = queries.subspan(group.size());
+    }
+    return rest;
+  }
+
+  /// A rectangle is faster for each pair than a list, so a query with many leads goes to `crowded`. But without a
+  /// floor, all of a rectangle's pairs would be traced.
+  std::vector<Lead> without_crowded(std::span<const Lead> leads, TargetRange range, Queries& crowded) const {
+    const bool has_floor = selection_.bounds_scores();
+    std::vector<Lead> kept;
+    for (auto first = leads.begin(), last = first; first != leads.end(); first = last) {
+      last = std::ranges::upper_bound(first, leads.end(), first->query, {}, &Lead::query);
+      const size_t pairs = targets_of(first->query, shape_, range).size() * batch_.hits.size();
+      if (has_floor && static_cast<size_t>(4 * (last - first)) > pairs) {
+        crowded.push_back(first->query);
+      } else {
+        kept.insert(kept.end(), first, last);
+      }
+    }
+    return kept;
   }
 
   void score_all(std::span<const uint32_t> queries, TargetRange range) {
     scored_elsewhere_ += rectangles_.pairs(queries, range);
     if (!rectangles_.find_hits(backend_, selection_, queries, range, max_hits_)) throw Overflow();
-  }
-
-  /// Scores the bound's rectangle in groups of queries whose hits fit in the room, and calls use(pairs) for each group.
-  template <class Use>
-  void in_groups(const Selection& selection, std::span<const uint32_t> queries, TargetRange range, Use use) {
-    const size_t room = 4 * plan_.room();
-    size_t size = selection.bounds_scores() ? queries.size() : std::max<size_t>(1, room / std::max(1U, range.size()));
-    while (!queries.empty()) {
-      const std::span<const uint32_t> group = queries.first(std::min(size, queries.size()));
-      std::vector<Hits> hits(batch_.hits.size());
-      bool fits = false;
-      plan_.bound_devices()->call([&](Backend& backend) {
-        fits = rectangles_.score(backend, selection, group, range, group.size() > 1 ? room : SIZE_MAX, hits);
-      });
-      if (!fits) {
-        size = divide_up<size_t>(group.size(), 4);
-        continue;
-      }
-      Buffer<ScoredPair> pairs = merge_views(hits);
-      use(pairs);
-      queries = queries.subspan(group.size());
-    }
   }
 
   void keep(std::span<const ScoredPair> pairs) {

@@ -10,7 +10,8 @@ namespace pairwave {
 ///
 ///   twins ─► index ─► candidates ─► bound ─► scores of listed pairs
 ///              └─ too many ─► bound on the rectangle ─┘
-///                               └─ too many ─► scores of the rectangle
+///                               └─ too many ─► relaxed scores of the rectangle ─► scores of listed pairs
+///                                                └─ too many ─► scores of the rectangle
 ///
 /// Without a plan, every pair is scored. Returns false if the hits do not fit in the batch.
 bool find_hits(Batch& batch, const Steps& steps, Backend& backend);

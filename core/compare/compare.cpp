@@ -220,8 +220,7 @@ Figures compare(Context& context, Planner& planner, const Request& request, cons
   bool cpu_is_faster = false;
   context.pool().execute([&] {
     const std::optional<Overview> overview = context.options().exhaustive ? std::nullopt : planner.overview();
-    if (overview)
-      filters.emplace(context, scoring, selector, *overview, request.expected_cells, request.kept, request.stop);
+    if (overview) filters.emplace(context, scoring, selector, *overview, request);
     cpu_is_faster = overview && context.options().device == DeviceKind::automatic &&
                     context.pool().size() >= cost::kCoresThatBeatAGpu &&
                     pairs_are_close(scoring.scheme, *overview, request.stop);
@@ -247,7 +246,7 @@ double expected_cells(const Scoring& scoring, const Request& request, double pai
                       double target_length) {
   const bool traced = Selector(request.criteria, scoring, request.detail).detail() != Detail::score;
   return static_cast<double>(scoring.views.size()) * (traced ? cost::kScoresPerTraceback : 1) * pairs * query_length *
-         target_length;
+         target_length / (scoring.translated ? 3 : 1);
 }
 
 }  // namespace pairwave

@@ -5,6 +5,7 @@
 #include "core/filters/costs.hpp"
 #include "core/filters/finder.hpp"
 #include "core/filters/piece_locator.hpp"
+#include "core/filters/relaxed_bound.hpp"
 #include "core/filters/twins.hpp"
 
 namespace pairwave {
@@ -38,20 +39,25 @@ std::vector<uint32_t> common_twins(const Scheme& scheme, const Records& targets)
 }  // namespace
 
 FilterPlan::FilterPlan(Context& context, const Scoring& scoring, const Selector& selector, const Overview& overview,
-                       double cells, KeptIndexes* kept, std::stop_token stop)
+                       const Request& request)
     : context_(context),
       scoring_(scoring),
       selector_(selector),
       targets_(*overview.targets),
-      kept_(kept),
-      stop_(std::move(stop)),
+      kept_(request.kept),
+      stop_(request.stop),
       for_each_(context.for_each(stop_)),
       bound_(Bound::of(scoring, selector.options())),
-      limit_(scoring.scheme, selector.selection(), bound_, targets_.sequences, selector.rank_by()),
+      limit_(scoring, selector.options(), selector.selection(), bound_, targets_.sequences, selector.rank_by()),
       purpose_{scoring, limit_, targets_, overview.shape, selector.top_has_bar()},
-      share_(bound_ ? 2 * cost::rates(scoring.scheme).rectangle / cost::rates(bound_->scheme).rectangle : 1),
-      may_index_(limit_.applies() && targets_.size() > 0) {
-  if (may_index_ && overview.queries != nullptr && overview.queries->size() > 0) choose_first_index(overview, cells);
+      share_(bound_ && bound_->sifts_rectangles
+                 ? 2 * cost::rates(scoring.scheme).rectangle / cost::rates(bound_->scheme).rectangle
+                 : 1),
+      may_index_(limit_.applies() && targets_.size() > 0 && scoring.reads_records_whole()) {
+  if (overview.queries != nullptr && overview.queries->size() > 0 && targets_.size() > 0) {
+    if (may_index_) choose_first_index(overview, request.expected_cells);
+    choose_block(overview, request);
+  }
   // A short pair is scored faster than it is looked up.
   const bool long_targets = targets_.residues > int64_t{kMaxDeletionLength} * targets_.size();
   if (!long_targets || !drops_pairs()) return;
@@ -81,6 +87,26 @@ void FilterPlan::choose_first_index(const Overview& overview, double cells) {
     return;
   index_ = std::move(index);
   try_sample(queries, sample, cells);
+}
+
+void FilterPlan::choose_block(const Overview& overview, const Request& request) {
+  if (!scoring_.scheme.can_relax() || !selector_.sparse()) return;
+  Records queries;
+  for (const uint32_t query : sample_of(*overview.queries, indices_of(*overview.queries)))
+    queries.append(*overview.queries, query, query + 1);
+  queries.add_readings(scoring_, Side::query);
+  const Results results = {.scoring = &scoring_,
+                           .queries = &queries,
+                           .targets = &targets_,
+                           .database = request.database.value_or(Database{targets_.residues, targets_.size()})};
+  const Sides sides = results.sides(0);
+  const double cells =
+      request.expected_cells * share_ / (selector_.detail() != Detail::score ? cost::kScoresPerTraceback : 1);
+  relaxed_block_ = choose_relaxed_block(scoring_.scheme, sides, cells, [&](const Hit& hit) {
+                     return hit.score >= selector_.selection().score_floor(sides.queries->length(hit.query),
+                                                                           sides.targets->length(hit.target)) &&
+                            selector_.could_be_significant(results, hit);
+                   }).value_or(0);
 }
 
 /// Sets the share, or gives the index up if most queries would be scored in full anyway, or a GPU does that faster.

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <optional>
 
-#include "core/compare/planner.hpp"
+#include "core/compare/compare.hpp"
 #include "core/compare/target_index.hpp"
 #include "core/engine/selector.hpp"
 #include "core/filters/index_choice.hpp"
@@ -15,10 +15,9 @@ namespace pairwave {
 /// The filters that a comparison of rectangles uses. They are chosen by their costs, and by a sample of the queries.
 class FilterPlan {
  public:
-  /// Builds an index, if one pays. `cells` is the estimate for the whole comparison without filters.
-  /// `kept` is null unless the targets serve later comparisons too.
-  FilterPlan(Context& context, const Scoring& scoring, const Selector& selector, const Overview& overview, double cells,
-             KeptIndexes* kept, std::stop_token stop);
+  /// Builds an index, if one pays.
+  FilterPlan(Context& context, const Scoring& scoring, const Selector& selector, const Overview& overview,
+             const Request& request);
 
   /// Whether any pair may go without a score.
   [[nodiscard]] bool drops_pairs() const { return bound_ || index_; }
@@ -30,6 +29,8 @@ class FilterPlan {
   [[nodiscard]] const std::optional<Bound>& bound() const { return bound_; }
   [[nodiscard]] Devices* bound_devices() const { return bound_devices_.get(); }
   Backoff& bound_backoff() { return bound_backoff_; }
+  /// As in Rectangle.
+  [[nodiscard]] int relaxed_block() const { return relaxed_block_; }
   [[nodiscard]] const EditLimit& limit() const { return limit_; }
   [[nodiscard]] std::span<const uint32_t> first_twins() const { return first_twins_; }
   /// Whether a target has enough earlier twins to fill any top.
@@ -57,6 +58,7 @@ class FilterPlan {
   };
 
   void choose_first_index(const Overview& overview, double cells);
+  void choose_block(const Overview& overview, const Request& request);
   void try_sample(const Records& queries, std::span<const uint32_t> sample, double cells);
 
   Context& context_;
@@ -70,6 +72,7 @@ class FilterPlan {
   std::optional<Bound> bound_;
   std::unique_ptr<Devices> bound_devices_;
   Backoff bound_backoff_;
+  int relaxed_block_ = 0;
   EditLimit limit_;
   IndexPurpose purpose_;
   std::vector<uint32_t> own_twins_;

@@ -47,7 +47,7 @@ void LeadScorer::apply_bound(std::vector<Lead>& leads) const {
   size_t kept = 0;
   for (size_t k = 0; k < leads.size(); ++k) {
     const Result result(results_, pairs[k]);
-    if (bound.passes(result.query_length(), result.target_length(), pairs[k].score)) leads[kept++] = leads[k];
+    if (bound.passes(result.rows(), result.columns(), pairs[k].score)) leads[kept++] = leads[k];
   }
   leads.resize(kept);
 }

@@ -9,10 +9,10 @@
 namespace pairwave {
 
 bool Rectangles::score(Backend& backend, const Selection& selection, std::span<const uint32_t> queries,
-                       TargetRange range, size_t limit, std::span<Hits> hits) const {
+                       TargetRange range, size_t limit, std::span<Hits> hits, int relaxed_block) const {
   range = queries.empty() ? TargetRange() : targets_of(queries[0], shape_, range);
   for (uint32_t view = 0; view < batch_.results.scoring->views.size() && range.size() > 0; ++view) {
-    const Rectangle rectangle = {batch_.results.sides(view), queries, range.first, range.last, shape_};
+    const Rectangle rectangle = {batch_.results.sides(view), queries, range.first, range.last, shape_, relaxed_block};
     if (!backend.score(rectangle, selection, limit, hits[view])) return false;
   }
   return true;
@@ -49,13 +49,21 @@ uint64_t Rectangles::pairs(std::span<const uint32_t> queries, TargetRange range)
   return total;
 }
 
-Buffer<ScoredPair> merge_views(std::span<const Hits> hits) {
+std::vector<Lead> leads_of(std::span<const Hits> hits) {
   Buffer<ScoredPair> pairs;
   for (uint32_t view = 0; view < hits.size(); ++view) {
     for (const Hit& hit : hits[view]) pairs.push_back(in_view(hit, view));
   }
-  pairs.resize(keep_best_views(pairs));
-  return pairs;
+  sort_by_pair_and_view(pairs);
+  std::vector<Lead> leads;
+  for (const ScoredPair& pair : pairs) {
+    if (leads.empty() || leads.back().query != pair.query || leads.back().target != pair.target) {
+      leads.push_back({pair.query, pair.target, pair.score, kRejected, static_cast<uint8_t>(pair.view)});
+    } else {
+      leads.back().runner_up = std::max(leads.back().runner_up, pair.score);
+    }
+  }
+  return leads;
 }
 
 }  // namespace pairwave

@@ -13,7 +13,7 @@ class Rectangles {
 
   /// Appends the hits of each view, or returns false if one has more than `limit`.
   bool score(Backend& backend, const Selection& selection, std::span<const uint32_t> queries, TargetRange range,
-             size_t limit, std::span<Hits> hits) const;
+             size_t limit, std::span<Hits> hits, int relaxed_block = 0) const;
   /// The same for the batch's own hits. Returns false if it has too many then.
   bool find_hits(Backend& backend, const Selection& selection, std::span<const uint32_t> queries, TargetRange range,
                  size_t limit) const;
@@ -25,7 +25,7 @@ class Rectangles {
   ForEach for_each_;
 };
 
-/// The pairs of the views' hits, each once and in order.
-Buffer<ScoredPair> merge_views(std::span<const Hits> hits);
+/// The pairs of the views' hits, each once and in order. Their scores are taken as ceilings.
+std::vector<Lead> leads_of(std::span<const Hits> hits);
 
 }  // namespace pairwave

@@ -97,8 +97,6 @@ bool Verifier::judge(const Claim& claim) const {
   };
   const Scoring& scoring = *claim.results.scoring;
   const Selection& selection = selector_.selection();
-  const int m = claim.query.length(0);
-  const int n = claim.target.length(0);
   const bool traced = selector_.detail() != Detail::score;
   scalar::Answer answer{.score = kRejected};
   ScoredPair scored = {0, 0, kRejected};
@@ -117,7 +115,8 @@ bool Verifier::judge(const Claim& claim) const {
 
   Results results = claim.results;
   const bool score_passes =
-      selection.keeps_score(m, n, scored.score) && selector_.sift_by_score(results, {&scored, 1}).count > 0;
+      selection.keeps_score(Result(results, scored).rows(), Result(results, scored).columns(), scored.score) &&
+      selector_.sift_by_score(results, {&scored, 1}).count > 0;
   if (!claim.selected && !score_passes) return true;
   if (traced && !answer.alignment) return false;
   if (claim.selected && answer.alignment) {

@@ -94,8 +94,8 @@ class MaskTest::Masks {
 };
 
 MaskTest::MaskTest(const Scoring& scoring, const Selector& selector, ForEach for_each, const OpenDevices& open)
-    : scoring_(scoring),
-      masked_(scoring.for_masked_letters()),
+    : scoring_(scoring.translated ? scoring.for_readings() : scoring),
+      masked_(scoring_.for_masked_letters()),
       selector_(criteria_of_mask(selector.criteria()), masked_, Detail::score),
       for_each_(std::move(for_each)) {
   if (!std::ranges::equal(masked_.scheme.equal, scoring.scheme.equal)) devices_ = open(masked_.scheme);
@@ -134,6 +134,7 @@ bool MaskTest::surely_passes(const Results& results, ScoredPair pair, int64_t ma
 
 void MaskTest::apply(const Results& results, std::span<ScoredPair> pairs, Backend& backend,
                      std::span<const int> floors) const {
+  if (results.scoring->translated) return apply_to_frames(results, pairs, backend);
   const FloorOf floor_of = [&](const ScoredPair* pair) { return floors.empty() ? 0 : floors[pair - pairs.data()]; };
   std::vector<ScoredPair*> doubtful;
   for (ScoredPair& pair : pairs) {
@@ -154,6 +155,29 @@ void MaskTest::apply(const Results& results, std::span<ScoredPair> pairs, Backen
     doubtful = test_backwards(results, doubtful, backend);
   }
   for (ScoredPair* pair : doubtful) pair->score = kRejected;
+}
+
+/// It is the protein that is masked, so each frame that has a pair becomes a record.
+void MaskTest::apply_to_frames(const Results& results, std::span<ScoredPair> pairs, Backend& backend) const {
+  const Side side = results.scoring->translated.value();
+  const Records& dna = side == Side::query ? *results.queries : *results.targets;
+  Records frames;
+  Results read = {.scoring = &scoring_, .queries = results.queries, .targets = results.targets};
+  (side == Side::query ? read.queries : read.targets) = &frames;
+  if (results.database) read.database = results.scoring->counted(Side::target, *results.database);
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> places;
+  for (const ScoredPair& pair : pairs) {
+    ScoredPair& copy = read.pairs.emplace_back(pair);
+    uint32_t& index = side == Side::query ? copy.query : copy.target;
+    const Reading reading = results.scoring->views[pair.view].of(side);
+    const auto [place, is_new] = places.try_emplace({index, uint32_t{pair.view}}, frames.size());
+    if (is_new) frames.append_part(dna, index, reading, {0, dna.read_as(reading).length(index)});
+    index = place->second;
+    copy.view = copy.place = 0;
+    if (pair.traced != 0) read.add_alignment(copy, Result(results, pair).alignment(), {});
+  }
+  apply(read, read.pairs, backend);
+  for (size_t k = 0; k < pairs.size(); ++k) pairs[k].score = read.pairs[k].score;
 }
 
 std::vector<ScoredPair*> MaskTest::test_masked(const Results& results, std::span<ScoredPair* const> pairs,

@@ -17,6 +17,9 @@ class MaskTest {
   /// It opens devices of its own only if masked letters need another scheme than the scoring's.
   MaskTest(const Scoring& scoring, const Selector& selector, ForEach for_each, const OpenDevices& open);
 
+  /// That of the results that `floors` can come with.
+  [[nodiscard]] const Scoring& scoring() const { return scoring_; }
+
   /// Gives kRejected to the pairs that fail. It skips those that are proven, or rejected already. If there are
   /// `floors`, each pair must also reach its own.
   void apply(const Results& results, std::span<ScoredPair> pairs, Backend& backend,
@@ -28,6 +31,7 @@ class MaskTest {
   using FloorOf = std::function<int(const ScoredPair*)>;
   class Masks;
 
+  void apply_to_frames(const Results& results, std::span<ScoredPair> pairs, Backend& backend) const;
   [[nodiscard]] Spans spans_of(const Records& records, uint32_t index) const;
   [[nodiscard]] bool surely_passes(const Results& results, ScoredPair pair, int64_t masked_letters, int floor) const;
   /// These two return the pairs that fail.
@@ -37,7 +41,7 @@ class MaskTest {
   [[nodiscard]] std::vector<ScoredPair*> test_backwards(const Results& results, std::span<ScoredPair* const> pairs,
                                                         Backend& backend) const;
 
-  const Scoring& scoring_;
+  Scoring scoring_;
   Scoring masked_;
   Selector selector_;  ///< It has only the thresholds that a mask concerns.
   ForEach for_each_;

@@ -44,7 +44,8 @@ Span Result::query_span() const {
 
 Span Result::target_span() const {
   const Alignment a = alignment();
-  return view().target.to_record({a.target_start, a.target_end}, target_length());
+  return a.query_end + a.target_end == 0 ? Span()
+                                         : view().target.to_record({a.target_start, a.target_end}, target_length());
 }
 
 int Result::positives() const {
@@ -59,10 +60,12 @@ int Result::positives() const {
 
 double Result::evalue() const {
   // In a search, the target is BLAST's query, and the patterns are its database.
-  const auto [query, subject] = results_.layout == Layout::by_target ? std::pair(target_length(), query_length())
-                                                                     : std::pair(query_length(), target_length());
-  return scoring().significance.value().evalue(score().value(), query, subject,
-                                               results_.database.value_or(Database{subject, 1}));
+  const Side asks = results_.layout == Layout::by_target ? Side::target : Side::query;
+  const Side held = asks == Side::query ? Side::target : Side::query;
+  const auto length = [&](Side side) { return side == Side::query ? query_length() : target_length(); };
+  return scoring().significance.value().evalue(
+      score().value(), scoring().counted(asks, length(asks)), scoring().counted(held, length(held)),
+      scoring().counted(held, results_.database.value_or(Database{length(held), 1})));
 }
 
 double Result::bit_score() const { return scoring().significance.value().bits(score().value()); }

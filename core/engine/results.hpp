@@ -119,7 +119,12 @@ class Result {
   [[nodiscard]] const uint8_t* forward_query_symbols() const {
     return results_.queries->sequences.symbols(pair_.query);
   }
-  /// These two are as the view reads them.
+  [[nodiscard]] const uint8_t* forward_target_symbols() const {
+    return results_.targets->sequences.symbols(pair_.target);
+  }
+  /// These four are as the view reads the query and the target.
+  [[nodiscard]] int rows() const { return results_.queries->read_as(view().query).length(pair_.query); }
+  [[nodiscard]] int columns() const { return results_.targets->read_as(view().target).length(pair_.target); }
   [[nodiscard]] const uint8_t* query_symbols() const {
     return results_.queries->read_as(view().query).symbols(pair_.query);
   }
@@ -150,9 +155,9 @@ class Result {
   /// The aligned parts of the records as they were given.
   [[nodiscard]] Span query_span() const;
   [[nodiscard]] Span target_span() const;
-  [[nodiscard]] Fraction identity() const {
-    return identity_of(alignment(), query_length(), target_length(), scoring().identity);
-  }
+  [[nodiscard]] Fraction identity() const { return identity_of(alignment(), rows(), columns(), scoring().identity); }
+  [[nodiscard]] Fraction query_coverage() const { return Fraction::of(query_span().size(), query_length()); }
+  [[nodiscard]] Fraction target_coverage() const { return Fraction::of(target_span().size(), target_length()); }
 
   /// The pairs of letters that score above zero or, in a mode without scores, the matches.
   [[nodiscard]] int positives() const;

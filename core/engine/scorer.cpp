@@ -27,7 +27,8 @@ void in_fitting_parts(const List& list, Work work) {
 bool Scorer::could_win(const Lead& lead, uint32_t view, const ScoredPair& so_far) const {
   const int ceiling = view == lead.view ? lead.ceiling : lead.runner_up;
   if (ceiling == kUnknown) return true;
-  const int floor = selection_.score_floor(results_.queries->length(lead.query), results_.targets->length(lead.target));
+  const Sides sides = results_.sides(view);
+  const int floor = selection_.score_floor(sides.queries->length(lead.query), sides.targets->length(lead.target));
   return ceiling != kRejected && ceiling >= std::max(floor, lead.floor) &&
          is_better_view({0, 0, ceiling, view}, so_far);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/engine/reduction.hpp"
 #include "core/engine/segments.hpp"
 
 namespace pairwave {
@@ -69,19 +70,24 @@ Selection Selector::selection(const Results& results) const {
   if (!options_.max_evalue) return selection_;
   int shortest_query = INT32_MAX;
   int least_of_short = INT32_MAX;
-  const auto note_short = [&](const Records& records, uint32_t index) {
-    if (criteria_.floor != ChanceFloor::evalue || records.length(index) >= kShortLength) return;
-    least_of_short = std::min(least_of_short, half_of_own_score(scoring_.scheme, symbols_of(records.sequences, index)));
+  const auto note_short = [&](const Records& records, uint32_t index, Side side) {
+    for (size_t view = 0; view < (scoring_.translated == side ? scoring_.views.size() : 1); ++view) {
+      const auto symbols = symbols_of(records.read_as(scoring_.views[view].of(side)), index);
+      if (criteria_.floor == ChanceFloor::evalue && symbols.size() < kShortLength)
+        least_of_short = std::min(least_of_short, half_of_own_score(scoring_.scheme, symbols));
+    }
   };
   for (const Slot& slot : results.slots) {
     shortest_query = std::min(shortest_query, results.queries->length(slot.query));
-    note_short(*results.queries, slot.query);
+    note_short(*results.queries, slot.query, Side::query);
   }
-  for (uint32_t target = 0; target < results.targets->size(); ++target) note_short(*results.targets, target);
+  for (uint32_t target = 0; target < results.targets->size(); ++target)
+    note_short(*results.targets, target, Side::target);
 
   const auto longest_target = static_cast<int>(std::min<size_t>(results.targets->largest, INT32_MAX));
-  const double score = scoring_.significance.value().lowest_score(*options_.max_evalue, shortest_query, longest_target,
-                                                                  results.database.value());
+  const double score = scoring_.significance.value().lowest_score(
+      *options_.max_evalue, scoring_.counted(Side::query, shortest_query),
+      scoring_.counted(Side::target, longest_target), scoring_.counted(Side::target, results.database.value()));
   const auto lowest = static_cast<int>(std::clamp<double>(score * scoring_.unit, 0, INT32_MAX));
   SelectionOptions options = on_device_;
   options.min_score = std::max(options.min_score.value_or(Fraction{lowest}), Fraction{lowest});
@@ -94,19 +100,32 @@ bool Selector::is_significant(const Result& result) const {
   return !options_.max_evalue || is_short_hit(result) || result.evalue() <= *options_.max_evalue;
 }
 
+bool Selector::could_be_significant(const Results& results, const Hit& hit) const {
+  // Only frames differ in their letters' own scores.
+  const size_t views = scoring_.translated ? scoring_.views.size() : 1;
+  if (hit.score == kUnknown || is_significant({results, in_view(hit, 0)})) return true;
+  for (uint32_t view = 1; view < views; ++view) {
+    if (is_short_hit({results, in_view(hit, view)})) return true;
+  }
+  return false;
+}
+
 bool Selector::is_short_hit(const Result& result) const {
-  const int shorter = std::min(result.query_length(), result.target_length());
+  const int shorter = std::min(result.rows(), result.columns());
   if (criteria_.floor != ChanceFloor::evalue || shorter >= kShortLength) return false;
   const auto reaches_half = [&](const uint8_t* symbols, int length) {
     return length == shorter && result.score().top >= half_of_own_score(scoring_.scheme, {symbols, symbols + length});
   };
-  return reaches_half(result.query_symbols(), result.query_length()) ||
-         reaches_half(result.target_symbols(), result.target_length());
+  return reaches_half(result.query_symbols(), result.rows()) || reaches_half(result.target_symbols(), result.columns());
 }
 
 bool Selector::keeps_alignment(const Result& result) const {
-  const int m = result.query_length();
-  const int n = result.target_length();
+  const int m = result.rows();
+  const int n = result.columns();
+  // A device knows only the readings, and a frame is easier to cover than its record.
+  if (result.query_coverage() < options_.min_query_coverage.value_or(Fraction()) ||
+      result.target_coverage() < options_.min_target_coverage.value_or(Fraction()))
+    return false;
   const Alignment alignment = result.alignment();
   const int floor =
       criteria_.floor == ChanceFloor::columns ? std::clamp(divide_up(std::min(m, n), 2), 1, kColumnsOfFloor) : 0;

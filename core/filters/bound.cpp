@@ -41,27 +41,47 @@ std::optional<Bound> Bound::of(const Scoring& scoring, const SelectionOptions& o
     const Scheme scheme = with_unit_costs(affine, mode, free_query, free_target);
     return Bound{scheme, {scheme, thresholds, scoring.identity}};
   };
-  // Below a half, an identity allows as many edits as there are letters.
   const double identity = options.min_identity.value_or(Fraction()).value();
-  const auto identity_over = [&](Identity definition) { return identity > 0.5 && scoring.identity == definition; };
+  const bool protein = scoring.alphabet.kind() == AlphabetKind::protein;
+  // The LCS of unrelated sequences is mostly below this share of the longer one.
+  const double chance_of_lcs = protein ? 0.34 : 0.75;
+  // Below a half, an identity allows as many edits as there are letters. Just above it, proteins' LCS tells more.
+  const auto limits_edits = [&](Identity definition) {
+    return identity > (protein ? 0.6 : 0.5) && scoring.identity == definition;
+  };
   const SelectionOptions same_identity = {.min_identity = options.min_identity};
+  // An alignment has a column for each letter that it covers, and its matches are the identity's share of those.
+  const auto by_matches = [&](double of_query, double of_target) -> std::optional<Bound> {
+    const double share = identity * std::min(of_query, of_target);
+    if (share < (protein ? chance_of_lcs / 2 : chance_of_lcs)) return std::nullopt;
+    Bound lcs = bound(Mode::lcs, false, false, {});
+    lcs.sifts_rectangles = share >= chance_of_lcs || !affine.local();
+    lcs.selection.require_per_letter(identity * of_query, identity * of_target);
+    return lcs;
+  };
 
   // These two definitions count the letters outside the alignment too, so they hold whatever ends are free.
-  if (identity_over(Identity::full)) return bound(Mode::edit, false, false, same_identity);
-  if (identity_over(Identity::shorter)) return bound(Mode::lcs, false, false, same_identity);
+  if (limits_edits(Identity::full)) return bound(Mode::edit, false, false, same_identity);
+  if (scoring.identity == Identity::full) {
+    if (std::optional<Bound> lcs = by_matches(1, 1)) return lcs;
+  }
+  if (identity > 0.5 && scoring.identity == Identity::shorter) return bound(Mode::lcs, false, false, same_identity);
 
-  if (!affine.query_may_overhang() || !affine.target_may_overhang()) {
-    if (!identity_over(Identity::columns) && !options.max_distance) return std::nullopt;
+  const double of_query = affine.query_may_overhang() ? options.min_query_coverage.value_or(Fraction()).value() : 1;
+  const double of_target = affine.target_may_overhang() ? options.min_target_coverage.value_or(Fraction()).value() : 1;
+  const bool by_columns = scoring.identity == Identity::columns;
+  if ((!affine.query_may_overhang() || !affine.target_may_overhang()) &&
+      (limits_edits(Identity::columns) || options.max_distance)) {
     return bound(Mode::edit, affine.free_query.any(), affine.free_target.any(),
                  {.max_distance = options.max_distance,
-                  .min_identity = identity_over(Identity::columns) ? options.min_identity : std::nullopt});
+                  .min_identity = limits_edits(Identity::columns) ? options.min_identity : std::nullopt});
   }
-
-  const double of_query = options.min_query_coverage.value_or(Fraction()).value();
-  const double of_target = options.min_target_coverage.value_or(Fraction()).value();
-  if (!identity_over(Identity::columns)) return std::nullopt;
+  if (!by_columns) return std::nullopt;
+  // The LCS runs in a band, and so is far faster than an edit distance with free ends.
+  const std::optional<Bound> lcs = by_matches(of_query, of_target);
+  if ((lcs && lcs->sifts_rectangles) || identity <= 0.5) return lcs;
   const Fraction similarity = least_similarity(identity, std::max(of_query, of_target));
-  if (similarity.top <= 0) return std::nullopt;
+  if (similarity.top <= 0) return lcs;
   return bound(Mode::edit, of_query < of_target, of_query >= of_target, {.min_similarity = similarity});
 }
 

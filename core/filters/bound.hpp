@@ -13,6 +13,7 @@ Scheme with_unit_costs(Scheme scheme, Mode mode, bool free_query, bool free_targ
 struct Bound {
   Scheme scheme;
   Selection selection;
+  bool sifts_rectangles = true;  ///< If not, it passes many unrelated pairs, and repays only before a list.
 
   /// Nothing if the mode is bit-parallel itself, or if the thresholds imply no such test.
   static std::optional<Bound> of(const Scoring& scoring, const SelectionOptions& options);

@@ -24,6 +24,9 @@ inline Rates rates(const Scheme& scheme) {
   return scheme.mode == Mode::edit ? Rates{500, 45, 56'000, 250} : Rates{600, 60, 130'000};
 }
 
+/// That of a rectangle of relaxed local scores.
+inline double relaxed_rate(int block) { return block == 8 ? 55 : 42; }
+
 /// The score of one pair of these lengths.
 inline double in_rectangle(const Scheme& scheme, double m, double n) { return 3 + m * n / rates(scheme).rectangle; }
 inline double in_list(const Scheme& scheme, double m, double n) { return 80 + m * n / rates(scheme).list; }
@@ -57,8 +60,8 @@ inline constexpr double kSkew = 2;
 /// An index of a text: to put a letter in it, and to count one of its places for a pattern.
 inline constexpr double kTextKey = 5;
 inline constexpr double kTextPosting = 1.5;
-/// The least that a scan for probes with edits costs for a letter of the text.
-inline constexpr double kProbeScan = 150;
+/// What a scan for probes with edits loses to empty lanes, for a letter of the text.
+inline constexpr double kProbeScan = 100;
 /// What a lead of a local hit costs beside its cells.
 inline constexpr double kLead = 3000;
 

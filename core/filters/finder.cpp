@@ -7,9 +7,9 @@
 
 namespace pairwave {
 
-Reach reach_of(const EditLimit& limit, int m, const Bar& bar) {
-  const int edits = limit.of_query(m, bar.rank);
-  const bool can_only_tie = bar.higher_rank && limit.of_query(m, bar.higher_rank) < edits;
+Reach reach_of(const EditLimit& limit, int m, int piece_length, const Bar& bar) {
+  const int edits = limit.of_query(m, piece_length, bar.rank);
+  const bool can_only_tie = bar.higher_rank && limit.of_query(m, piece_length, bar.higher_rank) < edits;
   return {edits, can_only_tie ? bar.ties_end : Reach::kAll};
 }
 
@@ -19,6 +19,7 @@ bool Finder::Found::promises_top(size_t top) const {
 }
 
 void Finder::find(const Index& index, TargetRange range, std::span<const Query> queries, const Use& use) {
+  if (std::exchange(piece_length_, index.piece_length()) != index.piece_length()) edits_by_length_.clear();
   asked_.clear();
   for (const Query& query : queries) {
     const TargetRange row = targets_of(query.index, query.shape, range);
@@ -50,9 +51,9 @@ void Finder::find(const Index& index, TargetRange range, std::span<const Query> 
 
 Reach Finder::wanted_by(const Query& query) {
   const int m = query.records.length(query.index);
-  if (query.bar) return reach_of(limit_, m, *query.bar);
+  if (query.bar) return reach_of(limit_, m, piece_length_, *query.bar);
   const auto [known, is_new] = edits_by_length_.try_emplace(m);
-  if (is_new) known->second = limit_.of_query(m);
+  if (is_new) known->second = limit_.of_query(m, piece_length_);
   return {known->second};
 }
 
@@ -68,7 +69,7 @@ Lead Finder::lead_of(const Records& queries, uint32_t query, const Candidate& ca
   Lead lead = {query, candidate.target, limit_.ceiling(m, n, candidate.edits), kRejected, candidate.view, false};
   if (views_.size() == 1) return lead;
   lead.runner_up = limit_.ceiling(m, n, candidate.other_edits);
-  lead.has_rival = candidate.other_edits <= limit_.of_pair(m, n);
+  lead.has_rival = candidate.other_edits <= limit_.of_pair(m, n, piece_length_);
   return lead;
 }
 
@@ -95,7 +96,7 @@ Finder::Found Finder::conclude(const Index& index, TargetRange range, const Quer
     // Beyond the reach, one view may be missing, and it may be the closer one.
     return !reach.covers(c) || !in_shape(query.shape, query.index, c.target) ||
            (!index.gives_edit_distances() && wanted.edits != kAnyEdits &&
-            c.edits > limit_.of_pair(m, targets_.length(c.target)));
+            c.edits > limit_.of_pair(m, targets_.length(c.target), piece_length_));
   });
   const double listed = cost::in_list(limit_.first_scheme(), m, targets_.mean_length());
   return {candidates_, reach < wanted ? std::optional(reach.first_beyond()) : std::nullopt,

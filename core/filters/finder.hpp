@@ -19,7 +19,7 @@ struct Bar {
 };
 
 /// The candidates of a query of length m that could clear the bar.
-Reach reach_of(const EditLimit& limit, int m, const Bar& bar);
+Reach reach_of(const EditLimit& limit, int m, int piece_length, const Bar& bar);
 
 /// Lists the candidates of one query after another, in all views. Each thread needs its own.
 class Finder {
@@ -72,6 +72,7 @@ class Finder {
   std::vector<Index::Query> asked_;
   std::vector<Candidate> candidates_;
   std::array<Reach, View::kMostPerScoring> reaches_;
+  int piece_length_ = 1;  ///< Of the index that was asked last.
   std::unordered_map<int, int> edits_by_length_;
 };
 

@@ -85,6 +85,8 @@ class Index {
   /// waiting for memory, unless that is fetched for several at once.
   virtual void find(std::span<const Query> queries, Workspace& workspace, std::vector<Candidate>& found,
                     const Done& done) const = 0;
+  /// A candidate's edits are the broken pieces of this length.
+  [[nodiscard]] virtual int piece_length() const { return 1; }
   /// Whether a candidate's edits are its exact edit distance.
   [[nodiscard]] virtual bool gives_edit_distances() const { return false; }
 };

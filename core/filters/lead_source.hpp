@@ -76,7 +76,7 @@ double piece_cost(const Demands& demands, const Family& family, int k);
 std::unique_ptr<LeadSource> probe_leads(const Demands& demands, std::span<const Family> families);
 double probe_cost(const Demands& demands, const Family& family);
 
-/// The local score itself. With `shared`, a family's first speaks for its close members.
+/// The local score. With `shared`, a family's first speaks for its close members, and a bound may stand for the score.
 std::unique_ptr<LeadSource> score_leads(const Demands& demands, std::span<const Family> families, bool shared);
 double score_cost(const Demands& demands, const Family& family);
 

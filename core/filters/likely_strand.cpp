@@ -65,7 +65,8 @@ class WordSet {
 
 bool tells_strands_apart(const Compared& compared) {
   constexpr double kLongSequence = 2000;
-  return compared.scoring.both_strands() && compared.scoring.scheme.mode != Mode::hamming &&
+  return compared.scoring.both_strands() && compared.scoring.reads_records_whole() &&
+         compared.scoring.scheme.mode != Mode::hamming &&
          std::min(compared.queries.mean_length(), compared.targets.mean_length()) > kLongSequence;
 }
 

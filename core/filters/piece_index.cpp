@@ -70,6 +70,8 @@ class PieceIndex final : public SerialIndex {
     });
   }
 
+  [[nodiscard]] int piece_length() const override { return length_; }
+
  private:
   Reach find_one(const Query& query, Workspace& workspace, std::vector<Candidate>& found) const override {
     LookUp& look_up = workspace.look_ups.front();

@@ -10,8 +10,8 @@ namespace pairwave {
 
 bool PieceLocator::suits(const Scoring& scoring) {
   const Scheme& scheme = scoring.scheme;
-  return scoring.alphabet.kind() == AlphabetKind::dna && !scheme.unit_costs() && Windows::suit(scheme) &&
-         PieceLoss(scheme, kPieceLength).applies();
+  return scoring.alphabet.kind() == AlphabetKind::dna && scoring.reads_records_whole() && !scheme.unit_costs() &&
+         Windows::suit(scheme) && PieceLoss(scheme, kPieceLength).applies();
 }
 
 PieceLocator::PieceLocator(const Scheme& scheme)

@@ -1,9 +1,11 @@
 // Without a limit on edits, only the score can tell where hits are. A device finds it for each pattern and each tile of
 // the texts, at the rate of a rectangle.
+#include <atomic>
 #include <bit>
 #include <map>
 
 #include "core/filters/costs.hpp"
+#include "core/filters/relaxed_bound.hpp"
 #include "core/filters/tiles.hpp"
 
 namespace pairwave {
@@ -23,7 +25,8 @@ int lead_over(const Scheme& scheme, std::span<const uint8_t> pattern, std::span<
 
 class ScoreLeads final : public LeadSource {
  public:
-  ScoreLeads(const Demands& demands, std::span<const Family> families, bool shared) : demands_(demands) {
+  ScoreLeads(const Demands& demands, std::span<const Family> families, bool shared)
+      : demands_(demands), relaxes_(shared) {
     const SequenceSet& patterns = demands.patterns().sequences;
     for (const Family& family : families) {
       // Patterns of about one length need about the same overlap.
@@ -57,14 +60,18 @@ class ScoreLeads final : public LeadSource {
   struct Class {
     std::vector<Member> members;
     std::vector<uint32_t> patterns;
+    mutable std::atomic<int> relaxed_block = kUnknown;  ///< The first large batch chooses it.
   };
 
-  /// A grid takes no longer sequences on the side that fills its lanes, but long ones on the other.
+  /// The side that fills a grid's lanes has a limit on its length, which is higher for a CPU's relaxed scores.
   static int64_t tile_length(size_t queries, int64_t overlap) {
     constexpr int64_t kInLanes = 9984;
+    constexpr int64_t kInRelaxedLanes = 36000;
     constexpr size_t kQueriesThatFillLanes = 256;
-    const int64_t wanted = queries >= kQueriesThatFillLanes ? 12 * overlap : std::min(12 * overlap, kInLanes);
-    return std::max({wanted, 4 * overlap, int64_t{1024}});
+    const int64_t limit = queries >= kQueriesThatFillLanes ? INT64_MAX
+                          : 4 * overlap <= kInLanes        ? kInLanes
+                                                           : kInRelaxedLanes;
+    return std::max({std::min(12 * overlap, limit), 2 * overlap, int64_t{1024}});
   }
 
   void find(const Class& own, const Batch& batch, std::vector<Lead>& leads) const {
@@ -83,18 +90,41 @@ class ScoreLeads final : public LeadSource {
     speakers.reserve(spoken_for.size());
     for (const auto& [speaker, members] : spoken_for) speakers.push_back(speaker);
 
+    const SequenceSet& patterns = demands_.patterns().sequences;
     Tiles::cover(batch.texts, tile_length(speakers.size(), overlap), overlap, [&](const Tiles& tiles) {
-      for (const Hit& hit : tiles.hits(batch.on_device, *scheme(), demands_.patterns().sequences, speakers, floor)) {
+      const auto reaches = [&](const Hit& hit, const Member& member) {
+        return hit.score >= batch.floors.in(batch.texts[tiles.origin(hit.target).text], member.pattern) - member.lead;
+      };
+      const auto passes = [&](const Hit& hit) {
+        return hit.score >= floor && std::ranges::any_of(spoken_for.at(hit.query), std::bind_front(reaches, hit));
+      };
+      if (relaxes_ && own.relaxed_block == kUnknown) {
+        if (const std::optional<int> chosen = block_for(speakers, tiles, passes)) own.relaxed_block = *chosen;
+      }
+      const int block = own.relaxed_block != kUnknown ? own.relaxed_block.load() : 0;
+      Hits hits = tiles.hits(batch.on_device, *scheme(), patterns, speakers, floor, block);
+      std::erase_if(hits, std::not_fn(passes));
+      for (const Hit& hit : hits) {
         const auto [text, tile] = tiles.origin(hit.target);
         for (const Member& member : spoken_for[hit.query]) {
-          if (hit.score + member.lead >= batch.floors.in(batch.texts[text], member.pattern))
-            leads.push_back({.query = member.pattern, .target = text, .window = tile});
+          if (reaches(hit, member)) leads.push_back({.query = member.pattern, .target = text, .window = tile});
         }
       }
     });
   }
 
+  [[nodiscard]] std::optional<int> block_for(std::span<const uint32_t> speakers, const Tiles& tiles,
+                                             const Passes& passes) const {
+    SequenceSet queries;
+    for (const uint32_t speaker : speakers) queries.append(demands_.patterns().sequences, speaker, speaker + 1);
+    const double cells = static_cast<double>(queries.bytes().size()) * static_cast<double>(tiles.set().bytes().size());
+    return choose_relaxed_block(*scheme(), {&queries, &tiles.set()}, cells, [&](const Hit& hit) {
+      return passes({speakers[hit.query], hit.target, hit.score});
+    });
+  }
+
   const Demands& demands_;
+  bool relaxes_;
   std::map<int, Class> classes_;
   double letters_ = 0;
 };

@@ -34,11 +34,11 @@ class Tiles {
 
   /// The pairs of these queries with the tiles that reach the floor.
   [[nodiscard]] Hits hits(const LeadSource::OnDevice& on_device, const Scheme& scheme, const SequenceSet& set,
-                          std::span<const uint32_t> queries, int floor) const {
+                          std::span<const uint32_t> queries, int floor, int relaxed_block = 0) const {
     Hits hits;
     const Selection selection(scheme, {.min_score = Fraction{floor}});
     on_device([&](Backend& backend) {
-      backend.score({{&set, &set_}, queries, 0, set_.size()}, selection, SIZE_MAX, hits);
+      backend.score({{&set, &set_}, queries, 0, set_.size(), Shape::full, relaxed_block}, selection, SIZE_MAX, hits);
     });
     return hits;
   }

@@ -52,6 +52,7 @@ class Encodings {
     bool headers;
     bool full_names;
     bool unique_names;
+    int genetic_code;
 
     bool operator==(const Settings&) const = default;
   };

@@ -21,11 +21,11 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
     if (file != job.input.files.end()) warn("`--literal` compares the letters of " + quote(*file) + ", not that file");
     return;
   }
-  if (!job.input.alphabet && scoring.alphabet.kind() == AlphabetKind::protein) {
+  if (!job.input.alphabet && !scoring.translated && scoring.alphabet.kind() == AlphabetKind::protein) {
     if (const auto dna = std::ranges::find_if(inputs, &Survey::looks_like_dna, &Input::survey); dna != inputs.end()) {
       warn(dna->name() + " looks like DNA, but is read as protein, because " +
            std::ranges::find_if(inputs, has_protein_letter, &Input::survey)->name() +
-           " has letters that DNA lacks; nothing is translated, and `--alphabet` chooses");
+           " has letters that DNA lacks; `--alphabet` chooses, and `--translate` reads DNA in frames");
     }
   }
   constexpr double kFarLonger = 4;

@@ -1,6 +1,7 @@
 #include "core/job/job_inputs.hpp"
 
 #include <filesystem>
+#include <ranges>
 
 #include "core/job/sample_names.hpp"
 
@@ -79,7 +80,29 @@ JobInputs::JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts
   }
 }
 
+Side JobInputs::side_of_dna() const {
+  const Input& queries = files_.front();
+  const auto refuse = [](const Input& input, const std::string& found, const std::string& wanted) {
+    throw InputError("`--translate` needs " + wanted + ", but " + input.name() + " is " + found);
+  };
+  if (role_of(job_, 0) == Role::patterns) {
+    if (is_dna(queries.survey())) refuse(queries, "DNA", "proteins as the patterns");
+    for (const Input& file : files_ | std::views::drop(1)) {
+      if (is_protein(file.survey())) refuse(file, "protein", "DNA as the targets");
+    }
+    return Side::target;
+  }
+  const Survey& first = queries.survey();
+  const Survey& second = files_.back().survey();
+  if (first.letters() == 0) return second.looks_like_dna() ? Side::target : Side::query;
+  if (second.letters() > 0 && first.looks_like_dna() == second.looks_like_dna())
+    refuse(queries, (first.looks_like_dna() ? "DNA, as is " : "protein, as is ") + files_.back().name(),
+           "one input of protein and one of DNA");
+  return first.looks_like_dna() ? Side::query : Side::target;
+}
+
 Evidence JobInputs::evidence() const {
+  if (job_.scoring.translate) return {.alphabet = AlphabetKind::protein, .translated = side_of_dna()};
   if (job_.input.alphabet) return {*job_.input.alphabet};
   const auto first = [&](auto holds) {
     const auto found = std::ranges::find_if(files_, holds, &Input::survey);
@@ -94,7 +117,7 @@ Evidence JobInputs::evidence() const {
     }
     return {AlphabetKind::dna, has_protein_letter && first(&Survey::has_plain_records) == nullptr};
   }
-  if (has_protein_letter) return {AlphabetKind::protein};
+  if (has_protein_letter || job_.scoring.preset == Preset::proteins) return {AlphabetKind::protein};
   const bool protein =
       first(&Survey::is_unlike_dna) != nullptr && first(&Survey::looks_like_dna) == nullptr && !asks_for_dna(job_);
   return {protein ? AlphabetKind::protein : AlphabetKind::dna, protein};
@@ -122,11 +145,13 @@ Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& co
                    .keep_gaps = keep_gaps,
                    .uracil = job_.cluster.representatives && scoring.alphabet.kind() == AlphabetKind::dna,
                    .patterns = role_of(job_, file) == Role::patterns,
+                   .genetic_code = scoring.options.genetic_code.value_or(0),
                    .warn_of_gaps = warn_of_gaps_},
       .fingerprint = job_.shard.has_value(),
       .unique_for = job_.input.list ? "`--list`" : ""};
   if (format.has(FormatType::kSquare) && !in_memory_) treatment.unique_for = "`-f` " + std::string(format.name);
-  files_[file].start(scoring.alphabet, treatment, context);
+  files_[file].start(scoring.translated == (file == 0 ? Side::query : Side::target) ? scoring.bases : scoring.alphabet,
+                     treatment, context);
   return files_[file];
 }
 

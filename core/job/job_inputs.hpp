@@ -52,6 +52,7 @@ class JobInputs {
   void add_to(Fingerprint& print, const Alphabet& alphabet) const;
 
  private:
+  [[nodiscard]] Side side_of_dna() const;
   [[nodiscard]] Role last_role() const { return role_of(job_, files_.size() - 1); }
 
   const Job& job_;

@@ -1,3 +1,4 @@
+#include "core/cluster/split.hpp"
 #include "core/filters/orientation.hpp"
 #include "core/job/job_run.hpp"
 #include "core/job/representatives.hpp"
@@ -45,6 +46,7 @@ Summary run_cluster(JobRun& run) {
   cluster::Clusters clusters = find_clusters(comparer, job.cluster.method.value_or(ClusterMethod::greedy),
                                              job.cluster.order.value_or(ClusterOrder::abundance));
 
+  if (job.cluster.split) split(collection, *job.cluster.split, clusters, hooks.warn);
   clusters.renamed = give_distinct_ids(clusters.representatives);
 
   Destination& destination = run.start_output();

@@ -37,6 +37,7 @@ struct Value {
     whole,
     number,
     ratio,
+    ratios,
     costs,
     text,
     texts,
@@ -53,8 +54,8 @@ struct Value {
 };
 
 template <>
-inline constexpr std::array kNames<Value::Kind> = {"none",  "choice", "whole", "number", "ratio",  "costs",  "text",
-                                                   "texts", "path",   "size",  "region", "column", "columns"};
+inline constexpr std::array kNames<Value::Kind> = {"none", "choice", "whole", "number", "ratio",  "ratios", "costs",
+                                                   "text", "texts",  "path",  "size",   "region", "column", "columns"};
 
 struct Option {
   enum Trait : uint8_t {

@@ -31,6 +31,8 @@ std::string holds_json(const std::string& path) { return must_hold(path, "JSON",
 
 std::string suits_command(const Job& job, const std::string& name) {
   const Column* column = column_named(name);
+  if (column != nullptr && column->needs == Column::Needs::split && !job.cluster.split)
+    return name + " needs `--split`";
   const unsigned commands = column != nullptr ? column->commands() : unsigned{kAnyCommand};
   return when(!does(job, commands), name + " is for " + commands_with(commands));
 }
@@ -40,6 +42,7 @@ std::string suits_command(const Job& job, const std::string& name) {
 std::string only_for_files(const Job& job) { return when(job.input.literal, "is for files, not for `--literal`"); }
 
 std::string only_for_dna(const Job& job) {
+  if (job.scoring.translate) return "is for DNA, and `--translate` compares protein";
   const AlphabetKind kind = job.input.alphabet.value_or(AlphabetKind::dna);
   return when(kind != AlphabetKind::dna,
               "is for DNA, and the input is " + name_of(kind) + "; drop it, or give `--alphabet dna`");
@@ -80,6 +83,10 @@ std::string preset(const Job& job) {
   const std::string name = name_of(job.scoring.preset.value());
   if (!mode(job).empty()) return name + " is not for search; try genes";
   if (job.scoring.preset == Preset::genes && !does(job, kFindsSites)) return name + " is for search";
+  if (job.scoring.preset == Preset::proteins && !does(job, kOneSet))
+    return name + " is for " + commands_with(kOneSet) + "; try blast";
+  if (job.scoring.preset == Preset::proteins && job.input.alphabet == AlphabetKind::dna)
+    return name + " is for protein, and the input is DNA";
   return when(job.scoring.preset == Preset::genomes && !only_for_dna(job).empty(), name + ' ' + only_for_dna(job));
 }
 
@@ -118,6 +125,39 @@ std::string gap_costs(const Job& job) {
 std::string matrix(const Job& job) {
   return when(job.scoring.match || job.scoring.mismatch,
               "has its own scores; give either it, or `--match` and `--mismatch`");
+}
+
+std::string strand(const Job& job) { return job.scoring.translate ? "" : only_for_dna(job); }
+
+std::string translate(const Job& job) {
+  if (job.input.alphabet.value_or(AlphabetKind::protein) != AlphabetKind::protein)
+    return "finds out which input is DNA; drop `--alphabet`";
+  if (format_of(job.output).has(FormatType::kOneAlphabet))
+    return "is not for " + format(job) + ", which needs two sequences of one kind; try blast6";
+  if (job.input.files.size() == 1 && job.search.patterns.empty())
+    return "needs two inputs, one of protein and one of DNA";
+  return when(!does(job, kFindsSites) && mode_of(job.scoring) != Mode::local, "needs `-m local` outside search");
+}
+
+std::string genetic_code(const Job& job) {
+  if (!job.scoring.translate) return "needs `--translate`";
+  std::string known;
+  for (const int number : GeneticCode::numbers()) {
+    if (job.scoring.genetic_code == number) return "";
+    known += ' ' + std::to_string(number);
+  }
+  return "takes one of NCBI's codes with fixed stops:" + known;
+}
+
+std::string split(const Job& job) {
+  if (job.cluster.method.value_or(ClusterMethod::single) != ClusterMethod::single)
+    return "needs `--method single`; other clusters may have close pairs between them";
+  if (!format_of(job.output).has(FormatType::kColumns)) return "adds a column, so it is not for " + format(job);
+  constexpr double kRoundingAllowance = 0.015;
+  double total = 0;
+  for (const Fraction share : job.cluster.split.value()) total += share.top > 0 ? share.value() : INFINITY;
+  return when(job.cluster.split->size() < 2 || std::abs(total - 1) > kRoundingAllowance,
+              "takes two or more shares above 0 that add up to 1, such as 0.8,0.1,0.1");
 }
 
 std::string ambiguous(const Job& job) {

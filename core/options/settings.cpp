@@ -82,7 +82,11 @@ class Settler {
 
  private:
   [[nodiscard]] bool is_dna() const { return evidence_.alphabet == AlphabetKind::dna; }
-  [[nodiscard]] Scoring scoring() const { return {job_.scoring, evidence_.alphabet, matrix_ ? &*matrix_ : nullptr}; }
+  [[nodiscard]] Scoring scoring() const {
+    Scoring scoring(job_.scoring, evidence_.alphabet, matrix_ ? &*matrix_ : nullptr);
+    if (evidence_.translated) scoring.translate(*evidence_.translated);
+    return scoring;
+  }
 
   void choose_scoring() {
     ScoringOptions& options = job_.scoring;
@@ -163,6 +167,11 @@ class Settler {
     const bool chosen = !columns.empty();
     if (!chosen) columns = command_.defaults.columns(job_, scoring);
     if (!chosen && strand_comes_last_) std::erase(columns, "strand");
+    if (!chosen && scoring.translated) {
+      std::ranges::replace(columns, std::string("strand"), std::string("frame"));
+      add({"frame"});
+    }
+    if (job_.cluster.split) add({"split"});
     if (output.align) add({"query_start", "query_end", "target_start", "target_end", "identity", "cigar"});
     // The other columns then have the same places, whatever the input.
     if (!chosen && strand_comes_last_) add({"strand"});
@@ -183,11 +192,20 @@ class Settler {
 
 Job with_command_defaults(Job job) {
   if (!job.scoring.mode && !job.scoring.preset) job.scoring.mode = type_of(job.command).defaults.mode;
+  if (!job.scoring.mode && !job.scoring.preset && job.scoring.translate) job.scoring.mode = Mode::local;
   if (job.scoring.preset == Preset::genes && type_of(job.command).has(kFindsSites)) {
     job.rows.min_identity = job.rows.min_identity.value_or(Fraction{9, 10});
     job.rows.min_query_coverage = job.rows.min_query_coverage.value_or(Fraction{3, 5});
     job.search.best_per_locus = true;
   }
+  if (job.scoring.preset == Preset::proteins) {
+    job.rows.max_evalue = job.rows.max_evalue.value_or(1e-3);
+    job.rows.min_query_coverage = job.rows.min_query_coverage.value_or(Fraction{4, 5});
+    job.rows.min_target_coverage = job.rows.min_target_coverage.value_or(Fraction{4, 5});
+    if (type_of(job.command).has(kFormsClusters)) job.cluster.order = job.cluster.order.value_or(ClusterOrder::length);
+  }
+  if (job.cluster.split && type_of(job.command).has(kFormsClusters))
+    job.cluster.method = job.cluster.method.value_or(ClusterMethod::single);
   return job;
 }
 

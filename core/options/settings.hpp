@@ -12,6 +12,7 @@ struct Evidence {
   AlphabetKind alphabet = AlphabetKind::dna;
   bool alphabet_is_close_call = false;  ///< Only the shares of the letters have decided it.
   bool mixed_orientation = false;
+  std::optional<Side> translated;  ///< The side that is DNA, though the alphabet is protein.
 };
 
 /// A job with nothing left open.

@@ -121,6 +121,16 @@ Fraction parse_ratio(const std::string& text) {
   throw UsageError("takes a fraction from 0 to 1, not " + quote(text) + "; did you mean " + suggestion.str() + '?');
 }
 
+std::vector<Fraction> parse_shares(const std::string& text) {
+  std::vector<Fraction> shares;
+  std::ranges::transform(parse_words(text), std::back_inserter(shares), parse_ratio);
+  return shares;
+}
+
+int parse_genetic_code(const std::string& text) {
+  return static_cast<int>(required(whole_number(text, 0, INT32_MAX), text, "a number, such as 11"));
+}
+
 double parse_evalue(const std::string& text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);

@@ -29,6 +29,8 @@ int parse_penalty(const std::string& text);
 std::pair<int, std::optional<int>> parse_gap_costs(const std::string& text);
 Fraction parse_number(const std::string& text);
 Fraction parse_ratio(const std::string& text);
+std::vector<Fraction> parse_shares(const std::string& text);
+int parse_genetic_code(const std::string& text);
 double parse_evalue(const std::string& text);
 int64_t parse_count(const std::string& text);
 int64_t parse_positive(const std::string& text);

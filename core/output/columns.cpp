@@ -33,14 +33,14 @@ void or_star(const Result& result, Text& text) {
 }
 
 void write_query_sequence(const Result& result, Text& text) {
-  write_sequence(result.scoring().alphabet, result.forward_query_symbols(), result.query_length(), text);
+  write_sequence(result.scoring().alphabet_of(Side::query), result.forward_query_symbols(), result.query_length(),
+                 text);
 }
 
 void write_target_sequence(const Result& result, Text& text) {
-  write_sequence(result.scoring().alphabet, result.target_symbols(), result.target_length(), text);
+  write_sequence(result.scoring().alphabet_of(Side::target), result.forward_target_symbols(), result.target_length(),
+                 text);
 }
-
-Fixed<6> coverage(Span span, int length) { return {Fraction::of(span.size(), length)}; }
 
 template <std::integral Integer>
 int64_t number_in(Integer value) {
@@ -90,6 +90,7 @@ constexpr auto kColumns = std::to_array<Column>({
   identifying(numbers("query_length", Fact::records, [](const Result& r) { return r.query_length(); }, kQuery)),
   identifying(numbers("target_length", Fact::records, [](const Result& r) { return r.target_length(); }, kTarget)),
   {"strand", Kind::text, Fact::score, [](const Result& r, Text& t) { t << r.strand(); }},
+  numbers("frame", Fact::score, [](const Result& r) { return r.view().frame(); }, kPair, Needs::frames),
   {.name = "score", .kind = Kind::number, .fact = Fact::score, .write = write_score,
    .whole_numbers = list_numbers<decltype(kWholeScore)>, .real_numbers = list_numbers<decltype(kRealScore)>},
   numbers("distance", Fact::distance, [](const Result& r) { return r.distance(); }),
@@ -112,8 +113,8 @@ constexpr auto kColumns = std::to_array<Column>({
   {"differences", Kind::text, Fact::cigar, or_star<write_differences>},
   {"query_differences", Kind::text, Fact::cigar, or_star<write_query_differences>, kQuery},
   numbers("identity", Fact::identity, [](const Result& r) { return Fixed<6>{r.identity()}; }),
-  numbers("query_coverage", Fact::extent, [](const Result& r) { return coverage(r.query_span(), r.query_length()); }, kQuery),
-  numbers("target_coverage", Fact::extent, [](const Result& r) { return coverage(r.target_span(), r.target_length()); }, kTarget),
+  numbers("query_coverage", Fact::extent, [](const Result& r) { return Fixed<6>{r.query_coverage()}; }, kQuery),
+  numbers("target_coverage", Fact::extent, [](const Result& r) { return Fixed<6>{r.target_coverage()}; }, kTarget),
   numbers("evalue", Fact::score, [](const Result& r) { return Real{r.evalue(), std::chars_format::general, 3}; },
           kQuery, Needs::significance),
   numbers("bit_score", Fact::score, [](const Result& r) { return Real{r.bit_score(), std::chars_format::fixed, 1}; },
@@ -122,6 +123,7 @@ constexpr auto kColumns = std::to_array<Column>({
   identifying({"sample", Kind::text, Fact::records, [](const Result& r, Text& t) { t << r.sample(); }, kTarget, Needs::samples}),
   numbers("cluster", Fact::records, [](const Result& r) { return r.cluster() + 1; }, kPair, Needs::clusters),
   numbers("cluster_size", Fact::records, [](const Result& r) { return r.membership().cluster_size; }, kPair, Needs::clusters),
+  numbers("split", Fact::records, [](const Result& r) { return r.membership().split; }, kPair, Needs::split),
 });
 // clang-format on
 
@@ -195,6 +197,7 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
   if (column->needs == Needs::dna && scoring.alphabet.kind() != AlphabetKind::dna) {
     throw UsageError(wanted + " is for DNA; use mismatches");
   }
+  if (column->needs == Needs::frames && !scoring.translated) throw UsageError(wanted + " needs `--translate`");
   if (column->needs == Needs::lcs && scoring.scheme.mode != Mode::lcs) throw UsageError(wanted + " needs `-m lcs`");
   if (column->needs == Needs::unit_costs && !scoring.scheme.unit_costs()) {
     throw UsageError(wanted + " needs `-m lcs`, `-m edit` or `-m hamming`; for global and local, use identity");

@@ -7,7 +7,7 @@ namespace pairwave {
 struct Column {
   enum class Kind : uint8_t { text, count, ratio, number };
   /// What a job must have or do for it, beyond its fact.
-  enum class Needs : uint8_t { nothing, lcs, unit_costs, significance, dna, headers, clusters, samples };
+  enum class Needs : uint8_t { nothing, lcs, unit_costs, significance, dna, frames, headers, clusters, split, samples };
 
   std::string_view name;
   Kind kind;
@@ -23,7 +23,8 @@ struct Column {
 
   /// The CommandTraits of those that have it.
   [[nodiscard]] unsigned commands() const {
-    return needs == Needs::clusters ? kFormsClusters : (needs == Needs::samples ? kFindsSites : kAnyCommand);
+    return needs == Needs::clusters || needs == Needs::split ? kFormsClusters
+                                                             : (needs == Needs::samples ? kFindsSites : kAnyCommand);
   }
   [[nodiscard]] bool is_missing(const Result& result) const { return fact != Fact::records && !result.comparable(); }
   void write_or_na(const Result& result, Text& text) const {

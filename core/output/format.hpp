@@ -100,10 +100,11 @@ struct FormatType {
     kSquare = 1,  ///< Every pair has a cell, and names identify sequences.
     kReads = 2,   ///< Qualities are kept, and no query is lost.
     kBam = 4,
-    kDiagonal = 8,     ///< In `all`, each record is also compared with itself.
-    kHeaderLine = 16,  ///< Its first line names the columns, and may be left out.
-    kNeedsMode = 32,   ///< It is meant for real alignments, so `lcs` is not its default.
-    kColumns = 64,     ///< The job chooses its columns.
+    kDiagonal = 8,       ///< In `all`, each record is also compared with itself.
+    kHeaderLine = 16,    ///< Its first line names the columns, and may be left out.
+    kNeedsMode = 32,     ///< It is meant for real alignments, so `lcs` is not its default.
+    kColumns = 64,       ///< The job chooses its columns.
+    kOneAlphabet = 128,  ///< It cannot hold protein against DNA.
   };
 
   std::string_view name;

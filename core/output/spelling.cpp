@@ -28,17 +28,23 @@ class Letters {
 /// Writes changes with commas between them.
 class Changes {
  public:
-  Changes(const Alphabet& alphabet, Text& text) : alphabet_(alphabet), text_(text), start_(text.size()) {}
+  /// Changes in this reading are numbered along its record, which has this length. A codon has its lowest base's
+  /// number.
+  Changes(const Alphabet& alphabet, Reading reading, int length, Text& text)
+      : alphabet_(alphabet), reading_(reading), length_(length), text_(text), start_(text.size()) {}
 
   /// The letters `from` of one sequence, along which changes are numbered, become the letters `to` of the other.
   void add(Segment::Kind kind, Span from, Span to, const auto& old_letter, const auto& new_letter) {
     if (kind == Segment::Kind::match) return;
     if (kind == Segment::Kind::mismatch) {
       for (int k = 0; k < from.size(); ++k)
-        next() << old_letter(from.first + k) << from.first + k + 1 << new_letter(to.first + k);
+        next() << old_letter(from.first + k)
+               << reading_.to_record({from.first + k, from.first + k + 1}, length_).first + 1
+               << new_letter(to.first + k);
       return;
     }
     next() << (from.empty() ? "" : "del") << (to.empty() ? "" : "ins");
+    from = reading_.to_record(from, length_);
     if (from.size() > 1) text_ << from.first + 1 << '-';
     text_ << from.last << (to.empty() ? "" : ":");
     Letters letters(alphabet_, text_);
@@ -49,6 +55,8 @@ class Changes {
   Text& next() { return text_ << (text_.size() > start_ ? "," : ""); }
 
   const Alphabet& alphabet_;
+  Reading reading_;
+  int length_;
   Text& text_;
   size_t start_;
 };
@@ -97,7 +105,7 @@ void write_in_target_columns(const Result& result, Text& text) {
 void write_gaps(const Alphabet& alphabet, int count, Text& text) { Letters(alphabet, text).repeat("-", count); }
 
 void write_differences(const Result& result, Text& text) {
-  Changes changes(result.scoring().alphabet, text);
+  Changes changes(result.scoring().alphabet, result.view().target, result.target_length(), text);
   for (const Segment& segment : segments_of(result)) {
     changes.add(
         segment.kind, {segment.target_start, segment.target_end}, {segment.query_start, segment.query_end},
@@ -107,11 +115,12 @@ void write_differences(const Result& result, Text& text) {
 
 void write_query_differences(const Result& result, Text& text) {
   const Alphabet& alphabet = result.scoring().alphabet;
-  Changes changes(alphabet, text);
+  const Reading reading = result.view().query;
+  Changes changes(alphabet, reading.frame > 0 ? reading : Reading(), result.query_length(), text);
   std::vector<Segment> segments = segments_of(result);
   // On the minus strand, both sequences are read the other way.
-  const Reading turned = {.reverse = result.view().query.reverse};
-  const int m = result.query_length();
+  const Reading turned = {.reverse = reading.reverse && reading.frame == 0};
+  const int m = result.rows();
   const int n = result.alignment().target_end;
   const auto spelling = [&](const uint8_t* symbols, int length) {
     return [=, &alphabet](int k) {

@@ -21,7 +21,7 @@ inline constexpr std::array kNames<Ambiguous> = {"literal", "iupac", "query", "n
 template <>
 inline constexpr std::array kNames<Strands> = {"forward", "both"};
 template <>
-inline constexpr std::array kNames<Preset> = {"needle", "water", "blast", "genomes", "genes"};
+inline constexpr std::array kNames<Preset> = {"needle", "water", "blast", "genomes", "genes", "proteins"};
 template <>
 inline constexpr std::array kNames<Mask> = {"none", "lowercase", "low-complexity"};
 template <>

@@ -61,7 +61,7 @@ void apply_matrix(const SubstitutionMatrix& matrix, Scoring& scoring) {
   };
   const auto scored = [&](int symbol) { return row_of(symbol) != std::string::npos; };
   for (int a = 0; a < scoring.scheme.symbols; ++a) {
-    if (!scored(a) || (scoring.both_strands() && !scored(Alphabet::complement(a)))) scoring.alphabet.forbid(a);
+    if (!scored(a) || (dna && scoring.both_strands() && !scored(Alphabet::complement(a)))) scoring.alphabet.forbid(a);
     for (int b = 0; b < scoring.scheme.symbols; ++b) {
       scoring.scheme.score[a][b] = static_cast<int16_t>(scored(a) && scored(b) ? matrix.at(row_of(a), row_of(b)) : 0);
     }
@@ -143,7 +143,8 @@ ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind) {
   // Two runs of N would be the best part of any two sequences. A matrix sees to that by its own scores.
   const Ambiguous plain = dna && is_partial(given) && !options.matrix ? Ambiguous::never : Ambiguous::literal;
   options.ambiguous = given.ambiguous.value_or(genomes ? Ambiguous::iupac : plain);
-  const bool both = dna && (genomes || given.preset == Preset::blast);
+  if (given.translate) options.genetic_code = given.genetic_code.value_or(1);
+  const bool both = given.translate || (dna && (genomes || given.preset == Preset::blast));
   options.strands = given.strands.value_or(both ? Strands::both : Strands::forward);
   if (genomes && options.mode == Mode::global) {
     options.min_block_identity = given.min_block_identity.value_or(Fraction{3, 4});
@@ -186,9 +187,29 @@ Scoring::Scoring(const ScoringOptions& given, AlphabetKind kind, const Substitut
   if (scheme.local() && !scheme.two_gap_costs()) significance = Significance::of(system);
 }
 
+void Scoring::translate(Side side) {
+  translated = side;
+  genetic_code = std::make_shared<GeneticCode>(options.genetic_code.value());
+  choose_views();
+}
+
+Scoring Scoring::for_readings() const {
+  Scoring plain = *this;
+  plain.translated.reset();
+  plain.options.strands = Strands::forward;
+  plain.choose_views();
+  return plain;
+}
+
 void Scoring::choose_views() {
-  views = {View()};
-  if (both_strands()) views.push_back({.query = {.reverse = true}});
+  views.clear();
+  for (int strand = 0; strand < (both_strands() ? 2 : 1); ++strand) {
+    if (!translated) views.push_back({.query = {.reverse = strand == 1}});
+    for (uint8_t frame = 1; translated && frame <= 3; ++frame) {
+      const Reading reading = {strand == 1, frame};
+      views.push_back(translated == Side::query ? View{.query = reading} : View{.target = reading});
+    }
+  }
 }
 
 Scoring Scoring::for_masked_letters() const {

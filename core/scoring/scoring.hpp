@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "core/scoring/alphabet.hpp"
+#include "core/scoring/genetic_code.hpp"
 #include "core/scoring/matrix.hpp"
 #include "core/scoring/significance.hpp"
 #include "core/scoring/views.hpp"
@@ -26,13 +28,30 @@ struct Scoring {
   Scoring(const ScoringOptions& given, AlphabetKind kind, const SubstitutionMatrix* matrix = nullptr);
 
   [[nodiscard]] bool both_strands() const { return options.strands == Strands::both; }
+  /// Whether each reading has a letter for each of its record's.
+  [[nodiscard]] bool reads_records_whole() const { return !translated; }
+  /// That of the records on one side.
+  [[nodiscard]] const Alphabet& alphabet_of(Side side) const { return translated == side ? bases : alphabet; }
+  /// What letters of one side count as in E-values.
+  [[nodiscard]] int counted(Side side, int length) const { return translated == side ? length / 3 : length; }
+  [[nodiscard]] Database counted(Side side, Database all) const {
+    return {translated == side ? all.letters / 3 : all.letters, all.sequences};
+  }
+
+  /// Makes the records of one side DNA, which is read in frames.
+  void translate(Side side);
+  /// The same scores, for sequences that are readings already.
+  [[nodiscard]] Scoring for_readings() const;
   /// Sets the views from the options.
   void choose_views();
   /// The same, but a masked letter equals nothing, not even another one.
   [[nodiscard]] Scoring for_masked_letters() const;
 
   ScoringOptions options;  ///< With their defaults.
-  Alphabet alphabet;
+  Alphabet alphabet;       ///< Of the readings.
+  std::optional<Side> translated;
+  Alphabet bases{AlphabetKind::dna};  ///< This and the next are for the translated side.
+  std::shared_ptr<const GeneticCode> genetic_code;
   Scheme scheme;
   int unit = 1;  ///< The scheme's scores are this many times the user's: 2 if any has a half.
   Identity identity;

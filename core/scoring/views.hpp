@@ -1,7 +1,8 @@
-// A pair can be compared in several ways, such as on either strand. Each is a view: one reading of the query against
-// one of the target. Kernels see only readings, and a result maps its positions back to the records.
+// A pair can be compared in several ways, such as on either strand, or in six frames. Each is a view: one reading of
+// the query against one of the target. Kernels see only readings, and a result maps its positions back to the records.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,18 +14,27 @@ enum class Side : uint8_t { query, target };
 
 /// One way to read a record. The default is the record as it was given.
 struct Reading {
-  static constexpr size_t kCount = 2;
+  static constexpr size_t kCount = 8;
 
   bool reverse = false;  ///< As its reverse complement.
+  uint8_t frame = 0;     ///< From 1 to 3, it is then translated from that base on.
 
   /// Below kCount, and zero for the default.
-  [[nodiscard]] size_t number() const { return reverse ? 1 : 0; }
+  [[nodiscard]] size_t number() const { return 2 * frame + (reverse ? 1 : 0); }
   /// Where some letters of the reading lie in a record of this length.
   [[nodiscard]] Span to_record(Span span, int length) const {
+    return turned(frame > 0 ? Span{frame - 1 + 3 * span.first, frame - 1 + 3 * span.last} : span, length);
+  }
+  /// The letters of the reading that lie wholly within a part of the record.
+  [[nodiscard]] Span from_record(Span span, int length) const {
+    span = turned(span, length);
+    if (frame == 0) return span;
+    const int last = std::max(0, span.last - frame + 1) / 3;
+    return {std::min(last, (span.first - frame + 3) / 3), last};
+  }
+  [[nodiscard]] Span turned(Span span, int length) const {
     return reverse ? Span{length - span.last, length - span.first} : span;
   }
-  /// The letters of the reading that lie within a part of the record.
-  [[nodiscard]] Span from_record(Span span, int length) const { return to_record(span, length); }
   bool operator==(const Reading&) const = default;
 };
 
@@ -37,6 +47,8 @@ struct View {
 
   [[nodiscard]] Reading of(Side side) const { return side == Side::query ? query : target; }
   [[nodiscard]] bool is_minus_strand() const { return query.reverse || target.reverse; }
+  /// From 1 to 3, or from -1 to -3. It is zero without translation.
+  [[nodiscard]] int frame() const { return (query.frame + target.frame) * (is_minus_strand() ? -1 : 1); }
 };
 
 }  // namespace pairwave

@@ -25,6 +25,18 @@ void sort_along_target(const Results& results, std::span<ScoredPair> hits) {
   });
 }
 
+void arrange_by_target(const Stretches& batch, Results& results, std::vector<Slot>& slots) {
+  std::ranges::sort(results.pairs, {}, &ScoredPair::target);
+  slots.clear();
+  for (const Stretch& stretch : batch.list) {
+    const auto own = std::ranges::equal_range(results.pairs, stretch.target, {}, &ScoredPair::target);
+    const auto begin = static_cast<size_t>(own.begin() - results.pairs.begin());
+    slots.push_back({.target = stretch.target, .begin = begin, .end = begin + own.size()});
+    sort_along_target(results, own);
+  }
+  results.slots = slots;
+}
+
 Reducer::Reducer(const Scoring& scoring, const Records& patterns, const Request& request, size_t samples)
     : request_(request),
       selector_(selector_for(scoring, request)),

@@ -36,5 +36,7 @@ Selector selector_for(const Scoring& scoring, const Request& request);
 
 /// Sorts a target's hits by start, end, pattern and view.
 void sort_along_target(const Results& results, std::span<ScoredPair> hits);
+/// Puts the hits of whole targets in that order, with a slot for each target.
+void arrange_by_target(const Stretches& batch, Results& results, std::vector<Slot>& slots);
 
 }  // namespace pairwave::search

@@ -113,7 +113,9 @@ class Search {
 Figures find_hits(Context& context, const Scoring& scoring, const Records& patterns, const Samples& targets,
                   const Request& request, const Consumer& consumer) {
   return context.pool().execute([&] {
-    const auto seeker = (scoring.scheme.local() ? local_seeker : site_seeker)(context, scoring, patterns, request);
+    const auto seeker = (scoring.scheme.local()          ? local_seeker
+                         : scoring.reads_records_whole() ? site_seeker
+                                                         : reading_seeker)(context, scoring, patterns, request);
     return Search(*seeker, scoring, patterns, targets, request, consumer).run();
   });
 }

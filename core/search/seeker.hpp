@@ -33,9 +33,12 @@ class Seeker {
   virtual void report(Figures& figures) = 0;
 };
 
-/// These keep references to all that they are given. The first is for `edit` and `hamming`.
+/// These keep references to all that they are given. The first is for `edit` and `hamming`, and the
+/// second for the same in targets that are not read as they are.
 std::unique_ptr<Seeker> site_seeker(Context& context, const Scoring& scoring, const Records& patterns,
                                     const Request& request);
+std::unique_ptr<Seeker> reading_seeker(Context& context, const Scoring& scoring, const Records& patterns,
+                                       const Request& request);
 std::unique_ptr<Seeker> local_seeker(Context& context, const Scoring& scoring, const Records& patterns,
                                      const Request& request);
 

@@ -41,6 +41,11 @@ struct Stretches {
   size_t sample = 0;
 
   [[nodiscard]] Stretches without_list() const { return {block, first_target, {}, progress, sample}; }
+  /// The letters of a reading that lie in the searched region of a target that is not cut.
+  [[nodiscard]] Span part_read_as(const Stretch& stretch, Reading reading) const {
+    const auto start = static_cast<int>(stretch.text.data() - block->sequences.symbols(stretch.target));
+    return reading.from_record({start, start + stretch.last}, block->length(stretch.target));
+  }
   /// Stands for the work on them.
   [[nodiscard]] size_t letters() const;
   /// Moves up to `letters` from the start into a batch.

@@ -9,9 +9,19 @@
 namespace pairwave {
 namespace {
 
-void add_reading(std::span<const uint8_t> symbols, Reading /*reading*/, SequenceSet& set) {
-  std::transform(symbols.rbegin(), symbols.rend(), set.open(symbols.size()), Alphabet::complement);
-  set.close(static_cast<int>(symbols.size()), symbols.size());
+void add_reading(std::span<const uint8_t> symbols, Reading reading, const Scoring& scoring, SequenceSet& set) {
+  const auto size = static_cast<int>(symbols.size());
+  const int length = reading.from_record({0, size}, size).size();
+  uint8_t* const letters = set.open(length);
+  if (reading.frame == 0) {
+    std::transform(symbols.rbegin(), symbols.rend(), letters, Alphabet::complement);
+  } else {
+    const GeneticCode& code = *scoring.genetic_code;
+    const auto base = [&](int k) { return reading.reverse ? Alphabet::complement(symbols[size - 1 - k]) : symbols[k]; };
+    for (int k = 0, at = reading.frame - 1; k < length; ++k, at += 3)
+      letters[k] = code(base(at), base(at + 1), base(at + 2));
+  }
+  set.close(length, length);
 }
 
 }  // namespace
@@ -46,8 +56,8 @@ std::vector<Span> Records::lowercase_of(size_t index) const {
   return spans;
 }
 
-void Records::append_part(const Records& other, size_t index, Span part) {
-  sequences.add(symbols_of(other.sequences, index).subspan(part.first, part.size()), part.size());
+void Records::append_part(const Records& other, size_t index, Reading reading, Span part) {
+  sequences.add(symbols_of(other.read_as(reading), index).subspan(part.first, part.size()), part.size());
   residues += part.size();
   if (other.lowercase.size() == 0) return;
   // A genome has too many spans to copy for each part.
@@ -58,11 +68,19 @@ void Records::append_part(const Records& other, size_t index, Span part) {
     return span;
   };
   const auto spans = std::views::iota(size_t{0}, bytes.size() / sizeof(Span)) | std::views::transform(span_at);
-  for (auto next = std::ranges::upper_bound(spans, part.first, {}, &Span::last);
-       next != spans.end() && (*next).first < part.last; ++next) {
-    const Span own = {std::max((*next).first, part.first) - part.first, std::min((*next).last, part.last) - part.first};
-    lowercase.extend({reinterpret_cast<const char*>(&own), sizeof own});
+  const int length = other.length(index);
+  const Span in_record = reading.to_record(part, length);
+  // A codon is in lower case if any of its bases is.
+  const int reach = reading.frame > 0 ? 2 : 0;
+  std::vector<Span> own;
+  for (auto next = std::ranges::upper_bound(spans, in_record.first, {}, &Span::last);
+       next != spans.end() && (*next).first < in_record.last; ++next) {
+    const Span read = reading.from_record(
+        {std::max((*next).first - reach, in_record.first), std::min((*next).last + reach, in_record.last)}, length);
+    own.push_back({read.first - part.first, read.last - part.first});
   }
+  if (reading.reverse) std::ranges::reverse(own);
+  lowercase.extend({reinterpret_cast<const char*>(own.data()), own.size() * sizeof(Span)});
   lowercase.close();
 }
 
@@ -71,7 +89,8 @@ void Records::add_readings(const Scoring& scoring, Side side) {
     const Reading reading = view.of(side);
     if (read_as(reading).size() == size()) continue;
     SequenceSet& set = other_readings[reading.number() - 1];
-    for (uint32_t index = set.size(); index < size(); ++index) add_reading(symbols_of(sequences, index), reading, set);
+    for (uint32_t index = set.size(); index < size(); ++index)
+      add_reading(symbols_of(sequences, index), reading, scoring, set);
     if (sequences.held()) set.hold();
   }
 }

@@ -59,6 +59,7 @@ struct Membership {
   uint64_t cluster_size = 0;
   bool represents = false;
   bool comes_first = false;  ///< Among its cluster's records, in the input.
+  uint32_t split = 0;        ///< The set of its cluster, from 1, if the job makes any.
 };
 
 /// Named sequences, encoded for the kernels.
@@ -100,8 +101,8 @@ struct Records {
 
   /// Adds the records [first, last) of `other`.
   void append(const Records& other, size_t first, size_t last);
-  /// Adds some letters of one record as a record, with their case but without its name.
-  void append_part(const Records& other, size_t index, Span part);
+  /// Adds some letters of one record's reading as a record, with their case but without its name.
+  void append_part(const Records& other, size_t index, Reading reading, Span part);
   /// Gives each record the readings that it lacks, of those that the scoring's views need on this side. They are held
   /// if the records are.
   void add_readings(const Scoring& scoring, Side side);

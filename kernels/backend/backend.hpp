@@ -64,6 +64,9 @@ struct Rectangle {
   uint32_t first_target = 0;
   uint32_t last_target = 0;
   Shape shape = Shape::full;
+  /// 4 or 8 allows scores that are too high, from blocks of so many cells (see relaxed-inl.h), which may differ between
+  /// devices. It is for a scheme that can_relax(), and a selection without a top.
+  int relaxed_block = 0;
 };
 
 struct Alignments {

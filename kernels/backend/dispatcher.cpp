@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t kPairsListedAtOnce = size_t{1} << 17;
 constexpr int64_t kMaxSharedLength = 1 << 16;
+constexpr int64_t kRelaxedLengthFactor = 3;
 
 // The bit-parallel kernels see free ends only along the last row, so the free sequence goes in the columns.
 bool must_swap(const Scheme& scheme) { return scheme.unit_costs() && scheme.free_query.any(); }
@@ -59,7 +60,9 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
 
   const int max_tokens = scheme_.end_to_end() ? policy_.max_tokens : 0;
   const int64_t max_length = !policy_.enabled ? 0 : scheme_.tokens ? max_tokens : policy_.max_length;
-  for (SortedSide* side : {&queries, &targets}) side->set_limit(max_length);
+  queries.set_limit(max_length);
+  // A few long proteins leave most lanes empty, so the long tiles that they are sought in must fill them.
+  targets.set_limit(max_length * (rectangle.relaxed_block > 0 && policy_.many_rows ? kRelaxedLengthFactor : 1));
   const bool more_targets = targets.fitting().size() >= queries.fitting().size();
   const bool swap = must_swap(scheme_) || (!must_not_swap(scheme_) && more_targets == policy_.many_rows);
   SortedSide& rows = swap ? targets : queries;
@@ -85,7 +88,7 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
     return score_listed(rectangle, queries.fitting(), targets.fitting(), selection, limit, hits);
   }
   return score_grid({swap ? scheme_.transposed() : scheme_, &rows.set(), &columns.set(), rows.fitting(),
-                     columns.fitting(), rectangle.shape},
+                     columns.fitting(), rectangle.shape, rectangle.relaxed_block},
                     selection, limit, hits);
 }
 

@@ -18,6 +18,7 @@ struct Grid {
   std::span<const uint32_t> rows;  ///< Indices in the set, longest first. No sequence is empty.
   std::span<const uint32_t> columns;
   Shape shape = Shape::full;
+  int relaxed_block = 0;  ///< As in Rectangle.
 };
 
 /// Which rectangles a device takes as grids, and how it cuts the pairs that it searches in windows.

@@ -93,6 +93,7 @@ class CpuBackend final : public Dispatcher {
   [[nodiscard]] Activity activity() const override {
     return runner_.activity({{kBitLanes, "bit-lanes"},
                              {kSharedLanes, "shared-lanes"},
+                             {kRelaxedLanes, "relaxed-lanes"},
                              {kPairLanes, "pair-lanes"},
                              {kWithinPair, "within-pair"},
                              {kFurthestPoints, "furthest-points"}});

@@ -23,6 +23,7 @@ namespace {
 
 // clang-format off
 #include "kernels/recurrence/recurrences-inl.h"
+#include "kernels/recurrence/relaxed-inl.h"
 #include "kernels/cpu/vectors-inl.h"
 #include "kernels/cpu/substitutions-inl.h"
 #include "kernels/cpu/lane_matrices-inl.h"
@@ -100,10 +101,25 @@ unsigned score_bits(const GridTask& task, Workspace& workspace) {
   return kSharedLanes | (sliced > 0 ? kBitLanes : 0);
 }
 
+/// A bound that saturates its cells is only known to be high.
+template <int Block>
+void score_relaxed(const GridTask& task, Workspace& workspace) {
+  const Grid& grid = task.grid;
+  Hits high;
+  for (const auto [column, row] :
+       score_rows<ProfiledMatrices<Relaxed<CellOps<int8_t>, kRegisters / 2, Block>>>(task, task.rows, workspace)) {
+    Hit& hit = high.emplace_back(grid.rows[row], grid.columns[column], kUnknown);
+    if (grid.scheme.swapped) std::swap(hit.query, hit.target);
+  }
+  task.collector.take(high);
+}
+
 /// Most local scores fit in 8 bits. Those that saturate are redone in 16.
 void score_local(const GridTask& task, Workspace& workspace) {
   using Narrow = ProfiledMatrices<Gotoh<CellOps<int8_t>, kGridCellRows, true>>;
   using Wide = ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, true>>;
+  if (task.grid.relaxed_block > 0)
+    return (task.grid.relaxed_block == 4 ? score_relaxed<4> : score_relaxed<8>)(task, workspace);
   if (task.wide || !task.grid.scheme.fits_8_bits()) {
     score_rows<Wide>(task, task.rows, workspace);
     return;
@@ -132,7 +148,7 @@ unsigned run_grid(const GridTask& task, Workspace& workspace) {
       score_rows<ProfiledMatrices<Gotoh<CellOps<int16_t>, kGridCellRows, Local, GapCosts>>>(task, task.rows, workspace);
     }
   });
-  return kSharedLanes;
+  return task.grid.relaxed_block > 0 ? kRelaxedLanes : kSharedLanes;
 }
 
 }  // namespace pairwave::cpu::HWY_NAMESPACE

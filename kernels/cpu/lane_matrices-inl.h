@@ -31,6 +31,8 @@ class LaneMatrices {
   }
 
   [[nodiscard]] int strips() const { return strips_; }
+  /// Those that a strip of the current band crosses.
+  [[nodiscard]] Span columns_of(int strip) const { return {tiling_.first(strip), tiling_.last(strip)}; }
   [[nodiscard]] LaneRows rows(int strip, int lane) const {
     return {rows_[lane].symbols, rows_[lane].first + strip * Strip::kRows};
   }

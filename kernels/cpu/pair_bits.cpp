@@ -18,7 +18,7 @@ unsigned run_bits(const PairTask& task, std::vector<uint32_t> indices) {
   using Ops = BitOps<uint64_t>;
   using Strip = Recurrence<Ops, kBitWords>;
   unsigned kernels = score_close_pairs(task, Strip::kRows, indices);
-  if (!task.scheme->tokens) kernels |= run_in_lanes<Strip, GatheredMatches>(task, indices);
+  if (!task.scheme->tokens) kernels |= run_in_lanes<Strip, OwnColumns<Strip, GatheredMatches<Strip>>>(task, indices);
   for (const uint32_t index : indices) {
     kernels |= task.pairs[index].m < kVeryLongRows
                    ? run_alone<Recurrence<Ops, kLongBitWords>, GatheredMatches>(task, index)

@@ -13,19 +13,29 @@ namespace {
 
 #include "kernels/cpu/pair_task-inl.h"
 #include "kernels/cpu/shared_query-inl.h"
+#if HWY_TARGET != HWY_SCALAR
+#include "kernels/cpu/matrix_columns-inl.h"
+#endif
 
 template <bool Local, int GapCosts>
 unsigned run_affine(const PairTask& task, std::vector<uint32_t> indices) {
   using Long = Gotoh<CellOps<int32_t>, kLongCellRows, Local, GapCosts>;
   const Scheme& scheme = *task.scheme;
-  const bool lanes = scheme.uniform && scheme.symbols < 16 && !scheme.free_query.end && scheme.worst_score <= 0;
+  using Short = Gotoh<CellOps<int16_t>, kCellRows, Local, GapCosts>;
+  const bool compares = scheme.uniform && scheme.symbols < 16 && scheme.worst_score <= 0;
+  const bool shares = Local && GapCosts == 1 && task.scores != nullptr;
   unsigned kernels = 0;
-  if (Local && GapCosts == 1 && task.scores != nullptr) {
-    if (scheme.fits_8_bits()) kernels |= run_sharing_queries<int8_t>(task, indices);
-    if (!lanes) kernels |= run_sharing_queries<int16_t>(task, indices);
+  if (shares && scheme.fits_8_bits()) kernels |= run_sharing_queries<int8_t>(task, indices, 2);
+  if (compares && !scheme.free_query.end)
+    kernels |= run_in_lanes<Short, OwnColumns<Short, ComparedScores<Short>>>(task, indices);
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (GapCosts == 1) {
+    if (!compares && !scheme.free_query.end && MatrixColumns<Short>::suits(scheme))
+      kernels |= run_in_lanes<Short, MatrixColumns<Short>>(task, indices);
   }
-  kernels |=
-      lanes ? run_in_lanes<Gotoh<CellOps<int16_t>, kCellRows, Local, GapCosts>, ComparedScores>(task, indices) : 0;
+#endif
+  // What is left would run alone, and gather its scores.
+  if (shares && !compares) kernels |= run_sharing_queries<int16_t>(task, indices, 4);
   for (const uint32_t index : indices) {
     kernels |=
         scheme.uniform ? run_alone<Long, ComparedScores>(task, index) : run_alone<Long, GatheredScores>(task, index);

@@ -99,7 +99,7 @@ class OwnColumns {
 };
 
 /// Runs the pairs in lanes, and leaves in `indices` those that it could not.
-template <class Strip, template <class> class Substitution>
+template <class Strip, class Source>
 unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
   using Matrices = LaneMatrices<Strip>;
   const Scheme& scheme = *task.scheme;
@@ -126,7 +126,7 @@ unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
       continue;
     }
     kernels = kPairLanes;
-    OwnColumns<Strip, Substitution<Strip>> source(scheme, matrices, pairs, *task.workspace);
+    Source source(scheme, matrices, pairs, *task.workspace);
     if (task.scores != nullptr) {
       const auto scores = matrices.score(pairs, source);
       for (size_t lane = 0; lane < group.size(); ++lane) task.scores[group[lane]] = scores[lane];

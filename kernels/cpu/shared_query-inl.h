@@ -41,15 +41,15 @@ class SharedQuery {
   const uint8_t* query_ = nullptr;
 };
 
-/// Scores local pairs in cells of this type. It leaves in `indices` those that share too little, or do not fit.
+/// Scores local pairs in cells of this type. It leaves in `indices` those that do not fit, or of which too few share a
+/// query to use one in so many lanes.
 template <class Cell>
-unsigned run_sharing_queries(const PairTask& task, std::vector<uint32_t>& indices) {
+unsigned run_sharing_queries(const PairTask& task, std::vector<uint32_t>& indices, size_t lanes_per_pair) {
   using Lanes =
       SharedQuery<Gotoh<CellOps<Cell>, vector_registers(HWY_TARGET <= HWY_AVX3) / kRegistersPerCellRow, true>>;
   constexpr int kSaturated = sizeof(Cell) == 1 ? UINT8_MAX : kUnknown;
   const Scheme& scheme = *task.scheme;
-  // Pairs with a single match score have lanes of their own to fall back on.
-  const size_t fewest = greater<size_t>(2, Lanes::kLanes / (scheme.uniform ? 2 : 8));
+  const size_t fewest = greater<size_t>(2, Lanes::kLanes / lanes_per_pair);
   if (indices.size() < fewest) return 0;
   const auto query_of = [&](uint32_t index) { return task.pairs[index].rows; };
   std::vector<uint32_t> hopeful;

@@ -208,36 +208,40 @@ class ComparedScores {
   Word bonus_;
 };
 
-/// For any substitution matrix. The scores are gathered from it.
+/// For any substitution matrix, in lanes of 32 bits. Gathers are slow, so each fetches the scores of two rows, from a
+/// table [two rows][column symbol][lane].
 template <class Strip>
 class GatheredScores {
   using Ops = typename Strip::Ops;
   using Word = typename Strip::Word;
+  static constexpr int kRowStride = kMaxSymbols * Ops::kLanes;
 
  public:
   PAIRWAVE_STEP GatheredScores(Scratch& scratch, int /*symbols*/)
-      : table_(scratch.get<int32_t>(size_t{kMaxSymbols} * kMaxSymbols)) {}
+      : table_(scratch.get<int32_t>(size_t{Strip::kRows / 2} * kRowStride)) {}
 
-  static uint32_t code(uint32_t symbol) { return symbol; }
+  static uint32_t code(uint32_t symbol) { return symbol * Ops::kLanes; }
 
   template <class RowsOf>
   PAIRWAVE_STEP void load(const Scheme& scheme, RowsOf rows_of) {
-    for (int at = 0; !filled_ && at < kMaxSymbols * kMaxSymbols; ++at) {
-      table_[at] = scheme.tilted_score(at / kMaxSymbols, at % kMaxSymbols);
-    }
-    filled_ = true;
-    PAIRWAVE_UNROLL
-    for (int k = 0; k < Strip::kRows; ++k) {
-      starts_[k] = Ops::per_lane([&](int lane) { return rows_of(lane)[k] * kMaxSymbols; });
+    for (int lane = 0; lane < Ops::kLanes; ++lane) {
+      const LaneRows rows = rows_of(lane);
+      for (int k = 0; k < Strip::kRows; k += 2) {
+        for (int symbol = 0; symbol < scheme.symbols; ++symbol) {
+          table_[k / 2 * kRowStride + symbol * Ops::kLanes + lane] =
+              scheme.tilted_score(rows[k + 1], symbol) * (1 << 16) +
+              (scheme.tilted_score(rows[k], symbol) & UINT16_MAX);
+        }
+      }
     }
   }
 
   PAIRWAVE_STEP Word operator()(Word codes, int k) const {
-    return hn::GatherIndex(typename Ops::Tag(), table_, starts_[k] + codes);
+    const Word two =
+        hn::GatherIndex(typename Ops::Tag(), table_ + k / 2 * kRowStride, codes + hn::Iota(typename Ops::Tag(), 0));
+    return hn::ShiftRight<16>(k % 2 == 0 ? hn::ShiftLeft<16>(two) : two);
   }
 
  private:
-  Word starts_[Strip::kRows];
   int32_t* table_;
-  bool filled_ = false;
 };

@@ -21,7 +21,14 @@ struct Workspace {
 };
 
 /// The kernels that a task used, as a set of bits.
-enum Kernel : uint8_t { kSharedLanes = 1, kPairLanes = 2, kWithinPair = 4, kFurthestPoints = 8, kBitLanes = 16 };
+enum Kernel : uint8_t {
+  kSharedLanes = 1,
+  kPairLanes = 2,
+  kWithinPair = 4,
+  kFurthestPoints = 8,
+  kBitLanes = 16,
+  kRelaxedLanes = 32
+};
 
 /// Some pairs of a list, for one thread. They are scored, or traced if there is no place for scores. With a place for
 /// both, they are scored, and a method may trace a pair on the way.

@@ -58,6 +58,10 @@ struct CellOps : Vectors<T> {
     if constexpr (kSaturates) return hn::SaturatedSub(a, b);
     if constexpr (!kSaturates) return a - b;
   }
+  PAIRWAVE_STEP static Word subtract_or_zero(Word a, Word b) {
+    return kSaturates ? subtract(a, b) : hn::Max(subtract(a, b), Vectors<T>::all(kZero));
+  }
+  PAIRWAVE_STEP static Word max(Word a, Word b) { return hn::Max(a, b); }
   PAIRWAVE_STEP static Word max3(Word a, Word b, Word c) { return hn::Max(hn::Max(a, b), c); }
   PAIRWAVE_STEP static Word subtract_max(Word a, Word cost, Word b) { return hn::Max(subtract(a, cost), b); }
   PAIRWAVE_STEP static Word max_or_zero(Word a, Word b) {

@@ -55,7 +55,7 @@ struct GridKernel {
 };
 
 GridKernel bit_grid_kernel(const Scheme& scheme, int longest_row, int longest_column);
-GridKernel cell_grid_kernel(const Scheme& scheme, int longest_column);
+GridKernel cell_grid_kernel(const Scheme& scheme, int relaxed_block, int longest_column);
 GridKernel hamming_grid_kernel(const Scheme& scheme, int longest_row, int longest_column);
 
 /// Turns `scores` into hits: each query's best, and all that tie with the last of those.

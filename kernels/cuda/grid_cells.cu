@@ -10,12 +10,25 @@
 namespace pairwave::gpu {
 namespace {
 
+#include "kernels/recurrence/relaxed-inl.h"
+
 using Team = WarpTeam<kGridTeam>;
-/// Local strips are faster if they are lowered, and global ones if they are not.
-template <int Rows, bool Local>
-using GridStrip = Gotoh<PackedCells, Rows, Local, 1, Local>;
+/// The strips of each height. Local ones are faster if they are lowered, and global ones if they are not.
 template <bool Local>
-using Edges = TeamEdges<Tile<GridStrip<4, Local>>::kColumns>;
+struct ExactStrips {
+  template <int Rows>
+  using Of = Gotoh<PackedCells, Rows, Local, 1, Local>;
+};
+/// Their cells may overflow, but only after the best has come within one step of the highest value. What they carry
+/// into the other half raises its bound.
+template <int Block>
+struct RelaxedStrips {
+  template <int Rows>
+  using Of = Relaxed<PackedCells, Rows, Block>;
+};
+template <class Strip>
+using Edges = TeamEdges<Tile<Strip>::kColumns>;
+using GlobalEdges = Edges<ExactStrips<false>::Of<4>>;
 constexpr int kTeams = kBlock / kGridTeam;
 constexpr int kRowsPerPass = kGridTeam * kGridRows;
 /// A quad is the scores of four rows, which one 16-byte load fetches. A profile is laid out as [column symbol][quad of
@@ -56,7 +69,7 @@ PAIRWAVE_STEP void build_profile(const Scheme& scheme, const PassRows& rows, int
 /// Sweeps the columns [first, last), and raises `best` to the ends that this lane sees there.
 template <class Strip>
 PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const PassRows& rows, const Entry& column,
-                            int first, int last, Edges<Strip::kLocal> edges, int (&best)[2]) {
+                            int first, int last, Edges<Strip> edges, int (&best)[2]) {
   Team team;
   const typename Strip::Costs costs(scheme);
   Strip strip;
@@ -89,24 +102,24 @@ PAIRWAVE_STEP void run_pass(const Scheme& scheme, const Quad* profile, const Pas
 }
 
 /// Finds the best scores within the band of `steps`. The longer row sequence's band holds that of the shorter one.
-template <bool Local>
+template <class Strips, class Any = typename Strips::template Of<4>>
 PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry& column, int steps, Quad* profile,
-                               Edges<Local> edges, int (&best)[2]) {
-  using Any = GridStrip<4, Local>;
+                               Edges<Any> edges, int (&best)[2]) {
+  constexpr bool kLocal = Any::kLocal;
   const Scheme& scheme = *work.scheme;
   const Tiling tiling(rows.sequence[0].length, column.length, steps, kRowsPerPass, Tile<Any>::kColumns);
-  const auto first = [&](int s) { return Local ? 0 : tiling.first(s); };
-  const auto last = [&](int s) { return Local ? column.length : tiling.last(s); };
+  const auto first = [&](int s) { return kLocal ? 0 : tiling.first(s); };
+  const auto last = [&](int s) { return kLocal ? column.length : tiling.last(s); };
   edges.template open<Any>(scheme, Team(), true, 0, last(0));
   for (int s = 0, quads_left = divide_up(rows.sequence[0].length, 4 * kGridTeam); quads_left > 0; ++s) {
     const int quads = (quads_left - 1) % (kGridRows / 4) + 1;
     quads_left -= quads;
     rows.rows_below = quads_left * 4 * kGridTeam;
     rows.rows_per_lane = 4 * quads;
-    if (!Local && s > 0) edges.template open<Any>(scheme, Team(), false, last(s - 1), last(s));
+    if (!kLocal && s > 0) edges.template open<Any>(scheme, Team(), false, last(s - 1), last(s));
     build_profile(scheme, rows, Any::lift(scheme), profile);
     with_size<4, 8, 12, 16, 20, 24, 28, kGridRows>(rows.rows_per_lane, [&]<int Rows>() {
-      run_pass<GridStrip<Rows, Local>>(scheme, profile, rows, column, first(s), last(s), edges, best);
+      run_pass<typename Strips::template Of<Rows>>(scheme, profile, rows, column, first(s), last(s), edges, best);
     });
     if (quads_left > 0 && __syncthreads_or(stop_requested(work.stop_flag)) != 0) break;
   }
@@ -125,7 +138,7 @@ PAIRWAVE_STEP void score_pairs(const GridWork& work, PassRows rows, const Entry&
 /// scores. The two pairs share their band, so BandSearch, which follows one pair, does not serve. A pair whose floor is
 /// kUnknown is not wanted. The whole block must call this, and each warp gets a new guess.
 PAIRWAVE_STEP void score_in_bands(const GridWork& work, const PassRows& rows, Entry column, const int (&floors)[2],
-                                  Quad* profile, Edges<false> edges, int& slack, int (&best)[2]) {
+                                  Quad* profile, GlobalEdges edges, int& slack, int (&best)[2]) {
   const int n = column.length;
   const int shortest = min(rows.sequence[1].length, n);
   const auto enough = [&] {
@@ -143,7 +156,7 @@ PAIRWAVE_STEP void score_in_bands(const GridWork& work, const PassRows& rows, En
   int steps = max(enough(), worth_guessing ? guess : 0);
   do {
     int found[2] = {kRejected, kRejected};
-    score_pairs<false>(work, rows, column, column.length > 0 ? steps : 0, profile, edges, found);
+    score_pairs<ExactStrips<false>>(work, rows, column, column.length > 0 ? steps : 0, profile, edges, found);
     if (column.length == 0) continue;
     best[0] = max(best[0], found[0]);
     best[1] = max(best[1], found[1]);
@@ -156,12 +169,13 @@ PAIRWAVE_STEP void score_in_bands(const GridWork& work, const PassRows& rows, En
   if (needed >= 0) slack = next_slack(slack, needed);
 }
 
-template <bool Local>
+template <class Strips>
 __global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant__ GridWork work) {
+  using Any = typename Strips::template Of<4>;
   extern __shared__ Quad profile[];
   __shared__ unsigned long long ticket;
   const unsigned team = threadIdx.x / kGridTeam;
-  const Edges<Local> edges = {reinterpret_cast<typename Edges<Local>::Edge*>(
+  const Edges<Any> edges = {reinterpret_cast<typename Edges<Any>::Edge*>(
       work.edges + (blockIdx.x * kTeams + team) * (work.edge_bytes_per_block / kTeams))};
   const uint32_t row_pairs = divide_up(work.row_count, 2U);
   for (int slack = kNoGuess;;) {
@@ -179,8 +193,8 @@ __global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant_
     int best[2] = {kRejected, kRejected};
     if (__syncthreads_or(columns.length) != 0) {
       const PassRows rows = {{pairs[0].row(), pairs[1].row()}};
-      if constexpr (Local) {
-        score_pairs<true>(work, rows, columns, 0, profile, edges, best);
+      if constexpr (Any::kLocal) {
+        score_pairs<Strips>(work, rows, columns, 0, profile, edges, best);
       } else {
         score_in_bands(work, rows, columns, floors, profile, edges, slack, best);
       }
@@ -192,14 +206,17 @@ __global__ __launch_bounds__(kBlock, 4) void packed_teams(const __grid_constant_
 
 }  // namespace
 
-GridKernel cell_grid_kernel(const Scheme& scheme, int longest_column) {
+GridKernel cell_grid_kernel(const Scheme& scheme, int relaxed_block, int longest_column) {
   constexpr size_t kCacheLine = 128;
-  return {.name = "packed-teams",
-          .function = scheme.local() ? packed_teams<true> : packed_teams<false>,
+  return {.name = relaxed_block > 0 ? "relaxed-teams" : "packed-teams",
+          .function = relaxed_block == 8   ? packed_teams<RelaxedStrips<8>>
+                      : relaxed_block == 4 ? packed_teams<RelaxedStrips<4>>
+                      : scheme.local()     ? packed_teams<ExactStrips<true>>
+                                           : packed_teams<ExactStrips<false>>,
           .rows_per_item = 2,
           .columns_per_item = kTeams,
           .shared_bytes = (scheme.symbols + 1) * kQuadsPerSymbol * sizeof(Quad),
-          .edge_bytes_per_block = kTeams * round_up(Edges<false>::bytes(longest_column), kCacheLine)};
+          .edge_bytes_per_block = kTeams * round_up(GlobalEdges::bytes(longest_column), kCacheLine)};
 }
 
 }  // namespace pairwave::gpu

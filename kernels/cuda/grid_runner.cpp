@@ -7,10 +7,11 @@
 namespace pairwave::gpu {
 namespace {
 
-GridKernel kernel_for(const Scheme& scheme, int longest_row, int longest_column) {
+GridKernel kernel_for(const Grid& grid, int longest_row, int longest_column) {
+  const Scheme& scheme = grid.scheme;
   if (scheme.mode == Mode::hamming) return hamming_grid_kernel(scheme, longest_row, longest_column);
   return scheme.unit_costs() ? bit_grid_kernel(scheme, longest_row, longest_column)
-                             : cell_grid_kernel(scheme, longest_column);
+                             : cell_grid_kernel(scheme, grid.relaxed_block, longest_column);
 }
 
 }  // namespace
@@ -34,7 +35,7 @@ bool GridRunner::score(const Grid& grid, const uint8_t* rows, const uint8_t* col
                    .scores = selection.top() > 0 ? scores_.reserve(pairs) : nullptr};
   const int longest_row = grid.row_set->length(grid.rows[0]);
   const int longest_column = grid.column_set->length(grid.columns[0]);
-  launch(kernel_for(grid.scheme, longest_row, longest_column), work);
+  launch(kernel_for(grid, longest_row, longest_column), work);
   if (work.scores != nullptr) stream_.run("best-hits", [&](cudaStream_t queue) { launch_best_hits(work, queue); });
 
   const GridCounters counters = stream_.fetch(work.counters);

@@ -78,6 +78,8 @@ struct PackedCells {
   PAIRWAVE_STEP static Word subtract_max(Word a, Word cost, Word b) {
     return __viaddmax_u16x2(a, all((0 - cost) & 0xffff), b);
   }
+  PAIRWAVE_STEP static Word subtract_or_zero(Word a, Word cost) { return subtract_max(a, cost, all(kZero)); }
+  PAIRWAVE_STEP static Word max(Word a, Word b) { return __vmaxu2(a, b); }
   PAIRWAVE_STEP static Word max_or_zero(Word a, Word b) { return max3(a, b, all(kZero)); }
   /// Packed cells leave no records.
   PAIRWAVE_STEP static Word note_less(Word flags, int /*bit*/, Word /*a*/, Word /*b*/) { return flags; }

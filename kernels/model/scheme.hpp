@@ -56,6 +56,7 @@ struct Scheme {
   [[nodiscard]] bool fits_8_bits() const {
     return greater(greater(best_score, -worst_score), gap_open + gap_extend) <= INT8_MAX / 2;
   }
+  [[nodiscard]] bool can_relax() const { return local() && !two_gap_costs() && fits_8_bits(); }
   /// Whether every cell of an m x n matrix provably fits in 16 bits, or in 32.
   [[nodiscard]] bool fits_16_bits(int64_t m, int64_t n) const;
   [[nodiscard]] bool fits_32_bits(int64_t m, int64_t n) const;

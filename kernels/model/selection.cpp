@@ -91,6 +91,13 @@ void Selection::add_affine_floors(const Scheme& scheme) {
   }
   const double identity = min_identity_.value();
   if (identity == 0 || !counts_every_column(identity_)) return;
+  if (scheme.local()) {
+    // The matches are at most the shorter length. Where that is too few, these floors are soon out of reach, and
+    // elsewhere they are below zero.
+    constexpr double kSteep = 1000;
+    if (query_share > 0) add({-kSteep, kSteep * identity * query_share, 0, -kSteep});
+    if (target_share > 0) add({-kSteep, 0, kSteep * identity * target_share, -kSteep});
+  }
   const double gain_per_match = match - other * (1 - identity) / identity;
   if (gain_per_match < 0) {
     add({.per_shorter = gain_per_match});

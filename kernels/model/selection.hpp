@@ -48,6 +48,17 @@ class Selection {
     min_score_of_short_ = min_score;
   }
 
+  /// Adds a floor of so much for each letter of the query, and another for each of the target.
+  void require_per_letter(double of_query, double of_target) {
+    add({.per_query = of_query});
+    add({.per_target = of_target});
+  }
+  [[nodiscard]] Selection without_top() const {
+    Selection all = *this;
+    all.top_ = 0;
+    return all;
+  }
+
   /// If this is above zero, a device may drop a hit that is strictly worse than this many others of its query.
   [[nodiscard]] PAIRWAVE_PORTABLE int64_t top() const { return top_; }
   [[nodiscard]] PAIRWAVE_PORTABLE bool bounds_scores() const { return floor_count_ > 0 || min_score_ > kRejected; }

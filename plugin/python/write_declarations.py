@@ -13,6 +13,7 @@ TYPES = {
     "whole": "int",
     "number": "float",
     "ratio": "float",
+    "ratios": "Sequence[float]",
     "costs": "float | tuple[float, float]",
     "text": "str",
     "texts": "Sequence[str] | str",

@@ -44,6 +44,7 @@ struct PairResult {
   std::string cigar;                          ///< With Detail::cigar: =, X, I and D along the target.
   bool comparable = true;                     ///< If not, by `min_compared`, its score is NaN, and it has no alignment.
   uint64_t cluster = 0;                       ///< From cluster(), which numbers them from 1.
+  int frame = 0;                              ///< With `translate`: from 1 to 3, or from -1 to -3.
 };
 
 /// Gets the selected pairs in order, some at a time. Calls never overlap, but may come from any of the engine's

@@ -27,7 +27,7 @@ constexpr FreeEnds operator|(FreeEnds a, FreeEnds b) {
 
 enum class Ambiguous : uint8_t { literal, iupac, query, never };
 enum class Strands : uint8_t { forward, both };
-enum class Preset : uint8_t { needle, water, blast, genomes, genes };
+enum class Preset : uint8_t { needle, water, blast, genomes, genes, proteins };
 enum class Mask : uint8_t { none, lowercase, low_complexity };
 enum class DeviceKind : uint8_t { automatic, cpu, gpu };
 
@@ -51,6 +51,8 @@ struct ScoringOptions {
   /// These two are for DNA in `global`. A block with a lower identity is a replacement, and has no SNPs.
   std::optional<Fraction> min_block_identity;
   std::optional<Fraction> min_compared;  ///< A pair with a lower share of aligned bases is not comparable.
+  bool translate = false;                ///< One input is protein. The other is DNA, and is read in its frames.
+  std::optional<int> genetic_code;       ///< By NCBI's number.
 };
 
 /// A slice of a sequence, as Python writes one: a negative position counts from the end.
@@ -77,6 +79,7 @@ struct ClusterOptions {
   std::optional<ClusterOrder> order;
   std::optional<std::string> representatives;  ///< This and the next are files to write.
   std::optional<std::string> counts;
+  std::optional<std::vector<Fraction>> split;  ///< Deals whole clusters to sets with these shares of the records.
 };
 
 /// None of these changes a result.

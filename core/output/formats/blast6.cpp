@@ -22,11 +22,15 @@ class Blast6 final : public Format {
       const Result result(query.results, pair);
       const Alignment a = result.alignment();
       const Fraction identity = result.identity();
-      const int first = result.target_span().first + 1;
+      // The minus strand runs backwards: on the DNA, or on the target if both are DNA.
+      const Side turned = result.scoring().translated.value_or(Side::target);
+      const auto ends = [&](Span span, Side side) {
+        return result.reverse() && side == turned ? Span{span.last, span.first + 1} : Span{span.first + 1, span.last};
+      };
+      const Span in_query = ends(result.query_span(), Side::query);
+      const Span in_target = ends(result.target_span(), Side::target);
       tabbed(text, result.query(), result.target(), Fixed<3>{{100 * identity.top, identity.bottom}}, a.columns(),
-             a.mismatches, a.gap_opens, result.query_span().first + 1, result.query_span().last,
-             result.reverse() ? result.target_span().last : first,
-             result.reverse() ? first : result.target_span().last);
+             a.mismatches, a.gap_opens, in_query.first, in_query.last, in_target.first, in_target.last);
       for (const Column& column : statistics_) column.write(result, text << '\t');
       end_line(query, text << (statistics_.empty() ? "\t-1\t0" : ""));
     }

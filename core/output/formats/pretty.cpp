@@ -9,20 +9,23 @@ constexpr int kColumnsPerLine = 60;
 /// One sequence's line in a block, between the 1-based positions of its first and last letters.
 class Line {
  public:
-  Line(std::string_view label, int64_t before, int step) : label_(label), last_(before), step_(step) {}
+  Line(std::string_view label, Reading reading, int length, int start)
+      : label_(label), reading_(reading), length_(length), read_{start, start} {}
 
   void add(std::string_view letter, bool gap, size_t padding) {
     letters_.append(letter).append(padding, ' ');
-    count_ += gap ? 0 : 1;
+    read_.last += gap ? 0 : 1;
   }
 
   void write(size_t digits, Text& text) {
-    const std::string first = std::to_string(count_ > 0 ? last_ + step_ : last_);
-    last_ += step_ * count_;
-    text << label_ << std::string(digits + 1 - first.size(), ' ') << first << ' ' << trimmed_end() << ' ' << last_
-         << '\n';
+    const Span span = reading_.to_record(read_, length_);
+    const int low = span.empty() && !reading_.reverse ? span.first : span.first + 1;
+    const int high = span.empty() ? low : span.last;
+    const std::string first = std::to_string(reading_.reverse ? high : low);
+    text << label_ << std::string(digits + 1 - first.size(), ' ') << first << ' ' << trimmed_end() << ' '
+         << (reading_.reverse ? low : high) << '\n';
     letters_.clear();
-    count_ = 0;
+    read_.first = read_.last;
   }
 
  private:
@@ -31,22 +34,23 @@ class Line {
   }
 
   std::string_view label_;
+  Reading reading_;
+  int length_;
+  Span read_;  ///< The letters of the reading that the line has.
   std::string letters_;
-  int64_t last_;
-  int64_t step_;
-  int64_t count_ = 0;
 };
 
 size_t one_column(std::string_view /*character*/) { return 1; }
 size_t bytes_in(std::string_view token) { return token.size(); }
 
 void write_blocks(const Result& result, Text& text) {
-  const size_t digits = std::to_string(std::max(result.query_length() + 1, result.target_length())).size();
+  const size_t digits = std::to_string(std::max(result.query_length() + 1,
+                                                result.target_length() + (result.view().target.reverse ? 1 : 0)))
+                            .size();
   const size_t spacing = result.scoring().alphabet.kind() == AlphabetKind::tokens ? 1 : 0;
   const auto width_of = result.scoring().alphabet.kind() == AlphabetKind::text ? one_column : bytes_in;
-  Line query = result.reverse() ? Line("query ", result.query_span().last + 1, -1)
-                                : Line("query ", result.query_span().first, 1);
-  Line target("target", result.alignment().target_start, 1);
+  Line query("query ", result.view().query, result.query_length(), result.alignment().query_start);
+  Line target("target", result.view().target, result.target_length(), result.alignment().target_start);
   std::string marks;
   int64_t columns_left = result.alignment().columns();
   int in_line = 0;
@@ -76,7 +80,7 @@ class Pretty final : public Format {
   explicit Pretty(const FormatContext& context) {
     const Scoring& scoring = context.scoring;
     if (context.has_samples()) title_.push_back(find_column("sample", scoring));
-    for (const char* name : {"query", "target", "strand", "score", "identity"}) {
+    for (const char* name : {"query", "target", scoring.translated ? "frame" : "strand", "score", "identity"}) {
       if (scoring.both_strands() || std::string_view(name) != "strand") title_.push_back(find_column(name, scoring));
     }
   }

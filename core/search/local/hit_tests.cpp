@@ -7,13 +7,15 @@ namespace pairwave::search {
 
 void apply_mask(const MaskTest& mask, Results& results, std::span<const int> floors, Backend& backend) {
   Records stretches;
-  Results alone = {.scoring = results.scoring, .queries = results.queries, .targets = &stretches};
+  Results alone = {.scoring = &mask.scoring(), .queries = results.queries, .targets = &stretches};
   for (ScoredPair hit : results.pairs) {
     const Result result(results, hit);
     Alignment alignment = result.alignment();
+    stretches.append_part(*results.targets, hit.target, result.view().target,
+                          {alignment.target_start, alignment.target_end});
     alignment.target_end -= std::exchange(alignment.target_start, 0);
-    stretches.append_part(*results.targets, hit.target, result.target_span());
     hit.target = stretches.size() - 1;
+    if (results.scoring->translated) hit.view = 0;
     alone.add_alignment(alone.pairs.emplace_back(hit), alignment, {});
   }
   mask.apply(alone, alone.pairs, backend, floors);

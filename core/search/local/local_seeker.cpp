@@ -21,11 +21,6 @@ Scoring with_targets_reversed(Scoring scoring) {
   return scoring;
 }
 
-Scoring with_one_view(Scoring scoring) {
-  scoring.views = {View()};
-  return scoring;
-}
-
 class LocalSeeker final : public Seeker {
  public:
   LocalSeeker(Context& context, const Scoring& scoring, const Records& patterns, const Request& request)
@@ -74,15 +69,7 @@ class LocalSeeker final : public Seeker {
     });
     if (mask_) host_->call([&](Backend& backend) { apply_mask(*mask_, results, floors, backend); });
 
-    std::ranges::sort(results.pairs, {}, &ScoredPair::target);
-    worker.slots.clear();
-    for (const Stretch& stretch : batch.list) {
-      const auto own = std::ranges::equal_range(results.pairs, stretch.target, {}, &ScoredPair::target);
-      const auto begin = static_cast<size_t>(own.begin() - results.pairs.begin());
-      worker.slots.push_back({.target = stretch.target, .begin = begin, .end = begin + own.size()});
-      sort_along_target(results, own);
-    }
-    results.slots = worker.slots;
+    arrange_by_target(batch, results, worker.slots);
     return &results;
   }
 
@@ -116,7 +103,8 @@ class LocalSeeker final : public Seeker {
     // A pipe's size is unknown, so it is taken for a bacterial genome.
     constexpr double kAssumedLetters = 5e6;
     const double letters = (std::isfinite(request.expected_letters) ? request.expected_letters : kAssumedLetters) *
-                           static_cast<double>(scoring_.views.size()) / request.shard.count;
+                           static_cast<double>(scoring_.views.size()) / (scoring_.translated ? 3 : 1) /
+                           request.shard.count;
     bool uses_gpu = insists_on_gpu_;
     for (const auto& source : sources_) {
       const Scheme* scheme = source->scheme();
@@ -140,11 +128,10 @@ class LocalSeeker final : public Seeker {
     std::vector<SearchedText> texts;
     for (const Stretch& stretch : batch.list) {
       const int length = batch.block->length(stretch.target);
-      const auto start = static_cast<int>(stretch.text.data() - batch.block->sequences.symbols(stretch.target));
       for (const View& view : searched_.views) {
-        const Span part = view.target.from_record({start, start + stretch.last}, length);
-        texts.push_back(
-            {symbols_of(batch.block->read_as(view.target), stretch.target).subspan(part.first, part.size()), length});
+        const Span part = batch.part_read_as(stretch, view.target);
+        texts.push_back({symbols_of(batch.block->read_as(view.target), stretch.target).subspan(part.first, part.size()),
+                         scoring_.counted(Side::target, length)});
       }
     }
     return texts;
@@ -190,7 +177,7 @@ class LocalSeeker final : public Seeker {
 
   const Scoring& scoring_;
   Scoring searched_ = with_targets_reversed(scoring_);
-  Scoring plain_ = with_one_view(scoring_);
+  Scoring plain_ = scoring_.for_readings();
   const Records& patterns_;
   bool exhaustive_;
   ForEach for_each_;

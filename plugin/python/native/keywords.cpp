@@ -51,7 +51,7 @@ const Keyword* keyword_of(std::string_view flag) {
 std::string as_argument(const Value& kind, const std::string& value) {
   using enum Value::Kind;
   if (value == kind.name) return "...";
-  if (kind.kind == costs && value.find(',') != std::string::npos) return '(' + value + ')';
+  if ((kind.kind == costs || kind.kind == ratios) && value.find(',') != std::string::npos) return '(' + value + ')';
   return kind.kind == whole || kind.kind == number || kind.kind == ratio || kind.kind == costs ? value
                                                                                                : '\'' + value + '\'';
 }

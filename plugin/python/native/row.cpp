@@ -94,7 +94,7 @@ std::shared_ptr<Row> Aligner::align(std::string_view query, std::string_view tar
   // The inputs use the scoring's alphabet, so it must outlive them.
   std::optional<Scoring> scoring;
   JobInputs inputs(job_, hooks, {one_text("query", query), one_text("target", target)});
-  const Settings& settings = settings_for(inputs.evidence().alphabet);
+  const Settings& settings = settings_for(inputs.evidence());
   scoring.emplace(settings.scoring);
   warn_of_likely_mistakes(job_, inputs, *scoring, warn);
   inputs.load(*scoring, false, context_);
@@ -107,10 +107,12 @@ std::shared_ptr<Row> Aligner::align(std::string_view query, std::string_view tar
   return row;
 }
 
-const Settings& Aligner::settings_for(AlphabetKind alphabet) {
+const Settings& Aligner::settings_for(const Evidence& evidence) {
   const std::scoped_lock lock(mutex_);
-  if (const auto known = settings_.find(alphabet); known != settings_.end()) return known->second;
-  return settings_.emplace(alphabet, settle(job_, {alphabet})).first->second;
+  const std::pair key(evidence.alphabet, evidence.translated);
+  if (const auto known = settings_.find(key); known != settings_.end()) return known->second;
+  return settings_.emplace(key, settle(job_, {.alphabet = evidence.alphabet, .translated = evidence.translated}))
+      .first->second;
 }
 
 }  // namespace pairwave::python

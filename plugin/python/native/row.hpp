@@ -45,12 +45,12 @@ class Aligner {
   std::shared_ptr<Row> align(std::string_view query, std::string_view target, const Warn& warn);
 
  private:
-  const Settings& settings_for(AlphabetKind alphabet);
+  const Settings& settings_for(const Evidence& evidence);
 
   Job job_;
   Context context_{{.threads = 1}, {}};
   std::mutex mutex_;
-  std::map<AlphabetKind, Settings> settings_;
+  std::map<std::pair<AlphabetKind, std::optional<Side>>, Settings> settings_;
 };
 
 }  // namespace pairwave::python

@@ -44,6 +44,30 @@ TEST(Bounds, PassAPairThatJustMeetsItsThresholds) {
   EXPECT_GT(bounded, 700);
 }
 
+TEST(Bounds, PassProteinsDownToAHalf) {
+  Random random(4, 20);
+  int by_lcs = 0;
+  for (int round = 0; round < 400; ++round) {
+    const Scoring scoring({.mode = round % 2 == 0 ? Mode::local : Mode::global,
+                           .identity = round % 3 == 0 ? Identity::full : Identity::columns},
+                          AlphabetKind::protein);
+    const Letters core = random.letters(100);
+    const Letters query = random.planted(core, random.below(20));
+    const Letters target = random.planted(random.edited(core, random.below(50)), random.below(20));
+    const auto m = static_cast<int>(query.size());
+    const auto n = static_cast<int>(target.size());
+    const Alignment a = aligned(scoring.scheme, query, target).alignment.value();
+    const std::optional<Bound> bound =
+        Bound::of(scoring, {.min_identity = identity_of(a, m, n, scoring.identity),
+                            .min_query_coverage = Fraction{a.query_end - a.query_start, m},
+                            .min_target_coverage = Fraction{a.target_end - a.target_start, n}});
+    if (!bound) continue;
+    by_lcs += bound->scheme.mode == Mode::lcs ? 1 : 0;
+    EXPECT_TRUE(bound->passes(m, n, aligned(bound->scheme, query, target).score));
+  }
+  EXPECT_GT(by_lcs, 100);
+}
+
 TEST(Bounds, AWindowHoldsTheAlignmentThatJustReachesItsFloor) {
   Random random(2);
   int narrowed = 0;
