@@ -12,7 +12,7 @@ build=${PAIRWAVE_BUILD:-$PWD/build}
 
 # cli_on BUILD [PYTEST_OPTION...]
 cli_on() {
-  need_packages bedtools bzip2 emboss genometools procps quicktree samtools snp-sites tabix time xz-utils zstd
+  need_packages bcftools bedtools bzip2 emboss genometools procps quicktree samtools snp-sites tabix time xz-utils zstd
   need_python tests tests/requirements.txt
   PAIRWAVE=$1/pairwave "$PAIRWAVE_TOOLS/tests/bin/pytest" tests/cli --quiet --numprocesses auto --maxprocesses 8 "${@:2}"
 }
@@ -36,7 +36,7 @@ stage_conformance() {
     return 77
   fi
   need_packages python3
-  echo filters search cluster gaps lcs scores alignments formats input selection released details significance defaults files hits proteins translation |
+  echo filters search cluster gaps lcs scores alignments formats input selection released details significance defaults files hits proteins translation circles |
     xargs -n 1 -P "$(nproc)" python3 $checker "$build/pairwave"
 }
 

@@ -60,7 +60,9 @@ Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder or
     const std::vector<uint32_t> sequences = in_order(comparer.collection(), comparer.scoring().alphabet, order);
     auto* form = method == ClusterMethod::greedy ? greedy : single_linkage;
     if (only_equal_sequences_pass(comparer)) form = each_alone;
-    return numbered(comparer.collection(), sequences, form(comparer, sequences));
+    Clusters clusters = numbered(comparer.collection(), sequences, form(comparer, sequences));
+    clusters.representatives.add_readings(comparer.scoring(), Side::target);
+    return clusters;
   });
 }
 

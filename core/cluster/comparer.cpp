@@ -37,13 +37,15 @@ Comparer::Comparer(Context& context, const Scoring& scoring, const Collection& c
 Records Comparer::queries_of(Sequences sequences) const {
   Records records = collection_.subset(sequences);
   records.add_readings(scoring_, Side::query);
+  records.add_readings(scoring_, Side::target);
   return records;
 }
 
 void Comparer::cross(Sequences queries, Sequences targets, bool best_only, const OnLinks& on_links) {
   if (queries.empty() || targets.empty()) return;
   const Records query_records = collection_.subset(queries);
-  const Records target_records = collection_.subset(targets);
+  Records target_records = collection_.subset(targets);
+  target_records.add_readings(scoring_, Side::target);
   HeldSource source(query_records);
   Request request = linking_;
   if (best_only) request.criteria.options.top = 1;

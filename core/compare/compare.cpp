@@ -37,7 +37,7 @@ class Pipeline {
             selector_, request.stop),
         limits_(devices.description().limits) {
     limits_.detail = selector_.detail();
-    limits_.sparse = selector_.sparse();
+    limits_.sparse = selector_.sparse() && planner.scoring().topology() != Topology::either;
     // A GPU pairs up queries of similar length, so it gains from large batches. It returns little more than each
     // query's top, so even the first batches can be large.
     const int64_t top = selector_.selection().top();
@@ -233,7 +233,7 @@ Figures compare(Context& context, Planner& planner, const Request& request, cons
   const ForEach for_each = context.for_each(request.stop);
   const auto open_alike = [&](const Scheme& scheme) { return context.open_like(*devices, scheme, request.stop); };
   const Prover prover(scoring, selector, for_each, open_alike, request.incomparables);
-  const Steps steps = {selector, prover, for_each, filters ? &*filters : nullptr};
+  const Steps steps = {selector, prover, for_each, filters ? &*filters : nullptr, context.options().exhaustive};
   return context.pool().execute([&] { return Pipeline(context, planner, *devices, steps, request, consumer).run(); });
 }
 

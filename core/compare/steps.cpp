@@ -2,6 +2,7 @@
 #include "core/compare/steps.hpp"
 
 #include "core/compare/cascade.hpp"
+#include "core/compare/circles.hpp"
 #include "core/compare/contest.hpp"
 #include "core/engine/scorer.hpp"
 #include "core/filters/likely_strand.hpp"
@@ -37,9 +38,11 @@ void score_each(Batch& batch, const Steps& steps, Backend& backend) {
     }
     slot.end = batch.leads.size();
   }
-  if (tells_strands_apart(results.sequences())) find_likely_strands(results.sequences(), batch.leads, steps.for_each);
   batch.candidates = batch.leads.size();
   results.pairs.resize(batch.leads.size());
+  if (seeks_rotations(results.sequences()))
+    return score_on_circles(results, batch.leads, steps.selector, backend, steps.for_each, !steps.exhaustive);
+  if (tells_strands_apart(results.sequences())) find_likely_strands(results.sequences(), batch.leads, steps.for_each);
   Scorer(results, steps.selector.selection(), backend, steps.selector.detail())
       .score(batch.leads, results.pairs, allows_one_pass(results, steps.selector));
 }
@@ -81,7 +84,7 @@ void close_gaps(Results& results) {
 void Steps::score(Batch& batch, Backend& backend) const {
   Results& results = batch.results;
   results.drop_places();
-  batch.listed = !batch.shape || is_better_listed(batch, selector, backend);
+  batch.listed = !batch.shape || seeks_rotations(results.sequences()) || is_better_listed(batch, selector, backend);
   if (!batch.listed) {
     while (!try_rectangle(batch, *this, backend)) {
       results.slots = results.slots.first(divide_up<size_t>(results.slots.size(), 4));

@@ -13,6 +13,7 @@ struct Steps {
   const Prover& prover;
   ForEach for_each;
   FilterPlan* filters = nullptr;  ///< Without them, every pair is scored.
+  bool exhaustive = false;
 
   /// Finds the hits of the slots in hand, or of fewer of them if memory is short. Listed pairs are ranked and examined
   /// here too, because their sequences are then still on the device.

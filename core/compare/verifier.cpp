@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "core/compare/circles.hpp"
 #include "core/engine/prover.hpp"
 #include "core/engine/scorer.hpp"
 #include "core/system/messages.hpp"
@@ -98,16 +99,29 @@ bool Verifier::judge(const Claim& claim) const {
   const Scoring& scoring = *claim.results.scoring;
   const Selection& selection = selector_.selection();
   const bool traced = selector_.detail() != Detail::score;
-  scalar::Answer answer{.score = kRejected};
-  ScoredPair scored = {0, 0, kRejected};
-  for (uint32_t view = 0; view < scoring.views.size(); ++view) {
-    const auto [queries, targets, minus_strand] = claim.results.sides(view);
-    const Pair pair = {queries->symbols(0), targets->symbols(0), queries->length(0), targets->length(0), kRejected};
-    scalar::Answer found = scalar::compare(minus_strand ? scoring.scheme.for_minus_strand() : scoring.scheme, pair,
-                                           selection, traced, stop_);
-    if (!is_better_view({0, 0, found.score, view}, scored)) continue;
-    answer = std::move(found);
-    scored = {0, 0, answer.score, view};
+  const auto best_of = [&](bool circular) {
+    std::pair<ScoredPair, scalar::Answer> best = {{0, 0, kRejected}, {.score = kRejected}};
+    for (uint32_t view = 0; view < scoring.views.size(); ++view) {
+      if (scoring.views[view].is_circular() != circular) continue;
+      const auto [queries, targets, minus_strand] = claim.results.sides(view);
+      const Pair pair = {queries->symbols(0), targets->symbols(0), queries->length(0), targets->length(0), kRejected};
+      scalar::Answer found = scalar::compare(minus_strand ? scoring.scheme.for_minus_strand() : scoring.scheme, pair,
+                                             selection, traced, stop_);
+      if (const ScoredPair hit = {0, 0, found.score, view}; is_better_view(hit, best.first))
+        best = {hit, std::move(found)};
+    }
+    return best;
+  };
+  auto [scored, answer] = best_of(scoring.topology() == Topology::circular);
+  if (scoring.topology() == Topology::either) {
+    auto [turned, around] = best_of(true);
+    if (!answer.alignment || !around.alignment) return false;
+    Results both = claim.results;
+    std::array rivals = {turned, scored};
+    both.add_alignment(rivals[0], *around.alignment, around.cigar);
+    both.add_alignment(rivals[1], *answer.alignment, answer.cigar);
+    if (prefers_circle({both, rivals[0]}, {both, rivals[1]}))
+      std::tie(scored, answer) = std::pair(turned, std::move(around));
   }
   // A pair that is not comparable has given up its score.
   const bool has_score = claim.selected && claim.scored.score != kRejected;
@@ -119,7 +133,7 @@ bool Verifier::judge(const Claim& claim) const {
       selector_.sift_by_score(results, {&scored, 1}).count > 0;
   if (!claim.selected && !score_passes) return true;
   if (traced && !answer.alignment) return false;
-  if (claim.selected && answer.alignment) {
+  if (has_score && answer.alignment) {
     const Alignments& claimed = claim.results.alignments;
     const bool same_cigar = selector_.detail() != Detail::cigar || std::ranges::equal(claimed.runs, answer.cigar);
     dispute_if(!same_cigar || facts_of(claimed.list[0]) != facts_of(*answer.alignment), "another alignment");

@@ -21,6 +21,11 @@ int64_t letters_within(std::span<const Span> spans, Span part) {
   return letters;
 }
 
+/// The part may go on past the end of a record of this length.
+int64_t letters_on_circle(std::span<const Span> spans, Span part, int length) {
+  return letters_within(spans, part) + (part.last > length ? letters_within(spans, {0, part.last - length}) : 0);
+}
+
 /// Some pairs as a batch of their own, with changed copies of their sequences.
 class Trial {
  public:
@@ -143,10 +148,11 @@ void MaskTest::apply(const Results& results, std::span<ScoredPair> pairs, Backen
   const Masks masks(*this, results, doubtful);
   std::erase_if(doubtful, [&](const ScoredPair* pair) {
     const Result result(results, *pair);
-    return surely_passes(results, *pair,
-                         letters_within(masks.of(*results.queries, pair->query), result.query_span()) +
-                             letters_within(masks.of(*results.targets, pair->target), result.target_span()),
-                         std::max(1, floor_of(pair)));
+    return surely_passes(
+        results, *pair,
+        letters_within(masks.of(*results.queries, pair->query), result.query_span()) +
+            letters_on_circle(masks.of(*results.targets, pair->target), result.target_span(), result.target_length()),
+        std::max(1, floor_of(pair)));
   });
   if (!doubtful.empty()) doubtful = test_masked(results, doubtful, masks, floor_of, backend);
   // In DNA, a repeat such as CAG does not match itself backwards.

@@ -155,9 +155,15 @@ class Result {
   /// The aligned parts of the records as they were given.
   [[nodiscard]] Span query_span() const;
   [[nodiscard]] Span target_span() const;
-  [[nodiscard]] Fraction identity() const { return identity_of(alignment(), rows(), columns(), scoring().identity); }
+  [[nodiscard]] Fraction identity() const {
+    const Alignment a = alignment();
+    return identity_of(a, rows(), std::max(columns() / view().target.copies, a.target_end - a.target_start),
+                       scoring().identity);
+  }
   [[nodiscard]] Fraction query_coverage() const { return Fraction::of(query_span().size(), query_length()); }
-  [[nodiscard]] Fraction target_coverage() const { return Fraction::of(target_span().size(), target_length()); }
+  [[nodiscard]] Fraction target_coverage() const {
+    return Fraction::of(std::min(target_span().size(), target_length()), target_length());
+  }
 
   /// The pairs of letters that score above zero or, in a mode without scores, the matches.
   [[nodiscard]] int positives() const;

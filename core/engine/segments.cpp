@@ -68,6 +68,32 @@ std::vector<Segment> segments_of(const Result& result) {
   return segments;
 }
 
+std::vector<Segment> segments_along_target(const Result& result) {
+  std::vector<Segment> segments = segments_of(result);
+  const int turn = result.columns() / result.view().target.copies;
+  if (!result.view().is_circular() || result.view().target.frame > 0 || turn == 0) return segments;
+  std::vector<Segment> parts;
+  for (Segment rest : segments) {
+    const bool paired = rest.kind == Segment::Kind::match || rest.kind == Segment::Kind::mismatch;
+    do {
+      const int before =
+          (rest.target_start - (rest.target_start == rest.target_end && rest.target_start > 0 ? 1 : 0)) / turn * turn;
+      const int end = std::min(rest.target_end, before + turn);
+      const int query_end = paired ? rest.query_start + end - rest.target_start : rest.query_end;
+      parts.push_back({rest.kind, rest.query_start, query_end, rest.target_start - before, end - before});
+      rest.query_start = query_end;
+      rest.target_start = end;
+    } while (rest.target_start < rest.target_end);
+  }
+  std::ranges::stable_sort(parts, {},
+                           [](const Segment& part) { return std::pair(part.target_start, part.target_end); });
+  return parts;
+}
+
+int count_plain_bases(std::span<const uint8_t> symbols) {
+  return count_plain(symbols.data(), static_cast<int>(symbols.size()));
+}
+
 BaseCounts count_bases(const Result& result) {
   BaseCounts counts;
   for (const Segment& segment : segments_of(result)) {
@@ -87,6 +113,15 @@ bool is_comparable(const Result& result) {
                          : std::min(count_plain(result.query_symbols(), result.query_length()),
                                     count_plain(result.target_symbols(), result.target_length()));
   return is_enough(result.scoring(), count_bases(result).compared, length);
+}
+
+bool could_be_comparable(const Scoring& scoring, std::span<const uint8_t> query, std::span<const uint8_t> target) {
+  if (!scoring.options.min_compared) return true;
+  const int of_query = count_plain_bases(query);
+  const int of_target = count_plain_bases(target);
+  const auto whole = static_cast<int>(std::max(query.size(), target.size()));
+  return is_enough(scoring, std::min(of_query, scoring.copies_of_circle * of_target),
+                   scoring.compares_whole_sequences ? whole : std::min(of_query, of_target));
 }
 
 bool is_comparable_with_itself(const Scoring& scoring, std::span<const uint8_t> symbols) {

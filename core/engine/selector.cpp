@@ -55,12 +55,19 @@ Selector::Selector(const Criteria& criteria, const Scoring& scoring, Detail want
   if (rank_ == Rank::identity) detail_ = std::max(detail_, detail_for(Fact::identity, scoring));
 
   on_device_ = options_;
+  // A device would take all copies of a circle for the target.
+  if (scoring.topology() != Topology::linear) {
+    on_device_.min_target_coverage.reset();
+    if (scoring.identity == Identity::full || scoring.identity == Identity::shorter) on_device_.min_identity.reset();
+  }
   // Targets of different lengths can share a score and still differ in similarity.
   const bool could_hide_tie = ties && rank_ == Rank::similarity && !scoring.scheme.free_target.any();
   // If the lowest score depends on the target's length, a pair may pass although one with a higher score fails.
   const bool best_may_fail =
       criteria.floor == ChanceFloor::evalue || (options.max_evalue && scoring.alphabet.kind() == AlphabetKind::protein);
-  if (!ranks_by_score() || could_hide_tie || best_may_fail) on_device_.top.reset();
+  if (!ranks_by_score() || (reads_alignments_ && scoring.topology() != Topology::linear) || could_hide_tie ||
+      best_may_fail)
+    on_device_.top.reset();
   selection_ = {scoring.scheme, on_device_, scoring.identity};
   sparse_ = selection_.bounds_scores() || selection_.top() > 0 || options.max_evalue;
   top_has_bar_ = top() > 0 && rank_ != Rank::identity && !could_hide_tie;
@@ -122,8 +129,9 @@ bool Selector::is_short_hit(const Result& result) const {
 bool Selector::keeps_alignment(const Result& result) const {
   const int m = result.rows();
   const int n = result.columns();
-  // A device knows only the readings, and a frame is easier to cover than its record.
-  if (result.query_coverage() < options_.min_query_coverage.value_or(Fraction()) ||
+  // A device knows only the readings, and these are shares of the records.
+  if (result.identity() < options_.min_identity.value_or(Fraction()) ||
+      result.query_coverage() < options_.min_query_coverage.value_or(Fraction()) ||
       result.target_coverage() < options_.min_target_coverage.value_or(Fraction()))
     return false;
   const Alignment alignment = result.alignment();

@@ -36,7 +36,7 @@ Scheme with_unit_costs(Scheme scheme, Mode mode, bool free_query, bool free_targ
 
 std::optional<Bound> Bound::of(const Scoring& scoring, const SelectionOptions& options) {
   const Scheme& affine = scoring.scheme;
-  if (affine.unit_costs()) return std::nullopt;
+  if (affine.unit_costs() || scoring.topology() != Topology::linear) return std::nullopt;
   const auto bound = [&](Mode mode, bool free_query, bool free_target, const SelectionOptions& thresholds) {
     const Scheme scheme = with_unit_costs(affine, mode, free_query, free_target);
     return Bound{scheme, {scheme, thresholds, scoring.identity}};

@@ -24,7 +24,8 @@ class Encoder final : public RecordSink {
     bool keep_gaps = false;  ///< They are read as unknown letters, as they always are in reads.
     bool uracil = false;     ///< Sets Records::is_rna.
     bool patterns = false;   ///< A '-' in a table's cell is an error, because it may start a label such as -MGB.
-    int genetic_code = 0;    ///< Only the readings depend on it.
+    int genetic_code = 0;    ///< Only the readings depend on this and the next.
+    int copies_of_circle = 0;
     /// Gets the warning about each record from which gaps are dropped.
     Warn warn_of_gaps = [](const std::string& /*message*/) {};
     /// Is called when a record passes `large` residues. It may look ahead in the file, and throw.

@@ -4,9 +4,9 @@ namespace pairwave {
 
 std::shared_ptr<Encoding> Encodings::find(Alphabet& alphabet, const Encoder::Options& options, bool unique_names,
                                           const std::function<Records()>& encode) {
-  const Settings settings = {alphabet.kind(), alphabet.codes(),    options.lowercase, options.keep_gaps,
-                             options.uracil,  options.patterns,    options.headers,   options.full_names,
-                             unique_names,    options.genetic_code};
+  const Settings settings = {alphabet.kind(), alphabet.codes(),     options.lowercase,       options.keep_gaps,
+                             options.uracil,  options.patterns,     options.headers,         options.full_names,
+                             unique_names,    options.genetic_code, options.copies_of_circle};
   const std::scoped_lock lock(mutex_);
   if (const auto known = std::ranges::find(entries_, settings, &Entry::settings); known != entries_.end()) {
     for (const std::string& token : known->tokens) alphabet.number(token);

@@ -53,6 +53,7 @@ class Encodings {
     bool full_names;
     bool unique_names;
     int genetic_code;
+    int copies_of_circle;
 
     bool operator==(const Settings&) const = default;
   };

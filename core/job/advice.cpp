@@ -36,7 +36,7 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
   const double searched = (scheme.target_may_overhang() ? inputs.back() : inputs.front()).survey().mean_length();
   const bool one_sided = scheme.free_query.any() != scheme.free_target.any() ||
                          (type_of(job.command).has(kFindsSites) && sought > kLongestGene);
-  if (one_sided && searched > 0 && sought > kFarLonger * searched) {
+  if (one_sided && scoring.topology() == Topology::linear && searched > 0 && sought > kFarLonger * searched) {
     warn((job.scoring.free_ends ? "`--free-ends " + name_of(*job.scoring.free_ends) + '`' : "search") +
          " looks for long sequences inside short ones; the two inputs may be swapped");
   }

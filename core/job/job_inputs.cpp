@@ -146,6 +146,7 @@ Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& co
                    .uracil = job_.cluster.representatives && scoring.alphabet.kind() == AlphabetKind::dna,
                    .patterns = role_of(job_, file) == Role::patterns,
                    .genetic_code = scoring.options.genetic_code.value_or(0),
+                   .copies_of_circle = scoring.topology() != Topology::linear ? scoring.copies_of_circle : 0,
                    .warn_of_gaps = warn_of_gaps_},
       .fingerprint = job_.shard.has_value(),
       .unique_for = job_.input.list ? "`--list`" : ""};

@@ -86,6 +86,7 @@ void Recorder::record_clusters(const Records& representatives) {
 
 void Recorder::finish(const PartTail& tail) {
   if (part_) return part_->finish(tail);
+  format_.write_ending(*sink_);
   if (header_last_) sink_->write_header(header(nullptr).view());
   sink_->finish();
 }

@@ -56,6 +56,15 @@ Field gap_field(Cost first, Cost second) {
           }};
 }
 
+/// A switch that sets the topology.
+Field topology_field(Topology value) {
+  return {[=](Job& job, const std::string& /*text*/) {
+            if (std::exchange(job.scoring.topology, value).value_or(value) != value)
+              throw UsageError("contradicts an earlier option; the targets are either circular or linear");
+          },
+          [=](const Job& job) { return spelled_if_given(job.scoring.topology == value, false); }};
+}
+
 // Each option has the same two lines: how it looks and its help, then where it goes and its rules.
 // clang-format off
 OptionGroup input_options() {
@@ -113,6 +122,10 @@ OptionGroup scoring_options() {
      toggle(kIn, &O::translate), {translate}, {kListsPairs | kFillsMatrix | kFindsSites}},
     {"genetic-code", 0, kWhole, "by NCBI's number (default: 1)",
      field(kIn, &O::genetic_code, parse_genetic_code), {genetic_code}, {kListsPairs | kFillsMatrix | kFindsSites}},
+    {"circular", 0, {}, "the targets are circles, as plasmids are; an alignment may cross the origin",
+     topology_field(Topology::circular), {circular}},
+    {"linear", 0, {}, "they are not (default, but genomes takes a pair as circular where that fits better)",
+     topology_field(Topology::linear)},
     {"min-block-identity", 0, kRatio, "for global: a block between exact runs with less is a replacement, and has no SNPs (genomes: 0.75)",
      field(kIn, &O::min_block_identity, parse_ratio),
      {only_for_dna, needs_global_mode, ratio_in_range<kIn, &O::min_block_identity>}, {kComparesRecords}},

@@ -149,6 +149,11 @@ std::string genetic_code(const Job& job) {
   return "takes one of NCBI's codes with fixed stops:" + known;
 }
 
+std::string circular(const Job& job) {
+  if (does(job, kFindsSites)) return when(job.search.region.has_value(), "and `--region` exclude each other");
+  return job.scoring.translate ? "with `--translate` is for search" : needs_affine_mode(job);
+}
+
 std::string split(const Job& job) {
   if (job.cluster.method.value_or(ClusterMethod::single) != ClusterMethod::single)
     return "needs `--method single`; other clusters may have close pairs between them";
@@ -254,6 +259,10 @@ std::string kernel(const Job& job) {
   return when(job.run.device == DeviceKind::cpu, "block is a GPU kernel; drop `--device cpu`");
 }
 
-std::string shard(const Job& job) { return when(job.shard->index >= job.shard->count, "I/N needs I from 1 to N"); }
+std::string shard(const Job& job) {
+  if (format_of(job.output).has(FormatType::kVariants))
+    return "is not for " + format(job) + ", whose lines need all queries";
+  return when(job.shard->index >= job.shard->count, "I/N needs I from 1 to N");
+}
 
 }  // namespace pairwave::rules

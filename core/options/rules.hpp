@@ -37,6 +37,7 @@ std::string matrix(const Job& job);
 std::string strand(const Job& job);
 std::string translate(const Job& job);
 std::string genetic_code(const Job& job);
+std::string circular(const Job& job);
 std::string split(const Job& job);
 std::string ambiguous(const Job& job);
 std::string output(const Job& job);

@@ -84,6 +84,8 @@ class Settler {
   [[nodiscard]] bool is_dna() const { return evidence_.alphabet == AlphabetKind::dna; }
   [[nodiscard]] Scoring scoring() const {
     Scoring scoring(job_.scoring, evidence_.alphabet, matrix_ ? &*matrix_ : nullptr);
+    if (command_.has(kFindsSites)) scoring.copies_of_circle = 3;
+    scoring.choose_views();
     if (evidence_.translated) scoring.translate(*evidence_.translated);
     return scoring;
   }
@@ -97,6 +99,8 @@ class Settler {
       options.free_ends = FreeEnds::target;
       if (is_dna()) options.ambiguous = options.ambiguous.value_or(Ambiguous::query);
     }
+    // The header of SAM, which says what is circular, comes first.
+    if (format_of(job_.output).has(FormatType::kReads)) options.topology = options.topology.value_or(Topology::linear);
     options = with_defaults(options, evidence_.alphabet);
     if (!given_.scoring.ambiguous && options.ambiguous == Ambiguous::never) defaults_.emplace_back("--ambiguous never");
   }
@@ -232,6 +236,7 @@ bool asks_for_dna(const Job& job) {
   };
   return o.ambiguous || o.strands || o.preset == Preset::genomes || o.min_block_identity || o.min_compared ||
          job.rows.max_snps || format_of(job.output).has(FormatType::kReads) ||
+         format_of(job.output).has(FormatType::kVariants) ||
          (o.matrix && load_matrix(*o.matrix).letters.find_first_of(Alphabet::kProteinOnly) == std::string::npos) ||
          names_dna_column(job.output.value.value_or("")) || std::ranges::any_of(job.output.columns, names_dna_column);
 }

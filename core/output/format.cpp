@@ -27,6 +27,7 @@ constexpr auto kAll = std::to_array<FormatType>({
     {"msa", {".afa"}, make<class Msa>, kMakesPairs, kNeedsMode | kOneAlphabet},
     {"bed", {}, make<class Bed>, kStreamsRows, kNeedsMode},
     {"gff3", {".gff"}, make<class Gff3>, kFindsSites},
+    {"vcf", {}, make<class Vcf>, kListsPairs | kFillsMatrix, kNeedsMode | kOneAlphabet | kVariants},
     {"uc", {}, make<class Uc>, kFormsClusters},
 });
 

@@ -82,6 +82,8 @@ class Format {
   virtual void write_pairs(const SlotResults& query, Text& text) const = 0;
   /// The line for a query without pairs, or a target without sites.
   virtual void write_unmatched(const SlotResults& /*query*/, Text& /*text*/) const {}
+  /// What needs all results, and so follows them.
+  virtual void write_ending(Sink& /*sink*/) const {}
   /// What follows the rows of clusters.
   virtual void write_clusters(const Records& /*representatives*/, Text& /*text*/) const {}
 };
@@ -96,7 +98,7 @@ std::unique_ptr<Format> make(const FormatContext& context);
 }  // namespace formats
 
 struct FormatType {
-  enum Trait : uint8_t {
+  enum Trait : uint16_t {
     kSquare = 1,  ///< Every pair has a cell, and names identify sequences.
     kReads = 2,   ///< Qualities are kept, and no query is lost.
     kBam = 4,
@@ -105,6 +107,7 @@ struct FormatType {
     kNeedsMode = 32,     ///< It is meant for real alignments, so `lcs` is not its default.
     kColumns = 64,       ///< The job chooses its columns.
     kOneAlphabet = 128,  ///< It cannot hold protein against DNA.
+    kVariants = 256,     ///< A line is a change, in all queries.
   };
 
   std::string_view name;

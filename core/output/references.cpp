@@ -17,10 +17,11 @@ uint64_t number_in(std::string_view text) {
 }  // namespace
 
 Reference Reference::announced_by(std::string_view line) {
+  const bool circular = line.starts_with("@circular");
   const auto next_field = [&] { return line = line.substr(line.find('\t') + 1); };
   const size_t length = number_in(next_field());
   const uint64_t fingerprint = number_in(next_field());
-  return {next_field(), length, fingerprint};
+  return {next_field(), length, fingerprint, circular};
 }
 
 std::optional<Reference> Reference::declared_by(std::string_view header_line) {
@@ -42,7 +43,9 @@ int32_t References::add(const Reference& reference, std::string_view origin) {
   const int32_t number = reference.length > 0 ? count_++ : kNone;
   known_.emplace(std::string_view(name, reference.name.copy(name, reference.name.size())),
                  Known{reference.fingerprint, number});
-  if (number != kNone) lines_ << kBeforeName << reference.name << kBeforeLength << reference.length << '\n';
+  if (number != kNone)
+    lines_ << kBeforeName << reference.name << kBeforeLength << reference.length
+           << (reference.circular ? "\tTP:circular\n" : "\n");
   return number;
 }
 

@@ -13,10 +13,11 @@ struct Reference {
   std::string_view name;
   size_t length = 0;
   uint64_t fingerprint = 0;
+  bool circular = false;
 
   /// A shard does not see all streamed targets. So it writes a line for each, among its records, from which `merge`
   /// gathers the header. The line starts with '@'.
-  void announce(Text& text) const { tabbed(text, '@', length, fingerprint, name) << '\n'; }
+  void announce(Text& text) const { tabbed(text, circular ? "@circular" : "@", length, fingerprint, name) << '\n'; }
   static Reference announced_by(std::string_view line);
   /// Nothing unless it is an @SQ line.
   static std::optional<Reference> declared_by(std::string_view header_line);

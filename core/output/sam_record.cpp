@@ -20,10 +20,13 @@ struct Placement {
       cigar = cigar.subspan(1);
     }
     if (cigar.back().op() == Op::deletion) cigar = cigar.first(cigar.size() - 1);
+    start = position;
+    position %= result.target_length();
   }
 
   std::span<const Run> cigar;
   int position;
+  int start;  ///< The same in the copies of a circle.
   int clipped_before;
   int clipped_after;
 };
@@ -58,7 +61,7 @@ struct Read {
 int64_t write_md(const Result& result, const Placement& placement, Text& text) {
   constexpr auto kN = static_cast<uint8_t>(Alphabet::kDna.find('N'));
   const uint8_t* read = result.query_symbols() + placement.clipped_before;
-  const uint8_t* reference = result.target_symbols() + placement.position;
+  const uint8_t* reference = result.target_symbols() + placement.start;
   int64_t differences = 0;
   int equal = 0;
   for (const Run run : placement.cigar) {

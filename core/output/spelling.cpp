@@ -90,23 +90,27 @@ void write_gapped_target(const Result& result, Text& text) {
 void write_in_target_columns(const Result& result, Text& text) {
   Letters letters(result.scoring().alphabet, text);
   if (!result.comparable()) return letters.repeat("N", result.target_length());
-  letters.repeat("-", result.alignment().target_start);
-  for (const Segment& segment : segments_of(result)) {
-    const int length = segment.target_end - segment.target_start;
-    if (segment.kind == Segment::Kind::deletion || segment.kind == Segment::Kind::replacement) {
-      letters.repeat(segment.kind == Segment::Kind::deletion ? "-" : "N", length);
-    } else {
-      for (int k = 0; k < length; ++k) letters.add(result.query_letter(segment.query_start + k));
+  int done = 0;
+  for (const Segment& segment : segments_along_target(result)) {
+    // Where a query goes round a circle more than once, a place gets only one of its letters.
+    letters.repeat("-", segment.target_start - done);
+    for (int j = std::max(done, segment.target_start); j < segment.target_end; ++j) {
+      letters.add(segment.kind == Segment::Kind::deletion ? "-"
+                  : segment.kind == Segment::Kind::replacement
+                      ? "N"
+                      : result.query_letter(segment.query_start + j - segment.target_start));
     }
+    done = std::max(done, segment.target_end);
   }
-  letters.repeat("-", result.target_length() - result.alignment().target_end);
+  letters.repeat("-", result.target_length() - done);
 }
 
 void write_gaps(const Alphabet& alphabet, int count, Text& text) { Letters(alphabet, text).repeat("-", count); }
 
 void write_differences(const Result& result, Text& text) {
-  Changes changes(result.scoring().alphabet, result.view().target, result.target_length(), text);
-  for (const Segment& segment : segments_of(result)) {
+  Changes changes(result.scoring().alphabet, result.view().target.frame > 0 ? result.view().target : Reading(),
+                  result.target_length(), text);
+  for (const Segment& segment : segments_along_target(result)) {
     changes.add(
         segment.kind, {segment.target_start, segment.target_end}, {segment.query_start, segment.query_end},
         [&](int j) { return result.target_letter(j); }, [&](int i) { return result.query_letter(i); });

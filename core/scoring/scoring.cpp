@@ -38,7 +38,9 @@ Overhangs overhangs(FreeEnds ends, FreeEnds whole, FreeEnds start, FreeEnds end)
 
 FreeEnds free_ends_of(const ScoringOptions& options) {
   const bool overlaps = options.preset == Preset::needle || options.preset == Preset::genomes;
-  return options.free_ends.value_or(overlaps && mode_of(options) == Mode::global ? FreeEnds::both : FreeEnds::none);
+  const bool global = mode_of(options) == Mode::global;
+  const FreeEnds ends = options.free_ends.value_or(overlaps && global ? FreeEnds::both : FreeEnds::none);
+  return global && options.topology == Topology::circular ? ends | FreeEnds::target : ends;
 }
 
 bool equal_under(Ambiguous rule, int query, int target) {
@@ -150,6 +152,9 @@ ScoringOptions with_defaults(const ScoringOptions& given, AlphabetKind kind) {
     options.min_block_identity = given.min_block_identity.value_or(Fraction{3, 4});
     options.min_compared = given.min_compared.value_or(Fraction{4, 5});
   }
+  const bool may_be_circular = genomes && options.mode == Mode::global && query_overhangs(*options.free_ends).both() &&
+                               target_overhangs(*options.free_ends).both();
+  options.topology = given.topology.value_or(may_be_circular ? Topology::either : Topology::linear);
   options.identity = given.identity.value_or(needle ? Identity::full : Identity::columns);
   return options;
 }
@@ -196,7 +201,8 @@ void Scoring::translate(Side side) {
 Scoring Scoring::for_readings() const {
   Scoring plain = *this;
   plain.translated.reset();
-  plain.options.strands = Strands::forward;
+  if (translated) plain.options.strands = Strands::forward;
+  plain.options.topology = Topology::linear;
   plain.choose_views();
   return plain;
 }
@@ -210,6 +216,11 @@ void Scoring::choose_views() {
       views.push_back(translated == Side::query ? View{.query = reading} : View{.target = reading});
     }
   }
+  if (topology() == Topology::linear) return;
+  std::vector<View> circular = views;
+  for (View& view : circular) view.target.copies = copies_of_circle;
+  if (topology() == Topology::circular) views.clear();
+  views.insert(views.end(), circular.begin(), circular.end());
 }
 
 Scoring Scoring::for_masked_letters() const {

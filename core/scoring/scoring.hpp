@@ -28,8 +28,9 @@ struct Scoring {
   Scoring(const ScoringOptions& given, AlphabetKind kind, const SubstitutionMatrix* matrix = nullptr);
 
   [[nodiscard]] bool both_strands() const { return options.strands == Strands::both; }
+  [[nodiscard]] Topology topology() const { return options.topology.value(); }
   /// Whether each reading has a letter for each of its record's.
-  [[nodiscard]] bool reads_records_whole() const { return !translated; }
+  [[nodiscard]] bool reads_records_whole() const { return !translated && topology() == Topology::linear; }
   /// That of the records on one side.
   [[nodiscard]] const Alphabet& alphabet_of(Side side) const { return translated == side ? bases : alphabet; }
   /// What letters of one side count as in E-values.
@@ -52,6 +53,7 @@ struct Scoring {
   std::optional<Side> translated;
   Alphabet bases{AlphabetKind::dna};  ///< This and the next are for the translated side.
   std::shared_ptr<const GeneticCode> genetic_code;
+  uint8_t copies_of_circle = 2;
   Scheme scheme;
   int unit = 1;  ///< The scheme's scores are this many times the user's: 2 if any has a half.
   Identity identity;

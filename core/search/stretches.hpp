@@ -44,7 +44,12 @@ struct Stretches {
   /// The letters of a reading that lie in the searched region of a target that is not cut.
   [[nodiscard]] Span part_read_as(const Stretch& stretch, Reading reading) const {
     const auto start = static_cast<int>(stretch.text.data() - block->sequences.symbols(stretch.target));
-    return reading.from_record({start, start + stretch.last}, block->length(stretch.target));
+    return reading.from_copies({start, start + reading.copies * stretch.last}, block->length(stretch.target));
+  }
+  /// A circle is searched in three copies, and its rows are those that start in the middle one.
+  [[nodiscard]] bool has_row_at(uint32_t target, Reading reading, Span letters) const {
+    const int length = block->length(target);
+    return reading.copies == 1 || reading.to_copies(letters, length).first / length == 1;
   }
   /// Stands for the work on them.
   [[nodiscard]] size_t letters() const;

@@ -5,15 +5,23 @@
 #include <ranges>
 
 #include "core/scoring/alphabet.hpp"
+#include "core/system/messages.hpp"
 
 namespace pairwave {
 namespace {
 
 void add_reading(std::span<const uint8_t> symbols, Reading reading, const Scoring& scoring, SequenceSet& set) {
+  std::vector<uint8_t> copies;
+  for (int copy = 0; reading.copies > 1 && copy < reading.copies; ++copy)
+    copies.insert(copies.end(), symbols.begin(), symbols.end());
+  if (reading.copies > 1) symbols = copies;
+  reading.copies = 1;
   const auto size = static_cast<int>(symbols.size());
-  const int length = reading.from_record({0, size}, size).size();
+  const int length = reading.from_copies({0, size}, size).size();
   uint8_t* const letters = set.open(length);
-  if (reading.frame == 0) {
+  if (reading == Reading()) {
+    std::ranges::copy(symbols, letters);
+  } else if (reading.frame == 0) {
     std::transform(symbols.rbegin(), symbols.rend(), letters, Alphabet::complement);
   } else {
     const GeneticCode& code = *scoring.genetic_code;
@@ -69,15 +77,18 @@ void Records::append_part(const Records& other, size_t index, Reading reading, S
   };
   const auto spans = std::views::iota(size_t{0}, bytes.size() / sizeof(Span)) | std::views::transform(span_at);
   const int length = other.length(index);
-  const Span in_record = reading.to_record(part, length);
+  const Span in_copies = reading.to_copies(part, length);
   // A codon is in lower case if any of its bases is.
   const int reach = reading.frame > 0 ? 2 : 0;
   std::vector<Span> own;
-  for (auto next = std::ranges::upper_bound(spans, in_record.first, {}, &Span::last);
-       next != spans.end() && (*next).first < in_record.last; ++next) {
-    const Span read = reading.from_record(
-        {std::max((*next).first - reach, in_record.first), std::min((*next).last + reach, in_record.last)}, length);
-    own.push_back({read.first - part.first, read.last - part.first});
+  for (int before = 0; before < in_copies.last; before += std::max(1, length)) {
+    for (auto next = std::ranges::upper_bound(spans, in_copies.first - before, {}, &Span::last);
+         next != spans.end() && before + (*next).first < in_copies.last; ++next) {
+      const Span read = reading.from_copies({std::max(before + (*next).first - reach, in_copies.first),
+                                             std::min(before + (*next).last + reach, in_copies.last)},
+                                            length);
+      own.push_back({read.first - part.first, read.last - part.first});
+    }
   }
   if (reading.reverse) std::ranges::reverse(own);
   lowercase.extend({reinterpret_cast<const char*>(own.data()), own.size() * sizeof(Span)});
@@ -89,8 +100,11 @@ void Records::add_readings(const Scoring& scoring, Side side) {
     const Reading reading = view.of(side);
     if (read_as(reading).size() == size()) continue;
     SequenceSet& set = other_readings[reading.number() - 1];
-    for (uint32_t index = set.size(); index < size(); ++index)
+    for (uint32_t index = set.size(); index < size(); ++index) {
+      if (length(index) > INT32_MAX / 2 / reading.copies && reading.copies > 1)
+        throw InputError(origin + ": " + quote(names.or_empty(index)) + " is too long for a circle; try `--linear`");
       add_reading(symbols_of(sequences, index), reading, scoring, set);
+    }
     if (sequences.held()) set.hold();
   }
 }

@@ -29,6 +29,8 @@ enum class Ambiguous : uint8_t { literal, iupac, query, never };
 enum class Strands : uint8_t { forward, both };
 enum class Preset : uint8_t { needle, water, blast, genomes, genes, proteins };
 enum class Mask : uint8_t { none, lowercase, low_complexity };
+/// Of the targets. `either` takes a pair as circular if that scores higher, and compares at least 30 more bases.
+enum class Topology : uint8_t { linear, circular, either };
 enum class DeviceKind : uint8_t { automatic, cpu, gpu };
 
 /// Scores and penalties count in halves, so a reward of 2 is 4 here. None is negative.
@@ -53,6 +55,7 @@ struct ScoringOptions {
   std::optional<Fraction> min_compared;  ///< A pair with a lower share of aligned bases is not comparable.
   bool translate = false;                ///< One input is protein. The other is DNA, and is read in its frames.
   std::optional<int> genetic_code;       ///< By NCBI's number.
+  std::optional<Topology> topology;
 };
 
 /// A slice of a sequence, as Python writes one: a negative position counts from the end.

@@ -18,11 +18,16 @@ class Bed final : public Format {
     constexpr int kHighestScore = 1000;
     for (const ScoredPair& pair : query.pairs) {
       const Result result(query.results, pair);
-      const Alignment a = result.alignment();
-      tabbed(text, result.target(), result.target_span().first, result.target_span().last, result.query(),
-             std::min<int64_t>(a.distance(), kHighestScore), result.strand());
-      if (has_samples_) text << '\t' << result.sample();
-      text << '\n';
+      // BED knows no circles, so each turn gets a line of its own.
+      const int length = result.target_length();
+      Span rest = result.target_span();
+      do {
+        tabbed(text, result.target(), rest.first, std::min(rest.last, length), result.query(),
+               std::min<int64_t>(result.alignment().distance(), kHighestScore), result.strand());
+        if (has_samples_) text << '\t' << result.sample();
+        text << '\n';
+        rest = {0, rest.last - length};
+      } while (rest.last > 0);
     }
   }
 

@@ -32,7 +32,7 @@ void check_read_name(const SlotResults& query, const Warn& warn) {
   }
 }
 
-Reference reference_of(const Records& targets, uint32_t index, const Warn& warn) {
+Reference reference_of(const Records& targets, uint32_t index, bool circular, const Warn& warn) {
   const std::string_view name = targets.names[index];
   if (name == "*" || name == "=") refuse_name(targets, name, "it has a meaning of its own there");
   if (name[0] == '*' || name[0] == '=' || name.find_first_of("\\,\"'`()[]{}<>") != std::string_view::npos ||
@@ -41,7 +41,8 @@ Reference reference_of(const Records& targets, uint32_t index, const Warn& warn)
   }
   const auto length = static_cast<size_t>(targets.length(index));
   return {name, length,
-          Fingerprint().add({reinterpret_cast<const char*>(targets.sequences.symbols(index)), length}).value()};
+          Fingerprint().add({reinterpret_cast<const char*>(targets.sequences.symbols(index)), length}).value(),
+          circular};
 }
 
 }  // namespace
@@ -70,6 +71,7 @@ class Sam final : public Format {
         is_final_(!context.job.shard && !old_header_),
         announces_(streams_targets_ && !is_final_),
         binary_(format_of(context.job.output).has(FormatType::kBam) && is_final_),
+        circular_(context.scoring.topology() == Topology::circular),
         references_(context.full_names_differ && !context.job.input.full_names) {
     if (context.scoring.alphabet.kind() != AlphabetKind::dna)
       throw UsageError("SAM and BAM hold DNA only; use `-f paf`");
@@ -121,11 +123,11 @@ class Sam final : public Format {
   void add_references(const Records& targets) {
     numbers_.resize(targets.size());
     for (uint32_t k = 0; k < targets.size(); ++k)
-      numbers_[k] = references_.add(reference_of(targets, k, warn_), targets.origin);
+      numbers_[k] = references_.add(reference_of(targets, k, circular_, warn_), targets.origin);
   }
 
   void begin_query(const SlotResults& query, Text& text) const {
-    if (announces_) reference_of(*query.results.targets, query.slot.target, warn_).announce(text);
+    if (announces_) reference_of(*query.results.targets, query.slot.target, circular_, warn_).announce(text);
     check_read_name(query, warn_);
   }
 
@@ -138,6 +140,7 @@ class Sam final : public Format {
   bool is_final_;
   bool announces_;
   bool binary_;
+  bool circular_;
   References references_;
   std::vector<int32_t> numbers_;  ///< In BAM, of the held targets or else of the current batch's.
 };

@@ -21,6 +21,11 @@ Scoring with_targets_reversed(Scoring scoring) {
   return scoring;
 }
 
+Scoring with_one_view(Scoring scoring) {
+  scoring.views = {View()};
+  return scoring;
+}
+
 class LocalSeeker final : public Seeker {
  public:
   LocalSeeker(Context& context, const Scoring& scoring, const Records& patterns, const Request& request)
@@ -37,7 +42,8 @@ class LocalSeeker final : public Seeker {
     require_32_bits();
     open_devices(context, request);
     const auto open = [&](const Scheme& scheme) { return context.open_cpu({.scheme = scheme, .stop = request.stop}); };
-    if (scoring.options.mask) mask_.emplace(scoring, Selector({}, scoring, Detail::score), for_each_, open);
+    if (scoring.options.mask)
+      mask_.emplace(scoring.for_readings(), Selector({}, scoring, Detail::score), for_each_, open);
     // Each has a whole record in every view, and all threads can work on one that is long.
     constexpr double kLettersOfLargeGenome = 3e8;
     constexpr int kMostWorkers = 8;
@@ -64,8 +70,10 @@ class LocalSeeker final : public Seeker {
     std::vector<int> floors;
     windows_ += Resolver(means, texts).resolve(leads_in(texts), [&](uint32_t pattern, uint32_t text, const Part& part) {
       const uint32_t target = batch.list[text / scoring_.views.size()].target;
-      add_hit({pattern, target, part.score, static_cast<uint32_t>(text % scoring_.views.size())}, texts[text], part,
-              results, floors);
+      const auto view = static_cast<uint32_t>(text % scoring_.views.size());
+      if (batch.has_row_at(target, searched_.views[view].target,
+                           {part.alignment.target_start, part.alignment.target_end}))
+        add_hit({pattern, target, part.score, view}, texts[text], part, results, floors);
     });
     if (mask_) host_->call([&](Backend& backend) { apply_mask(*mask_, results, floors, backend); });
 
@@ -103,8 +111,8 @@ class LocalSeeker final : public Seeker {
     // A pipe's size is unknown, so it is taken for a bacterial genome.
     constexpr double kAssumedLetters = 5e6;
     const double letters = (std::isfinite(request.expected_letters) ? request.expected_letters : kAssumedLetters) *
-                           static_cast<double>(scoring_.views.size()) / (scoring_.translated ? 3 : 1) /
-                           request.shard.count;
+                           static_cast<double>(scoring_.views.size()) * scoring_.views[0].target.copies /
+                           (scoring_.translated ? 3 : 1) / request.shard.count;
     bool uses_gpu = insists_on_gpu_;
     for (const auto& source : sources_) {
       const Scheme* scheme = source->scheme();
@@ -177,7 +185,7 @@ class LocalSeeker final : public Seeker {
 
   const Scoring& scoring_;
   Scoring searched_ = with_targets_reversed(scoring_);
-  Scoring plain_ = scoring_.for_readings();
+  Scoring plain_ = with_one_view(scoring_.for_readings());
   const Records& patterns_;
   bool exhaustive_;
   ForEach for_each_;

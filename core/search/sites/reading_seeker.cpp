@@ -1,4 +1,4 @@
-// Sites in other readings of the targets, such as their frames. Each reading is searched as a target of its own.
+// Sites in other readings of the targets, such as frames or circles. Each reading is searched as a target of its own.
 #include <mutex>
 
 #include "core/search/reducer.hpp"
@@ -32,7 +32,7 @@ class ReadingSeeker final : public Seeker {
     for (size_t letters = SIZE_MAX; !rest.list.empty();) {
       const Stretches part = rest.take(std::min(letters, inner_->batch_letters(number)), {.among_batches = true});
       if (const Results* found = inner_->find(number, part)) {
-        take(part, *found, origins, worker.results);
+        take(batch, part, *found, origins, worker.results);
       } else {
         letters = part.letters() / 4;
         rest.list.insert(rest.list.begin(), part.list.begin(), part.list.end());
@@ -56,7 +56,8 @@ class ReadingSeeker final : public Seeker {
   Stretches readings_of(const Stretches& batch, std::vector<Origin>& origins) const {
     const auto block = std::make_shared<Records>();
     for (const Stretch& stretch : batch.list) {
-      for (uint32_t view = 0; view < scoring_.views.size(); ++view) {
+      // The inner search reads the patterns on both strands, where the views do.
+      for (uint32_t view = 0; view < scoring_.views.size(); view += plain_.views.size()) {
         const Span part = batch.part_read_as(stretch, scoring_.views[view].target);
         block->append_part(*batch.block, stretch.target, scoring_.views[view].target, part);
         block->names.add(batch.block->names[stretch.target]);
@@ -69,7 +70,8 @@ class ReadingSeeker final : public Seeker {
     return readings;
   }
 
-  void take(const Stretches& part, const Results& found, std::span<const Origin> origins, Results& results) {
+  void take(const Stretches& batch, const Stretches& part, const Results& found, std::span<const Origin> origins,
+            Results& results) {
     for (const Slot& slot : found.slots) {
       for (const ScoredPair& site : found.pairs_of(slot)) {
         const Result result(found, site);
@@ -77,8 +79,10 @@ class ReadingSeeker final : public Seeker {
         Alignment alignment = result.alignment();
         alignment.target_start += start;
         alignment.target_end += start;
-        results.add_alignment(results.pairs.emplace_back(ScoredPair{site.query, target, site.score, view}), alignment,
-                              result.cigar());
+        if (!batch.has_row_at(target, scoring_.views[view].target, {alignment.target_start, alignment.target_end}))
+          continue;
+        results.add_alignment(results.pairs.emplace_back(ScoredPair{site.query, target, site.score, view + site.view}),
+                              alignment, result.cigar());
       }
     }
     const std::scoped_lock lock(check_mutex_);

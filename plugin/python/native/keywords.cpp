@@ -22,7 +22,7 @@ bool takes(const Function& function, const Option& option) {
 }
 
 std::vector<Keyword> list_keywords() {
-  std::vector<Function> functions = {{"align", kMakesPairs, Option::kShapesTable | Option::kReadsFiles},
+  std::vector<Function> functions = {{"align", kListsPairs | kFillsMatrix, Option::kShapesTable | Option::kReadsFiles},
                                      {"matrix", kFillsMatrix, Option::kShapesTable | Option::kChoosesRows}};
   for (const CommandType& command : all_commands()) functions.push_back({command.name, command.trait});
   std::vector<Keyword> all;

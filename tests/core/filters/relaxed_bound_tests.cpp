@@ -48,7 +48,7 @@ TEST(RelaxedBound, NarrowsAsTheFloorFalls) {
                                 [=](const Hit& hit) { return hit.score >= floor; });
   };
   std::vector<int> blocks;
-  for (int floor = 120; floor > 0; floor -= 8) blocks.push_back(block_at(floor).value());
+  for (int floor = 100; floor > 0; floor -= 2) blocks.push_back(block_at(floor).value());
   blocks.erase(std::ranges::unique(blocks).begin(), blocks.end());
   EXPECT_EQ(blocks, (std::vector{8, 4, 0}));
   EXPECT_EQ(block_at(200, 1e6), std::nullopt);

@@ -10,8 +10,9 @@ namespace {
 /// A value that the option takes, and that is not its default.
 std::string unusual_value(const Option& option) {
   using enum Value::Kind;
-  const std::map<Value::Kind, std::string> by_kind = {{whole, "7"},    {number, "7"}, {costs, "7"},   {ratio, "0.5"},
-                                                      {path, "PAM30"}, {size, "9M"},  {region, "1:9"}};
+  const std::map<Value::Kind, std::string> by_kind = {{whole, "7"},   {number, "7"},       {costs, "7"},
+                                                      {ratio, "0.5"}, {ratios, "0.5,0.5"}, {path, "PAM30"},
+                                                      {size, "9M"},   {region, "1:9"}};
   if (option.name == "device") return "gpu:1";
   if (option.name == "shard") return "1/2";
   if (option.name == "alphabet") return "protein";
