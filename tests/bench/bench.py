@@ -7,6 +7,7 @@ groups:
   filters      one core, thresholds on large sets, beside SymScan and vsearch (needs the installs of `./dev bench`)
   search       one core, every site of guides and barcodes, beside Sassy and SeqKit (needs the same installs)
   genes        one core, resistance genes in an assembly, beside blastn and megablast (needs the same installs)
+  circles      one core, rotated isolates to a VCF and a matrix, beside minimap2 (needs the same installs)
   proteins     one core, homologues, six frames and families, beside DIAMOND, tblastn, CD-HIT and MMseqs2 (likewise)
   cluster      one core, beside CD-HIT, vsearch and swarm (needs the same installs)
   python       one core, the Python package beside RapidFuzz and edlib (needs the same installs)

@@ -17,6 +17,7 @@ Output = Literal[
     "representatives",
     "loci",
     "planted genes",
+    "planted edits",
     "homologues",
     "translated hits",
     "translated loci",
@@ -58,6 +59,7 @@ class PeerCommand:
     # "swarms", "uc": the same clusters as pairwave's, as a line of names each or in USEARCH's format.
     # "representatives": FASTA, in which pairwave looks for pairs that pass `threshold`.
     # "loci", "planted genes": BLAST's table, to be held against pairwave's loci or against what was planted.
+    # "planted edits": PAF with `cs` tags. pairwave's VCF must hold what was planted.
     # "homologues", "translated hits", "translated loci", "best proteins": BLAST's table, with the job's queries.
     # "families", "family table": representatives as FASTA or as a table's first column, in which pairwave looks for
     # pairs that pass the job's thresholds.

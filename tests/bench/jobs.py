@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
+from circles import Isolates
 from genes import PlantedGenes
 from genomes import SAMPLES, BarcodedReads, Guides, SampleBarcodes, Strains
 from inputs import DataSet, Peptides, Reads, Recipe, Words
@@ -264,6 +265,12 @@ GENES = Group("genes", "cpu", cores=1, figures=("rows", "seconds", "peak_mib"), 
     Job("planted genes", "search", (RESFINDER, PlantedGenes(30)), GENES_FROM_80, beside=blast("planted genes")),
 ))
 
+CIRCLES = Group("circles", "cpu", cores=1, figures=("seconds", "peak_mib"), jobs=(
+    Job("rotated isolates", "cross", (Isolates(8), Isolates(1)), "--preset genomes -f vcf",
+        beside=(PeerCommand("minimap2", "-cx asm5 --cs -t 1 {1} {0}", speedup=2, writes="planted edits"),)),
+    Job("SNPs of rotated isolates", "all", (Isolates(8),), "--preset genomes -f matrix"),
+))
+
 PROTEINS = Group("proteins", "cpu", cores=1, timeout=900, figures=("rows", "clusters", "seconds", "peak_mib"), jobs=(
     Job("homologues", "cross", (DataSet("protein_queries"), UNIPROT), "--preset blast --max-evalue 1e-5 -f blast6",
         beside=diamond("blastp -q {0} -d {1}.dmnd --ultra-sensitive -e 1e-5 -k 0", "homologues", speedup=1.4)),
@@ -368,7 +375,9 @@ GPU_ALIGN = Group("gpu-align", "gpu", cores=None, timeout=60, figures=("seconds"
     Job("closest proteins", "cross", proteins(), "-m local --min-query-coverage 0.5 --top 5 --top-by identity",
         at_most(seconds=2.5)),
     Job("genome identities", "all", whole("sars_cov_2"), "-m global -f phylip", at_most(seconds=2)),
-    Job("genome SNPs", "all", whole("sars_cov_2"), "--preset genomes -f matrix --device auto", at_most(seconds=3)),
+    Job("genome SNPs", "all", whole("sars_cov_2"), "--preset genomes --linear -f matrix --device auto",
+        at_most(seconds=3)),
+    Job("genome SNPs, circles allowed", "all", whole("sars_cov_2"), "--preset genomes -f matrix --device auto"),
     Job("long reads in a genome", "cross", (DataSet("ont.query"), DataSet("hpylori.target")), "-m local --strand both",
         at_most(seconds=2)),
     Job("hpylori alignment", "pairs", paired("hpylori"), "-m edit --align", at_most(seconds=2.5)),
@@ -419,6 +428,6 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 ))
 # fmt: on
 
-ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, GENES, PROTEINS, CLUSTER, PYTHON, SCALE)
+ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, GENES, CIRCLES, PROTEINS, CLUSTER, PYTHON, SCALE)
 ON_GPU = (GPU, GPU_WHOLE, GPU_ALIGN, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
 GROUPS = {group.name: group for group in (*ON_CPU, *ON_GPU, CORES)}

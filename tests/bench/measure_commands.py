@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 from statistics import median
 
+from circles import planted_edits_found
 from errors import JobError
 from genes import blast_hits, loci_missed, own_hits, planted_found
 from inputs import Workspace
@@ -74,6 +75,8 @@ def compare(
             return best_proteins_missed(peer.name, output, rows_of(program, arguments), files, program, job.name)
         case "families" | "family table":
             return families_left_apart(peer, output, workspace.path(job.inputs[0]), job, program)
+        case "planted edits":
+            return planted_edits_found(peer.name, output, rows_of(program, arguments), workspace.path(job.inputs[0]))
         case "loci" | "translated loci" | "planted genes":
             genes, contigs = map(workspace.path, job.inputs)
             theirs = blast_hits(output, genes, job, genes_are_queries=peer.writes == "translated loci")

@@ -57,6 +57,7 @@ if grep -q '^search ' <<<"$plan"; then
   need_crate sassy sassy 0.3.0
 fi
 if grep -q '^genes ' <<<"$plan"; then need_packages ncbi-blast+; fi
+if grep -q '^circles ' <<<"$plan"; then need_packages minimap2; fi
 if grep -q '^proteins ' <<<"$plan"; then need_packages cd-hit diamond-aligner mmseqs2 ncbi-blast+; fi
 if grep -q '^cluster ' <<<"$plan"; then need_packages cd-hit swarm vsearch; fi
 "$venv/bin/python" "$here/bench.py" "$@"

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from random import Random
 
-from sequences import PROTEIN, fasta, fastq, fresh, gene_of, relative, reverse_complement, substituted
+from sequences import PROTEIN, fasta, fastq, fresh, gene_of, relative, reverse_complement, rotated, substituted
 
 # The site of the primer GTGYCAGCMGCCGCGGTAA in each reference. The last two have one and three mismatches.
 PRIMER_SITES = {
@@ -144,6 +144,21 @@ def genome_files() -> dict[str, str]:
     return {"outbreak.fa": fasta(samples), "reference.fa": fasta([("reference", reference)])}
 
 
+def plasmid_files() -> dict[str, str]:
+    design = fresh(Random(7), 3000)
+    clones = [
+        ("clean", rotated(design, 1700)),
+        ("snp", reverse_complement(rotated(substituted(design, 2), 800))),
+        ("flipped", rotated(design[:1000] + reverse_complement(design[1000:1400]) + design[1400:], 2200)),
+        ("failed", fresh(Random(8), 2500)),
+    ]
+    return {
+        "plasmid.fa": fasta([("plasmid", design)]),
+        "clones.fa": fasta(clones),
+        "markers.fa": fasta([("bla", rotated(design, 2600)[:861])]),
+    }
+
+
 def write_example(folder: Path) -> None:
     random = Random(1)
     root = fresh(random, 1480)
@@ -185,6 +200,7 @@ def write_example(folder: Path) -> None:
         **site_files(),
         **cluster_files(),
         **genome_files(),
+        **plasmid_files(),
         **hit_files(),
         **protein_files(),
     }.items():

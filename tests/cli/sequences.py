@@ -49,6 +49,24 @@ def reverse_complement(sequence: str) -> str:
     return sequence[::-1].translate(str.maketrans("ACGTRY", "TGCAYR"))
 
 
+def rotated(circle: str, cut: int) -> str:
+    return circle[cut:] + circle[:cut]
+
+
+def clones(random: Random, design: str, count: int) -> Records:
+    """With adjacent edits, also at the origin. Each is opened far from its edits, and every other one is reversed."""
+    quarter = len(design) // 4
+    records = []
+    for number in range(count):
+        letters = list(design)
+        for centre in (0, random.randrange(quarter), -random.randrange(quarter)):
+            for at in random.sample(range(centre - 3, centre + 3), random.randint(1, 3)):
+                letters[at] = random.choice([fresh(random, 1), "", design[at] * 2, design[at] + fresh(random, 3)])
+        text = rotated("".join(letters), 2 * quarter + random.randrange(-quarter // 2, quarter // 2))
+        records.append((f"clone{number}", reverse_complement(text) if number % 2 else text))
+    return records
+
+
 def gene_of(protein: str) -> str:
     return "".join(CODONS[3 * PROTEIN.index(letter) :][:3] for letter in protein)
 
