@@ -8,6 +8,7 @@ pkg_check_modules(HTSLIB REQUIRED IMPORTED_TARGET GLOBAL htslib>=1.13)
 # htslib's inline readers otherwise use misaligned loads, which C++ leaves undefined.
 target_compile_definitions(PkgConfig::HTSLIB INTERFACE HTS_ALLOW_UNALIGNED=0)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash>=0.8)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET GLOBAL re2)
 pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET GLOBAL libisal libdeflate liblzma libzstd)
 
 add_layer(pairwave_system FOLDERS system)
@@ -30,7 +31,7 @@ target_link_libraries(pairwave_engine PUBLIC pairwave_filters)
 add_layer(pairwave_input FOLDERS input)
 target_link_libraries(pairwave_input
   PUBLIC pairwave_engine Iconv::Iconv
-  PRIVATE BZip2::BZip2 PkgConfig::DECODERS PkgConfig::HTSLIB)
+  PRIVATE BZip2::BZip2 PkgConfig::DECODERS PkgConfig::HTSLIB PkgConfig::RE2)
 
 add_layer(pairwave_output FOLDERS output)
 target_link_libraries(pairwave_output PUBLIC pairwave_engine PkgConfig::HTSLIB)

@@ -38,7 +38,8 @@ need_python() {
 
 need_libraries() {
   need_packages g++ cmake ninja-build pkg-config libhts-dev libhwy-dev libtbb-dev libboost-program-options-dev \
-    libbz2-dev libdeflate-dev libisal-dev liblzma-dev libzstd-dev libxxhash-dev nlohmann-json3-dev libgtest-dev libgmock-dev
+    libbz2-dev libdeflate-dev libisal-dev liblzma-dev libre2-dev libzstd-dev libxxhash-dev \
+    nlohmann-json3-dev libgtest-dev libgmock-dev
 }
 
 # Takes NVIDIA's own wheels unless the machine has CUDA 12.8 or later, which is the first to know every supported card.

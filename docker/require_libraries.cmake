@@ -11,7 +11,7 @@ find_package(PkgConfig QUIET)
 note_if_missing(pkg-config PKG_CONFIG_FOUND)
 # Each is the name that pkg-config knows, and Debian's package.
 foreach(entry htslib:libhts-dev libhwy:libhwy-dev libxxhash:libxxhash-dev libisal:libisal-dev
-              libdeflate:libdeflate-dev liblzma:liblzma-dev libzstd:libzstd-dev)
+              libdeflate:libdeflate-dev liblzma:liblzma-dev libzstd:libzstd-dev re2:libre2-dev)
   string(REPLACE ":" ";" entry ${entry})
   list(POP_FRONT entry module package)
   if(PKG_CONFIG_FOUND)

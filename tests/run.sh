@@ -36,7 +36,7 @@ stage_conformance() {
     return 77
   fi
   need_packages python3
-  echo filters search cluster gaps lcs scores alignments formats input selection released details significance defaults files hits proteins translation circles |
+  echo filters search cluster gaps lcs scores alignments formats input selection released details significance defaults files hits proteins translation circles fields |
     xargs -n 1 -P "$(nproc)" python3 $checker "$build/pairwave"
 }
 

@@ -22,6 +22,22 @@ std::vector<uint32_t> each_alone(Comparer& /*comparer*/, Sequences sequences) {
   return places;
 }
 
+/// The engine wants each group in one piece, and the order matters only within a group.
+template <class Form>
+std::vector<uint32_t> form_in_groups(Form form, Comparer& comparer, Sequences sequences) {
+  const std::vector<uint32_t>& groups = comparer.collection().sequences().groups;
+  if (groups.empty()) return form(comparer, sequences);
+  std::vector<std::pair<uint32_t, uint32_t>> places(sequences.size());
+  for (uint32_t place = 0; place < places.size(); ++place) places[place] = {groups[sequences[place]], place};
+  std::ranges::sort(places);
+  std::vector<uint32_t> grouped(places.size());
+  std::ranges::transform(places, grouped.begin(), [&](const auto& entry) { return sequences[entry.second]; });
+  std::vector<uint32_t> chosen(places.size());
+  for (size_t k = 0; const uint32_t representative : form(comparer, grouped))
+    chosen[places[k++].second] = places[representative].second;
+  return chosen;
+}
+
 /// `chosen` has the place of each sequence's representative.
 Clusters numbered(const Collection& collection, Sequences sequences, std::span<const uint32_t> chosen) {
   Clusters clusters = {.of_sequence = std::vector<uint32_t>(sequences.size()),
@@ -58,9 +74,11 @@ void use_names_of_representatives(const Clusters& clusters, std::span<const Pair
 Clusters find_clusters(Comparer& comparer, ClusterMethod method, ClusterOrder order) {
   return comparer.context().pool().execute([&] {
     const std::vector<uint32_t> sequences = in_order(comparer.collection(), comparer.scoring().alphabet, order);
-    auto* form = method == ClusterMethod::greedy ? greedy : single_linkage;
+    auto* form = method == ClusterMethod::greedy   ? greedy
+                 : method == ClusterMethod::single ? single_linkage
+                                                   : directional;
     if (only_equal_sequences_pass(comparer)) form = each_alone;
-    Clusters clusters = numbered(comparer.collection(), sequences, form(comparer, sequences));
+    Clusters clusters = numbered(comparer.collection(), sequences, form_in_groups(form, comparer, sequences));
     clusters.representatives.add_readings(comparer.scoring(), Side::target);
     return clusters;
   });

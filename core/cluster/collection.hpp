@@ -6,11 +6,12 @@
 
 namespace pairwave::cluster {
 
-/// The records that are to be clustered, dereplicated as they come: those with the same letters share one sequence.
-/// Failed samples are the exception, since they are not comparable even with their copies.
+/// The records that are to be clustered, dereplicated as they come: those with the same letters and group share one
+/// sequence. Failed samples are the exception, since they are not comparable even with their copies.
 class Collection {
  public:
-  Collection(const Scoring& scoring, bool keep_headers) : scoring_(scoring), keeps_headers_(keep_headers) {}
+  Collection(const Scoring& scoring, bool keep_headers, bool keep_fields)
+      : scoring_(scoring), keeps_headers_(keep_headers), keeps_fields_(keep_fields) {}
 
   /// Adds records with their abundances. `first_place` is that of the first one in its source.
   void add(const Records& block, std::span<const uint64_t> abundances, uint64_t first_place);
@@ -48,11 +49,12 @@ class Collection {
   };
 
   void make_room(size_t sequences);
-  Entry& entry_for(uint32_t hash, std::span<const uint8_t> symbols);
+  Entry& entry_for(uint32_t hash, std::span<const uint8_t> symbols, uint32_t group);
 
   const Scoring& scoring_;
   size_t symbol_bytes_ = scoring_.alphabet.symbol_bytes();
   bool keeps_headers_;
+  bool keeps_fields_;
   Records sequences_;
   Buffer<uint64_t> abundances_;
   Buffer<size_t> first_records_;
@@ -60,6 +62,7 @@ class Collection {
 
   StringList names_;
   StringList headers_;
+  std::vector<StringList> fields_;
   Buffer<uint64_t> places_;
   Buffer<uint32_t> sequence_of_;
   int64_t residues_ = 0;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/compare/groups.hpp"
 #include "core/engine/results.hpp"
 #include "core/filters/lead.hpp"
 #include "core/sequences/source.hpp"
@@ -16,7 +17,8 @@ struct Batch {
   std::array<std::vector<Slice>, 2> slices;  ///< Streamed queries and targets that are still to be copied.
   Records own_queries;
   Records own_targets;
-  std::optional<Shape> shape;  ///< Absent if the pairs are listed.
+  std::optional<Shape> shape;      ///< Absent if the pairs are listed.
+  const Groups* groups = nullptr;  ///< With them, the slots may come in any order of their queries.
   std::vector<Slot> slots;
   size_t max_hits = 0;
   size_t bytes = 0;  ///< An estimate of the memory that the batch will take.
@@ -48,15 +50,21 @@ struct Batch {
   /// The targets that a query meets are numbered from zero, and that number is a target's place.
   [[nodiscard]] uint32_t target_count(uint32_t query) const {
     if (!shape) return 1;
-    return results.targets->size() - first_target(query) - (shape == Shape::others ? 1 : 0);
+    return group_of(query).last - first_target(query) - (shape == Shape::others ? 1 : 0);
   }
   [[nodiscard]] uint32_t first_target(uint32_t query) const {
     if (shape == Shape::later) return query + 1;
-    return shape == Shape::later_and_self ? query : 0;
+    return shape == Shape::later_and_self ? query : group_of(query).first;
+  }
+  /// All targets, if there are no groups.
+  [[nodiscard]] TargetRange group_of(uint32_t query) const {
+    return groups != nullptr ? groups->range_of(results.queries->groups[query])
+                             : TargetRange{0, results.targets->size()};
   }
   [[nodiscard]] uint32_t target_at(const Slot& slot, uint32_t place) const {
     if (!shape) return slot.target;
-    return first_target(slot.query) + place + (shape == Shape::others && place >= slot.query ? 1 : 0);
+    return first_target(slot.query) + place +
+           (shape == Shape::others && first_target(slot.query) + place >= slot.query ? 1 : 0);
   }
   [[nodiscard]] uint32_t place_of(uint32_t query, uint32_t target) const {
     return target - first_target(query) - (shape == Shape::others && target > query ? 1 : 0);

@@ -76,9 +76,9 @@ class Cascade {
     const Results& results = batch_.results;
     double total = 0;
     for (const uint32_t query : queries) {
-      total += targets_of(query, shape_, range).size() * cost::in_rectangle(plan_.limit().first_scheme(),
-                                                                            results.queries->length(query),
-                                                                            results.targets->mean_length());
+      total += targets_of(query, shape_, range.within(batch_.group_of(query))).size() *
+               cost::in_rectangle(plan_.limit().first_scheme(), results.queries->length(query),
+                                  results.targets->mean_length());
     }
     return total * static_cast<double>(results.scoring->views.size());
   }
@@ -155,7 +155,9 @@ class Cascade {
   }
 
   [[nodiscard]] auto ask_each(std::span<const uint32_t> queries, size_t enough = SIZE_MAX) const {
-    return [=, this](size_t k) { return Finder::Query{*batch_.results.queries, queries[k], shape_, {}, enough}; };
+    return [=, this](size_t k) {
+      return Finder::Query{*batch_.results.queries, queries[k], shape_, {}, enough, batch_.group_of(queries[k])};
+    };
   }
 
   /// Returns the queries for which the index does not pay.
@@ -221,7 +223,8 @@ class Cascade {
     const auto ask_rest = [&](size_t k) -> std::optional<Finder::Query> {
       if (!cuts[k]) return std::nullopt;
       const uint32_t query = fields[k].query;
-      const Finder::Query rest = {*batch_.results.queries, query, shape_, contest_.bar_of(fields[k])};
+      const Finder::Query rest = {*batch_.results.queries,    query,    shape_,
+                                  contest_.bar_of(fields[k]), SIZE_MAX, batch_.group_of(query)};
       if (rest.bar &&
           !reach_of(plan_.limit(), rest.records.length(query), index.piece_length(), *rest.bar).covers(*cuts[k]))
         return std::nullopt;
@@ -251,8 +254,15 @@ class Cascade {
     return failed;
   }
 
-  /// Compares the queries with every target of the range.
+  /// Compares the queries with every target of the range that they meet.
   void scan(std::span<const uint32_t> queries, TargetRange range) {
+    rectangles_.by_group(queries, range, std::bind_front(&Cascade::scan_group, this), [&](std::vector<Lead> leads) {
+      scorer_.apply_bound(leads);
+      keep(scorer_.score(std::move(leads)));
+    });
+  }
+
+  void scan_group(std::span<const uint32_t> queries, TargetRange range) {
     Queries rest(queries.begin(), queries.end());
     if (!rest.empty() && plan_.bound() && plan_.bound()->sifts_rectangles && plan_.bound_backoff().should_try()) {
       rest = scan_in_cheaper_mode(*plan_.bound(), queries, range);
@@ -362,6 +372,7 @@ bool find_hits(Batch& batch, const Steps& steps, Backend& backend) {
   const Shape shape = batch.shape.value();
   Queries queries(results.slots.size());
   std::ranges::transform(results.slots, queries.begin(), &Slot::query);
+  if (batch.groups != nullptr) std::ranges::sort(queries);
   const Selection selection = selector.selection(results);
   const size_t max_hits = queries.size() > 1 ? batch.max_hits : SIZE_MAX;
   batch.found.clear();
@@ -372,13 +383,22 @@ bool find_hits(Batch& batch, const Steps& steps, Backend& backend) {
   }
   if (steps.filters == nullptr) {
     batch.candidates = batch.pairs_in_hand();
-    return Rectangles(batch, steps.for_each)
-        .find_hits(backend, selection, queries, {0, results.targets->size()}, max_hits);
+    const Rectangles rectangles(batch, steps.for_each);
+    bool fits = true;
+    rectangles.by_group(
+        queries, {0, results.targets->size()},
+        [&](std::span<const uint32_t> some, TargetRange range) {
+          fits = fits && rectangles.find_hits(backend, selection, some, range, max_hits);
+        },
+        [&](const std::vector<Lead>& leads) {
+          fits = fits && rectangles.find_hits(backend, selection, leads, max_hits);
+        });
+    return fits;
   }
   // A twin's targets must be among those of the first, and no top may have been taken from more than its own. Equal
   // letters may differ in their case.
   const bool merge = (shape == Shape::full || shape == Shape::others || selector.top() == 0) &&
-                     results.scoring->options.mask != Mask::lowercase;
+                     batch.groups == nullptr && results.scoring->options.mask != Mask::lowercase;
   const TwinQueries twins(results.scoring->scheme, results.queries->sequences, std::move(queries), shape, merge);
   try {
     batch.candidates = Cascade(batch, steps, selection, backend, max_hits).run(twins.distinct());

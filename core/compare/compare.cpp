@@ -211,8 +211,9 @@ class Pipeline {
 
 }  // namespace
 
-Figures compare(Context& context, Planner& planner, const Request& request, const Consumer& consumer) {
+Figures compare(Context& context, Planner& planner, Request request, const Consumer& consumer) {
   const Scoring& scoring = planner.scoring();
+  request.expected_cells *= planner.share_in_groups();
   Selector selector(request.criteria, scoring, request.detail, request.ties);
   // The verifier would take a skipped pair for a lost one.
   if (!context.options().exhaustive && context.options().verify == 0) selector.skip(request.needless);

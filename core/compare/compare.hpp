@@ -41,7 +41,7 @@ struct Figures {
 
 /// Compares all of the planner's pairs. If a step or the consumer throws, or a stop is requested, this throws the first
 /// error once nothing is running any more.
-Figures compare(Context& context, Planner& planner, const Request& request, const Consumer& consumer);
+Figures compare(Context& context, Planner& planner, Request request, const Consumer& consumer);
 
 /// The same for a planner that lists a few short pairs, on the calling thread and the CPU. It starts in microseconds,
 /// but cannot be cancelled.

@@ -64,7 +64,8 @@ FilterPlan::FilterPlan(Context& context, const Scoring& scoring, const Selector&
   const auto find_twins = [&] { return common_twins(scoring.scheme, targets_); };
   first_twins_ = kept_ != nullptr ? kept_->first_twins(find_twins) : own_twins_ = find_twins();
   const bool meets_all = overview.shape == Shape::full || overview.shape == Shape::others;
-  if (!selector.top_has_bar() || !meets_all || scoring.options.mask == Mask::lowercase) return;
+  if (!selector.top_has_bar() || !meets_all || !targets_.groups.empty() || scoring.options.mask == Mask::lowercase)
+    return;
   // One more may be the query itself.
   const size_t places = selector.top() + selector.ties_needed() + 1;
   std::vector<uint32_t> copies(first_twins_.size());

@@ -1,4 +1,6 @@
 // Batches that are rectangles: some queries against the held targets. Their pairs are never listed.
+#include <numeric>
+
 #include "core/compare/planner.hpp"
 
 namespace pairwave {
@@ -11,6 +13,9 @@ constexpr double kCellsOfLongPair = 1e6;
 constexpr double kResultsOfLongPairs = 4;
 /// In `all`, a batch's corner below the diagonal is wasted. This keeps it a small part of the batch.
 constexpr size_t kTargetsPerQuery = 8;
+
+/// Only the queries of one group can share its targets, so a batch needs many.
+constexpr size_t kQueriesOfGroups = size_t{1} << 16;
 
 class RectanglePlanner final : public Planner {
  public:
@@ -25,8 +30,16 @@ class RectanglePlanner final : public Planner {
       const bool longest = k + 1 == targets_.size() || targets_.length(k) > targets_.length(tails_[k + 1].longest);
       tails_[k] = {tails_[k + 1].residues + targets_.length(k), longest ? k : tails_[k + 1].longest};
     }
+    if (!targets.groups.empty()) groups_.emplace(targets);
     if (streamed_) return;
-    const Batch whole{.shape = shape, .results = {.queries = &targets_, .targets = &targets_}};
+    if (groups_ && !targets.places.empty()) {
+      order_.resize(targets.size());
+      std::iota(order_.begin(), order_.end(), 0);
+      std::ranges::sort(order_, {}, [&](uint32_t query) { return targets.places[query]; });
+    }
+    const Batch whole{.shape = shape,
+                      .groups = groups_ ? &*groups_ : nullptr,
+                      .results = {.queries = &targets_, .targets = &targets_}};
     for (uint32_t query = 0; query < targets_.size(); ++query) {
       check_query(whole, query);
       total_cells_ += static_cast<double>(cells_of(whole, query));
@@ -34,6 +47,7 @@ class RectanglePlanner final : public Planner {
   }
 
   [[nodiscard]] bool lists_pairs() const override { return false; }
+  [[nodiscard]] double share_in_groups() const override { return groups_ ? groups_->share() : 1; }
   std::optional<Overview> overview() override {
     return Overview{streamed_ ? streamed_->peek() : Block(Block(), &targets_), &targets_, shape_};
   }
@@ -47,6 +61,7 @@ class RectanglePlanner final : public Planner {
 
   bool choose(Batch& batch, const BatchLimits& limits) override {
     batch.shape = shape_;
+    batch.groups = groups_ ? &*groups_ : nullptr;
     batch.results.targets = &targets_;
     if (!streamed_) batch.results.queries = &targets_;
     // A guess that is too low makes the batch go round again, so the expected rate is doubled.
@@ -75,8 +90,8 @@ class RectanglePlanner final : public Planner {
     const auto pairs = static_cast<double>(batch.pairs);
     const auto cells = static_cast<double>(batch.cells);
     if (batch.slots.size() < kMinQueries) return cells >= limits.cells && cells > limits.cells_of_lone_pair * pairs;
-    if (batch.slots.size() >= limits.queries) return true;
-    if (limits.wastes_corner && (shape_ == Shape::later || shape_ == Shape::later_and_self)) {
+    if (batch.slots.size() >= (groups_ ? kQueriesOfGroups : limits.queries)) return true;
+    if (limits.wastes_corner && !groups_ && (shape_ == Shape::later || shape_ == Shape::later_and_self)) {
       const size_t corner = batch.slots.back().query - batch.slots.front().query;
       if (corner * kTargetsPerQuery >= batch.target_count(batch.slots.front().query)) return true;
     }
@@ -99,6 +114,7 @@ class RectanglePlanner final : public Planner {
         if (mine) batch.own_queries.append(*slice.block, slice.first, slice.last);
       } else {
         if (query == targets_.size()) return std::nullopt;
+        if (!order_.empty()) query = order_[query];
         cells_dealt_ += static_cast<double>(cells_of(batch, query));
       }
       deal();
@@ -115,13 +131,16 @@ class RectanglePlanner final : public Planner {
 
   [[nodiscard]] uint64_t cells_of(const Batch& batch, uint32_t query) const {
     const auto m = static_cast<uint64_t>(batch.results.queries->length(query));
-    return m * (tails_[batch.first_target(query)].residues - (shape_ == Shape::others ? m : 0));
+    return m * (tails_[batch.first_target(query)].residues - tails_[batch.group_of(query).last].residues -
+                (shape_ == Shape::others ? m : 0));
   }
 
   std::optional<Cursor> streamed_;
   const Records& targets_;
   Shape shape_;
   std::vector<Tail> tails_;
+  std::optional<Groups> groups_;
+  std::vector<uint32_t> order_;  ///< Of the records in their input, if they have been sorted by group.
   double total_cells_ = 0;
   double cells_dealt_ = 0;
 };

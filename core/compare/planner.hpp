@@ -36,6 +36,8 @@ class Planner {
   [[nodiscard]] uint64_t queries() const { return dealt_; }
   /// Whether each pair stands alone, rather than in a rectangle of queries and targets.
   [[nodiscard]] virtual bool lists_pairs() const { return true; }
+  /// The share of all pairs that are within a group.
+  [[nodiscard]] virtual double share_in_groups() const { return 1; }
   /// Nothing if the pairs are listed. It lasts until the first batch is planned.
   virtual std::optional<Overview> overview() { return std::nullopt; }
 

@@ -31,7 +31,9 @@ void keep(Slot& slot, const Selector::Kept& kept) {
 /// Finds a query's slot.
 class SlotIndex {
  public:
-  explicit SlotIndex(std::span<Slot> slots) : first_(slots.front().query), slots_(slots.back().query - first_ + 1) {
+  explicit SlotIndex(std::span<Slot> slots)
+      : first_(std::ranges::min(slots, {}, &Slot::query).query),
+        slots_(std::ranges::max(slots, {}, &Slot::query).query - first_ + 1) {
     for (Slot& slot : slots) slots_[slot.query - first_] = &slot;
   }
   Slot& operator[](uint32_t query) const { return *slots_[query - first_]; }
@@ -83,7 +85,8 @@ void place_dense(Batch& batch) {
   }
   batch.results.pairs.resize(total);
   const bool consecutive = in_hand.back().query - in_hand.front().query + 1 == in_hand.size();
-  const bool by_target = consecutive && batch.shape != Shape::others && total > in_hand.size() * in_hand.size();
+  const bool by_target =
+      batch.groups == nullptr && consecutive && batch.shape != Shape::others && total > in_hand.size() * in_hand.size();
   if (by_target) place_by_target(batch);
   const SlotIndex slots(in_hand);
   for (uint32_t view = by_target ? 1 : 0; view < batch.hits.size(); ++view) {
@@ -160,7 +163,7 @@ void Steps::rank(Batch& batch) const {
   } else {
     if (all_are_hits) require_every_hit(batch);
     batch.hits_found = batch.hit_count();
-    batch.hits[0].size() == batch.pairs_in_hand() ? place_dense(batch) : place_sparse(batch);
+    batch.found.empty() && batch.hits[0].size() == batch.pairs_in_hand() ? place_dense(batch) : place_sparse(batch);
   }
   if (!selector.sifts_scores()) return;
   for_each_slot(batch, [&](Slot& slot) { keep(slot, selector.sift_by_score(results, results.pairs_of(slot))); });

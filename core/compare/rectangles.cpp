@@ -33,11 +33,44 @@ bool Rectangles::find_hits(Backend& backend, const Selection& selection, std::sp
     }
   }
   find_likely_strands(results.sequences(), leads, for_each_);
+  return find_hits(backend, selection, leads, limit);
+}
+
+bool Rectangles::find_hits(Backend& backend, const Selection& selection, std::span<const Lead> leads,
+                           size_t limit) const {
   Buffer<ScoredPair> pairs(leads.size());
-  Scorer(results, selection, backend).score(leads, pairs);
+  Scorer(batch_.results, selection, backend).score(leads, pairs);
   std::ranges::copy_if(pairs, std::back_inserter(batch_.found),
                        [](const ScoredPair& pair) { return pair.score != kRejected; });
   return batch_.hit_count() <= limit;
+}
+
+void Rectangles::by_group(std::span<const uint32_t> queries, TargetRange range,
+                          const std::function<void(std::span<const uint32_t>, TargetRange)>& use,
+                          const std::function<void(std::vector<Lead>)>& list) const {
+  constexpr uint64_t kFewestPairs = 1024;
+  constexpr size_t kLeadsAtOnce = size_t{1} << 16;
+  if (batch_.groups == nullptr) return use(queries, range);
+  const auto group_of = [&](uint32_t query) { return batch_.results.queries->groups[query]; };
+  std::vector<uint32_t> sorted(queries.begin(), queries.end());
+  std::ranges::stable_sort(sorted, {}, group_of);
+  std::vector<Lead> leads;
+  for (auto first = sorted.begin(), last = first; first != sorted.end(); first = last) {
+    last = std::find_if(first, sorted.end(), [&](uint32_t query) { return group_of(query) != group_of(*first); });
+    const std::span<const uint32_t> own(first, last);
+    const TargetRange targets = range.within(batch_.group_of(*first));
+    if (pairs(own, targets) >= kFewestPairs) {
+      use(own, targets);
+      continue;
+    }
+    for (const uint32_t query : own) {
+      for (uint32_t target = targets.first; target < targets.last; ++target) {
+        if (in_shape(shape_, query, target)) leads.push_back({query, target});
+      }
+    }
+    if (leads.size() >= kLeadsAtOnce) list(std::exchange(leads, {}));
+  }
+  if (!leads.empty()) list(std::move(leads));
 }
 
 uint64_t Rectangles::pairs(std::span<const uint32_t> queries, TargetRange range) const {

@@ -17,6 +17,12 @@ class Rectangles {
   /// The same for the batch's own hits. Returns false if it has too many then.
   bool find_hits(Backend& backend, const Selection& selection, std::span<const uint32_t> queries, TargetRange range,
                  size_t limit) const;
+  bool find_hits(Backend& backend, const Selection& selection, std::span<const Lead> leads, size_t limit) const;
+  /// Calls use(queries, range) for the queries of each group, with its part of the range. Groups that are too small for
+  /// a rectangle are given to list(leads) instead, some at a time. The queries are in rising order.
+  void by_group(std::span<const uint32_t> queries, TargetRange range,
+                const std::function<void(std::span<const uint32_t>, TargetRange)>& use,
+                const std::function<void(std::vector<Lead>)>& list) const;
   [[nodiscard]] uint64_t pairs(std::span<const uint32_t> queries, TargetRange range) const;
 
  private:

@@ -20,7 +20,7 @@ bool allows_one_pass(const Results& results, const Selector& selector) {
 /// A list bypasses the filters, so this is only for a rectangle in which every pair has a hit.
 bool is_better_listed(const Batch& batch, const Selector& selector, Backend& backend) {
   const Results& results = batch.results;
-  if (selector.sparse() || !allows_one_pass(results, selector)) return false;
+  if (selector.sparse() || batch.groups != nullptr || !allows_one_pass(results, selector)) return false;
   std::vector<uint32_t> queries(results.slots.size());
   std::ranges::transform(results.slots, queries.begin(), &Slot::query);
   const uint32_t first_target = batch.first_target(queries.front());

@@ -6,8 +6,9 @@ uint64_t UnequalLengths::count(const Batch& batch) {
   const Results& results = batch.results;
   const Scheme& scheme = results.scoring->scheme;
   if (scheme.mode != Mode::hamming) return 0;
-  if (batch.shape && !std::exchange(started_, true)) {
-    for (const int length : results.targets->sequences.lengths()) ++targets_[length];
+  if (batch.shape && targets_.empty()) {
+    for (uint32_t target = 0; target < results.targets->size(); ++target)
+      targets_[results.targets->length(target)].push_back(target);
   }
   uint64_t total = 0;
   for (const Slot& slot : batch.slots) {
@@ -20,16 +21,18 @@ uint64_t UnequalLengths::count(const Batch& batch) {
   return total;
 }
 
-uint64_t UnequalLengths::count_for(const Batch& batch, uint32_t query) {
+uint64_t UnequalLengths::count_for(const Batch& batch, uint32_t query) const {
   const Results& results = batch.results;
   const Scheme& scheme = results.scoring->scheme;
   const int length = results.queries->length(query);
-  for (; first_target_ < batch.first_target(query); ++first_target_) --targets_[results.targets->length(first_target_)];
-  uint64_t count = results.targets->size() - first_target_;
+  if (targets_.size() == 1 && targets_.contains(length)) return 0;
+  const TargetRange met = {batch.first_target(query), batch.group_of(query).last};
+  uint64_t count = met.size();
   // With free ends, the targets that fit are all the longer ones, or all the shorter ones.
   const auto first = scheme.free_query.any() ? targets_.begin() : targets_.lower_bound(length);
   const auto last = scheme.free_target.any() ? targets_.end() : targets_.upper_bound(length);
-  for (auto fitting = first; fitting != last; ++fitting) count -= fitting->second;
+  for (auto fitting = first; fitting != last; ++fitting)
+    count -= std::ranges::lower_bound(fitting->second, met.last) - std::ranges::lower_bound(fitting->second, met.first);
   return count;
 }
 

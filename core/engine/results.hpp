@@ -105,6 +105,11 @@ class Result {
   [[nodiscard]] std::string_view query() const { return results_.queries->names[pair_.query]; }
   [[nodiscard]] std::string_view target() const { return results_.targets->names[pair_.target]; }
   [[nodiscard]] std::string_view sample() const { return results_.sample; }
+  /// By its place in Fields.
+  [[nodiscard]] std::string_view field(Side side, size_t place) const {
+    return side == Side::query ? results_.queries->fields[place][pair_.query]
+                               : results_.targets->fields[place][pair_.target];
+  }
   /// These two need records that have their headers.
   [[nodiscard]] std::string_view query_header() const { return results_.queries->headers[pair_.query]; }
   [[nodiscard]] std::string_view target_header() const { return results_.targets->headers[pair_.target]; }

@@ -22,13 +22,13 @@ void Finder::find(const Index& index, TargetRange range, std::span<const Query> 
   if (std::exchange(piece_length_, index.piece_length()) != index.piece_length()) edits_by_length_.clear();
   asked_.clear();
   for (const Query& query : queries) {
-    const TargetRange row = targets_of(query.index, query.shape, range);
+    const TargetRange row = targets_of(query.index, query.shape, range.within(query.group));
     const Reach wanted = row.size() > 0 ? wanted_by(query) : Reach();
     const auto budget = static_cast<size_t>(row_cost(range, query) / 2 / cost::kPosting);
     for (const View& view : views_) {
       const bool itself = query.shape == Shape::later && view.query == Reading();
       asked_.push_back({limit_.inner(symbols_of(query.records.read_as(view.query), query.index)), row.first, wanted,
-                        query.enough, budget, itself ? std::optional(query.index) : std::nullopt});
+                        query.enough, budget, itself ? std::optional(query.index) : std::nullopt, row.last});
     }
   }
 
@@ -58,6 +58,7 @@ Reach Finder::wanted_by(const Query& query) {
 }
 
 double Finder::row_cost(TargetRange range, const Query& query) const {
+  range = range.within(query.group);
   // A short row costs little either way, and its look-up reads postings of earlier targets too.
   return std::max(targets_of(query.index, query.shape, range).size(), range.size() / 8) *
          cost::in_rectangle(limit_.first_scheme(), query.records.length(query.index), targets_.mean_length());
@@ -94,7 +95,7 @@ Finder::Found Finder::conclude(const Index& index, TargetRange range, const Quer
   const size_t examined = candidates_.size();
   std::erase_if(candidates_, [&](const Candidate& c) {
     // Beyond the reach, one view may be missing, and it may be the closer one.
-    return !reach.covers(c) || !in_shape(query.shape, query.index, c.target) ||
+    return !reach.covers(c) || !query.group.has(c.target) || !in_shape(query.shape, query.index, c.target) ||
            (!index.gives_edit_distances() && wanted.edits != kAnyEdits &&
             c.edits > limit_.of_pair(m, targets_.length(c.target), piece_length_));
   });

@@ -32,7 +32,8 @@ class Finder {
     uint32_t index;
     Shape shape;
     std::optional<Bar> bar = std::nullopt;
-    size_t enough = SIZE_MAX;  ///< The list may end after so many of the closest candidates.
+    size_t enough = SIZE_MAX;             ///< The list may end after so many of the closest candidates.
+    TargetRange group = {0, UINT32_MAX};  ///< It meets no other targets.
   };
 
   struct Found {

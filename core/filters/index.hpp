@@ -46,6 +46,9 @@ struct TargetRange {
 
   [[nodiscard]] uint32_t size() const { return last > first ? last - first : 0; }
   [[nodiscard]] bool has(uint32_t target) const { return target >= first && target < last; }
+  [[nodiscard]] TargetRange within(TargetRange other) const {
+    return {std::max(first, other.first), std::min(last, other.last)};
+  }
 };
 
 class Index {
@@ -54,9 +57,10 @@ class Index {
     std::span<const uint8_t> symbols;
     uint32_t first_target;  ///< Earlier ones are not wanted.
     Reach wanted;
-    size_t enough;                   ///< The list may end after so many of the closest targets.
-    size_t budget;                   ///< The look-up gives up rather than read more postings than this.
-    std::optional<uint32_t> itself;  ///< Set if the query is this target, and only later ones are wanted.
+    size_t enough;                      ///< The list may end after so many of the closest targets.
+    size_t budget;                      ///< The look-up gives up rather than read more postings than this.
+    std::optional<uint32_t> itself;     ///< Set if the query is this target, and only later ones are wanted.
+    uint32_t last_target = UINT32_MAX;  ///< An index may leave out this one, and all after it.
   };
   /// One query's state, on its way through a hash table.
   struct LookUp {

@@ -79,23 +79,26 @@ class PieceIndex final : public SerialIndex {
     look_up.keys.resize(std::min<size_t>(look_up.keys.size(), kMaxPieces));
     const auto pieces = static_cast<int>(look_up.keys.size());
     const uint32_t first = std::max(query.first_target, range_.first) - range_.first;
+    const uint32_t last = std::min(query.last_target, range_.last) - range_.first;
     postings_.prefetch_buckets(look_up.keys);
     postings_.find(look_up.keys, look_up.buckets);
     size_t postings = 0;
     workspace.bitmaps.clear();
     for (auto& bucket : look_up.buckets) {
       if (bucket.size() >= common_size_) {
-        workspace.bitmaps.push_back(std::span(bitmaps_.at(std::exchange(bucket, {}).data())).subspan(first / 8));
-        postings += (range_.size() - first) / kTargetsPerCommonPiece;
+        workspace.bitmaps.push_back(
+            std::span(bitmaps_.at(std::exchange(bucket, {}).data())).first(divide_up(last, 8U)).subspan(first / 8));
+        postings += (last - first) / kTargetsPerCommonPiece;
       }
       if (first > 0) bucket = {std::ranges::lower_bound(bucket, first), bucket.end()};
+      if (last < range_.size()) bucket = {bucket.begin(), std::ranges::lower_bound(bucket, last)};
       postings += bucket.size();
     }
     if (pieces == 0 || postings > query.budget) return {};
 
     workspace.counts.resize(round_up(range_.size(), 8U));
     uint16_t* counts = workspace.counts.data();
-    std::copy(wild_windows_.begin() + first, wild_windows_.end(), counts + first);
+    std::copy(wild_windows_.begin() + first, wild_windows_.begin() + last, counts + first);
     for (const auto& bits : workspace.bitmaps) count_bits(bits, counts + first - first % 8);
     for (const auto& bucket : look_up.buckets) {
       uint32_t previous = UINT32_MAX;
@@ -105,7 +108,7 @@ class PieceIndex final : public SerialIndex {
       }
     }
 
-    const std::span<const uint16_t> row(counts + first, counts + range_.size());
+    const std::span<const uint16_t> row(counts + first, counts + last);
     Reach reach = std::min(query.wanted, Reach{pieces - 1});
     size_t ties = SIZE_MAX;  // How many of the targets with the most edits may be listed.
     if (query.enough < row.size() && count_from(row, pieces - reach.edits) > query.enough) {
@@ -117,8 +120,8 @@ class PieceIndex final : public SerialIndex {
 
     // Most blocks have no candidate, and the test for that runs on the vector units.
     constexpr uint32_t kBlock = 32;
-    for (uint32_t start = first; start < range_.size(); start += kBlock) {
-      const uint32_t end = std::min(start + kBlock, range_.size());
+    for (uint32_t start = first; start < last; start += kBlock) {
+      const uint32_t end = std::min(start + kBlock, last);
       const int most = reach.edits_unless_listed(range_.first + start) - 1;
       if (most < 0) break;
       const auto needed = static_cast<uint16_t>(pieces - most);

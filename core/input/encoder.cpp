@@ -38,6 +38,8 @@ void Encoder::begin(const Start& start) {
   kind_ = start.kind;
   has_t_ = has_u_ = false;
   length_ = 0;
+  if (reads_fields_ && !fields_.begin(start))
+    throw InputError(place() + " has a header in which `--header-pattern` finds no match");
 }
 
 void Encoder::add_header(const Start& start) {
@@ -151,6 +153,8 @@ void Encoder::add_qualities(std::string_view piece) {
 }
 
 void Encoder::add_tags(std::string_view piece) {
+  if (reads_fields_) fields_.add_tags(piece);
+  if (!options_.tags) return;
   records_.tags.extend(piece);
   text_bytes_ += piece.size();
 }
@@ -161,6 +165,8 @@ void Encoder::end(bool reversed) {
   if (options_.lowercase) close_lowercase(reversed);
   if (options_.qualities) records_.qualities.close();
   if (options_.tags) records_.tags.close();
+  if (reads_fields_) fields_.end(records_.fields);
+  for (const StringList& field : records_.fields) text_bytes_ += field[field.size() - 1].size();
   if (options_.uracil) records_.is_rna.push_back(has_u_ && !has_t_);
   const size_t bytes = length_ * alphabet_.symbol_bytes();
   records_.sequences.close(static_cast<int>(length_), bytes);
@@ -192,7 +198,8 @@ void Encoder::close_lowercase(bool reversed) {
 void Encoder::finish_untidy() {
   if (oddities_->half_a_space) note_fault(kNoBreakSpace.substr(0, 1));
   const Oddities odd = *std::exchange(oddities_, std::nullopt);
-  if (!odd.fault.empty()) throw InputError(place() + odd.fault);
+  if (!odd.fault.empty() && options_.skip_invalid) return records_.invalid.push_back(records_.size());
+  if (!odd.fault.empty()) throw InputError(place() + odd.fault + "; `--skip-invalid` skips such records");
   if (length_ == 0 && odd.last_digit != 0) {
     throw InputError(place() + " holds only numbers; to compare numbers, give `--alphabet tokens`");
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/input/field_reader.hpp"
 #include "core/input/parser.hpp"
 #include "core/scoring/alphabet.hpp"
 
@@ -26,6 +27,9 @@ class Encoder final : public RecordSink {
     bool patterns = false;   ///< A '-' in a table's cell is an error, because it may start a label such as -MGB.
     int genetic_code = 0;    ///< Only the readings depend on this and the next.
     int copies_of_circle = 0;
+    std::vector<FieldName> fields;
+    std::optional<HeaderPattern> header_pattern;
+    bool skip_invalid = false;  ///< A record with a bad letter is noted in Records::invalid, and is no error.
     /// Gets the warning about each record from which gaps are dropped.
     Warn warn_of_gaps = [](const std::string& /*message*/) {};
     /// Is called when a record passes `large` residues. It may look ahead in the file, and throw.
@@ -90,6 +94,8 @@ class Encoder final : public RecordSink {
   std::optional<Oddities> oddities_;
   std::vector<Span> lowercase_;
   std::string token_;
+  bool reads_fields_ = !options_.fields.empty() || options_.header_pattern;
+  FieldReader fields_{options_.fields, options_.header_pattern};
 };
 
 }  // namespace pairwave

@@ -84,13 +84,14 @@ void Input::start(Alphabet& alphabet, Treatment treatment, Context& context) {
   encoding_.on_large = [this] { check_lengths(); };
   // Reading a genome twice would double the time of a search, so no human chromosome counts as large there.
   if (expects_long_records_) encoding_.large = int64_t{1} << 28;
-  options_.tags = encoding_.tags;
+  options_.tags = encoding_.tags || (options_.tags && !encoding_.fields.empty());
   if (file_) {
     std::unique_ptr<ByteSource> source = open_bytes(file_);
     file_->stop_keeping();
     reader_ = std::make_unique<RecordReader>(std::move(source), options_, alphabet, encoding_, context.pool(),
                                              context.memory());
-  } else if (is_kept() && alphabet.words().empty()) {
+  } else if (is_kept() && alphabet.words().empty() && encoding_.fields.empty() && !encoding_.header_pattern &&
+             !encoding_.skip_invalid) {
     // If another input has brought tokens already, those of the kept records would have other numbers.
     kept_ = texts_->encodings()->find(alphabet, treatment_.encoding, !treatment_.unique_for.empty(),
                                       [this] { return read_all(); });
@@ -134,19 +135,47 @@ Block Input::next() {
     note_places(kept_->records());
     return {kept_, &kept_->records()};
   }
-  const std::shared_ptr<Records> records = reader_ ? reader_->next() : texts_ ? encode_texts() : nullptr;
+  const std::shared_ptr<Records> records = next_valid();
   if (!records) {
     warn_of_empty();
     return nullptr;
   }
-  if (records->names.has_empty()) name_the_unnamed(*records);
+  if (treatment_.groups != nullptr) treatment_.groups->number(*records, treatment_.brings_groups);
   if (!treatment_.unique_for.empty()) require_unique_names(*records);
   if (!treatment_.encoding.headers) records->headers.clear();
   if (treatment_.fingerprint) add_to_fingerprint(*records);
   if (!treatment_.encoding.qualities) records->qualities.clear();
   count_empty(*records);
-  note_places(*records);
   return records;
+}
+
+std::shared_ptr<Records> Input::next_valid() {
+  while (std::shared_ptr<Records> records = reader_ ? reader_->next() : texts_ ? encode_texts() : nullptr) {
+    if (records->names.has_empty()) name_the_unnamed(*records);
+    for (uint64_t k = records->places.size(); encoding_.skip_invalid && k < records->size(); ++k)
+      records->places.push_back(records_read_ + k);
+    note_places(*records);
+    if (!records->invalid.empty()) skip_invalid(*records);
+    if (records->size() > 0) return records;
+  }
+  if (const uint64_t count = std::exchange(skipped_, 0); count > 0) {
+    options_.warn(name_ + ": " + std::to_string(count) + (count == 1 ? " record has" : " records have") +
+                  " a letter outside the alphabet, and " + (count == 1 ? "is" : "are") + " skipped; the first is " +
+                  quote(first_skipped_));
+  }
+  return nullptr;
+}
+
+void Input::skip_invalid(Records& records) {
+  if (skipped_ == 0) first_skipped_ = records.names[records.invalid[0]];
+  skipped_ += records.invalid.size();
+  Records valid{.origin = records.origin};
+  records.invalid.push_back(records.size());
+  for (uint32_t first = 0; const uint32_t invalid : records.invalid) {
+    if (first < invalid) valid.append(records, first, invalid);
+    first = invalid + 1;
+  }
+  records = std::move(valid);
 }
 
 void Input::note_places(const Records& records) {
@@ -188,7 +217,7 @@ void Input::require_unique_names(const Records& records) {
     const auto [earlier, added] = names_.emplace(records.names[k], header);
     if (added) continue;
     const bool helps = earlier->second != header && !treatment_.encoding.full_names;
-    throw InputError(name_ + ": record " + std::to_string(Numbering{records_read_}(records, k) + 1) +
+    throw InputError(name_ + ": record " + std::to_string(Numbering{records_read_ - records.size()}(records, k) + 1) +
                      " repeats the name " + quote(records.names[k]) + ", but " + treatment_.unique_for +
                      " needs a name to identify one sequence" +
                      (helps ? "; `--full-names` takes the whole header" : ""));
@@ -204,12 +233,14 @@ void Input::add_to_fingerprint(const Records& records) {
          {records.headers.or_empty(k), records.tags.or_empty(k), records.lowercase.or_empty(k)}) {
       if (!text.empty()) fingerprint_.add(text);
     }
+    for (const StringList& field : records.fields) fingerprint_.add(field[k]);
     if (!records.places.empty()) fingerprint_.add(static_cast<int64_t>(records.places[k]));
   }
 }
 
 std::shared_ptr<Encoding> Input::hold() {
-  if (!kept_) return std::make_shared<Encoding>(read_all());
+  if (!kept_)
+    return std::make_shared<Encoding>(treatment_.groups != nullptr ? sorted_by_group(read_all()) : read_all());
   note_places(kept_->records());
   return kept_;
 }

@@ -4,6 +4,7 @@
 
 #include "core/engine/context.hpp"
 #include "core/input/encodings.hpp"
+#include "core/input/group_numbers.hpp"
 #include "core/input/record_reader.hpp"
 #include "core/input/survey.hpp"
 #include "core/input/texts.hpp"
@@ -20,6 +21,8 @@ class Input final : public Source {
     Encoder::Options encoding;
     bool fingerprint = false;
     std::string unique_for;  ///< If set, a repeated name is an error that gives this as the reason.
+    GroupNumbers* groups = nullptr;
+    bool brings_groups = false;  ///< If not, its records only find those of the input before.
   };
 
   Input(const std::string& path, ParserOptions options, const std::stop_token& stop = {}, Survey::Depth depth = {});
@@ -65,6 +68,8 @@ class Input final : public Source {
   std::shared_ptr<Records> encode_texts();
   void note_places(const Records& records);
   [[nodiscard]] ParserOptions without_warnings() const;
+  std::shared_ptr<Records> next_valid();
+  void skip_invalid(Records& records);
   void count_empty(const Records& records);
   void warn_of_empty();
   void name_the_unnamed(Records& records) const;
@@ -95,6 +100,8 @@ class Input final : public Source {
   uint64_t places_read_ = 0;
   uint64_t empty_records_ = 0;
   std::string first_empty_;
+  uint64_t skipped_ = 0;
+  std::string first_skipped_;
   std::unordered_map<std::string, uint64_t> names_;  ///< With a hash of the record's whole header.
   Fingerprint fingerprint_;
 };

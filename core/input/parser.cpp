@@ -103,6 +103,10 @@ bool has_table_header(std::string_view text, std::string_view column) {
 /// `first` is the line that has just been read. A title may come before a table's header.
 const FileFormat& lines_or_table(std::string_view first, LineReader& lines, const ParserOptions& options) {
   const std::optional<std::string>& column = options.sequence_column;
+  if (column && column_number(*column)) {
+    lines.put_back();
+    return kTable;
+  }
   if (options.lines && !(column && has_table_header(lines.ahead(), *column))) {
     lines.put_back();
     return kLines;
@@ -154,7 +158,8 @@ const FileFormat& recognise_format(LineReader& lines, const ParserOptions& optio
   for (std::string_view line; lines.next(line);) {
     refuse_binary_formats(line, lines);
     const std::string_view content = trimmed(line);
-    const bool table = options.sequence_column && is_table_header(line, *options.sequence_column);
+    const bool table = options.sequence_column && !column_number(*options.sequence_column) &&
+                       is_table_header(line, *options.sequence_column);
     const bool sam =
         is_sam_header(line) || (!table && !content.starts_with('@') && is_sam_record(line, lines.unfinished()));
     if (content.starts_with('>')) {

@@ -23,6 +23,9 @@ class RecordSink {
     uint64_t line = 0;        ///< Zero in a binary file.
     Kind kind = Kind::text;
     std::optional<uint64_t> place;  ///< From 0, if the file has places without a record.
+    /// The titles of a table, which stay where they are, and the row's cells. It may have fewer.
+    std::span<const std::string> columns;
+    std::span<const std::string> cells;
   };
 
   RecordSink() = default;
@@ -45,7 +48,7 @@ class RecordSink {
   virtual void end_line() = 0;
   /// In all, there is a quality for each character of the sequence, or none.
   virtual void add_qualities(std::string_view piece) = 0;
-  /// SAM and BAM give these only if ParserOptions::tags is set. See Records::tags.
+  /// SAM and BAM give these only if ParserOptions::tags is set, and in one piece. See Records::tags.
   virtual void add_tags(std::string_view piece) = 0;
   /// With `reversed`, the file holds the reverse complement of what was sequenced.
   virtual void end(bool reversed) = 0;

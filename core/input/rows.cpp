@@ -1,5 +1,7 @@
 #include "core/input/rows.hpp"
 
+#include <charconv>
+
 #include <strings.h>
 
 #include "core/input/parser.hpp"
@@ -103,6 +105,21 @@ std::span<const std::string> TableRow::filled() const {
 bool is_named(std::string_view cell, std::string_view name) {
   if (cell.starts_with('#') && !name.starts_with('#')) cell = trimmed(cell.substr(1));
   return cell.size() == name.size() && strncasecmp(cell.data(), name.data(), name.size()) == 0;
+}
+
+std::optional<size_t> column_number(std::string_view text) {
+  size_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() && number > 0 ? std::optional(number - 1) : std::nullopt;
+}
+
+char separator_of_row(std::string_view line) {
+  std::vector<std::string> cells;
+  const auto count = [&](char separator) {
+    RowSplitter(separator, cells).add_line(line);
+    return cells.size();
+  };
+  return count('\t') > 1 ? '\t' : std::ranges::max({',', ';'}, {}, count);
 }
 
 char separator_of_header(std::string_view line, std::string_view column) {

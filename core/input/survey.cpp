@@ -1,7 +1,11 @@
 #include "core/input/survey.hpp"
 
+#include <charconv>
+
 #include <algorithm>
 
+#include "core/input/annotations.hpp"
+#include "core/input/field_reader.hpp"
 #include "kernels/cpu/encode.hpp"
 
 namespace pairwave {
@@ -52,6 +56,34 @@ void Survey::begin(const Start& start) {
   has_run_ = false;
   has_descriptions_ = has_descriptions_ || trimmed(start.header).size() > start.name.size();
   other_bytes_ += std::max(start.name.size(), start.header.size()) + kUsualPunctuation;
+  if (records_ >= kRecords) return;
+  if (records_ == 0) columns_.assign(start.columns.begin(), start.columns.end());
+  for (size_t k = 0; records_ == 0 && k < columns_.size(); ++k) note_field(columns_[k]);
+  for_each_annotation(start.header.empty() ? start.name : start.header,
+                      [&](std::string_view key, std::string_view /*value*/) { note_field(key); });
+  note_end_of_name();
+}
+
+void Survey::add_tags(std::string_view piece) {
+  for_each_tag(piece, [&](std::string_view name, std::string_view /*value*/) { note_field(name); });
+}
+
+void Survey::note_field(std::string_view name) {
+  // A header may have any number of them, and each is compared with all others.
+  constexpr size_t kMostAnnotations = 1000;
+  if (fields_.size() < columns_.size() + kMostAnnotations &&
+      std::ranges::none_of(fields_, std::bind_front(is_same_field, name)))
+    fields_.emplace_back(name);
+}
+
+void Survey::note_end_of_name() {
+  const size_t underscore = name_.rfind('_');
+  uint64_t end = 0;
+  const auto [stop, error] = std::from_chars(name_.data() + (underscore + 1), name_.data() + name_.size(), end);
+  ends_never_rise_ = ends_never_rise_ && underscore != std::string::npos && error == std::errc() &&
+                     stop == name_.data() + name_.size() && end <= last_end_;
+  ends_differ_ = ends_differ_ || (records_ > 0 && end != last_end_);
+  last_end_ = end;
 }
 
 void Survey::add_sequence(std::string_view piece) {

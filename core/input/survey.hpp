@@ -28,7 +28,7 @@ class Survey final : public RecordSink {
   void add_sequence(std::string_view piece) override;
   void end_line() override { in_token_ = false; }
   void add_qualities(std::string_view piece) override { other_bytes_ += piece.size(); }
-  void add_tags(std::string_view /*piece*/) override {}
+  void add_tags(std::string_view piece) override;
   void end(bool reversed) override;
 
   [[nodiscard]] uint64_t records() const { return records_; }
@@ -57,8 +57,15 @@ class Survey final : public RecordSink {
   [[nodiscard]] bool is_all_lowercase() const { return residues_ > 0 && !has_uppercase_; }
   /// Whether a header has more words than its name.
   [[nodiscard]] bool has_descriptions() const { return has_descriptions_; }
+  /// The names of the records' fields, each once. A table's columns are among them.
+  [[nodiscard]] const std::vector<std::string>& fields() const { return fields_; }
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  /// Whether three or more names all end in _N, with N never rising and not all equal, as swarm's abundances do.
+  [[nodiscard]] bool has_sizes_in_names() const { return records_ >= 3 && ends_never_rise_ && ends_differ_; }
 
  private:
+  void note_field(std::string_view name);
+  void note_end_of_name();
   void count(std::string_view piece);
   void add_to_sample(std::string_view piece);
   [[nodiscard]] uint64_t usual_in_dna() const { return count_of(Alphabet::kUsualInDna); }
@@ -88,6 +95,11 @@ class Survey final : public RecordSink {
   uint64_t records_with_run_ = 0;
   bool has_uppercase_ = false;
   bool has_descriptions_ = false;
+  std::vector<std::string> fields_;
+  std::vector<std::string> columns_;
+  uint64_t last_end_ = UINT64_MAX;
+  bool ends_never_rise_ = true;
+  bool ends_differ_ = false;
   uint64_t residues_ = 0;
   uint64_t sequence_bytes_ = 0;
   uint64_t other_bytes_ = 0;

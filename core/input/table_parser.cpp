@@ -38,11 +38,17 @@ bool looks_like_sequence(std::string_view cell) {
   return is_plain_dna(cell) || cell.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ* ") == cell.npos;
 }
 
+constexpr size_t kRowsAhead = 100;
+
 class TableParser final : public Parser {
  public:
-  /// The reader stands before the header.
+  /// The reader stands before the header or, if the columns go by their numbers, before the first row.
   TableParser(LineReader& lines, const ParserOptions& options)
       : lines_(lines), options_(options), separator_(read_separator()) {
+    if (column_number(options.sequence_column.value())) {
+      number_columns();
+      return;
+    }
     read_row(lines_, separator_, header_);
     sequence_at_ = column_named(options.sequence_column.value());
     if (options.name_column) name_at_ = column_named(*options.name_column);
@@ -73,7 +79,8 @@ class TableParser final : public Parser {
     waiting_ = false;
     const std::string_view header = row_.cell(name_at_);
     if (header.find('\0') != header.npos) fail("the name holds a NUL byte; the file may be damaged");
-    sink.begin({as_one_word(header), header, row_.line, RecordSink::Kind::cell, rows_ - 1});
+    sink.begin({as_one_word(header), header, row_.line, RecordSink::Kind::cell, rows_ - 1, header_.cells,
+                std::span(row_.cells).subspan(std::min(width_of_row_names_, row_.cells.size()))});
     const std::string_view sequence = row_.cell(sequence_at_);
     sink.add_sequence(options_.tokens ? sequence : without_end_marks(sequence));
     sink.end_line();
@@ -86,7 +93,8 @@ class TableParser final : public Parser {
   char read_separator() {
     std::string_view line;
     lines_.next(line);
-    const char separator = separator_of_header(line, options_.sequence_column.value());
+    const std::string& column = options_.sequence_column.value();
+    const char separator = column_number(column) ? separator_of_row(line) : separator_of_header(line, column);
     lines_.put_back();
     return separator;
   }
@@ -101,10 +109,28 @@ class TableParser final : public Parser {
                 "; it has" + names);
   }
 
+  /// Each column of the first rows gets its number as its name.
+  void number_columns() {
+    size_t width = 0;
+    for (TableRow row; ahead_.size() < kRowsAhead && read_data_row(row); ahead_.push_back(row))
+      width = std::max(width, row.cells.size());
+    for (size_t k = 1; k <= width; ++k) header_.cells.push_back(std::to_string(k));
+    sequence_at_ = column_named(options_.sequence_column.value());
+    if (options_.name_column) name_at_ = column_named(*options_.name_column);
+    // A title such as "sequence" would pass for a protein.
+    const std::string_view first = ahead_.front().cell(sequence_at_);
+    if (options_.tokens || is_missing(first) || looks_like_sequence(first) || ahead_.size() == 1 ||
+        !looks_like_sequence(ahead_[1].cell(sequence_at_)))
+      return;
+    throw InputError(
+        lines_.name() +
+        ": the table seems to have a header, and a column's number is for one that has none; try `--sequence-column` " +
+        quote(first));
+  }
+
   /// A header that is one field short comes from R, which starts each row with its name, or from a program that ends
   /// each row with a separator. The first rows tell which.
   bool has_row_names() {
-    constexpr size_t kRowsAhead = 100;
     for (TableRow row; ahead_.size() < kRowsAhead && read_data_row(row); ahead_.push_back(row)) {
       if (row.cells.size() == width() + 1 || row.cells[0].starts_with('#')) continue;
       ahead_.push_back(row);

@@ -16,7 +16,9 @@ class FileTexts final : public Texts, public RecordSink {
 
   void read(size_t index, RecordSink& sink) const override {
     const Facts& facts = facts_[index];
-    sink.begin({names_[index], headers_[index], facts.line, facts.kind, facts.place});
+    std::vector<std::string> cells;
+    for (const StringList& column : cells_) cells.emplace_back(column[index]);
+    sink.begin({names_[index], headers_[index], facts.line, facts.kind, facts.place, columns_, cells});
     sink.RecordSink::add_text(sequences_[index]);
     sink.end(facts.reversed);
   }
@@ -24,6 +26,10 @@ class FileTexts final : public Texts, public RecordSink {
   void begin(const Start& start) override {
     names_.add(start.name);
     headers_.add(start.header);
+    if (facts_.empty()) columns_.assign(start.columns.begin(), start.columns.end());
+    cells_.resize(columns_.size());
+    for (size_t k = 0; k < cells_.size(); ++k)
+      cells_[k].add(k < start.cells.size() ? std::string_view(start.cells[k]) : "");
     facts_.push_back({start.line, start.place, start.kind});
   }
   void add_sequence(std::string_view piece) override {
@@ -49,6 +55,8 @@ class FileTexts final : public Texts, public RecordSink {
   StringList names_;
   StringList headers_;
   StringList sequences_;
+  std::vector<std::string> columns_;
+  std::vector<StringList> cells_;
   std::vector<Facts> facts_;
   bool has_letters_ = false;
 };

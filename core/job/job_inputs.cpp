@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/job/sample_names.hpp"
+#include "core/options/job_fields.hpp"
 
 namespace pairwave {
 namespace {
@@ -48,7 +49,9 @@ ParserOptions parser_options(const InputOptions& options, Warn warn) {
 
 JobInputs::JobInputs(const Job& job, const Hooks& hooks, const InputTexts& texts)
     : job_(job), hooks_(hooks), in_memory_(!texts.empty()) {
-  const ParserOptions options = parser_options(job.input, without_repeats(hooks.warn));
+  ParserOptions options = parser_options(job.input, without_repeats(hooks.warn));
+  options.tags = names_fields(job, Side::query) || names_fields(job, Side::target);
+  if (job.input.header_pattern) header_pattern_.emplace(*job.input.header_pattern);
   if (!job.search.patterns.empty()) files_.emplace_back("`--pattern`", named_by_text(job.search.patterns), options);
   if (role_of(job, 1) == Role::pooled || role_of(job, 1) == Role::searched) {
     std::vector<std::string> paths;
@@ -101,7 +104,33 @@ Side JobInputs::side_of_dna() const {
   return first.looks_like_dna() ? Side::query : Side::target;
 }
 
+/// If the job names the fields of only one side, the headers of the other need not match.
+bool JobInputs::uses_pattern(size_t file) const {
+  const Side own = file == 0 ? Side::query : Side::target;
+  const Side other = file == 0 ? Side::target : Side::query;
+  return header_pattern_ && (files_.size() == 1 || type_of(job_.command).has(kOneSet) || names_fields(job_, own) ||
+                             !names_fields(job_, other));
+}
+
+void JobInputs::keep(const Fields& fields) {
+  fields_ = fields.names;
+  if (!fields.of_group.empty()) groups_.emplace(fields.of_group);
+}
+
 Evidence JobInputs::evidence() const {
+  Evidence evidence = alphabet();
+  for (const Input& file : files_) {
+    const Survey& survey = file.survey();
+    std::vector<std::string> fields = survey.fields();
+    if (uses_pattern(evidence.inputs.size()))
+      fields.insert(fields.begin(), header_pattern_->names().begin(), header_pattern_->names().end());
+    evidence.inputs.push_back(
+        {file.name(), survey.records() == 0, std::move(fields), survey.columns(), survey.has_sizes_in_names()});
+  }
+  return evidence;
+}
+
+Evidence JobInputs::alphabet() const {
   if (job_.scoring.translate) return {.alphabet = AlphabetKind::protein, .translated = side_of_dna()};
   if (job_.input.alphabet) return {*job_.input.alphabet};
   const auto first = [&](auto holds) {
@@ -147,9 +176,14 @@ Input& JobInputs::start(size_t file, Scoring& scoring, bool headers, Context& co
                    .patterns = role_of(job_, file) == Role::patterns,
                    .genetic_code = scoring.options.genetic_code.value_or(0),
                    .copies_of_circle = scoring.topology() != Topology::linear ? scoring.copies_of_circle : 0,
+                   .fields = fields_,
+                   .header_pattern = uses_pattern(file) ? header_pattern_ : std::nullopt,
+                   .skip_invalid = job_.input.skip_invalid,
                    .warn_of_gaps = warn_of_gaps_},
       .fingerprint = job_.shard.has_value(),
-      .unique_for = job_.input.list ? "`--list`" : ""};
+      .unique_for = job_.input.list ? "`--list`" : "",
+      .groups = groups_ ? &*groups_ : nullptr,
+      .brings_groups = role_of(job_, file) != Role::streamed};
   if (format.has(FormatType::kSquare) && !in_memory_) treatment.unique_for = "`-f` " + std::string(format.name);
   files_[file].start(scoring.translated == (file == 0 ? Side::query : Side::target) ? scoring.bases : scoring.alphabet,
                      treatment, context);

@@ -25,6 +25,8 @@ class JobInputs {
   [[nodiscard]] const std::deque<Input>& files() const { return files_; }
   /// The alphabet. Throws an InputError if one file is DNA and another protein.
   [[nodiscard]] Evidence evidence() const;
+  /// From now on, the records get these fields and their groups.
+  void keep(const Fields& fields);
   /// In this shard.
   [[nodiscard]] double expected_pairs() const;
 
@@ -46,13 +48,15 @@ class JobInputs {
   }
   /// Null unless the held targets serve later jobs too.
   [[nodiscard]] KeptIndexes* kept_indexes() const {
-    return !held_.empty() && files_.back().is_kept() ? &held_.back()->indexes() : nullptr;
+    return !held_.empty() && files_.back().is_kept() && !groups_ ? &held_.back()->indexes() : nullptr;
   }
   /// Adds all that has been read so far.
   void add_to(Fingerprint& print, const Alphabet& alphabet) const;
 
  private:
   [[nodiscard]] Side side_of_dna() const;
+  [[nodiscard]] Evidence alphabet() const;
+  [[nodiscard]] bool uses_pattern(size_t file) const;
   [[nodiscard]] Role last_role() const { return role_of(job_, files_.size() - 1); }
 
   const Job& job_;
@@ -60,6 +64,9 @@ class JobInputs {
   bool in_memory_;
   bool started_ = false;
   Warn warn_of_gaps_ = only_once(hooks_.warn);
+  std::optional<HeaderPattern> header_pattern_;
+  std::vector<FieldName> fields_;
+  std::optional<GroupNumbers> groups_;
   std::deque<Input> files_;
   std::vector<std::shared_ptr<Encoding>> held_;
   std::optional<NameList> list_;

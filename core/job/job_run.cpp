@@ -33,6 +33,7 @@ JobRun::JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory)
                                             : own_context_.emplace(job.run, hooks_.warn, in_memory.hardware)),
       inputs_(job, hooks_, in_memory.inputs) {
   settings_.emplace(settle(job, inputs_.evidence()));
+  inputs_.keep(settings_->fields);
   make_format();
   const bool bam = format_of(job.output).has(FormatType::kBam);
   if (job.shard || bam) outputs_.require_no_terminal(job.shard ? "a part file" : "BAM");
@@ -48,7 +49,7 @@ void JobRun::warn(const Warn& caller, const std::string& message) {
 void JobRun::make_format() {
   format_ = format_of(job().output)
                 .make({job(), scoring(), command().trait, hooks_.warn, inputs_.files().front().sam_header(),
-                       inputs_.files().back().survey().has_descriptions()});
+                       inputs_.files().back().survey().has_descriptions(), settings_->fields.columns});
 }
 
 Request JobRun::request() {

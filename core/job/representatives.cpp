@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "core/job/annotations.hpp"
+#include "core/input/annotations.hpp"
 #include "core/output/spelling.hpp"
 
 namespace pairwave {

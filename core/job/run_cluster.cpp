@@ -33,8 +33,8 @@ Summary run_cluster(JobRun& run) {
   const Hooks& hooks = run.hooks();
   const Scoring& scoring = run.scoring();
   run.context().prepare_for({scoring.scheme});  // A GPU that was asked for starts while the files are read.
-  cluster::Collection collection(scoring, run.format().writes_headers());
-  Samples samples(job.cluster.counts.has_value());
+  cluster::Collection collection(scoring, run.format().writes_headers(), !run.settings().fields.columns.empty());
+  Samples samples(job.cluster, run.settings().fields);
   read_files(run, collection, samples);
   run.examine_orientation(
       [&](const ForEach& for_each) { return Orientation(collection.sequences().sequences, for_each).is_mixed(); });

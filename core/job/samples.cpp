@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/job/annotations.hpp"
+#include "core/input/annotations.hpp"
 #include "core/system/messages.hpp"
 
 namespace pairwave {
@@ -15,9 +15,18 @@ void Samples::begin_file(std::string sample) {
 std::span<const uint64_t> Samples::add(const Records& block) {
   abundances_.clear();
   for (uint32_t record = 0; record < block.size(); ++record) {
-    const Annotations noted(block.headers[record]);
+    Annotations noted(block.headers[record]);
+    const auto take = [&](std::span<const size_t> places, bool is_named, std::optional<std::string_view>& value) {
+      const auto first =
+          std::ranges::find_if(places, [&](size_t place) { return !block.fields[place][record].empty(); });
+      if (first != places.end() || is_named)
+        value = first != places.end() ? std::optional(block.fields[*first][record]) : std::nullopt;
+    };
+    take(fields_.of_size, options_.size_field.has_value(), noted.size);
+    take(fields_.of_sample, options_.sample_field.has_value(), noted.sample);
     abundances_.push_back(abundance_of(block, record, noted.size.value_or("1")));
-    if (counting_) counts_.push_back({noted.sample ? number_of(*noted.sample) : file_sample(), abundances_.back()});
+    if (options_.counts)
+      counts_.push_back({noted.sample ? number_of(*noted.sample) : file_sample(), abundances_.back()});
   }
   return abundances_;
 }
@@ -26,10 +35,13 @@ uint64_t Samples::abundance_of(const Records& block, uint32_t record, std::strin
   const auto refuse = [&](const std::string& cause) {
     throw InputError(block.origin + ": record " + quote(block.names[record]) + ' ' + cause);
   };
+  // A data frame writes its counts so if some are missing.
+  if (size.size() > 2 && size.ends_with(".0")) size.remove_suffix(2);
   uint64_t abundance = 0;
   const auto [end, error] = std::from_chars(size.begin(), size.end(), abundance);
   if (end != size.end() || size.empty())
-    refuse("has the size " + quote(size) + ", which is not a whole number in digits");
+    refuse("has the size " + quote(size) +
+           ", which is not a whole number in digits; `--size-field` chooses another field, or none");
   if (error != std::errc() || abundance > INT64_MAX - total_) refuse("makes the sum of the sizes too large to count");
   total_ += abundance;
   return abundance;

@@ -5,14 +5,15 @@
 #include "core/cluster/clusters.hpp"
 #include "core/output/delimited.hpp"
 #include "core/output/sink.hpp"
+#include "core/sequences/fields.hpp"
 
 namespace pairwave {
 
-/// Reads each record's abundance and sample from its header, and writes the table of their counts.
+/// Reads each record's abundance and sample from its fields, and writes the table of their counts.
 class Samples {
  public:
-  /// Only with `counting` does it keep anything of the records.
-  explicit Samples(bool counting) : counting_(counting) {}
+  /// It keeps references to both. Only for a table of counts does it keep anything of the records.
+  Samples(const ClusterOptions& options, const Fields& fields) : options_(options), fields_(fields) {}
 
   /// The next records come from the file of this sample, unless they name another.
   void begin_file(std::string sample);
@@ -36,7 +37,8 @@ class Samples {
   uint32_t number_of(std::string_view sample);
   uint32_t file_sample();
 
-  bool counting_;
+  const ClusterOptions& options_;
+  const Fields& fields_;
   std::string file_sample_name_;
   std::optional<uint32_t> file_sample_;
   std::vector<std::string> names_;

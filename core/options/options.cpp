@@ -80,12 +80,18 @@ OptionGroup input_options() {
      field(kIn, &O::list, parse_text), {}, {kListsPairs}, Effect::content},
     {"lines", 0, {}, "read any other file as a sequence on each line",
      toggle(kIn, &O::lines), {only_for_files}, {kAnyCommand, kReadsFiles}},
-    {"sequence-column", 0, kName, "read any other file as a table (CSV, TSV, AIRR) with its sequences in this column",
+    {"sequence-column", 0, kName, "read any other file as a table (CSV, TSV, AIRR) with its sequences in this column; a number is for a table without a header",
      field(kIn, &O::sequence_column, parse_text), {only_for_files}, {kAnyCommand, kReadsFiles}},
     {"name-column", 0, kName, "and their names in this one",
      field(kIn, &O::name_column, parse_text), {name_column}, {kAnyCommand, kReadsFiles}},
     {"full-names", 0, {}, "a name is the whole header, with _ for spaces",
      toggle(kIn, &O::full_names)},
+    {"header-pattern", 0, {Kind::text, "REGEX"}, "its named groups are fields of each record, as are a table's columns, ;key=value annotations and SAM tags",
+     field(kIn, &O::header_pattern, parse_text)},
+    {"group-by", 0, {Kind::texts, "A,B,..."}, "compare only records with equal values in these fields",
+     field(kIn, &O::group_by, parse_words), {}, {kFillsMatrix | kOneSet, kChoosesRows}},
+    {"skip-invalid", 0, {}, "skip the records that have a letter outside the alphabet",
+     toggle(kIn, &O::skip_invalid)},
   }};
 }
 
@@ -148,7 +154,7 @@ OptionGroup output_options() {
      field(kIn, &O::format, parse_text), {}, {kAnyCommand, kOnlyInShell}},
     {"align", 'a', {}, "add the coordinates, the identity and the CIGAR",
      toggle(kIn, &O::align), {align}, {kAnyCommand, kShapesTable}},
-    {"columns", 0, {Kind::columns, "A,B,..."}, "any of " + joined(all_columns(), ", ", &Column::name),
+    {"columns", 0, {Kind::columns, "A,B,..."}, "any of " + joined(all_columns(), ", ", &Column::name) + "; or a field, as query.NAME or target.NAME, or query.* for a whole table",
      field(kIn, &O::columns, parse_words), {columns}, {kAnyCommand, kShapesTable}},
     {"no-header", 0, {}, "leave out the header line",
      toggle(kIn, &O::header), {no_header}, {kAnyCommand, kOnlyInShell}},
@@ -221,10 +227,14 @@ OptionGroup cluster_options() {
   using O = ClusterOptions;
   constexpr auto kIn = &Job::cluster;
   return {"Cluster (it needs a threshold, such as `--min-similarity`)", {
-    choice("method", 0, "join the best representative that passes (default), or connect all pairs that pass",
+    choice("method", 0, "join the best representative that passes (default), connect all pairs that pass, or follow those from a sequence to one of at most half its abundance, as UMI-tools does",
            kIn, &O::method, {}, {kFormsClusters}),
-    choice("order", 0, "which sequences become representatives first (default: abundance, from ;size=N)",
+    choice("order", 0, "which sequences become representatives first (default: abundance)",
            kIn, &O::order, {}, {kFormsClusters}),
+    {"size-field", 0, kName, "the field that holds abundances, or none (default: size, else duplicate_count)",
+     field(kIn, &O::size_field, parse_text), {}, {kFormsClusters}},
+    {"sample-field", 0, kName, "the field that names samples (default: sample, else the file's name)",
+     field(kIn, &O::sample_field, parse_text), {}, {kFormsClusters}},
     {"split", 0, {Kind::ratios, "A,B,..."}, "deal whole clusters to sets with these shares of the records, such as 0.8,0.1,0.1; implies `--method single`",
      field(kIn, &O::split, parse_shares), {split}, {kFormsClusters}},
     {"representatives", 0, kFile, "write them as FASTA, with their clusters' sizes",

@@ -216,8 +216,9 @@ std::string top_by(const Job& job) {
     return "similarity needs `-m lcs`, `-m edit` or `-m hamming`; use `--top-by identity`";
   }
   if (!does(job, kFormsClusters)) return needs_top(job);
-  return when(job.cluster.method == ClusterMethod::single,
-              "is for `--method greedy`; single uses every pair that passes");
+  return when(job.cluster.method.value_or(ClusterMethod::greedy) != ClusterMethod::greedy,
+              "is for `--method greedy`; " + name_of(job.cluster.method.value_or(ClusterMethod::greedy)) +
+                  " uses every pair that passes");
 }
 
 std::string keep_unmatched(const Job& job) {

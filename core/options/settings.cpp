@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/input/matrix_file.hpp"
+#include "core/options/job_fields.hpp"
 #include "core/options/options.hpp"
 #include "core/output/columns.hpp"
 #include "core/scoring/names.hpp"
@@ -77,7 +78,9 @@ class Settler {
     if (job_.rows.max_evalue) require_significance(complete, "`--max-evalue`");
     require_passable(job_.rows, complete);
     choose_columns(complete);
-    return {std::move(job_), floor_, orientation_matters_, std::move(defaults_), std::move(complete)};
+    Fields fields = choose_fields(job_, evidence_.inputs);
+    return {std::move(job_),     floor_,           orientation_matters_, std::move(defaults_),
+            std::move(complete), std::move(fields)};
   }
 
  private:

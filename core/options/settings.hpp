@@ -3,16 +3,27 @@
 #pragma once
 
 #include "core/engine/selector.hpp"
+#include "core/sequences/fields.hpp"
 #include "pairwave/job.hpp"
 
 namespace pairwave {
 
 /// What a job's input has shown.
 struct Evidence {
+  /// As in Survey.
+  struct Input {
+    std::string name;
+    bool is_empty = false;
+    std::vector<std::string> fields;
+    std::vector<std::string> columns;
+    bool has_sizes_in_names = false;
+  };
+
   AlphabetKind alphabet = AlphabetKind::dna;
   bool alphabet_is_close_call = false;  ///< Only the shares of the letters have decided it.
   bool mixed_orientation = false;
   std::optional<Side> translated;  ///< The side that is DNA, though the alphabet is protein.
+  std::vector<Input> inputs;
 };
 
 /// A job with nothing left open.
@@ -22,6 +33,7 @@ struct Settings {
   bool orientation_matters = false;   ///< Evidence of mixed orientation would change the strands.
   std::vector<std::string> defaults;  ///< As in Summary.
   Scoring scoring;
+  Fields fields;
 
   [[nodiscard]] Criteria criteria() const { return {job.rows, floor}; }
 };

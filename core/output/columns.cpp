@@ -190,7 +190,7 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
   if (column == nullptr) {
     std::string message = "there is no column " + quote(name) + "; choose from";
     for (const Column& known : kColumns) (message += ' ') += known.name;
-    throw UsageError(message);
+    throw UsageError(message + ", or a field such as query.NAME");
   }
   const std::string wanted = "the column " + quote(name);
   if (column->needs == Needs::significance) require_significance(scoring, wanted);
@@ -205,6 +205,23 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
   return *column;
 }
 
+std::vector<Column> find_columns(std::span<const std::string> names, std::span<const Fields::Column> of_fields,
+                                 const Scoring& scoring) {
+  std::vector<Column> columns;
+  for (const std::string& name : names) {
+    if (!name.starts_with("query.") && !name.starts_with("target.")) columns.push_back(find_column(name, scoring));
+    for (; !of_fields.empty() && of_fields[0].given == name; of_fields = of_fields.subspan(1)) {
+      columns.push_back({.name = of_fields[0].title,
+                         .kind = Kind::text,
+                         .fact = Fact::records,
+                         .side = of_fields[0].side,
+                         .identifies = true,
+                         .field = of_fields[0].field});
+    }
+  }
+  return columns;
+}
+
 void require_significance(const Scoring& scoring, const std::string& wanted) {
   if (scoring.significance) return;
   if (!scoring.scheme.local()) throw UsageError(wanted + " needs `-m local`");
@@ -216,6 +233,7 @@ void require_significance(const Scoring& scoring, const std::string& wanted) {
 }
 
 WriteLines* inlined_lines(std::span<const Column> columns) {
+  if (std::ranges::any_of(columns, [](const Column& column) { return column.field.has_value(); })) return nullptr;
   if (WriteLines* lcs = default_lines<named("score"), named("similarity")>(columns)) return lcs;
   if (WriteLines* edit = default_lines<named("distance"), named("similarity")>(columns)) return edit;
   return default_lines<named("score")>(columns);

@@ -20,6 +20,7 @@ struct Column {
   /// These give the values of many pairs as numbers. A column of text has neither, and only the score has both.
   void (*whole_numbers)(const Results&, std::span<const ScoredPair>, int64_t*) = nullptr;
   void (*real_numbers)(const Results&, std::span<const ScoredPair>, double*) = nullptr;
+  std::optional<size_t> field;  ///< If it has one, that takes the place of `write`.
 
   /// The CommandTraits of those that have it.
   [[nodiscard]] unsigned commands() const {
@@ -28,6 +29,7 @@ struct Column {
   }
   [[nodiscard]] bool is_missing(const Result& result) const { return fact != Fact::records && !result.comparable(); }
   void write_or_na(const Result& result, Text& text) const {
+    if (field) return static_cast<void>(text << result.field(side.value(), *field));
     is_missing(result) ? static_cast<void>(text << "NA") : write(result, text);
   }
   [[nodiscard]] bool is_whole(const Scoring& scoring) const {
@@ -41,6 +43,10 @@ const Column* column_named(std::string_view name);
 
 /// Throws a UsageError if there is no such column, or none for this scoring.
 const Column& find_column(std::string_view name, const Scoring& scoring);
+
+/// The same for a job's columns, among which may be those of fields. They keep references to the fields' titles.
+std::vector<Column> find_columns(std::span<const std::string> names, std::span<const Fields::Column> of_fields,
+                                 const Scoring& scoring);
 
 /// Throws a UsageError, which names `wanted`, unless the scoring's statistics are known.
 void require_significance(const Scoring& scoring, const std::string& wanted);

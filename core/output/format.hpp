@@ -7,6 +7,7 @@
 #include "core/output/command_traits.hpp"
 #include "core/output/last_steps.hpp"
 #include "core/output/text.hpp"
+#include "core/sequences/fields.hpp"
 #include "core/system/messages.hpp"
 #include "pairwave/job.hpp"
 
@@ -20,6 +21,7 @@ struct FormatContext {
   Warn warn;
   std::optional<std::string> sam_header;  ///< What stays of it, if the queries are from SAM or BAM.
   bool full_names_differ = false;         ///< The targets' headers have more words than their names.
+  std::span<const Fields::Column> field_columns;
 
   /// Whether a search has several files of targets.
   [[nodiscard]] bool has_samples() const {

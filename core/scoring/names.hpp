@@ -29,7 +29,7 @@ inline constexpr std::array kNames<Identity> = {"columns", "full", "shorter", "g
 template <>
 inline constexpr std::array kNames<Rank> = {"score", "similarity", "identity"};
 template <>
-inline constexpr std::array kNames<ClusterMethod> = {"greedy", "single"};
+inline constexpr std::array kNames<ClusterMethod> = {"greedy", "single", "directional"};
 template <>
 inline constexpr std::array kNames<ClusterOrder> = {"abundance", "length", "input"};
 

@@ -50,6 +50,9 @@ void Records::append(const Records& other, size_t first, size_t last) {
   headers.append(other.headers, first, last);
   tags.append(other.tags, first, last);
   lowercase.append(other.lowercase, first, last);
+  fields.resize(other.fields.size());
+  for (size_t k = 0; k < fields.size(); ++k) fields[k].append(other.fields[k], first, last);
+  if (!other.groups.empty()) groups.insert(groups.end(), other.groups.data() + first, other.groups.data() + last);
   for (size_t k = first; k < last && !other.is_rna.empty(); ++k) is_rna.push_back(other.is_rna[k]);
   if (!other.places.empty()) places.insert(places.end(), other.places.data() + first, other.places.data() + last);
   sequences.append(other.sequences, first, last);
@@ -117,6 +120,9 @@ void Records::clear() {
   headers.clear();
   tags.clear();
   lowercase.clear();
+  for (StringList& field : fields) field.clear();
+  groups.clear();
+  invalid.clear();
   is_rna.clear();
   places.clear();
   memberships.clear();

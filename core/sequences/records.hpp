@@ -72,7 +72,11 @@ struct Records {
   // The engine only carries these along. Each is in use only if the source has it, and a consumer wants it.
   StringList qualities;
   StringList headers;
-  StringList tags;                      ///< A SAM record's flag, and then its optional fields with a tab before each.
+  StringList tags;                 ///< A SAM record's flag, and then its optional fields with a tab before each.
+  std::vector<StringList> fields;  ///< As in Fields.
+  /// Only records of one group are compared. Among held targets, each group is in one piece.
+  std::vector<uint32_t> groups;
+  std::vector<uint32_t> invalid;        ///< The indices of those that an input is about to skip.
   std::vector<bool> is_rna;             ///< It was spelled with U, and without T.
   std::vector<uint64_t> places;         ///< In the source, if that counts more than its records, as a table does.
   std::vector<Membership> memberships;  ///< Only for the records that describe finished clusters.
@@ -94,8 +98,13 @@ struct Records {
   [[nodiscard]] size_t bytes_of(size_t first, size_t last) const {
     constexpr size_t kOffsetAndLength = 12;
     return names.bytes_of(first, last) + qualities.bytes_of(first, last) + headers.bytes_of(first, last) +
-           tags.bytes_of(first, last) + lowercase.bytes_of(first, last) + sequences.bytes_of(first, last) +
-           (last - first) * kOffsetAndLength;
+           tags.bytes_of(first, last) + bytes_of_fields(first, last) + lowercase.bytes_of(first, last) +
+           sequences.bytes_of(first, last) + (last - first) * kOffsetAndLength;
+  }
+  [[nodiscard]] size_t bytes_of_fields(size_t first, size_t last) const {
+    size_t total = 0;
+    for (const StringList& field : fields) total += field.bytes_of(first, last);
+    return total;
   }
   [[nodiscard]] size_t bytes() const { return bytes_of(0, size()); }
 

@@ -36,6 +36,7 @@ requirements:
     - liblzma-devel
     - nlohmann_json
     - tbb-devel
+    - re2
     - xxhash
     - zlib
     - zstd

@@ -22,6 +22,9 @@ struct InputOptions {
   std::optional<std::string> sequence_column;
   std::optional<std::string> name_column;
   bool full_names = false;
+  std::optional<std::string> header_pattern;  ///< Its named groups are more fields of each record.
+  bool skip_invalid = false;
+  std::vector<std::string> group_by;  ///< Only records with equal values in these fields are compared.
 };
 
 struct OutputOptions {

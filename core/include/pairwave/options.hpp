@@ -73,7 +73,7 @@ struct SearchOptions {
   std::optional<std::string> counts;  ///< A file to write.
 };
 
-enum class ClusterMethod : uint8_t { greedy, single };
+enum class ClusterMethod : uint8_t { greedy, single, directional };
 /// The order in which sequences get the chance to represent a cluster.
 enum class ClusterOrder : uint8_t { abundance, length, input };
 
@@ -83,6 +83,8 @@ struct ClusterOptions {
   std::optional<std::string> representatives;  ///< This and the next are files to write.
   std::optional<std::string> counts;
   std::optional<std::vector<Fraction>> split;  ///< Deals whole clusters to sets with these shares of the records.
+  std::optional<std::string> size_field;       ///< "none" counts each record once.
+  std::optional<std::string> sample_field;
 };
 
 /// None of these changes a result.

@@ -8,11 +8,11 @@ namespace pairwave::formats {
 class Table : public Format {
  public:
   Table(const FormatContext& context, Dialect dialect)
-      : dialect_(dialect), header_(context.job.output.header), tokens_(context.scoring.alphabet.tokens()) {
-    for (const std::string& name : context.job.output.columns) {
-      columns_.push_back(find_column(name, context.scoring));
-      detail_ = std::max(detail_, detail_for(columns_.back().fact, context.scoring));
-    }
+      : columns_(find_columns(context.job.output.columns, context.field_columns, context.scoring)),
+        dialect_(dialect),
+        header_(context.job.output.header),
+        tokens_(context.scoring.alphabet.tokens()) {
+    for (const Column& column : columns_) detail_ = std::max(detail_, detail_for(column.fact, context.scoring));
     if (dialect.separator == kTsv.separator && !context.scoring.options.min_compared)
       inlined_ = inlined_lines(columns_);
   }
@@ -43,7 +43,7 @@ class Table : public Format {
     const ScoredPair lone = {query.slot.query, query.slot.target};
     write_line(text, [&](const Column& column) {
       if (column.identifies && column.side == query.results.lone_side()) {
-        column.write({query.results, lone}, text);
+        column.write_or_na({query.results, lone}, text);
       } else {
         text << '*';
       }

@@ -1,4 +1,4 @@
-#include "core/job/annotations.hpp"
+#include "core/input/annotations.hpp"
 
 namespace pairwave {
 namespace {
