@@ -16,6 +16,13 @@ int least_perfect_score(const Scheme& scheme, std::span<const uint8_t> pattern) 
   return static_cast<int>(std::clamp<int64_t>(total, 1, INT32_MAX));
 }
 
+/// Its floors for a text as long as the pattern hold for every text.
+Selection for_any_text(const Scoring& scoring, SelectionOptions options) {
+  options.min_target_coverage.reset();
+  if (scoring.identity != Identity::columns) options.min_identity.reset();
+  return {scoring.scheme, options};
+}
+
 }  // namespace
 
 HitFloors::HitFloors(const Scoring& scoring, const Records& patterns, const Criteria& criteria,
@@ -25,7 +32,7 @@ HitFloors::HitFloors(const Scoring& scoring, const Records& patterns, const Crit
       max_evalue_(criteria.options.max_evalue),
       database_{patterns.residues, patterns.size()},
       min_score_(std::max(1, Selection(scoring.scheme, {.min_score = selector.options().min_score}).score_floor(0, 0))),
-      implied_(raised ? selector.selection() : Selection()) {
+      implied_(raised ? for_any_text(scoring, selector.options()) : Selection()) {
   for (uint32_t k = 0; criteria.floor == ChanceFloor::evalue && k < patterns.size(); ++k)
     perfect_scores_.push_back(least_perfect_score(scoring.scheme, symbols_of(patterns.sequences, k)));
 }
@@ -44,8 +51,7 @@ int HitFloors::of_hit(uint32_t pattern, int record_length) const {
 
 int HitFloors::adjusted(int floor, uint32_t pattern) const {
   if (spares_perfect_hits()) floor = std::min(floor, perfect_scores_[pattern]);
-  // A floor that grows with the text's length is lowest without any, and one that falls with it is below zero.
-  return std::max(floor, implied_.score_floor(patterns_.length(pattern), 0));
+  return std::max(floor, implied_.score_floor(patterns_.length(pattern), patterns_.length(pattern)));
 }
 
 int HitFloors::in(const SearchedText& text, uint32_t pattern) const {

@@ -85,6 +85,20 @@ std::unique_ptr<Call> start_row(Task task) {
   return start(task, [](JobRun& /*run*/, const Deliver& deliver) { return make_row_builder(deliver); });
 }
 
+/// Writes the results as the command does, and none of the job's other files.
+std::unique_ptr<Call> start_file(Task task, const nb::bytes& path, const std::optional<std::string>& format) {
+  Job& job = task.job;
+  job.output.path = string_of(path);
+  job.output.format = format;
+  if (!format_of(job.output).has(FormatType::kColumns)) job.output.columns.clear();
+  job.reports = {};
+  job.search.counts = job.cluster.counts = job.cluster.representatives = std::nullopt;
+  return std::make_unique<Call>([=](const Hooks& hooks, const Deliver& /*deliver*/) {
+    run(task.job, {.progress = hooks.progress, .stop = hooks.stop},
+        {task.inputs, nullptr, shared_hardware(), nullptr, true});
+  });
+}
+
 std::unique_ptr<Call> start_loading(const Task& task) {
   check_options(task.job);
   return std::make_unique<Call>([input = task.job.input](const Hooks& hooks, const Deliver& deliver) {
@@ -126,6 +140,7 @@ void bind_collection(nb::module_& module) {
   nb::class_<Collection>(module, "Collection")
       .def_static("of_strings", collect_strings)
       .def_static("of_tokens", collect_tokens)
+      .def_static("of_rows", collect_rows)
       .def("kept", kept)
       .def("__len__", [](const Collection& self) { return self.texts->size(); })
       .def("count_work", [](const Collection& self) {
@@ -157,6 +172,7 @@ void bind_calls(nb::module_& module) {
       .def("start_table", start_table, keeps_task)
       .def("start_matrix", start_matrix, keeps_task)
       .def("start_row", start_row, keeps_task)
+      .def("start_file", start_file, nb::arg("path"), nb::arg("format").none(), keeps_task)
       .def("start_loading", start_loading);
 
   nb::class_<Aligner>(module, "Aligner")

@@ -14,15 +14,17 @@ class TableBuilder final : public Destination {
   TableBuilder(JobRun& run, const TableOptions& options, std::function<void(std::shared_ptr<Table>)> deliver)
       : run_(run), stream_(options.stream), deliver_(std::move(deliver)) {
     std::vector<std::string> names = run.job().output.columns;
-    shown_ = names.size();
+    const std::span<const Fields::Column> of_fields = run.settings().fields.columns;
+    shown_ = find_columns(names, of_fields, run.scoring()).size();
     for (size_t side = 0; side < kSides.size(); ++side) {
       const std::string index = std::string(kSides.at(side)) + "_index";
       if (options.by_index.at(side)) std::ranges::replace(names, kSides.at(side), index);
       if (std::ranges::count(names, index) == 0) names.push_back(index);
     }
-    for (const std::string& name : names) {
-      if (std::ranges::count(names, name) > 1) throw UsageError("`--columns` has " + quote(name) + " twice");
-      columns_.push_back(find_column(name, run.scoring()));
+    columns_ = find_columns(names, of_fields, run.scoring());
+    for (const Column& column : columns_) {
+      if (std::ranges::count(columns_, column.name, &Column::name) > 1)
+        throw UsageError("`--columns` has " + quote(column.name) + " twice");
     }
     // Only the held inputs have been read so far, and the others are not safe to ask until the end.
     shape_ = count_records();
@@ -122,7 +124,7 @@ class TableBuilder final : public Destination {
     Text text;
     int64_t* end = series.ends.extend<int64_t>(pairs.size());
     for (const ScoredPair& pair : pairs) {
-      column.write(Result(results, pair), text);
+      column.write_or_na(Result(results, pair), text);
       *end++ = static_cast<int64_t>(values.bytes.size() + text.size());
     }
     std::ranges::copy(text.view(), values.extend<char>(text.size()));

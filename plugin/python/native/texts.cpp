@@ -92,6 +92,40 @@ class Tokens final : public Labelled {
   std::span<const uint64_t> ends_;
 };
 
+/// The rows of a data frame that have a sequence.
+class Rows final : public Texts {
+ public:
+  Rows(const nb::tuple& sequences, const nb::tuple& names, const nb::bytes& places, const nb::tuple& titles,
+       const nb::tuple& columns)
+      : sequences_(views_of(sequences).value()),
+        names_(views_of(names).value()),
+        places_(numbers_in<uint64_t>(places)) {
+    const Views views = views_of(titles).value();
+    titles_.assign(views.begin(), views.end());
+    for (const nb::handle column : columns) columns_.push_back(views_of(nb::borrow<nb::tuple>(column)).value());
+  }
+
+  [[nodiscard]] size_t size() const override { return sequences_.size(); }
+  [[nodiscard]] bool has_names() const override { return !names_.empty(); }
+
+  void read(size_t index, RecordSink& sink) const override {
+    const std::string header = has_names() ? std::string(names_[index]) : std::to_string(places_[index]);
+    std::vector<std::string> cells;
+    cells.reserve(columns_.size());
+    for (const Views& column : columns_) cells.emplace_back(column.empty() ? "" : column[index]);
+    read_text(
+        {.name = as_one_word(header), .header = header, .place = places_[index], .columns = titles_, .cells = cells},
+        sequences_[index], sink);
+  }
+
+ private:
+  Views sequences_;
+  Views names_;
+  std::span<const uint64_t> places_;
+  std::vector<std::string> titles_;
+  std::vector<Views> columns_;
+};
+
 }  // namespace
 
 std::optional<std::string_view> view_of(nb::handle object) {
@@ -117,6 +151,12 @@ std::optional<Collection> collect_strings(const nb::tuple& sequences, const nb::
 Collection collect_tokens(const nb::tuple& words, const nb::bytes& numbers, const nb::bytes& ends,
                           const nb::tuple& names) {
   return {std::make_shared<Tokens>(words, numbers, ends, names), nb::make_tuple(words, numbers, ends, names)};
+}
+
+Collection collect_rows(const nb::tuple& sequences, const nb::tuple& names, const nb::bytes& places,
+                        const nb::tuple& titles, const nb::tuple& columns) {
+  return {std::make_shared<Rows>(sequences, names, places, titles, columns),
+          nb::make_tuple(sequences, names, places, titles, columns)};
 }
 
 Collection kept(const Collection& collection) {

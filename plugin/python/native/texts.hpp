@@ -27,6 +27,11 @@ std::optional<Collection> collect_strings(const nb::tuple& sequences, const nb::
 Collection collect_tokens(const nb::tuple& words, const nb::bytes& numbers, const nb::bytes& ends,
                           const nb::tuple& names);
 
+/// `places` has a uint64 for each sequence, which is its row. `columns` has a tuple for each title, which is empty if
+/// no job will read it.
+Collection collect_rows(const nb::tuple& sequences, const nb::tuple& names, const nb::bytes& places,
+                        const nb::tuple& titles, const nb::tuple& columns);
+
 /// The same sequences, for many jobs.
 Collection kept(const Collection& collection);
 

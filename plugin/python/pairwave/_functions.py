@@ -12,8 +12,9 @@ from ._calls import Progress, products_of
 from ._declared import AllKeywords, ClusterKeywords, CrossKeywords, MatrixKeywords, PairsKeywords, SearchKeywords
 from ._errors import UsageError
 from ._keywords import documented, spelled
-from ._sequences import Given, task_of
-from ._table import Table
+from ._rerun import Rerun
+from ._sequences import Given, index_of, rows_in, task_of
+from ._table import Origin, Table
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -25,7 +26,15 @@ def _tables(
     task = task_of(command, inputs, spelled(command, keywords))
     call = task.start_table(bool(stream))
     is_triangle = command == "all" and keywords.get("top") is None
-    tables = (Table(data, is_triangle) for data in products_of(call, progress))
+    given = list(inputs.values())
+    has_row_for_each = command == "pairs" or (command == "cluster" and len(given) == 1)
+    origin = Origin(
+        is_triangle,
+        (rows_in(given[0]), rows_in(given[-1])),
+        index_of(given[0]) if has_row_for_each else None,
+        None if stream else Rerun(task, given),
+    )
+    tables = (Table(data, origin) for data in products_of(call, progress))
     if stream:
         # This also runs at exit, so that a stream's threads have ended before the process takes its libraries apart.
         weakref.finalize(tables, call.close)

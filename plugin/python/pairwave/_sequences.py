@@ -11,6 +11,7 @@ from _pairwave import Collection, Task
 from ._calls import products_of
 from ._declared import SequencesKeywords
 from ._errors import InputError, UsageError
+from ._frames import collect_column, collect_frame, fields_named_in, is_frame, lacks_values
 from ._keywords import spelled
 from ._tokens import Tokens, Vocabulary, as_list, encoded, refuse_masked
 
@@ -24,7 +25,7 @@ class Sequences:
     """Sequences that serve many calls, most usefully as the targets.
 
     The first call that needs them encodes them, indexes them and copies them to a GPU. Later calls use that work, for
-    as long as this object lives. A file is read at once, with the keywords `lines`, `sequence_column` and
+    as long as this object lives. A file or a data frame is read at once, with the keywords `lines`, `sequence_column` and
     `name_column`. An `alphabet` becomes the default of the calls.
     """
 
@@ -42,6 +43,8 @@ class Sequences:
         loading = task.start_loading() if self._path else None
         if loading:
             [collection] = products_of(loading)
+        elif is_frame(sequences):
+            collection = collect_frame("sequences", sequences, options, None)
         elif self._alphabet == b"tokens":
             self._tokens = _tokens("sequences", sequences)
             self._words = self._tokens.words(Vocabulary())
@@ -49,6 +52,8 @@ class Sequences:
         else:
             collection = _strings("sequences", sequences)
         self._collection: Collection = collection.kept()
+        self._index: Any = index_of(sequences)
+        self._rows = rows_in(sequences)
 
     def __len__(self) -> int:
         return len(self._collection)
@@ -69,6 +74,16 @@ class Sequences:
         return self._collection if words == self._words else self._tokens.collection(words)
 
 
+def index_of(given: Any) -> Any:
+    """The labels that pandas has for its rows, or None."""
+    return given._index if isinstance(given, Sequences) else given.index if hasattr(given, "iloc") else None
+
+
+def rows_in(given: Any) -> int:
+    """Those of a frame or of its column, with or without a sequence. Zero for any other input."""
+    return given._rows if isinstance(given, Sequences) else len(given) if is_frame(given) or lacks_values(given) else 0
+
+
 def task_of(command: str, inputs: Mapping[str, Given], options: dict[str, bytes]) -> Task:
     """`inputs` has each collection under the name that messages give it."""
     for held in inputs.values():
@@ -83,6 +98,8 @@ def task_of(command: str, inputs: Mapping[str, Given], options: dict[str, bytes]
             collections.append((os.fsencode(given), None))
         elif isinstance(given, Sequences):
             collections.append((given._path or role.encode(), given._for_call(alphabet, vocabulary)))
+        elif is_frame(given):
+            collections.append((role.encode(), collect_frame(role, given, options, fields_named_in(options))))
         elif alphabet == b"tokens":
             tokens = _tokens(role, given)
             collections.append((role.encode(), tokens.collection(tokens.words(vocabulary))))
@@ -97,8 +114,6 @@ def _items(role: str, given: Any) -> tuple[tuple[Any, ...], tuple[bytes, ...]]:
         raise UsageError(f"{role} is one string; put a sequence in a list, and a file's name in a pathlib.Path")
     if isinstance(given, Mapping):
         return tuple(given.values()), tuple(map(_name, given))
-    if hasattr(given, "columns"):
-        raise UsageError(f"{role} is a whole table; give its column of sequences")
     if hasattr(given, "readline"):
         raise UsageError(f"{role} is an open file; give its name in a pathlib.Path")
     if getattr(given, "ndim", 1) > 1:
@@ -114,6 +129,8 @@ def _tokens(role: str, given: Any) -> Tokens:
 
 
 def _strings(role: str, given: Any) -> Collection:
+    if lacks_values(given):
+        return collect_column(role, given)
     items, names = _items(role, given)
     collection = Collection.of_strings(items, names, ())
     if collection is None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import html
-from typing import Any
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import _pairwave
 import numpy as np
@@ -11,9 +13,19 @@ from numpy.typing import NDArray
 
 from ._declared import Column
 from ._errors import UsageError
+from ._rerun import Rerun
 
 _ROWS_AT_EACH_END = 5
 _WIDEST_CELL = 40
+
+
+class Origin(NamedTuple):
+    """What a table knows of its call."""
+
+    is_triangle: bool = False  # Each pair of one set stands only once.
+    least_shape: tuple[int, int] = (0, 0)  # The inputs' last rows may have had no sequence.
+    labels: Any = None  # The pandas index of the queries, if each has a row.
+    rerun: Rerun | None = None
 
 
 class Table:
@@ -21,21 +33,18 @@ class Table:
 
     `table["score"]` is a read-only NumPy array. It is a masked array if some rows have no value there: those of
     unmatched records, or of pairs that are not comparable.
-    pandas, Polars and PyArrow take a table through Arrow: `pandas.DataFrame.from_arrow(table)`,
-    `polars.DataFrame(table)` and `pyarrow.table(table)`. Before pandas 3, use `pandas.DataFrame(table.to_dict())`.
+    `table.to_pandas()`, `polars.DataFrame(table)` and `pyarrow.table(table)` make data frames. Iterating gives each row
+    as a dictionary, so `pandas.DataFrame(table)` works too, but more slowly.
     """
 
-    # Without this, Python would iterate by asking for the columns 0, 1, 2 and so on.
-    __iter__ = None
-
-    def __init__(self, data: _pairwave.Table, is_triangle: bool = False) -> None:
+    def __init__(self, data: _pairwave.Table, origin: Origin) -> None:
         self._data = data
-        self._is_triangle = is_triangle  # Each pair of one set stands only once.
+        self._origin = origin
         self._places = {name: place for place, name in enumerate(data.names)}
         self._arrays: dict[str, NDArray[Any]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, (self._data, self._is_triangle)
+        return Table, (self._data, self._origin._replace(rerun=None))
 
     def __len__(self) -> int:
         return self._data.rows
@@ -44,6 +53,11 @@ class Table:
     def columns(self) -> list[str]:
         """The names of the columns, in order."""
         return self._data.names[: self._data.shown]
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        columns = self.columns
+        for row in zip(*(self[column].tolist() for column in columns), strict=True):
+            yield dict(zip(columns, row, strict=True))
 
     def __contains__(self, column: object) -> bool:
         return column in self.columns
@@ -57,8 +71,21 @@ class Table:
         return self._arrays[column]
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
-        """All columns by their names. `pandas.DataFrame` takes this without PyArrow."""
+        """All columns by their names."""
         return {column: self[column] for column in self.columns}
+
+    def to_pandas(self) -> Any:
+        """A data frame. That of `cluster` or `pairs` has the labels of a pandas input, so a column can be assigned back."""
+        import pandas
+
+        labels = self._origin.labels
+        return pandas.DataFrame(self.to_dict(), index=None if labels is None else labels[self["query_index"]])
+
+    def write(self, path: str | os.PathLike[str], *, format: str | None = None) -> None:
+        """Writes the file that the command would, in the format of its extension. The job is run again for that."""
+        if self._origin.rerun is None:
+            raise UsageError("a table from a stream or a pickle has lost its inputs; write it through to_pandas()")
+        self._origin.rerun.write(path, format)
 
     def to_sparse(self, column: Column | str, *, symmetric: bool | None = None) -> Any:
         """A SciPy CSR array of queries by targets, with a stored entry for each pair, even where its value is zero.
@@ -70,14 +97,16 @@ class Table:
         values, queries, targets = self[column], self["query_index"], self["target_index"]
         if values.dtype == object:
             raise UsageError(f"the column {column!r} holds text, and a sparse array holds numbers")
-        if symmetric and not self._is_triangle:
+        if symmetric and not self._origin.is_triangle:
             raise UsageError("symmetric is for the rows of all without top, which has each pair once")
-        mirrors = self._is_triangle and (symmetric is None or symmetric)
+        mirrors = self._origin.is_triangle and (symmetric is None or symmetric)
         if mirrors and _pairwave.is_one_sided(column):
             raise UsageError(f"the column {column!r} is one-sided and cannot be mirrored; give symmetric=False")
         height, width = (
-            max(known, int(np.ma.getdata(indices).max(initial=-1)) + 1)
-            for known, indices in zip(self._data.shape, (queries, targets), strict=True)
+            max(known, least, int(np.ma.getdata(indices).max(initial=-1)) + 1)
+            for known, least, indices in zip(
+                self._data.shape, self._origin.least_shape, (queries, targets), strict=True
+            )
         )
         paired = ~(np.ma.getmaskarray(values) | np.ma.getmaskarray(queries) | np.ma.getmaskarray(targets))
         values, queries, targets = (np.ma.getdata(array)[paired] for array in (values, queries, targets))

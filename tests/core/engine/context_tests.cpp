@@ -126,7 +126,7 @@ TEST_F(GpuChoiceTest, ASearchFindsTheSameSitesWhicheverDevicesTakePart) {
 
 TEST_F(GpuChoiceTest, ClustersAreTheSameOnEveryDevice) {
   const Scoring scoring({.mode = Mode::edit}, AlphabetKind::dna);
-  cluster::Collection collection(scoring, false);
+  cluster::Collection collection(scoring, false, false);
   collection.add(relatives(400, 20, 5), std::vector<uint64_t>(400, 1), 0);
   for (const ClusterMethod method : {ClusterMethod::greedy, ClusterMethod::single}) {
     const auto clusters_on = [&](Context&& devices) {
