@@ -1,5 +1,6 @@
 """Data frames of pandas, Polars and Arrow, as inputs."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,7 +15,7 @@ _USUAL_FIELDS = {"size", "duplicate_count", "sample"}
 
 
 def is_frame(given: object) -> bool:
-    return hasattr(given, "columns")
+    return hasattr(given, "collect_schema") or hasattr(given, "columns")
 
 
 def lacks_values(given: Any) -> bool:
@@ -35,7 +36,9 @@ def fields_named_in(options: Mapping[str, bytes]) -> set[str] | None:
 
 def collect_frame(role: str, frame: Any, options: Mapping[str, bytes], wanted: set[str] | None) -> Collection:
     """Only the wanted fields are turned into text."""
-    titles = [str(title) for title in getattr(frame, "column_names", frame.columns)]
+    if not hasattr(frame, "__len__"):
+        raise UsageError(f"{role} is a lazy frame; collect it first")
+    titles = [str(title).strip() for title in getattr(frame, "column_names", frame.columns)]
 
     def column(place: int) -> list[Any]:
         if hasattr(frame, "iloc"):
@@ -90,8 +93,12 @@ def _values(column: Any) -> list[Any]:
     """With None for each that is missing."""
     if hasattr(column, "isna"):
         return [None if lacks else value for value, lacks in zip(column.tolist(), column.isna().tolist(), strict=True)]
-    return list(column.to_pylist() if hasattr(column, "to_pylist") else column.to_list())
+    values = column.to_pylist() if hasattr(column, "to_pylist") else column.to_list()
+    return [None if isinstance(value, float) and math.isnan(value) else value for value in values]
 
 
 def _text(value: object) -> bytes:
+    # pandas turns a column of integers into floats as soon as one is missing.
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     return b"" if value is None else value if isinstance(value, bytes) else encoded(str(value))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ._calls import Progress, products_of
 from ._declared import AllKeywords, ClusterKeywords, CrossKeywords, MatrixKeywords, PairsKeywords, SearchKeywords
-from ._errors import UsageError
+from ._errors import InputError, UsageError
 from ._keywords import documented, spelled
 from ._rerun import Rerun
 from ._sequences import Given, index_of, rows_in, task_of
@@ -212,4 +212,8 @@ def matrix(
     task = task_of("all" if targets is None else "cross", _one_or_two(queries, targets), spelled("matrix", keywords))
     call = task.start_matrix(bool(condensed))
     arrays: list[NDArray[Any]] = list(products_of(call, progress))
+    height, width = rows_in(queries), rows_in(queries if targets is None else targets)
+    least_shape = (height * (height - 1) // 2,) if condensed else (height, width)
+    if any(size < least for size, least in zip(arrays[0].shape, least_shape, strict=True)):
+        raise InputError("a matrix has no place for a skipped row, so the later ones would shift; drop such rows first")
     return arrays[0]

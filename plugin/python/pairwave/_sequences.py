@@ -25,8 +25,8 @@ class Sequences:
     """Sequences that serve many calls, most usefully as the targets.
 
     The first call that needs them encodes them, indexes them and copies them to a GPU. Later calls use that work, for
-    as long as this object lives. A file or a data frame is read at once, with the keywords `lines`, `sequence_column` and
-    `name_column`. An `alphabet` becomes the default of the calls.
+    as long as this object lives. A file or a data frame is read at once, with the keywords `lines`, `sequence_column`
+    and `name_column`. An `alphabet` becomes the default of the calls.
     """
 
     def __init__(self, sequences: Given, **keywords: Unpack[SequencesKeywords]) -> None:

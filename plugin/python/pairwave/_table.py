@@ -34,7 +34,7 @@ class Table:
     `table["score"]` is a read-only NumPy array. It is a masked array if some rows have no value there: those of
     unmatched records, or of pairs that are not comparable.
     `table.to_pandas()`, `polars.DataFrame(table)` and `pyarrow.table(table)` make data frames. Iterating gives each row
-    as a dictionary, so `pandas.DataFrame(table)` works too, but more slowly.
+    as a dictionary, so `pandas.DataFrame(table)` works too, but more slowly and without the input's labels.
     """
 
     def __init__(self, data: _pairwave.Table, origin: Origin) -> None:
@@ -75,7 +75,7 @@ class Table:
         return {column: self[column] for column in self.columns}
 
     def to_pandas(self) -> Any:
-        """A data frame. That of `cluster` or `pairs` has the labels of a pandas input, so a column can be assigned back."""
+        """A data frame. That of `cluster` or `pairs` has a pandas input's labels, so columns can be assigned back."""
         import pandas
 
         labels = self._origin.labels
