@@ -10,6 +10,7 @@ groups:
   circles      one core, rotated isolates to a VCF and a matrix, beside minimap2 (needs the same installs)
   proteins     one core, homologues, six frames and families, beside DIAMOND, tblastn, CD-HIT and MMseqs2 (likewise)
   cluster      one core, beside CD-HIT, vsearch and swarm (needs the same installs)
+  groups       one core, receptors by V and J gene, and UMIs by cell and gene (needs GNU time)
   python       one core, the Python package beside RapidFuzz and edlib (needs the same installs)
   scale        rate and peak memory on large inputs, shards and --top (needs GNU time, and 14 GB in TMPDIR)
   gpu          whole-process seconds and kernel TCUPS; skipped without a GPU

@@ -11,6 +11,7 @@ from typing import Literal
 from circles import Isolates
 from genes import PlantedGenes
 from genomes import SAMPLES, BarcodedReads, Guides, SampleBarcodes, Strains
+from grouped import ReceptorTable, Umis
 from inputs import DataSet, Peptides, Reads, Recipe, Words
 from job_types import Group, Job, Output, PeerCommand, Target
 from neighbours import Barcodes, Generated, Receptors, Repeats, V4Reads, Whitelist
@@ -301,6 +302,19 @@ CLUSTER = Group("cluster", "cpu", cores=1, figures=(
     Job("OTUs of 200,000 reads", "cluster", (V4Reads(200_000),), OTUS, baseline="OTUs of 20,000 reads"),
 ))
 
+CLONOTYPES = "--sequence-column cdr3 -m hamming --max-distance 1 --method single"
+MOLECULES = "--sequence-column umi -m hamming --max-distance 1 --method directional --group-by cell,gene"
+GROUPED = Group("groups", "cpu", cores=1, figures=(
+    "clusters", "seconds", "peak_mib", "time_over_row_above", "memory_ratio",
+), jobs=(
+    Job("receptors without groups", "cluster", (ReceptorTable(1_000_000),), CLONOTYPES),
+    Job("receptors in 700 groups", "cluster", (ReceptorTable(1_000_000),), f"{CLONOTYPES} --group-by v,j",
+        baseline="receptors without groups", targets=at_most(time_over_row_above=1)),
+    Job("UMIs in 20,000 groups", "cluster", (Umis(100_000),), MOLECULES),
+    Job("UMIs in 200,000 groups", "cluster", (Umis(1_000_000),), MOLECULES, baseline="UMIs in 20,000 groups",
+        targets=at_most(seconds=3, memory_ratio=10)),
+))
+
 PYTHON = Group("python", "cpu", cores=1, figures=("seconds", "time_over_row_above"), jobs=(
     Job("lcs amplicons", "cross", grid("amplicons", 300, 5000), "--value score", python="matrix",
         peers={"RapidFuzz": 5}),
@@ -428,6 +442,6 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 ))
 # fmt: on
 
-ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, GENES, CIRCLES, PROTEINS, CLUSTER, PYTHON, SCALE)
+ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, GENES, CIRCLES, PROTEINS, CLUSTER, GROUPED, PYTHON, SCALE)
 ON_GPU = (GPU, GPU_WHOLE, GPU_ALIGN, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
 GROUPS = {group.name: group for group in (*ON_CPU, *ON_GPU, CORES)}

@@ -23,14 +23,20 @@ GENE_ORDERS = [
 GUIDE = "GAGTCCGAGCAGAAGAAGAA"
 REVERSE_PRIMER_SITE = "ATTAGATACCCTGGTAGTCC"
 BARCODES = {"gut": "ACGAGTGCGT", "soil": "ACGCTCGACA", "sea": "ACGAGTGAGA"}
-RECEPTORS = """sequence_id\tv_call\tjunction_aa
-cell1\tTRBV19\tCASSIRSSYEQYF
-cell2\tTRBV19\tCASSIRSAYEQYF
-cell3\tTRBV7-9\tCASSLAPGATNEKLFF
-cell4\tTRBV19\tCASSIRSSYEQYF
-cell5\tTRBV19\tCASSMRSAYEQYF
-cell6\tTRBV12-3\tCASSSANYGYTF
+RECEPTORS = """sequence_id\tv_call\tj_call\tjunction_aa\tduplicate_count
+cell1\tTRBV19\tTRBJ2-7\tCASSIRSSYEQYF\t2
+cell2\tTRBV19\tTRBJ2-7\tCASSIRSAYEQYF\t90
+cell3\tTRBV7-9\tTRBJ2-7\tCASSIRSAYEQYF\t5
+cell4\tTRBV19\tTRBJ2-7\tCASS_GF\t1
 """
+# The cell, the gene, the UMI and the number of its reads.
+MOLECULES = [
+    ("AAAC", "CD4", "ACGTACGTAC", 9),
+    ("AAAC", "CD4", "ACGTACGTAA", 1),
+    ("AAAC", "CD4", "TCGTACGTAC", 7),
+    ("AAAC", "LYZ", "ACGTACGTAC", 2),
+    ("GGTC", "CD4", "ACGTACGTAC", 3),
+]
 
 
 def on_both_strands(reads: list[str]) -> list[str]:
@@ -66,6 +72,20 @@ def cluster_files() -> dict[str, str]:
     founders = [fresh(random, random.randint(100, 300), PROTEIN) for _ in range(60)]
     members = [relative(random, random.choice(founders), random.choice([0.02, 0.25]), PROTEIN) for _ in range(300)]
     return files | {"families.fa": fasta((f"protein{k + 1}", text) for k, text in enumerate(members))}
+
+
+def field_files() -> dict[str, str]:
+    random = Random(9)
+    tags = [f"UR:Z:{umi}\tCB:Z:{cell}\tGN:Z:{gene}" for cell, gene, umi, reads in MOLECULES for _ in range(reads)]
+    tags.append("UR:Z:ACGTACGTAC\tCB:Z:AAAC")
+    reads = [f"read{k + 1}\t4\t*\t0\t0\t*\t*\t0\t0\t{fresh(random, 50)}\t*\t{tag}\n" for k, tag in enumerate(tags)]
+    species = [fresh(random, 250) for _ in range(2)]
+    pooled = [
+        (f"{sample}_{k + 1}", relative(random, source, 0.002))
+        for sample, shares in {"gut": [9, 1], "soil": [1, 4]}.items()
+        for k, source in enumerate(random.choices(species, shares, k=50))
+    ]
+    return {"cells.sam": "@HD\tVN:1.6\n" + "".join(reads), "pooled.fa": fasta(pooled)}
 
 
 def hit_files() -> dict[str, str]:
@@ -199,6 +219,7 @@ def write_example(folder: Path) -> None:
         "gene_orders.fa": fasta(GENE_ORDERS),
         **site_files(),
         **cluster_files(),
+        **field_files(),
         **genome_files(),
         **plasmid_files(),
         **hit_files(),

@@ -182,7 +182,7 @@ def test_a_failed_run_leaves_none_of_its_files(pairwave: Tool) -> None:
         ("cluster s.fa huge.fa --max-distance 1", INPUT_ERROR, "huge.fa: record 'h;size=9223372036854775807'"),
         ("all s.fa --columns cluster", USAGE_ERROR, "is for cluster"),
         ("all s.fa -f uc", USAGE_ERROR, "all does not write uc"),
-        ("all s.fa --counts c.tsv", USAGE_ERROR, "--counts is for cluster"),
+        ("all s.fa --counts c.tsv", USAGE_ERROR, "--counts is for search and cluster"),
     ],
 )
 def test_refusals(pairwave: Tool, arguments: str, status: int, cause: str) -> None:

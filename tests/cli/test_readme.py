@@ -5,6 +5,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
+from example import RECEPTORS
 from sequences import PROTEIN, fasta, fastq, fresh, gene_of, relative, reverse_complement
 from tool import ROOT, Tool
 
@@ -55,6 +56,12 @@ def test_homologues(pairwave: Tool) -> None:
     assert [row[:2] for row in run(pairwave, "Search for homologues", "cat hits.m8")] == [
         [f"p{k}"] * 2 for k in range(9)
     ]
+
+
+def test_receptors(pairwave: Tool) -> None:
+    pairwave.write("receptors.tsv", RECEPTORS)
+    rows = pairwave.run(COMMANDS["Cluster receptors by V gene"]).splitlines()[1:]
+    assert [row.split()[2:] for row in rows] == [["1", "92"], ["1", "92"], ["2", "5"]]
 
 
 def test_near_duplicates(pairwave: Tool) -> None:

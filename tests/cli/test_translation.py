@@ -254,7 +254,7 @@ def test_an_empty_file_gives_no_rows(pairwave: Tool, command: str, files: str) -
         ("cross p.fa d.fa --translate --columns snps", USAGE_ERROR, "for DNA"),
         ("cross p.fa p.fa --columns frame", USAGE_ERROR, "needs --translate"),
         ("cross p.fa d.fa --genetic-code 11", USAGE_ERROR, "needs --translate"),
-        ("all p.fa --translate", USAGE_ERROR, "two inputs"),
+        ("all p.fa --translate", USAGE_ERROR, "not for all"),
         ("cluster d.fa --translate --min-identity 0.9", USAGE_ERROR, "--translate"),
         *((f"cross d.fa p.fa --translate -f {name}", USAGE_ERROR, name) for name in ("sam", "bam", "paf", "msa")),
         *((f"{HITS} --genetic-code {number}", USAGE_ERROR, "fixed stops") for number in (0, 7, 27, 28, 31, 34)),
