@@ -224,7 +224,7 @@ Figures compare(Context& context, Planner& planner, Request request, const Consu
     if (overview) filters.emplace(context, scoring, selector, *overview, request);
     cpu_is_faster = overview && context.options().device == DeviceKind::automatic &&
                     context.pool().size() >= cost::kCoresThatBeatAGpu &&
-                    pairs_are_close(scoring.scheme, *overview, request.stop);
+                    pairs_are_close(scoring, *overview, request.stop);
   });
   const double cells = cpu_is_faster ? 0 : request.expected_cells * (filters ? filters->share() : 1);
   const bool listed = planner.lists_pairs() || selector.detail() != Detail::score;

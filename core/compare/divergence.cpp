@@ -1,12 +1,30 @@
 #include "core/compare/divergence.hpp"
 
+#include "core/compare/anchored.hpp"
 #include "kernels/cpu/close_pairs.hpp"
 #include "kernels/cpu/tuning.hpp"
 
 namespace pairwave {
+namespace {
 
-bool pairs_are_close(const Scheme& scheme, const Overview& overview, const std::stop_token& stop) {
+/// Indexing a long target takes long, so one such pair stands for all.
+bool is_close_on_circle(const Scoring& scoring, const Records& queries, size_t index, std::span<const uint8_t> target) {
+  constexpr double kShareOfPerfectScore = 0.99;
+  Records query;
+  query.append(queries, index, index + 1);
+  query.add_readings(scoring, Side::query);
+  const TargetWords words(scoring.scheme, target);
+  return std::ranges::any_of(scoring.views, [&](const View& view) {
+    return Diagonals(words, symbols_of(query.read_as(view.query), 0)).likely_floor() >
+           kShareOfPerfectScore * query.length(0) * scoring.scheme.best_score;
+  });
+}
+
+}  // namespace
+
+bool pairs_are_close(const Scoring& scoring, const Overview& overview, const std::stop_token& stop) {
   constexpr size_t kSampleSize = 8;
+  const Scheme& scheme = scoring.scheme;
   const Records* queries = overview.queries.get();
   const Records& targets = *overview.targets;
   if (scheme.mode == Mode::hamming || queries == nullptr || queries->size() == 0 || targets.size() == 0) return false;
@@ -17,7 +35,10 @@ bool pairs_are_close(const Scheme& scheme, const Overview& overview, const std::
     const size_t target = targets.size() - 1 - k * targets.size() / kSampleSize;
     const Pair pair = {queries->sequences.symbols(query), targets.sequences.symbols(target), queries->length(query),
                        targets.length(target), kRejected};
-    if (std::min(pair.m, pair.n) <= cpu::kMaxLaneLength || !cpu::is_close_pair(scheme, pair, workspace)) return false;
+    if (std::min(pair.m, pair.n) <= cpu::kMaxLaneLength) return false;
+    if (scoring.topology() != Topology::linear && suits_anchors(scheme, pair.m))
+      return is_close_on_circle(scoring, *queries, query, symbols_of(targets.sequences, target));
+    if (!cpu::is_close_pair(scheme, pair, workspace)) return false;
   }
   return true;
 }

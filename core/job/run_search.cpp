@@ -45,9 +45,13 @@ Summary run_search(JobRun& run) {
                              .shard = job.shard.value_or(Shard()),
                              .counts = job.search.counts ? &counts : nullptr,
                              .expected_letters = 0,
+                             .largest_sample = 0,
                              .stop = run.hooks().stop};
-  for (const Input& file : inputs.files() | std::views::drop(1))
-    request.expected_letters += file.expected_records() * file.survey().mean_length();
+  for (const Input& file : inputs.files() | std::views::drop(1)) {
+    const double letters = file.expected_records() * file.survey().mean_length();
+    request.expected_letters += letters;
+    request.largest_sample = std::max(request.largest_sample, letters);
+  }
 
   run.start_output();
   const search::Figures figures = search::find_hits(run.context(), scoring, patterns, samples, request,

@@ -21,6 +21,7 @@ struct Request {
   Shard shard;
   Counts* counts = nullptr;            ///< Gets a line for each sample, unless it is null.
   double expected_letters = INFINITY;  ///< In all targets. It only decides what is worth preparing.
+  double largest_sample = INFINITY;    ///< The same for one of them.
   std::stop_token stop;
 };
 

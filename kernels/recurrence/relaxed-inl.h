@@ -59,7 +59,9 @@ struct Relaxed {
   PAIRWAVE_STEP void outside(const Scheme& /*scheme*/) {
     corner = best = Ops::all(Ops::kZero);
     PAIRWAVE_UNROLL
-    for (int k = 0; k < Rows; ++k) score[k] = across[k / Block] = corner;
+    for (int k = 0; k < Rows; ++k) score[k] = corner;
+    PAIRWAVE_UNROLL
+    for (int k = 0; k < kBlocks; ++k) across[k] = corner;
   }
 
   template <class FirstRow>
@@ -69,39 +71,36 @@ struct Relaxed {
 
   template <class Column>
   PAIRWAVE_STEP void advance(const Costs& costs, Column column, Edge& edge, NoRecord /*record*/) {
-    // From the bottom up, each D can take the place of the H beside it.
-    PAIRWAVE_UNROLL
-    for (int k = Rows - 1; k >= 0; --k) score[k] = Ops::add(k > 0 ? score[k - 1] : corner, column(k));
+    const Word above = corner;
     corner = edge.part[0];
-    Word down = edge.part[1];
-    PAIRWAVE_UNROLL
-    for (int block = 0; block < kBlocks; ++block) {
-      Word* const cells = score + block * Block;
-      const bool whole = (block + 1) * Block <= Rows;
-      const Word highest = whole ? highest_of<Block>(cells) : highest_of<4>(cells);
-      const Word opened = Ops::subtract_or_zero(highest, costs.open);
-      const Word least = Ops::max3(across[block], down, opened);
-      PAIRWAVE_UNROLL
-      for (int k = 0; k < Block; ++k) {
-        if (whole || k < 4) cells[k] = Ops::max(cells[k], least);
-      }
-      across[block] = Ops::subtract_max(down, costs.open, Ops::subtract_max(across[block], costs.extend, opened));
-      down = Ops::subtract_max(down, whole ? costs.through_block : costs.through_rest, opened);
-      best = Ops::max(best, highest);
-    }
+    advance_from<0>(costs, column, above, edge.part[1]);
     edge.part[0] = score[Rows - 1];
-    edge.part[1] = down;
   }
 
  private:
   static_assert(Rows % 4 == 0 && (Block == 4 || Block == 8));
 
-  template <int Count>
-  PAIRWAVE_STEP static Word highest_of(const Word* cells) {
-    if constexpr (Count == 4) return Ops::max3(cells[0], cells[1], Ops::max(cells[2], cells[3]));
-    if constexpr (Count == 8) {
-      return Ops::max3(Ops::max3(cells[0], cells[1], cells[2]), Ops::max(cells[3], cells[4]),
-                       Ops::max3(cells[5], cells[6], cells[7]));
-    }
+  /// Moves the block that starts in this row, and then those below. `above` is the old H above it.
+  template <int First, class Column>
+  PAIRWAVE_STEP void advance_from(const Costs& costs, Column column, Word above, Word& down) {
+    constexpr int kSize = Rows - First < Block ? Rows - First : Block;
+    const Word last = score[First + kSize - 1];
+    Word d[kSize];
+    d[0] = Ops::add(above, column(First));
+    PAIRWAVE_UNROLL
+    for (int k = 1; k < kSize; ++k) d[k] = Ops::add(score[First + k - 1], column(First + k));
+    Word highest = Ops::max3(d[0], d[1], d[2]);
+    if constexpr (kSize == 4) highest = Ops::max(highest, d[3]);
+    if constexpr (kSize == 8) highest = Ops::max3(highest, Ops::max(d[3], d[4]), Ops::max3(d[5], d[6], d[7]));
+
+    Word& gap = across[First / Block];
+    const Word opened = Ops::subtract_or_zero(highest, costs.open);
+    const Word least = Ops::max3(gap, down, opened);
+    PAIRWAVE_UNROLL
+    for (int k = 0; k < kSize; ++k) score[First + k] = Ops::max(d[k], least);
+    gap = Ops::subtract_max(down, costs.open, Ops::subtract_max(gap, costs.extend, opened));
+    down = Ops::subtract_max(down, kSize == Block ? costs.through_block : costs.through_rest, opened);
+    best = Ops::max(best, highest);
+    if constexpr (First + Block < Rows) advance_from<First + Block>(costs, column, last, down);
   }
 };

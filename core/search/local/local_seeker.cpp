@@ -44,11 +44,14 @@ class LocalSeeker final : public Seeker {
     const auto open = [&](const Scheme& scheme) { return context.open_cpu({.scheme = scheme, .stop = request.stop}); };
     if (scoring.options.mask)
       mask_.emplace(scoring.for_readings(), Selector({}, scoring, Detail::score), for_each_, open);
-    // Each has a whole record in every view, and all threads can work on one that is long.
+    // Each has a whole record in every view, and all threads can work on one that is long. Otherwise there are more of
+    // them than threads, since the plasmids of an assembly wait for its chromosome.
     constexpr double kLettersOfLargeGenome = 3e8;
-    constexpr int kMostWorkers = 8;
-    const bool large = std::isfinite(request.expected_letters) && request.expected_letters > kLettersOfLargeGenome;
-    workers_.resize(std::min(context.pool().size(), large ? 2 : kMostWorkers));
+    constexpr double kLettersInFlight = 1e9;
+    const double letters = std::isfinite(request.largest_sample) ? request.largest_sample : kLettersOfLargeGenome / 3;
+    const double most = letters > kLettersOfLargeGenome ? 2 : kLettersInFlight / std::max(1.0, letters);
+    const int threads = context.pool().size();
+    workers_.resize(static_cast<size_t>(std::min<double>(threads > 1 ? 3 * threads : 1, most)));
   }
 
   [[nodiscard]] size_t workers() const override { return workers_.size(); }

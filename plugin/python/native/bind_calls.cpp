@@ -179,7 +179,7 @@ void bind_calls(nb::module_& module) {
       .def("__init__",
            [](Aligner* self, const Task& task) {
              const CallInProgress in_progress;
-             check(task.job);
+             check(with_command_defaults(task.job));
              new (self) Aligner(task.job);
            })
       .def("align", align, nb::arg("query").none(), nb::arg("target").none());

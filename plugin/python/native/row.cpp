@@ -77,7 +77,7 @@ std::unique_ptr<Destination> make_row_builder(std::function<void(std::shared_ptr
   return std::make_unique<RowBuilder>(std::move(deliver));
 }
 
-Aligner::Aligner(Job job) : job_(std::move(job)) {}
+Aligner::Aligner(Job job) : job_(with_command_defaults(std::move(job))) {}
 
 bool Aligner::suits(size_t query_length, size_t target_length) const {
   constexpr double kMostCells = 1e8;
