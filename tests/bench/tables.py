@@ -7,6 +7,9 @@ from results import HEADINGS, Result, Results, figures_of, rounded
 
 Row = list[str]
 
+# Ratios between two rows. The console holds them against their targets; a table shows the rows themselves.
+RATIOS = {"time_ratio", "time_over_row_above", "time_per_pair_ratio", "memory_ratio"}
+
 
 def distinct(items: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(items))
@@ -28,16 +31,23 @@ def peer_cells(result: Result) -> Row:
     fastest = result.fastest_peer
     others = [f"{rounded(result.speedup_over(peer))}× {peer.name}" for peer in result.peers if peer is not fastest]
     speedup = f"**{rounded(result.speedup_over(fastest))}×**"
-    return [f"{fastest.name} ({fastest.routine})", rounded(fastest.seconds), speedup, ", ".join(others)]
+    return [f"{fastest.name} ({fastest.routine})", ", ".join([speedup, *others])]
 
 
-def row_of(group: Group, job: Job, results: Results) -> Row:
+def command_of(result: Result) -> str:
+    """In today's spelling: `--preset genomes` of release 0.2 knew no circles."""
+    if result.version.startswith("0.2."):
+        return result.command.replace("--preset genomes", "--preset genomes --linear")
+    return result.command
+
+
+def row_of(names: list[str], job: Job, results: Results) -> Row:
     result = results[job.name]
-    row = [job.name, f"`{result.command}`"]
+    row = [job.name, f"`{command_of(result)}`"]
     if result.error:
         return [*row, "failed"]
     figures = figures_of(job, results)
-    row += [cell(job, name, figures) for name in group.figures]
+    row += [cell(job, name, figures) for name in names]
     return row + peer_cells(result) if result.peers else row
 
 
@@ -65,16 +75,25 @@ def conditions(group: Group, jobs: list[Job], results: Results) -> str:
 
 def table_of(group: Group, results: Results) -> str:
     jobs = [job for job in group.jobs if job.name in results]
-    headings = ["job", "command", *(HEADINGS[name] for name in group.figures)]
+    if not jobs:
+        return ""
+    measured = {name for job in jobs for name in figures_of(job, results)} - RATIOS
+    names = [name for name in group.figures if name in measured - {"slowest_over_mean"} or name == "seconds"]
+    headings = ["job", "command", *(HEADINGS[name] for name in names)]
     text_columns = {0, 1}
-    if any(job.speedups for job in jobs):
-        text_columns |= {len(headings), len(headings) + 3}
-        headings += ["fastest other tool", "its seconds", "speed-up", "over the rest"]
+    if any(results[job.name].peers for job in jobs):
+        text_columns |= {len(headings), len(headings) + 1}
+        headings += ["fastest other tool", "speed-up"]
     paragraphs = [
-        markdown(headings, text_columns, [row_of(group, job, results) for job in jobs]),
+        markdown(headings, text_columns, [row_of(names, job, results) for job in jobs]),
         conditions(group, jobs, results),
     ]
     paragraphs += [peer.misses for job in jobs for peer in results[job.name].peers if peer.misses]
+    paragraphs += [
+        f"In `{job.name}`, the slowest takes {rounded(ratio)} times the mean."
+        for job in jobs
+        if (ratio := results[job.name].figures.get("slowest_over_mean"))
+    ]
     if reasons := distinct(job.skips_cells for job in jobs if job.skips_cells):
         paragraphs.append(f"† An effective rate, which counts cells that were never computed: {'; or '.join(reasons)}.")
     return "\n\n".join(paragraphs)

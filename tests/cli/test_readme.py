@@ -5,11 +5,18 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from example import RECEPTORS
+from example import RECEPTORS, write_example
 from sequences import PROTEIN, fasta, fastq, fresh, gene_of, relative, reverse_complement
 from tool import ROOT, Tool
 
-COMMANDS = dict(re.findall(r"^\| (.*?) \| `pairwave (.*?)` \|$", (ROOT / "README.md").read_text(), re.MULTILINE))
+ROW = re.compile(r"^\| \[(.*?)\]\S* \| `pairwave (.*?)` \|$", re.MULTILINE)
+COMMANDS = dict(ROW.findall((ROOT / "README.md").read_text()))
+# Everyday commands that the README leaves to the recipes, held to the same input.
+COMMANDS |= {
+    "List near-duplicates": "all amplicons.fa -m edit --min-similarity 0.97 -o near.tsv",
+    "Make a distance matrix for a tree": "all genes.fa -m global -o genes.phy",
+    "Find proteins in a genome": "search proteins.fa assembly.fa --translate -m local -o hits.gff",
+}
 GENES = {f"gene{k}": fresh(Random(k), 400) for k in range(5)}
 
 
@@ -44,7 +51,7 @@ def genes(pairwave: Tool) -> None:
 
 def test_best_genes(pairwave: Tool) -> None:
     pairwave.write("reads.fq.gz", fastq((name, text[100:250]) for name, text in noisy_reads("r")))
-    rows = run(pairwave, "Find each read's best gene", "samtools view hits.bam")
+    rows = run(pairwave, "Best hits of reads", "samtools view hits.bam")
     assert [row[2] for row in rows] == [source(name) for name, _ in noisy_reads("r")]
 
 
@@ -53,14 +60,12 @@ def test_homologues(pairwave: Tool) -> None:
     proteins = [(f"p{k}", fresh(random, 200, PROTEIN) + "Q" * 40) for k in range(10)]
     pairwave.write("proteome.fa", fasta(proteins[:9]))
     pairwave.write("enzymes.fa", fasta((name, relative(random, text, 0.3, PROTEIN)) for name, text in proteins))
-    assert [row[:2] for row in run(pairwave, "Search for homologues", "cat hits.m8")] == [
-        [f"p{k}"] * 2 for k in range(9)
-    ]
+    assert [row[:2] for row in run(pairwave, "Protein search", "cat hits.m8")] == [[f"p{k}"] * 2 for k in range(9)]
 
 
 def test_receptors(pairwave: Tool) -> None:
     pairwave.write("receptors.tsv", RECEPTORS)
-    rows = pairwave.run(COMMANDS["Cluster receptors by V gene"]).splitlines()[1:]
+    rows = pairwave.run(COMMANDS["Receptor clusters"]).splitlines()[1:]
     assert [row.split()[2:] for row in rows] == [["1", "92"], ["1", "92"], ["2", "5"]]
 
 
@@ -80,13 +85,13 @@ def test_distances(pairwave: Tool) -> None:
 def test_sites(pairwave: Tool) -> None:
     pairwave.write("guides.fa", fasta((name, text[50:73]) for name, text in GENES.items()))
     pairwave.write("genome.fa", fasta(noisy_reads("c")))
-    rows = run(pairwave, "Find the sites of guides or primers", "cat sites.bed")
+    rows = run(pairwave, "Guide and primer sites", "cat sites.bed")
     assert [(row[0], row[3]) for row in rows] == [(n, source(n)) for n, _ in noisy_reads("c") if source(n) != "*"]
 
 
 def test_copies_of_genes(pairwave: Tool) -> None:
     pairwave.write("assembly.fa", fasta([("c", "".join(text for _, text in noisy_reads("c")))]))
-    rows = run(pairwave, "Find every copy of each gene", "grep -o 'Name=[^;]*' genes.gff")
+    rows = run(pairwave, "Genes in assemblies", "grep -o 'Name=[^;]*' genes.gff")
     assert rows == [[f"Name={source(name)}"] for name, _ in noisy_reads("c") if source(name) != "*"]
 
 
@@ -103,16 +108,27 @@ def test_families(pairwave: Tool) -> None:
     founders = [fresh(random, 200, PROTEIN) for _ in range(3)]
     members = [(f"p{k}_{k % 3}", relative(random, founders[k % 3], 0.15, PROTEIN)) for k in range(12)]
     pairwave.write("proteins.fa", fasta(members))
-    rows = run(pairwave, "Cluster proteins", "tail -n +2 families.tsv")
+    rows = run(pairwave, "Protein families", "tail -n +2 families.tsv")
     assert [(source(row[1]), row[3]) for row in rows] == [(source(name), "4") for name, _ in members]
 
 
 def test_otus(pairwave: Tool) -> None:
     for sample in ("gut", "soil"):
         pairwave.write(f"{sample}.fq.gz", fastq(noisy_reads(sample)))
-    pairwave.shell(f"pairwave {COMMANDS['Cluster reads into an OTU table']}")
+    pairwave.shell(f"pairwave {COMMANDS['Amplicon OTUs']}")
     rows = [line.split() for line in pairwave.read("otus.tsv").decode().splitlines()[1:]]
     assert sorted(source(row[0]) for row in rows) == ["*"] * 10 + list(GENES)
     for name, *counts in rows:
         if source(name) != "*":
             assert counts == [str(sum(source(n) == source(name) for n, _ in noisy_reads(s))) for s in ("gut", "soil")]
+
+
+def test_outbreak(pairwave: Tool) -> None:
+    write_example(pairwave.folder)
+    assert pairwave.run(COMMANDS["Outbreak SNPs"]).splitlines()[1].split() == ["ward_1", "0", "1", "4", "NA"]
+
+
+def test_plasmids(pairwave: Tool) -> None:
+    write_example(pairwave.folder)
+    rows = pairwave.run(COMMANDS["Plasmid clones"]).splitlines()[1:3]
+    assert [row.split() for row in rows] == [["clean", "*"], ["snp", "A2C"]]
