@@ -5,12 +5,13 @@ package:
   version: {{ version }}
 
 source:
-  # The committed source. A channel's copy of this recipe names a release's archive instead, by url and sha256.
+  # The committed source. Bioconda's copy of this recipe, in a folder named pairwave, must name a release's archive
+  # instead, by url and sha256, and the project's page as about/home.
   git_url: ../..
 
 build:
   number: 0
-  skip: true  # [not linux64]
+  skip: true  # [not linux64 or py < 310]
   run_exports:
     - {{ pin_subpackage("pairwave", max_pin="x.x") }}
   ignore_run_exports_from:
@@ -34,20 +35,28 @@ requirements:
     - libhwy
     - libiconv
     - liblzma-devel
+    - nanobind >=3.1,<4
     - nlohmann_json
-    - tbb-devel
+    - numpy
+    - python
     - re2
+    - tbb-devel
     - xxhash
     - zlib
     - zstd
   run:
     - htslib >=1.13
+    - numpy >=1.23
+    - python
 
 test:
+  imports:
+    - pairwave
   commands:
     - pairwave --version | grep -Fx "pairwave {{ version }}"
     - pairwave doctor
     - pairwave pairs --literal GATTACA GCATGCT -m edit --columns distance --no-header | grep -x 4
+    - python -c "import pairwave; assert pairwave.align('GATTACA', 'GCATGCT', mode='edit').distance == 4"
 
 about:
   license: MIT

@@ -8,7 +8,7 @@ from debian_root import SOURCE
 
 def export_source(folder):
     """Writes the committed files that Docker would be sent."""
-    ignore_file = (SOURCE / "docker/Dockerfile.dockerignore").read_text()
+    ignore_file = (SOURCE / ".dockerignore").read_text()
     paths = [line[1:] for line in ignore_file.splitlines() if line.startswith("!")]
     folder.mkdir()
     archive = subprocess.check_output(["git", "archive", "HEAD", *paths], cwd=SOURCE)

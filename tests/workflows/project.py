@@ -95,6 +95,12 @@ class Project:
             command += [f"--{name}={value}" for name, value in settings.items()]
         return self.run(*command, *arguments, fails=fails)
 
+    def configure_nextflow(self, settings: str) -> None:
+        """Writes the file that Nextflow reads first, because its strict parser knows only the last file's profiles."""
+        home = Path(self.environment["NXF_HOME"])
+        home.mkdir(exist_ok=True)
+        (home / "config").write_text(settings)
+
     def put_on_path(self, name: str, script: str) -> None:
         """Stands a shell script in for a program."""
         (self.watch / name).write_text(f"#!/usr/bin/env bash\n{script}\n")

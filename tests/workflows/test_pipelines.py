@@ -174,6 +174,21 @@ def test_gpu_profile_never_falls_back_to_the_cpu(project: Project, engine: str) 
     assert all("--device gpu" in call and "--mode lcs" in call for call in calls)
 
 
+def test_gpu_profile_shows_a_local_shard_every_card(project: Project, engine: str) -> None:
+    project.keep_first_sample(TREE)
+    project.environment["CUDA_VISIBLE_DEVICES"] = "1,2,3"
+    # Does what newer releases of Nextflow do with a local task's accelerator.
+    narrow = "process.beforeScript = { task.accelerator ? 'export CUDA_VISIBLE_DEVICES=1' : 'true' }"
+    project.configure_nextflow(narrow)
+    (project.watch / "pairwave").unlink()
+    note = 'echo "$* on cards $CUDA_VISIBLE_DEVICES" >>"$WATCH_FOLDER/calls"; exit 1'
+    project.put_on_path("pairwave", f'[ "$1" != --version ] || exec "$PAIRWAVE" "$@"\n{note}')
+    project.run_pipeline(engine, TREE, profiles=["laptop", "gpu"], shards=1, options="--mode lcs", fails=True)
+
+    (call,) = project.take_calls()
+    assert "--device gpu " in call and call.endswith("on cards 1,2,3")
+
+
 def test_tree_with_a_mode_of_the_users_has_pairwaves_matrix(project: Project, engine: str) -> None:
     project.keep_first_sample(TREE)
     project.put_on_path("multiqc", "mkdir -p {.,results}/multiqc_report_data; touch {.,results}/multiqc_report.html")

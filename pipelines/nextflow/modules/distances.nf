@@ -3,7 +3,7 @@
 // pairwave pairs each record with itself, to say how it reads the file. The alignments repeat its warnings.
 process SURVEY {
     tag "${meta.id}"
-    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'pairwave:latest')}"
+    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'docker.io/library/pairwave:latest')}"
 
     input:
     tuple val(meta), path(sequences, stageAs: 'input/*')

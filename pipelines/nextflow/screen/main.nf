@@ -6,7 +6,7 @@ include { readPlan                    } from '../modules/plan'
 
 // A search of nothing lists every gene, under the name that its hits have.
 process LIST_GENES {
-    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'pairwave:latest')}"
+    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'docker.io/library/pairwave:latest')}"
 
     input:
     path genes, stageAs: 'input/*'

@@ -5,7 +5,8 @@ process PAIRWAVE_COMPARE {
 
     conda "${moduleDir}/environment.yml"
     // Both default images are built locally, from docker/ in pairwave's source.
-    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'pairwave:latest')}"
+    // The second is Docker's full name for the local pairwave:latest. Nextflow puts docker.registry before a shorter one.
+    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'docker.io/library/pairwave:latest')}"
 
     // Status 3 is a device error: another attempt may be given a sound card.
     // A directive here outranks what a pipeline sets for all of its processes, so that is looked up first.
@@ -43,7 +44,7 @@ process PAIRWAVE_COMPARE {
         ${args} \\
         -f ${format} \\
         --threads ${task.cpus} \\
-        --device ${task.accelerator ? 'gpu' : 'cpu'} \\
+        --device ${task.accelerator || task.ext.use_gpu ? 'gpu' : 'cpu'} \\
         ${memory} \\
         ${outputs} \\
         ${sequences}

@@ -4,7 +4,8 @@ process PAIRWAVE_MERGE {
 
     conda "${moduleDir}/environment.yml"
     // Both default images are built locally, from docker/ in pairwave's source.
-    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'pairwave:latest')}"
+    // The second is Docker's full name for the local pairwave:latest. Nextflow puts docker.registry before a shorter one.
+    container "${task.ext.image ?: (workflow.containerEngine in ['apptainer', 'singularity'] ? "${workflow.launchDir}/pairwave.sif" : 'docker.io/library/pairwave:latest')}"
 
     input:
     tuple val(meta), path(parts, stageAs: 'parts/*', arity: '1..*')
