@@ -25,7 +25,8 @@ include(docker/require_libraries.cmake)
 
 if(PAIRWAVE_CUDA)
   include(docker/find_nvcc.cmake)
-  set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "GPU architectures to build for")
+  include(docker/find_cards.cmake)
+  set(CMAKE_CUDA_ARCHITECTURES "75-virtual;${cards}" CACHE STRING "GPU architectures to build for")
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)  # So that the program starts without a driver.
   include(CheckLanguage)
   check_language(CUDA)

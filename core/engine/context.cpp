@@ -92,6 +92,8 @@ Context::Gpus Context::start_gpus() const {
     try {
       const std::string name = hardware_.name_of_gpu(number);
       gpus.devices.push_back(hardware_.open_gpu(number));
+      if (const std::string advice = gpus.devices.back()->advice(); !advice.empty())
+        warn_("GPU " + std::to_string(number) + ": " + advice);
       gpus.names += (gpus.names.empty() ? "" : ", ") + name;
     } catch (const DeviceError& error) {
       if (insists_on_gpu()) throw;

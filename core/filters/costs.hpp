@@ -2,7 +2,7 @@
 // with each other. No result depends on them.
 //
 // Times are in nanoseconds. A core is a current x86-64 one, and a GPU an H100. The rates are those of whole batches in
-// `./dev bench` (docs/performance.md), which lie below those of the inner loops. A factor of two moves few choices.
+// `./dev bench` (docs/kernels.md), which lie below those of the inner loops. A factor of two moves few choices.
 #pragma once
 
 #include <cmath>

@@ -28,6 +28,11 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
            " has letters that DNA lacks; `--alphabet` chooses, and `--translate` reads DNA in frames");
     }
   }
+  if (type_of(job.command).has(kFindsSites) && scoring.topology() == Topology::circular &&
+      inputs.front().survey().mean_length() > inputs.back().survey().mean_length() &&
+      inputs.back().survey().letters() > 0) {
+    warn("the patterns are longer than the circles, and a hit that goes round more than once may get no row");
+  }
   constexpr double kFarLonger = 4;
   // Genes are also sought in reads, so a local search looks swapped only if its patterns are longer than genes.
   constexpr double kLongestGene = 20'000;

@@ -107,6 +107,7 @@ bool doctor(std::ostream& out) {
     healthy &= report(out, [&] {
       out << gpu::name_of(number) << ", " << gpu::describe(number) << ": ";
       const std::unique_ptr<gpu::Device> device = gpu::open(number);
+      if (const std::string advice = device->advice(); !advice.empty()) out << advice << ": " << std::flush;
       for (const bool block_per_pair : {false, true}) {
         test_every_mode([&](const Scheme& scheme) { return device->make_backend(scheme, {block_per_pair}); });
       }

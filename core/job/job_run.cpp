@@ -33,6 +33,7 @@ JobRun::JobRun(const Job& job, const Hooks& hooks, const InMemory& in_memory)
                                             : own_context_.emplace(job.run, hooks_.warn, in_memory.hardware)),
       inputs_(job, hooks_, in_memory.inputs) {
   settings_.emplace(settle(job, inputs_.evidence()));
+  if (Tally::suits(settings_->job)) tally_.emplace();
   inputs_.keep(settings_->fields);
   make_format();
   const bool bam = format_of(job.output).has(FormatType::kBam);
@@ -96,6 +97,7 @@ Destination& JobRun::start_output() {
 
 void JobRun::record(const Results& results) {
   destination_->record(results);
+  if (tally_) tally_->add(results);
   if (hooks_.progress) hooks_.progress({results.pairs_compared, results.progress});
 }
 
@@ -133,7 +135,8 @@ Summary JobRun::finish(const Figures& figures, uint64_t dealt, std::optional<uin
                      .clusters = clusters,
                      .defaults = settings_->defaults,
                      .warnings = warnings_,
-                     .unequal_lengths = figures.unequal_lengths};
+                     .unequal_lengths = figures.unequal_lengths,
+                     .findings = tally_ ? std::optional(tally_->findings()) : std::nullopt};
   destination_->finish({job().shard ? fingerprint() : 0, dealt, summary});
   throw_if_cancelled(hooks_.stop);
   outputs_.commit(summary);

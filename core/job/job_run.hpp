@@ -6,6 +6,7 @@
 #include "core/engine/incomparables.hpp"
 #include "core/job/destination.hpp"
 #include "core/job/job_inputs.hpp"
+#include "core/job/tally.hpp"
 #include "core/options/commands.hpp"
 #include "core/report/outputs.hpp"
 
@@ -74,6 +75,7 @@ class JobRun {
   Context& context_;
   std::optional<Settings> settings_;  ///< The inputs' threads use its alphabet, so it must outlive them.
   JobInputs inputs_;
+  std::optional<Tally> tally_;
   Incomparables incomparables_;
   std::unique_ptr<Format> format_;
   std::unique_ptr<Destination> destination_;

@@ -197,7 +197,8 @@ std::string no_header(const Job& job) {
 }
 
 std::string value(const Job& job) {
-  if (!square(job)) return "is for `-f matrix` and `-f phylip`, not for " + format(job);
+  if (!square(job) && !format_of(job.output).has(FormatType::kPicture))
+    return "is for `-f matrix`, `-f phylip` and `-f svg`, not for " + format(job);
   return suits_command(job, job.output.value.value());
 }
 
@@ -261,8 +262,8 @@ std::string kernel(const Job& job) {
 }
 
 std::string shard(const Job& job) {
-  if (format_of(job.output).has(FormatType::kVariants))
-    return "is not for " + format(job) + ", whose lines need all queries";
+  if (format_of(job.output).has(FormatType::kVariants) || format_of(job.output).has(FormatType::kPicture))
+    return "is not for " + format(job) + ", which needs all results at once";
   return when(job.shard->index >= job.shard->count, "I/N needs I from 1 to N");
 }
 

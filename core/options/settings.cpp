@@ -13,6 +13,10 @@ namespace {
 
 bool is_square(const Job& job) { return format_of(job.output).has(FormatType::kSquare); }
 
+bool shows_one_value(const Job& job) {
+  return is_square(job) || (format_of(job.output).has(FormatType::kPicture) && !type_of(job.command).has(kFindsSites));
+}
+
 /// The LCS has free gaps, so long targets score best, and nearly any letter can be matched. Nobody means it for these
 /// jobs.
 void require_mode(const Job& job) {
@@ -96,7 +100,7 @@ class Settler {
   void choose_scoring() {
     ScoringOptions& options = job_.scoring;
     // In a matrix, a short perfect overlap must not look like a twin.
-    if (!options.identity && is_square(job_)) options.identity = Identity::full;
+    if (!options.identity && shows_one_value(job_) && !has_threshold(job_.rows)) options.identity = Identity::full;
     if (command_.has(kFindsSites) && is_dna()) options.strands = options.strands.value_or(Strands::both);
     if (command_.has(kFindsSites) && mode_of(options) != Mode::local) {
       options.free_ends = FreeEnds::target;
@@ -158,7 +162,7 @@ class Settler {
     OutputOptions& output = job_.output;
     const Scheme& scheme = scoring.scheme;
     output.format = format_of(output).name;
-    if (is_square(job_) && !output.value) {
+    if (shows_one_value(job_) && !output.value) {
       output.value = given_.scoring.preset == Preset::genomes ? "snps"
                      : scheme.unit_costs()                    ? "similarity"
                                                               : "identity";
@@ -182,6 +186,8 @@ class Settler {
     if (output.align) add({"query_start", "query_end", "target_start", "target_end", "identity", "cigar"});
     // The other columns then have the same places, whatever the input.
     if (!chosen && strand_comes_last_) add({"strand"});
+    if (!chosen && given_.scoring.preset == Preset::blast && command_.has(kStreamsRows) && scoring.significance)
+      add({"identity", "evalue"});
   }
 
   const Job& given_;
@@ -226,9 +232,9 @@ bool may_trace(const Job& job) {
   const bool affine = mode_of(job.scoring) == Mode::global || mode_of(job.scoring) == Mode::local;
   return output.align || (affine && type_of(job.command).has(kFindsSites)) ||
          !format_of(output).has(FormatType::kColumns) || std::ranges::any_of(output.columns, needs_more_than_score) ||
-         job.scoring.preset == Preset::genomes || (affine && (rows.max_distance || !output.columns.empty())) ||
-         rows.min_identity || rows.min_query_coverage || rows.min_target_coverage || rows.min_length || rows.max_snps ||
-         rows.top_by == Rank::identity;
+         job.scoring.preset == Preset::genomes || job.scoring.preset == Preset::blast ||
+         (affine && (rows.max_distance || !output.columns.empty())) || rows.min_identity || rows.min_query_coverage ||
+         rows.min_target_coverage || rows.min_length || rows.max_snps || rows.top_by == Rank::identity;
 }
 
 bool asks_for_dna(const Job& job) {

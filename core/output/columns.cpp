@@ -127,6 +127,15 @@ constexpr auto kColumns = std::to_array<Column>({
 });
 // clang-format on
 
+using BlastName = std::pair<std::string_view, std::string_view>;
+constexpr auto kBlastNames = std::to_array<BlastName>(
+    {{"qseqid", "query"},           {"sseqid", "target"},     {"pident", "identity"},    {"length", "alignment_length"},
+     {"mismatch", "mismatches"},    {"gapopen", "gap_opens"}, {"qstart", "query_start"}, {"qend", "query_end"},
+     {"sstart", "target_start"},    {"send", "target_end"},   {"bitscore", "bit_score"}, {"qlen", "query_length"},
+     {"slen", "target_length"},     {"nident", "matches"},    {"positive", "positives"}, {"gaps", "gap_columns"},
+     {"qcovhsp", "query_coverage"}, {"sstrand", "strand"},    {"qseq", "query_aligned"}, {"sseq", "target_aligned"},
+     {"stitle", "target_header"}});
+
 consteval size_t named(std::string_view name) {
   return std::ranges::find(kColumns, name, &Column::name) - kColumns.begin();
 }
@@ -188,6 +197,10 @@ const Column* column_named(std::string_view name) {
 const Column& find_column(std::string_view name, const Scoring& scoring) {
   const Column* column = column_named(name);
   if (column == nullptr) {
+    if (const auto* blast = std::ranges::find(kBlastNames, name, &BlastName::first); blast != kBlastNames.end()) {
+      throw UsageError("there is no column " + quote(name) + "; that of BLAST is " + std::string(blast->second) +
+                       " here, and `-f blast6` writes its usual twelve");
+    }
     std::string message = "there is no column " + quote(name) + "; choose from";
     for (const Column& known : kColumns) (message += ' ') += known.name;
     throw UsageError(message + ", or a field such as query.NAME");

@@ -11,8 +11,8 @@ constexpr auto kForeign = std::to_array<std::string_view>(
      ".cram",  ".docx", ".embl",   ".fastq", ".feather", ".fq",      ".gb",   ".gbff", ".gbk",    ".gtf",
      ".h5",    ".hdf5", ".html",   ".json",  ".jsonl",   ".lz4",     ".maf",  ".mtx",  ".newick", ".nex",
      ".nexus", ".npy",  ".npz",    ".nwk",   ".ods",     ".parquet", ".pdf",  ".pkl",  ".png",    ".psl",
-     ".qza",   ".rds",  ".sqlite", ".sra",   ".stk",     ".sto",     ".svg",  ".tar",  ".tgz",    ".tree",
-     ".xls",   ".xlsx", ".xml",    ".xz",    ".yaml",    ".zip",     ".zst"});
+     ".qza",   ".rds",  ".sqlite", ".sra",   ".stk",     ".sto",     ".tar",  ".tgz",  ".tree",   ".xls",
+     ".xlsx",  ".xml",  ".xz",     ".yaml",  ".zip",     ".zst"});
 
 std::string last_extension(std::string_view path) {
   std::string extension = std::filesystem::path(path).extension();

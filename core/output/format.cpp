@@ -1,6 +1,7 @@
 #include "core/output/format.hpp"
 
 #include "core/output/file_names.hpp"
+#include "core/output/formats/pictures.hpp"
 #include "core/output/last_steps.hpp"
 
 namespace pairwave {
@@ -28,6 +29,7 @@ constexpr auto kAll = std::to_array<FormatType>({
     {"bed", {}, make<class Bed>, kStreamsRows, kNeedsMode},
     {"gff3", {".gff"}, make<class Gff3>, kFindsSites},
     {"vcf", {}, make<class Vcf>, kListsPairs | kFillsMatrix, kNeedsMode | kOneAlphabet | kVariants},
+    {"svg", {}, picture, kRanksRows, kPicture},
     {"uc", {}, make<class Uc>, kFormsClusters},
 });
 

@@ -110,6 +110,7 @@ struct FormatType {
     kColumns = 64,       ///< The job chooses its columns.
     kOneAlphabet = 128,  ///< It cannot hold protein against DNA.
     kVariants = 256,     ///< A line is a change, in all queries.
+    kPicture = 512,      ///< It shows one value of each pair, unless it is of a search.
   };
 
   std::string_view name;

@@ -8,6 +8,28 @@
 namespace pairwave {
 namespace {
 
+constexpr auto kFindings =
+    std::to_array<std::pair<const char*, uint64_t Findings::*>>({{"matched", &Findings::matched},
+                                                                 {"unmatched", &Findings::unmatched},
+                                                                 {"tied", &Findings::tied},
+                                                                 {"on_minus_strand", &Findings::on_minus_strand}});
+
+std::string in_words(const Findings& findings, bool patterns) {
+  std::string text = "; " + grouped(findings.matched) + " of " + grouped(findings.matched + findings.unmatched) +
+                     (patterns ? " patterns" : " queries") + " with a hit";
+  if (findings.unmatched > 0) text += ", " + grouped(findings.unmatched) + " without";
+  if (findings.tied > 0) text += ", " + grouped(findings.tied) + " tied";
+  if (findings.on_minus_strand > 0) text += ", " + grouped(findings.on_minus_strand) + " on the minus strand";
+  return text;
+}
+
+std::optional<Findings> findings_from(const Json& figures) {
+  if (!figures.contains("findings")) return std::nullopt;
+  Findings findings;
+  for (const auto& [name, count] : kFindings) findings.*count = figures.at("findings").at(name);
+  return findings;
+}
+
 void mention(std::string& list, const std::string& item) {
   if (list.find(item) == std::string::npos) list += " + " + item;
 }
@@ -25,6 +47,11 @@ void Summary::add(const Summary& other) {
   cells += other.cells;
   verified += other.verified;
   unequal_lengths += other.unequal_lengths;
+  // The parts of an older release have none.
+  if (!other.findings) findings.reset();
+  for (const auto& [name, count] : kFindings) {
+    if (findings && other.findings) (*findings).*count += (*other.findings).*count;
+  }
   seconds += other.seconds;
   kernel_seconds += other.kernel_seconds;
   for (const std::string& warning : other.warnings) {
@@ -49,6 +76,7 @@ std::string summary_line(const Summary& summary) {
   if (summary.verified > 0) line << ", " << grouped(summary.verified) << " verified";
   line << " in " << std::fixed << std::setprecision(2) << summary.seconds << " s (" << summary.mode << ", "
        << summary.alphabet << ", " << summary.device << ": " << summary.hardware << ')';
+  if (summary.findings) line << in_words(*summary.findings, summary.command == "search");
   if (!summary.defaults.empty()) line << "; by default";
   for (const std::string& chosen : summary.defaults) line << ' ' << chosen;
   return line.str();
@@ -74,6 +102,9 @@ Json figures_of(const Summary& s) {
                   {"warnings", s.warnings}};
   if (s.mode == "hamming") figures["unequal_lengths"] = s.unequal_lengths;
   if (s.clusters) figures["clusters"] = *s.clusters;
+  for (const auto& [name, count] : kFindings) {
+    if (s.findings) figures["findings"][name] = (*s.findings).*count;
+  }
   return figures;
 }
 
@@ -97,7 +128,8 @@ Summary summary_from(const Json& f) {
           std::nullopt,
           f.value("defaults", std::vector<std::string>()),
           f.value("warnings", std::vector<std::string>()),
-          f.value("unequal_lengths", uint64_t{0})};
+          f.value("unequal_lengths", uint64_t{0}),
+          findings_from(f)};
 }
 
 std::string stats_json(const Summary& summary) { return dump(figures_of(summary), 2) + '\n'; }

@@ -12,6 +12,7 @@
 #include "kernels/cuda/grid_runner.hpp"
 #include "kernels/cuda/hamming_list.hpp"
 #include "kernels/cuda/pair_runner.hpp"
+#include "kernels/cuda/probe.hpp"
 #include "kernels/cuda/scanner.hpp"
 #include "kernels/cuda/tuning.hpp"
 #include "kernels/recurrence/hamming.hpp"
@@ -77,6 +78,11 @@ class CudaDevice final : public Device {
   std::unique_ptr<Backend> make_backend(const Scheme& scheme, const Options& options) override;
   std::unique_ptr<Scanner> make_scanner(const Scheme& scheme, std::span<const Probe> probes,
                                         std::stop_token stop) override;
+
+  [[nodiscard]] std::string advice() const override {
+    select(number_);
+    return advice_on_code();
+  }
 
   [[nodiscard]] size_t resident_bytes() const override {
     const std::scoped_lock lock(mutex_);

@@ -40,6 +40,8 @@ class Device {
   virtual std::unique_ptr<Scanner> make_scanner(const Scheme& scheme, std::span<const Probe> probes,
                                                 std::stop_token stop) = 0;
 
+  /// What to do if the driver must compile this build's PTX for it. Otherwise it is empty.
+  [[nodiscard]] virtual std::string advice() const { return ""; }
   /// The GPU memory that the copies of held sets take now.
   [[nodiscard]] virtual size_t resident_bytes() const = 0;
 };

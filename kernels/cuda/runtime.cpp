@@ -74,6 +74,9 @@ void check(cudaError_t status, const char* action) {
     case cudaErrorStubLibrary:
     case cudaErrorUnsupportedPtxVersion: throw DeviceError(driver_problem(), Remedy::use_cpu);
     case cudaErrorNoKernelImageForDevice: throw DeviceError(missing_code(), Remedy::use_cpu);
+    case cudaErrorLaunchTimeout:
+      throw DeviceError("the GPU drives a display, whose watchdog has ended a kernel after a few seconds",
+                        Remedy::use_another_gpu);
     case cudaErrorNoDevice:
       throw DeviceError("no GPU is visible; check nvidia-smi and CUDA_VISIBLE_DEVICES", Remedy::use_cpu);
     default:

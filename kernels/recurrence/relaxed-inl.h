@@ -12,8 +12,7 @@
 /// never goes down right after going across. By induction along it, each of its steps is open here at no higher cost:
 ///   - A diagonal step is in D.
 ///   - A gap down starts after a diagonal step, so it is worth at most `opened` in the rest of that block. It enters
-///   each
-///     later block with at most F, and has paid for `Block` letters when it leaves.
+///     each later block with at most F, and has paid for `Block` letters when it leaves.
 ///   - A gap across starts after a diagonal step or a gap down, which `opened` and F - open cover. It stays in its
 ///     block, and pays `extend` in each column, as E does.
 /// A best path ends in a diagonal step, so the highest D is at least its score.
@@ -71,36 +70,39 @@ struct Relaxed {
 
   template <class Column>
   PAIRWAVE_STEP void advance(const Costs& costs, Column column, Edge& edge, NoRecord /*record*/) {
-    const Word above = corner;
+    // From the bottom up, each D can take the place of the H beside it.
+    PAIRWAVE_UNROLL
+    for (int k = Rows - 1; k > 0; --k) score[k] = Ops::add(score[k - 1], column(k));
+    score[0] = Ops::add(corner, column(0));
     corner = edge.part[0];
-    advance_from<0>(costs, column, above, edge.part[1]);
+    Word down = edge.part[1];
+    finish_from<0>(costs, down);
     edge.part[0] = score[Rows - 1];
+    edge.part[1] = down;
   }
 
  private:
   static_assert(Rows % 4 == 0 && (Block == 4 || Block == 8));
 
-  /// Moves the block that starts in this row, and then those below. `above` is the old H above it.
-  template <int First, class Column>
-  PAIRWAVE_STEP void advance_from(const Costs& costs, Column column, Word above, Word& down) {
+  /// Turns D into H in the block that starts in this row, and then in those below.
+  template <int First>
+  PAIRWAVE_STEP void finish_from(const Costs& costs, Word& down) {
     constexpr int kSize = Rows - First < Block ? Rows - First : Block;
-    const Word last = score[First + kSize - 1];
-    Word d[kSize];
-    d[0] = Ops::add(above, column(First));
-    PAIRWAVE_UNROLL
-    for (int k = 1; k < kSize; ++k) d[k] = Ops::add(score[First + k - 1], column(First + k));
-    Word highest = Ops::max3(d[0], d[1], d[2]);
-    if constexpr (kSize == 4) highest = Ops::max(highest, d[3]);
-    if constexpr (kSize == 8) highest = Ops::max3(highest, Ops::max(d[3], d[4]), Ops::max3(d[5], d[6], d[7]));
+    Word highest = Ops::max3(score[First], score[First + 1], score[First + 2]);
+    if constexpr (kSize == 4) highest = Ops::max(highest, score[First + 3]);
+    if constexpr (kSize == 8) {
+      highest = Ops::max3(highest, Ops::max(score[First + 3], score[First + 4]),
+                          Ops::max3(score[First + 5], score[First + 6], score[First + 7]));
+    }
 
     Word& gap = across[First / Block];
     const Word opened = Ops::subtract_or_zero(highest, costs.open);
     const Word least = Ops::max3(gap, down, opened);
     PAIRWAVE_UNROLL
-    for (int k = 0; k < kSize; ++k) score[First + k] = Ops::max(d[k], least);
+    for (int k = 0; k < kSize; ++k) score[First + k] = Ops::max(score[First + k], least);
     gap = Ops::subtract_max(down, costs.open, Ops::subtract_max(gap, costs.extend, opened));
     down = Ops::subtract_max(down, kSize == Block ? costs.through_block : costs.through_rest, opened);
     best = Ops::max(best, highest);
-    if constexpr (First + Block < Rows) advance_from<First + Block>(costs, column, last, down);
+    if constexpr (First + Block < Rows) finish_from<First + Block>(costs, down);
   }
 };

@@ -14,6 +14,7 @@
 #include "plugin/cli/arguments.hpp"
 #include "plugin/cli/console.hpp"
 #include "plugin/cli/help.hpp"
+#include "plugin/cli/suggestions.hpp"
 
 namespace pairwave::cli {
 namespace {
@@ -42,9 +43,18 @@ Status compare(Arguments arguments, const std::vector<std::string>& words, Conso
   for (const std::string& word : words) arguments.job.command_line += ' ' + word;
   Hooks hooks{.warn = warnings_on(console)};
   const bool rows_on_terminal = arguments.job.output.path == "-" && isatty(STDOUT_FILENO) != 0;
-  if (!arguments.quiet && !rows_on_terminal) hooks.progress = [&](const Progress& progress) { console.show(progress); };
+  if (rows_on_terminal) {
+    const char* no_colour = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe): there is only one thread yet.
+    arguments.job.output.style = no_colour != nullptr && *no_colour != '\0' ? Style::terminal : Style::colour;
+  }
   spare_gpu_queues(arguments.job);
+  std::jthread bar;
+  if (!arguments.quiet && !rows_on_terminal) {
+    hooks.progress = [&](const Progress& progress) { console.note(progress); };
+    bar = console.show_progress();
+  }
   const Summary summary = run(arguments.job, hooks);
+  bar = {};
   const std::optional<Shard>& shard = arguments.job.shard;
   const std::string part =
       shard ? "part " + std::to_string(shard->index + 1) + '/' + std::to_string(shard->count) + ", for merge: " : "";
@@ -62,14 +72,14 @@ Status join(const Arguments& arguments, Console& console) {
 
 Status dispatch(const std::vector<std::string>& words, Console& console) {
   if (words.empty()) {
-    std::cerr << help_text();
+    std::cerr << overview_text();
     return kUsageError;
   }
   const std::string& name = words[0];
   if (name == "--version" || name == "-V") return print("pairwave " + std::string(version()) + '\n');
   if (name == "--help" || name == "-h" || name == "help") return print(help_text());
   if (std::ranges::find(commands(), name, &CommandHelp::name) == commands().end()) {
-    throw UsageError(quote(name) + " is not a command; start with pairs, cross, all, search, cluster, merge or doctor");
+    throw UsageError(quote(name) + " is not a command; " + suggest_command(name));
   }
   const Arguments arguments = parse_arguments({words.begin() + 1, words.end()}, command_named(name));
   if (arguments.help) return print(help_text(name));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -18,14 +19,21 @@ namespace {
 
 constexpr std::string_view kEraseLine = "\r\033[K";
 
-/// A bar that wraps could not be erased.
-size_t usable_width() {
-  constexpr size_t kUsualWidth = 80;
-  winsize size = {};
-  return (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : kUsualWidth) - 1;
+std::string clock_time(double seconds) {
+  const auto whole = static_cast<int64_t>(seconds);
+  std::ostringstream text;
+  text << whole / 3600 << ':' << std::setfill('0') << std::setw(2) << whole / 60 % 60 << ':' << std::setw(2)
+       << whole % 60;
+  return text.str();
 }
 
 }  // namespace
+
+size_t usable_width(int descriptor) {
+  constexpr size_t kUsualWidth = 80;
+  winsize size = {};
+  return (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : kUsualWidth) - 1;
+}
 
 Console::Console() : terminal_(isatty(STDERR_FILENO) != 0) {}
 
@@ -35,15 +43,25 @@ void Console::say(std::string_view message) {
   std::cerr << "pairwave: " + printable(message) + '\n';
 }
 
-void Console::show(const Progress& progress) {
-  constexpr std::chrono::milliseconds kInterval{200};
+void Console::note(const Progress& progress) {
   const std::scoped_lock lock(mutex_);
-  const Clock::time_point now = Clock::now();
-  if (!terminal_ || now - last_shown_ < kInterval) return;
-  last_shown_ = now;
-  bar_shown_ = true;
-  const std::string bar = progress_bar(progress, std::chrono::duration<double>(now - start_).count());
-  std::cerr << std::string(kEraseLine) + bar.substr(0, usable_width());
+  progress_ = progress;
+}
+
+std::jthread Console::show_progress() {
+  if (!terminal_) return {};
+  return std::jthread([this](const std::stop_token& stop) {
+    constexpr std::chrono::milliseconds kInterval{200};
+    std::promise<void> stopped;
+    const std::future<void> end = stopped.get_future();
+    const std::stop_callback on_stop(stop, [&] { stopped.set_value(); });
+    while (end.wait_for(kInterval) == std::future_status::timeout) {
+      const std::scoped_lock lock(mutex_);
+      bar_shown_ = true;
+      const std::string bar = progress_bar(progress_, std::chrono::duration<double>(Clock::now() - start_).count());
+      std::cerr << std::string(kEraseLine) + bar.substr(0, usable_width(STDERR_FILENO));
+    }
+  });
 }
 
 std::string progress_bar(const Progress& progress, double seconds) {
@@ -57,11 +75,8 @@ std::string progress_bar(const Progress& progress, double seconds) {
   }
   bar << grouped(progress.pairs) << " pairs  "
       << grouped(static_cast<uint64_t>(static_cast<double>(progress.pairs) / seconds)) << "/s";
-  if (share > 0) {
-    const auto left = static_cast<int64_t>(std::ceil(seconds * (1 - share) / share));
-    bar << "  " << left / 3600 << ':' << std::setfill('0') << std::setw(2) << left / 60 % 60 << ':' << std::setw(2)
-        << left % 60 << " left";
-  }
+  bar << "  " << clock_time(seconds);
+  if (share > 0) bar << "  " << clock_time(std::ceil(seconds * (1 - share) / share)) << " left";
   return bar.str();
 }
 

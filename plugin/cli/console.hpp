@@ -3,6 +3,7 @@
 #include <chrono>
 #include <mutex>
 #include <string_view>
+#include <thread>
 
 #include "pairwave/job.hpp"
 
@@ -14,7 +15,9 @@ class Console {
   Console();
 
   void say(std::string_view message);
-  void show(const Progress& progress);
+  /// Draws the bar several times a second, for as long as the thread lives. A job may report nothing for minutes.
+  [[nodiscard]] std::jthread show_progress();
+  void note(const Progress& progress);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -23,10 +26,13 @@ class Console {
   bool terminal_;
   bool bar_shown_ = false;
   Clock::time_point start_ = Clock::now();
-  Clock::time_point last_shown_ = start_;
+  Progress progress_;
 };
 
-/// Such as "[=====     ]  50%  1,234 pairs  617/s  0:00:02 left".
+/// How long a line can be without wrapping, on the terminal that has this descriptor.
+size_t usable_width(int descriptor);
+
+/// Such as "[=====     ]  50%  1,234 pairs  617/s  0:00:02  0:00:02 left".
 std::string progress_bar(const Progress& progress, double seconds);
 
 }  // namespace pairwave::cli

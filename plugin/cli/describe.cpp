@@ -32,7 +32,7 @@ void write_man_page(std::ostream& out) {
     }
   }
   out << ".SH EXAMPLES\n.nf\n";
-  for (const char* example : kExamples) out << roff(example) << '\n';
+  for (const std::string_view example : kExamples) out << roff("pairwave " + std::string(example)) << '\n';
   out << ".fi\n";
   out << ".SH EXIT STATUS\n" << kExitStatuses << '\n';
 }

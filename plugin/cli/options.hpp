@@ -22,13 +22,21 @@ struct CommandHelp {
 };
 
 inline constexpr std::string_view kTagline = "compare many sequence pairs exactly, on a GPU or on CPU vector units";
-inline constexpr std::array kExamples = {
-    "pairwave pairs --literal GATTACA GCATGCT -m global -f pretty",
-    "pairwave cross reads.fq.gz genes.fa -m local --strand both --top 1 --max-evalue 1e-5 -o hits.bam",
-    "pairwave all amplicons.fa -m edit --min-similarity 0.97 -o close.tsv",
-    "pairwave search guides.fa genome.fa.gz --max-distance 3 --exact-end 3 -o sites.bed",
-    "pairwave cluster gut.fa soil.fa --min-similarity 0.97 --representatives otus.fa --counts counts.tsv",
-};
+/// Each follows "pairwave ".
+inline constexpr auto kExamples = std::to_array<std::string_view>({
+    "pairs --literal GATTACA GCATGCT -m global -f pretty",
+    "pairs reads.fq truth.fa -m edit -a -o errors.tsv",
+    "cross reads.fq.gz genes.fa -m local --top 1 -o hits.bam",
+    "cross queries.faa proteins.faa --preset blast -f blast6",
+    "cross clones.fa plasmid.fa --preset genomes -o changes.vcf",
+    "all amplicons.fa -m edit --min-similarity 0.97 -o close.tsv",
+    "all isolates.fa --preset genomes -f matrix",
+    "search genes.fa assembly.fa --preset genes",
+    "search guides.fa genome.fa.gz --max-distance 3 --exact-end 3",
+    "cluster gut.fa soil.fa --min-similarity 0.97 --counts otus.tsv",
+    "cluster proteins.faa --preset proteins --min-identity 0.5",
+    "merge job.*.part -o rows.tsv",
+});
 inline constexpr std::string_view kExitStatuses = "0 done; 1 input or I/O error; 2 usage error; 3 device error.";
 
 std::span<const CommandHelp> commands();

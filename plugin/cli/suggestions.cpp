@@ -90,6 +90,15 @@ std::string suggest_option(std::string_view word) {
   return names.empty() ? "" : "did you mean " + names + '?';
 }
 
+std::string suggest_command(std::string_view word) {
+  constexpr int kMostTypos = 2;
+  const auto typos = [&](const CommandHelp& command) { return edit_distance(word, command.name); };
+  const CommandHelp& closest = *std::ranges::min_element(commands(), {}, typos);
+  if (word.size() > kMostTypos && typos(closest) <= kMostTypos)
+    return "did you mean " + std::string(closest.name) + '?';
+  return "start with pairs, cross, all, search, cluster, merge or doctor";
+}
+
 bool lacks_second_dash(std::string_view word) {
   if (!word.starts_with('-') || word.starts_with("--")) return false;
   const std::string stem = stem_of(word);

@@ -15,4 +15,7 @@ bool lacks_second_dash(std::string_view word);
 /// What to do instead of a value that `option` refused. Empty for most.
 std::string suggest_for_value(std::string_view option, std::string_view value);
 
+/// What to say of a word that is no command.
+std::string suggest_command(std::string_view word);
+
 }  // namespace pairwave::cli

@@ -27,6 +27,9 @@ struct InputOptions {
   std::vector<std::string> group_by;  ///< Only records with equal values in these fields are compared.
 };
 
+/// For the format `pretty`. A terminal also gets marks for similar residues, and E-values.
+enum class Style : uint8_t { file, terminal, colour };
+
 struct OutputOptions {
   std::string path = "-";
   std::optional<std::string> format;
@@ -34,6 +37,7 @@ struct OutputOptions {
   std::optional<std::string> value;
   bool align = false;
   bool header = true;
+  Style style = Style::file;
 };
 
 struct ReportOptions {
@@ -82,6 +86,14 @@ struct Distribution {
   std::map<int64_t, uint64_t> counts;
 };
 
+/// What became of the queries, in a job that chooses among their pairs. In a search they are the patterns.
+struct Findings {
+  uint64_t matched = 0;
+  uint64_t unmatched = 0;
+  uint64_t tied = 0;             ///< Several targets have its best score, as far as the rows show.
+  uint64_t on_minus_strand = 0;  ///< By its best row.
+};
+
 #pragma GCC visibility push(default)
 
 /// The figures of a finished run.
@@ -106,6 +118,7 @@ struct Summary {
   std::vector<std::string> defaults;
   std::vector<std::string> warnings;
   uint64_t unequal_lengths = 0;  ///< The pairs that the mode `hamming` has skipped.
+  std::optional<Findings> findings;
 
   /// Adds the figures of another shard of the same job.
   void add(const Summary& other);

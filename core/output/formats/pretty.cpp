@@ -12,8 +12,9 @@ class Line {
   Line(std::string_view label, Reading reading, int length, int start)
       : label_(label), reading_(reading), length_(length), read_{start, start} {}
 
-  void add(std::string_view letter, bool gap, size_t padding) {
-    letters_.append(letter).append(padding, ' ');
+  /// `colour` is a terminal's code, or empty.
+  void add(std::string_view letter, bool gap, size_t padding, std::string_view colour) {
+    letters_.append(colour).append(letter).append(colour.empty() ? "" : "\033[0m").append(padding, ' ');
     read_.last += gap ? 0 : 1;
   }
 
@@ -43,7 +44,12 @@ class Line {
 size_t one_column(std::string_view /*character*/) { return 1; }
 size_t bytes_in(std::string_view token) { return token.size(); }
 
-void write_blocks(const Result& result, Text& text) {
+/// For each Op, and then for a mismatch that scores above zero.
+constexpr std::string_view kMarks = "|.  +";
+constexpr std::array<std::string_view, 5> kColours = {"", "\033[1;31m", "\033[36m", "\033[36m", "\033[33m"};
+
+void write_blocks(const Result& result, Style style, Text& text) {
+  const Scheme& scheme = result.scoring().scheme;
   const size_t digits = std::to_string(std::max(result.query_length() + 1,
                                                 result.target_length() + (result.view().target.reverse ? 1 : 0)))
                             .size();
@@ -58,9 +64,13 @@ void write_blocks(const Result& result, Text& text) {
     const std::string_view above = op == Op::deletion ? "-" : result.query_letter(i);
     const std::string_view below = op == Op::insertion ? "-" : result.target_letter(j);
     const size_t width = std::max(width_of(above), width_of(below)) + spacing;
-    query.add(above, op == Op::deletion, width - width_of(above));
-    target.add(below, op == Op::insertion, width - width_of(below));
-    marks.append(1, "|.  "[static_cast<int>(op)]).append(width - 1, ' ');
+    const bool similar = style != Style::file && op == Op::mismatch && !scheme.unit_costs() &&
+                         scheme.score[result.query_symbols()[i]][result.target_symbols()[j]] > 0;
+    const size_t kind = similar ? kMarks.size() - 1 : static_cast<size_t>(op);
+    const std::string_view colour = style == Style::colour ? kColours.at(kind) : "";
+    query.add(above, op == Op::deletion, width - width_of(above), colour);
+    target.add(below, op == Op::insertion, width - width_of(below), colour);
+    marks.append(1, kMarks[kind]).append(width - 1, ' ');
     if (--columns_left > 0 && ++in_line < kColumnsPerLine) return;
 
     query.write(digits, text);
@@ -77,12 +87,13 @@ void write_blocks(const Result& result, Text& text) {
 
 class Pretty final : public Format {
  public:
-  explicit Pretty(const FormatContext& context) {
+  explicit Pretty(const FormatContext& context) : style_(context.job.output.style) {
     const Scoring& scoring = context.scoring;
     if (context.has_samples()) title_.push_back(find_column("sample", scoring));
     for (const char* name : {"query", "target", scoring.translated ? "frame" : "strand", "score", "identity"}) {
       if (scoring.both_strands() || std::string_view(name) != "strand") title_.push_back(find_column(name, scoring));
     }
+    if (style_ != Style::file && scoring.significance) title_.push_back(find_column("evalue", scoring));
   }
 
   void write_pairs(const SlotResults& query, Text& text) const override {
@@ -95,7 +106,7 @@ class Pretty final : public Format {
         continue;
       }
       text << (result.cigar().empty() ? "\n(no alignment)\n\n" : "\n");
-      write_blocks(result, text);
+      write_blocks(result, style_, text);
     }
   }
 
@@ -104,6 +115,7 @@ class Pretty final : public Format {
   }
 
  private:
+  Style style_;
   std::vector<Column> title_;
 };
 

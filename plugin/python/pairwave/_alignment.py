@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import html
 import os
 from typing import TYPE_CHECKING, Any
 
@@ -43,12 +44,33 @@ class Alignment(Columns):
     def __str__(self) -> str:
         return self._row.pretty()
 
+    def _repr_html_(self) -> str:
+        """The drawing, with a colour for each column that is no match."""
+        lines = str(self).splitlines()
+        shown = [html.escape(line) for line in lines]
+        for top in (place for place, line in enumerate(lines) if line.startswith("query ")):
+            for row in (top, top + 2):
+                shown[row] = _coloured(lines[row], lines[top + 1])
+        return "<pre>" + "\n".join(shown) + "</pre>"
+
     def __repr__(self) -> str:
         shown = ("score", "query_start", "query_end", "target_start", "target_end", "cigar")
         return f"Alignment({', '.join(f'{column}={getattr(self, column)!r}' for column in shown)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Alignment, (_SavedRow({column: getattr(self, column) for column in dir(self)}, str(self)),)
+
+
+def _coloured(line: str, marks: str) -> str:
+    def styled(place: int, letter: str) -> str:
+        colour = "#f4a6a6" if marks[place : place + 1] == "." else "#a6d4f4" if letter == "-" else ""
+        return (
+            f'<span style="background:{colour};color:black">{html.escape(letter)}</span>'
+            if colour
+            else html.escape(letter)
+        )
+
+    return "".join(styled(place, letter) for place, letter in enumerate(line))
 
 
 class _SavedRow:
