@@ -112,3 +112,10 @@ sys.modules["slow"] = Slow()
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, check=False)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_a_notebook_shows_differences_in_colour_and_text_as_text():
+    page = pw.align("a<b", "a&b", mode="edit", alphabet="text")._repr_html_()
+    assert page.count("<span") == 2
+    assert "&lt;</span>" in page
+    assert "&amp;</span>" in page
