@@ -74,7 +74,7 @@ ScoredPair align_between_anchors(Results& results, const Lead& lead, const Targe
                        last ? sides.queries->length(lead.query) : anchors[k].rows.last};
     const Span columns = {k > 0 ? rows.first + anchors[k - 1].diagonal : window.letters.first,
                           last ? window.letters.last : rows.last + anchors[k].diagonal};
-    if (columns.size() <= 0) return rejected;
+    if (columns.last <= columns.first) return rejected;
     queries.sequences.add(symbols_of(*sides.queries, lead.query).subspan(rows.first, rows.size()), rows.size());
     targets.sequences.add(symbols_of(*sides.targets, lead.target).subspan(columns.first, columns.size()),
                           columns.size());

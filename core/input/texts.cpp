@@ -17,6 +17,7 @@ class FileTexts final : public Texts, public RecordSink {
   void read(size_t index, RecordSink& sink) const override {
     const Facts& facts = facts_[index];
     std::vector<std::string> cells;
+    cells.reserve(cells_.size());
     for (const StringList& column : cells_) cells.emplace_back(column[index]);
     sink.begin({names_[index], headers_[index], facts.line, facts.kind, facts.place, columns_, cells});
     sink.RecordSink::add_text(sequences_[index]);
