@@ -51,8 +51,10 @@ bool gpu_is_required() {
 }
 
 std::vector<Contender> all_contenders() {
+  // Once a test has chosen a target, Highway lists only that one.
+  static const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
   std::vector<Contender> contenders = {{"Scalar"}};
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+  for (const int64_t target : targets) {
     contenders.push_back({std::string("Cpu") + hwy::TargetName(target), Contender::Kind::cpu, target});
   }
   if (gpu_is_required() || gpu_absence().empty()) {
