@@ -26,7 +26,7 @@ def samples(pairwave: Tool) -> None:
 
 def test_a_matrix_has_true_counts_or_none(pairwave: Tool) -> None:
     job = "all s.fa --preset genomes -f matrix"
-    rows = [line.split()[1:] for line in pairwave.run(f"{job} --verify 4").splitlines()[1:]]
+    rows = [line.split()[1:] for line in pairwave.run(job).splitlines()[1:]]
     assert rows[:3] == [[*counts, "NA", "NA", "NA"] for counts in ("034", "301", "410")]
     assert rows[3:] == [["NA"] * 3 + ["0", "NA", "NA"], ["NA"] * 6, ["NA"] * 6]
     [warning] = pairwave.warnings(f"{job} --multiqc a_mqc.json")
@@ -34,6 +34,12 @@ def test_a_matrix_has_true_counts_or_none(pairwave: Tool) -> None:
     assert warning.endswith("'failed', 'scrap', 'contaminant'")
     assert "not comparable" in json.loads(pairwave.read("a_mqc.json"))["description"]
     assert "'failed'" in pairwave.refusal("all s.fa --preset genomes -o tree.phy", INPUT_ERROR)
+
+
+@pytest.mark.heavy
+def test_the_scalar_kernel_agrees_on_what_is_comparable(pairwave: Tool) -> None:
+    job = "all s.fa --preset genomes -f matrix"
+    assert pairwave.run(f"{job} --verify 4") == pairwave.run(job)
 
 
 def test_rows_against_a_reference(pairwave: Tool) -> None:
