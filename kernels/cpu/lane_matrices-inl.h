@@ -190,7 +190,7 @@ class LaneMatrices {
       Edge edge;
       for (int part = 0; part < Strip::kEdgeParts; ++part) {
         edge.part[part] =
-            Ops::all(s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part));
+            Ops::all(fresh_edge<Strip>(scheme_, s == 0, column, part));
       }
       return edge;
     };

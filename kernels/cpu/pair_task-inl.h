@@ -7,48 +7,16 @@
 #include "kernels/cpu/substitutions-inl.h"
 #include "kernels/cpu/lane_matrices-inl.h"
 #include "kernels/cpu/strip_sweeper-inl.h"
-#include "kernels/cpu/long_matrix-inl.h"
 // clang-format on
-
-/// A pair of token sequences, numbered afresh from 1 so that its tables are small.
-struct RenumberedPair {
-  std::vector<uint32_t> rows;
-  std::vector<uint32_t> columns;
-  std::unordered_map<uint32_t, uint32_t> numbers;
-
-  Pair renumber(const Pair& pair) {
-    for (int k = 0; k < pair.n; ++k) {
-      columns.push_back(numbers.try_emplace(Pair::token(pair.columns, k), numbers.size() + 1).first->second);
-    }
-    for (int k = 0; k < pair.m; ++k) {
-      const auto found = numbers.find(Pair::token(pair.rows, k));
-      rows.push_back(found == numbers.end() ? 0 : found->second);
-    }
-    return {reinterpret_cast<const uint8_t*>(rows.data()), reinterpret_cast<const uint8_t*>(columns.data()), pair.m,
-            pair.n, pair.floor};
-  }
-};
 
 template <class Strip, template <class> class Substitution>
 unsigned run_alone(const PairTask& task, uint32_t index) {
-  using Matrix = LongMatrix<Strip, Substitution<Strip>>;
-  const Scheme& scheme = *task.scheme;
+  using Sweeper = StripSweeper<Strip, Substitution<Strip>>;
   int slack = 0;
-  if (try_furthest_points(task, index, Matrix::kStripRows, slack)) return kFurthestPoints;
-  RenumberedPair tokens;
-  const Pair pair = scheme.tokens ? tokens.renumber(task.pairs[index]) : task.pairs[index];
-  const int symbols = scheme.tokens ? static_cast<int>(tokens.numbers.size()) + 1 : scheme.symbols;
-  Matrix matrix(scheme, pair, symbols, task.helpers, *task.workspace);
-  Run* runs = task.alignments != nullptr ? task.room_for_runs(pair) : nullptr;
-  if (task.scores == nullptr) {
-    task.deliver(index, matrix.trace(runs, task.trace_bytes), runs);
-  } else if (task.alignments != nullptr && scheme.ends_in_corner()) {
-    const auto [score, walk] = matrix.score_and_trace(slack, runs, task.trace_bytes);
-    task.scores[index] = score;
-    if (walk) task.deliver(index, *walk, runs);
-  } else {
-    task.scores[index] = matrix.score(slack);
-  }
+  if (try_furthest_points(task, index, Sweeper::kStripRows, slack)) return kFurthestPoints;
+  const RenumberedPair renumbered(*task.scheme, task.pairs[index]);
+  Sweeper sweeper(task, renumbered.pair(), renumbered.symbols());
+  run_long_pair(task, index, slack, sweeper);
   return kWithinPair;
 }
 
@@ -103,13 +71,7 @@ template <class Strip, class Source>
 unsigned run_in_lanes(const PairTask& task, std::vector<uint32_t>& indices) {
   using Matrices = LaneMatrices<Strip>;
   const Scheme& scheme = *task.scheme;
-  const auto fits = std::ranges::stable_partition(indices, [&](uint32_t index) {
-    const int longer = greater(task.pairs[index].m, task.pairs[index].n);
-    return longer > kMaxLaneLength || !(Strip::kBitParallel || scheme.fits_16_bits(longer, longer));
-  });
-  const std::vector<uint32_t> fitting(fits.begin(), fits.end());
-  indices.erase(fits.begin(), fits.end());
-
+  const std::vector<uint32_t> fitting = task.take_short_pairs(indices);
   unsigned kernels = 0;
   Matrices matrices(scheme, *task.workspace);
   for (size_t first = 0; first < fitting.size(); first += Matrices::kLanes) {

@@ -1,6 +1,18 @@
 #include "kernels/cpu/vector_kernels.hpp"
+#include "kernels/cpu/tuning.hpp"
 
 namespace pairwave::cpu {
+
+std::vector<uint32_t> PairTask::take_short_pairs(std::vector<uint32_t>& among) const {
+  std::vector<uint32_t> taken;
+  std::erase_if(among, [&](uint32_t index) {
+    const int longer = greater(pairs[index].m, pairs[index].n);
+    const bool fits = longer <= kMaxLaneLength && (scheme->unit_costs() || scheme->fits_16_bits(longer, longer));
+    if (fits) taken.push_back(index);
+    return fits;
+  });
+  return taken;
+}
 
 Run* PairTask::room_for_runs(const Pair& pair) const { return workspace->runs.get<Run>(Walk::max_runs(pair)); }
 

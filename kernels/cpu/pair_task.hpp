@@ -6,15 +6,12 @@
 #include <bit>
 #include <cstring>
 #include <limits>
-#include <numeric>
 #include <optional>
-#include <unordered_map>
 
 #include "kernels/cpu/close_pairs.hpp"
-#include "kernels/cpu/teamwork.hpp"
+#include "kernels/cpu/long_matrix.hpp"
+#include "kernels/cpu/renumbered_pair.hpp"
 #include "kernels/cpu/tuning.hpp"
 #include "kernels/cpu/vector_kernels.hpp"
-#include "kernels/recurrence/checkpoints.hpp"
-#include "kernels/recurrence/narrowing.hpp"
 #include "kernels/recurrence/walk.hpp"
 #include "kernels/support/words.hpp"

@@ -133,7 +133,7 @@ class SlicedMatrices {
     for (int column = std::exchange(opened_, last); column < last; ++column) {
       for (int part = 0; part < Strip::kEdgeParts; ++part)
         edges[column].part[part] =
-            SlicedOps::all(s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part));
+            SlicedOps::all(fresh_edge<Strip>(scheme_, s == 0, column, part));
     }
     Strip strip = border;
     if (first > 0) strip.outside(scheme_);

@@ -1,9 +1,6 @@
 // Sweeps the strips of one long matrix with whole vectors (intra-sequence vectorisation). Each lane holds a few rows,
 // below those of the lane before it, so a strip is as tall as all lanes together. A lane needs the edge of the lane
 // above, so it runs one column behind it, and the vector lies along an anti-diagonal.
-//
-// Several threads can share the matrix. They take strips in order, and each follows the thread above it at a distance,
-// reading the edges that that thread has finished.
 
 /// Moves each lane's value to the next lane, and puts `first` in lane 0.
 template <class Ops>
@@ -13,90 +10,46 @@ PAIRWAVE_STEP typename Ops::Word shift_in(typename Ops::Word word, typename Ops:
   return hn::IfThenElse(hn::FirstN(tag, 1), first, hn::TableLookupLanes(word, hn::IndicesFromVec(tag, previous)));
 }
 
+template <class Strip>
+HWY_NOINLINE HWY_FLATTEN void walk_through(const Sweeper& sweeper, const std::byte* records, int first, int skipped,
+                                           int left_column, Walk& walk) {
+  constexpr int kLanes = Strip::Ops::kLanes;
+  const RecordedMoves<Strip> moves{reinterpret_cast<const typename Strip::Ops::Lane*>(records),
+                                   sweeper.tiling(),
+                                   first,
+                                   std::countr_zero(unsigned{kLanes}),
+                                   Strip::kRecordWords * kLanes,
+                                   1,
+                                   kLanes,
+                                   skipped};
+  walk.advance(sweeper.scheme(), sweeper.pair(), sweeper.tiling().first_row(first), moves, left_column);
+}
+
 template <class Strip, class Substitution>
-class StripSweeper {
+class StripSweeper final : public Sweeper {
   using Ops = typename Strip::Ops;
   using Word = typename Strip::Word;
+  using Stored = std::conditional_t<Strip::kBitParallel, uint8_t, int32_t>;
   static constexpr int kLanes = Ops::kLanes;
   static constexpr int kParts = Strip::kEdgeParts;
 
  public:
-  using Stored = std::conditional_t<Strip::kBitParallel, uint8_t, int32_t>;
   static constexpr int kStripRows = kLanes * Strip::kRows;
 
-  /// The pair's symbols are below `symbols`. The caller may change the tiling between two sweeps.
-  StripSweeper(const Scheme& scheme, const Pair& pair, int symbols, const Tiling& tiling, const Threads* helpers,
-               Workspace& workspace)
-      : scheme_(scheme),
-        pair_(pair),
-        symbols_(symbols),
-        tiling_(tiling),
-        team_(helpers),
-        workspace_(workspace),
-        edges_(workspace.edges.get<Stored>(size_t{kParts} * pair.n)) {}
+  /// The pair's symbols are below `symbols`.
+  StripSweeper(const PairTask& task, const Pair& pair, int symbols)
+      : Sweeper({kLanes, kStripRows, kParts, sizeof(Stored) * kParts, sizeof(Word) * Strip::kRecordWords, sizeof(Snapshot)},
+                *task.scheme, pair, task.helpers, *task.workspace),
+        symbols_(symbols) {}
 
-  /// The edge below the last strip that was swept, which the next one starts from.
-  [[nodiscard]] Stored* edges() const { return edges_; }
-  [[nodiscard]] size_t record_bytes() const { return record_words() * sizeof(Word); }
-  [[nodiscard]] bool has_helpers() const { return team_.has_helpers(); }
-  [[nodiscard]] int threads() const { return clamped(tiling_.width() / (3 * kColumnsPerReport), 1, team_.size()); }
-
-  /// Sweeps the strips [first, last), and offers their ends to the outcome. With Trace, it keeps their records.
-  template <bool Trace>
-  void sweep(int first, int last, Outcome& outcome) {
-    if (Trace) records_ = workspace_.records.get<Word>(record_words() * (last - first));
-    const int threads = lesser(this->threads(), last - first);
-    std::vector<Progress> progress(threads > 1 ? last - first : 0);
-    std::atomic<int> next = first;
-    std::mutex mutex;
-    // Strips are claimed in order, so the one that a thread waits for is always running.
-    const auto work = [&](size_t thread) {
-      Scratch helper_profile;
-      Substitution substitution(thread == 0 ? workspace_.profile : helper_profile, symbols_);
-      Outcome own_outcome{.wanted = outcome.wanted};
-      while (!workspace_.stop.stop_requested()) {
-        const int s = next++;
-        if (s >= last) break;
-        Progress* own = threads > 1 ? &progress[s - first] : nullptr;
-        Word* records = Trace ? records_ + record_words() * (s - first) : nullptr;
-        sweep_strip<Trace>(s, substitution, own != nullptr && s > first ? own - 1 : nullptr, own, records, own_outcome);
-      }
-      const std::scoped_lock lock(mutex);
-      outcome.merge(own_outcome);
-    };
-    team_.run(threads, work);
-    throw_if_cancelled(workspace_.stop);
+  void walk_records(int first, Walk& walk) const override {
+    walk_through<Strip>(*this, records(), first, skipped(), resumed_at(first), walk);
   }
 
-  /// Reads the records of the last sweep, which began at strip `first`.
-  [[nodiscard]] RecordedMoves<Strip> moves(int first) const {
-    RecordedMoves<Strip> moves{reinterpret_cast<const typename Ops::Lane*>(records_),
-                               tiling_,
-                               first,
-                               std::countr_zero(unsigned{kLanes}),
-                               Strip::kRecordWords * kLanes,
-                               1,
-                               kLanes};
-    moves.skipped = skipped_;
-    return moves;
+  void offer_last_row(Outcome& outcome) const override {
+    const auto edge = [this](int column, int part) { return int{stored(column)[part]}; };
+    HWY_NAMESPACE::offer_last_row<Strip>(scheme(), pair().m, pair().n, tiling().first(tiling().strips - 1), edge, outcome);
   }
-
-  /// Makes the next sweep leave a snapshot before each stretch of columns. A stretch's records take about `bytes`.
-  void take_snapshots(size_t bytes) {
-    const size_t affordable = bytes / (sizeof(Word) * Strip::kRecordWords) / kColumnsPerReport;
-    stretch_ = static_cast<int>(clamped<size_t>(affordable, 1, INT32_MAX / kColumnsPerReport)) * kColumnsPerReport;
-    snapshots_ = workspace_.borders.get<Snapshot>((tiling_.columns + kLanes) / stretch_ + 1);
-  }
-  /// Makes the next sweep of strip s start at the last snapshot before `column`. `top` is the edge above the strip.
-  void resume_before(int s, int column, std::span<const Stored> top) {
-    skipped_ = greater(0, column - 1 - tiling_.first(s)) / stretch_ * stretch_;
-    const auto edge_of = [&](int offset) { return top.data() + lesser(top.size(), size_t{kParts} * offset); };
-    std::copy(edge_of(skipped_), edge_of(tiling_.last(s) - tiling_.first(s)),
-              edges_ + size_t{kParts} * (tiling_.first(s) + skipped_));
-  }
-  /// The column at which a sweep of strip s resumes, or zero if it starts afresh.
-  [[nodiscard]] int resumed_at(int s) const { return skipped_ > 0 ? tiling_.first(s) + skipped_ : 0; }
-  void drop_snapshots() { skipped_ = stretch_ = 0; }
 
  private:
   /// All that a sweep carries from one step to the next.
@@ -106,46 +59,50 @@ class StripSweeper {
     Word codes;
   };
 
-  [[nodiscard]] size_t record_words() const { return (tiling_.steps(kLanes) - skipped_) * Strip::kRecordWords; }
+  [[nodiscard]] Stored* stored(int column) const { return reinterpret_cast<Stored*>(edges(column)); }
+  [[nodiscard]] int first_row(int s, int lane) const { return tiling().first_row(s) + lane * Strip::kRows; }
+
+  void sweep_strip(const Turn& turn) override {
+    const int s = turn.strip;
+    open_columns(s);
+    Substitution substitution(turn.profile, symbols_);
+    substitution.load(scheme(), [&](int lane) { return LaneRows{pair().rows, first_row(s, lane)}; });
+    Snapshot state = {.edge = {}, .codes = Ops::all(Substitution::code(0))};
+    if (skipped() > 0) {
+      state = *reinterpret_cast<const Snapshot*>(snapshot_after(skipped()));
+    } else {
+      start_at(tiling().first(s), scheme(), state.strip, [&](int lane) { return first_row(s, lane); });
+    }
+    turn.records != nullptr ? cross<true>(turn, substitution, state) : cross<false>(turn, substitution, state);
+    if (turn.own != nullptr) turn.own->report(INT32_MAX);
+    offer_swept(state.strip, s, turn.outcome);
+  }
 
   /// Gives an edge to the columns that no earlier strip has reached.
-  void open_columns(int s, int last) {
-    for (int column = greater(s == 0 ? 0 : tiling_.last(s - 1), resumed_at(s)); column < last; ++column) {
-      for (int part = 0; part < kParts; ++part) {
-        edges_[size_t{kParts} * column + part] =
-            static_cast<Stored>(s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part));
-      }
+  void open_columns(int s) {
+    const int last = tiling().last(s);
+    Stored* const edges = stored(0);
+    for (int column = greater(s == 0 ? 0 : tiling().last(s - 1), resumed_at(s)); column < last; ++column) {
+      for (int part = 0; part < kParts; ++part)
+        edges[size_t{kParts} * column + part] = static_cast<Stored>(fresh_edge<Strip>(scheme(), s == 0, column, part));
     }
   }
 
+  /// Moves a strip past its columns. It works on copies, which stay in registers.
   template <bool Trace>
-  HWY_NOINLINE void sweep_strip(int s, Substitution& loader, const Progress* above, Progress* own, Word* records,
-                                Outcome& outcome) {
-    const int first = tiling_.first(s);
-    const int last = tiling_.last(s);
-    const auto first_row = [&](int lane) { return tiling_.first_row(s) + lane * Strip::kRows; };
-    open_columns(s, last);
-    loader.load(scheme_, [&](int lane) { return LaneRows{pair_.rows, first_row(lane)}; });
-
-    const Substitution substitution = loader;
-    const typename Strip::Costs costs(scheme_);
-    const uint8_t* const columns = pair_.columns;
-    const bool tokens = Strip::kBitParallel && scheme_.tokens;
-    Stored* const edges = edges_;
-    Strip strip;
-    if (first == 0) {
-      strip.left_border(scheme_, first_row);
-    } else {
-      strip.outside(scheme_);
-    }
-    typename Strip::Edge edge = {};
-    Word codes = Ops::all(Substitution::code(0));
-    if (skipped_ > 0) {
-      const Snapshot& snapshot = snapshots_[skipped_ / stretch_];
-      strip = snapshot.strip;
-      edge = snapshot.edge;
-      codes = snapshot.codes;
-    }
+  HWY_NOINLINE void cross(const Turn& turn, const Substitution& loaded, Snapshot& state) {
+    const int first = tiling().first(turn.strip);
+    const int last = tiling().last(turn.strip);
+    const Substitution substitution = loaded;
+    const typename Strip::Costs costs(scheme());
+    const uint8_t* const columns = pair().columns;
+    const bool tokens = Strip::kBitParallel && scheme().tokens;
+    const int wanted = turn.outcome.wanted;
+    Stored* const edges = stored(0);
+    Word* records = reinterpret_cast<Word*>(turn.records);
+    Strip strip = state.strip;
+    typename Strip::Edge edge = state.edge;
+    Word codes = state.codes;
 
     // In a step, lane 0 is at `column`, and lane k is k columns behind. Near either end of the strip (AtEnd) some lanes
     // have not started yet or have finished, and must keep their state.
@@ -171,26 +128,20 @@ class StripSweeper {
         }
       }
       if constexpr (Strip::kLocal) {
-        if (HWY_LIKELY(hn::AllFalse(typename Ops::Tag(), strip.best > Ops::all(outcome.wanted - 1)))) return;
-        const auto scores = column_of(strip);
-        const int started = lesser(kLanes, column - first + 1);
-#pragma GCC unroll 1
-        for (int lane = greater(0, column - last + 1); lane < started; ++lane) {
-          offer_column<Strip>(scheme_, scores, lane, first_row(lane), column - lane + 1, outcome);
-        }
+        if (HWY_LIKELY(hn::AllFalse(typename Ops::Tag(), strip.best > Ops::all(wanted - 1)))) return;
+        offer_step(column_of(strip), turn, column);
         strip.best = Ops::all(0);
       }
     };
 
     const int end = first == last ? first : last + kLanes - 1;
-    for (int column = first + skipped_; column < end;) {
-      if (!Trace && stretch_ > 0 && (column - first) % stretch_ == 0) {
-        snapshots_[(column - first) / stretch_] = {strip, edge, codes};
-      }
+    for (int column = first + skipped(); column < end;) {
+      if (std::byte* place = Trace ? nullptr : snapshot_after(column - first))
+        *reinterpret_cast<Snapshot*>(place) = {strip, edge, codes};
       const int stop = lesser(column + kColumnsPerReport, end);
-      if (above != nullptr) above->wait_for(stop);
-      // A strip that gives up still reports itself finished below, which releases the thread that follows it.
-      if (workspace_.stop.stop_requested()) break;
+      if (turn.above != nullptr) turn.above->wait_for(stop);
+      // A strip that gives up still reports itself finished, which releases the thread that follows it.
+      if (stopped()) break;
       while (column < stop) {
         if (column < first + kLanes - 1 || column >= last) {
           step.template operator()<true>(column++);
@@ -198,22 +149,28 @@ class StripSweeper {
           for (const int until = lesser(stop, last); column < until; ++column) step.template operator()<false>(column);
         }
       }
-      if (own != nullptr) own->report(column - (kLanes - 1));
+      if (turn.own != nullptr) turn.own->report(column - (kLanes - 1));
     }
-    if (own != nullptr) own->report(INT32_MAX);
-    offer_swept(strip, s, last, outcome);
+    state.strip = strip;
+  }
+
+  /// Offers the cells of the step in which lane 0 was at `column`.
+  template <class Scores>
+  HWY_NOINLINE void offer_step(const Scores& scores, const Turn& turn, int column) const {
+    const int started = lesser(kLanes, column - tiling().first(turn.strip) + 1);
+    for (int lane = greater(0, column - tiling().last(turn.strip) + 1); lane < started; ++lane)
+      offer_column<Strip>(scheme(), scores, lane, first_row(turn.strip, lane), column - lane + 1, turn.outcome);
   }
 
   /// Offers the ends that strip s holds after its last column.
-  PAIRWAVE_STEP void offer_swept(const Strip& strip, int s, int last, Outcome& outcome) const {
+  PAIRWAVE_STEP void offer_swept(const Strip& strip, int s, Outcome& outcome) const {
     if constexpr (Strip::kLocal) {
       for (const int best : Ops::lanes(strip.best)) outcome.score = greater(outcome.score, best);
     } else if constexpr (!Strip::kBitParallel) {
-      if (!scheme_.free_query.end || last < pair_.n) return;
+      if (!scheme().free_query.end || tiling().last(s) < pair().n) return;
       const auto scores = column_of(strip);
-#pragma GCC unroll 1
       for (int lane = 0; lane < kLanes; ++lane)
-        offer_column<Strip>(scheme_, scores, lane, tiling_.first_row(s) + lane * Strip::kRows, last, outcome);
+        offer_column<Strip>(scheme(), scores, lane, first_row(s, lane), pair().n, outcome);
     }
   }
 
@@ -234,15 +191,5 @@ class StripSweeper {
     return __builtin_bit_cast(Strip, next);
   }
 
-  const Scheme& scheme_;
-  Pair pair_;
   int symbols_;
-  const Tiling& tiling_;
-  Team team_;
-  Workspace& workspace_;
-  Stored* edges_;
-  Word* records_ = nullptr;
-  int skipped_ = 0;  ///< The columns at the start of a strip that a sweep leaves out.
-  int stretch_ = 0;  ///< The columns from one snapshot to the next, or zero.
-  Snapshot* snapshots_ = nullptr;
 };

@@ -45,6 +45,8 @@ struct PairTask {
   Buffer<Run>* runs = nullptr;  ///< The task's own; null if no CIGAR is wanted.
   size_t trace_bytes = 0;
 
+  /// Takes the pairs that fit a lane out of `among`, and returns them.
+  std::vector<uint32_t> take_short_pairs(std::vector<uint32_t>& among) const;
   [[nodiscard]] Run* room_for_runs(const Pair& pair) const;
   /// Finishes the walk of a pair, whose runs are at `walked`, and stores its alignment.
   void deliver(uint32_t index, Walk walk, const Run* walked) const;

@@ -87,12 +87,6 @@ class PairRunner::LargeTrace {
     std::vector<std::pair<int, std::byte*>> checkpoints;  ///< Each with the strip that writes it.
   };
 
-  /// The form in which Narrowing reads the edges: for each column, one more than the score's change.
-  struct Changes {
-    static constexpr int kEdgeParts = 1;
-    static constexpr int kGapCost = 1;
-  };
-
   void launch(int first, int last, bool record) {
     runner_.planner_.plan_strips(order_, first, last, runner_.plan_);
     for (const auto& [strip, bytes] : waiting_.checkpoints) runner_.plan_.blocks[strip - first].checkpoint = bytes;
@@ -110,6 +104,7 @@ class PairRunner::LargeTrace {
     const int columns = strip == 0 ? 0 : tiling().last(strip - 1);
     tiles_.resize(divide_up(columns, kTileColumns));
     runner_.stream_.download(reinterpret_cast<const uint16_t*>(edges()), std::span(tiles_));
+    // Each column gets one more than the change of its score.
     changes_.resize(tiles_.size() * kTileColumns);
     const int level = 1 - runner_.scheme_.gap_extend;
     for (size_t tile = 0; tile < tiles_.size(); ++tile) {
@@ -120,7 +115,7 @@ class PairRunner::LargeTrace {
       }
     }
     const Goal goal = {walk_.row(), walk_.column(), walk_.score()};
-    Narrowing<Changes>().narrow(runner_.scheme_, changes_.data(), goal, strip, work_.tiling);
+    Narrowing(1, 1).narrow(runner_.scheme_, changes_.data(), goal, strip, work_.tiling);
   }
 
   [[nodiscard]] std::byte* edges() const { return runner_.launch_.scratch + work_.edges; }

@@ -24,7 +24,7 @@ struct TeamEdges {
   PAIRWAVE_STEP void open(const Scheme& scheme, const Team& team, bool top, int first, int last) const {
     for (int tile = divide_up(first, TileColumns) + team.lane; tile * TileColumns < last; tile += team.size) {
       store(tile, Tile<Strip>::edge(tile, [&](int column, int part) {
-              return top ? Strip::top_edge(scheme, column, part) : Strip::outside_edge(scheme, part);
+              return fresh_edge<Strip>(scheme, top, column, part);
             }));
     }
   }

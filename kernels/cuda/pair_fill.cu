@@ -156,7 +156,7 @@ class StripFiller {
     const int first_tile = s == 0 ? 0 : divide_up(work_.tiling.last(s - 1), T::kColumns);
     for (int tile = first_tile + team_.lane; tile < divide_up(last, T::kColumns); tile += team_.size) {
       edges[tile] = T::edge(tile, [&](int column, int part) {
-        return s == 0 ? Strip::top_edge(scheme_, column, part) : Strip::outside_edge(scheme_, part);
+        return fresh_edge<Strip>(scheme_, s == 0, column, part);
       });
     }
   }

@@ -78,16 +78,6 @@ struct WarpTeam {
   }
 };
 
-/// Readies a strip for a sweep from column `first`. That is the matrix's left border, unless a band cuts it off.
-template <class Strip, class FirstRow>
-PAIRWAVE_STEP void start_at(int first, const Scheme& scheme, Strip& strip, FirstRow first_row) {
-  if (first == 0) {
-    strip.left_border(scheme, first_row);
-  } else {
-    strip.outside(scheme);
-  }
-}
-
 /// Sweeps the columns [first, last), of which `first` starts a tile. A thread without work passes an empty range.
 ///   symbols(tile)                      loads a tile's symbols
 ///   edges.load(tile), .store(tile, e)  the edges above the first lane and below the last

@@ -21,10 +21,12 @@ struct Goal {
   int score = 0;
 };
 
-/// `Strip` is a bit-parallel recurrence, whose edges are differences from one column to the next.
-template <class Strip>
 class Narrowing {
  public:
+  /// The edges have a byte for each of their parts. From one column to the next, the score changes by the sum of those
+  /// bytes minus `gap_cost`.
+  Narrowing(int edge_parts, int gap_cost) : parts_(edge_parts), gap_cost_(gap_cost) {}
+
   /// Takes the edges left of the strip into account for good, so that they may be overwritten.
   void pass(const uint8_t* edges, const Tiling& tiling, int s) {
     if (tiling.first(s) <= column_) return;
@@ -81,16 +83,17 @@ class Narrowing {
   }
 
   /// Reaches the columns [first, last) by a gap along the row.
-  static void extend(uint8_t* edges, int first, int last) {
-    if (first < last) std::fill(edges + size_t{Strip::kEdgeParts} * first, edges + size_t{Strip::kEdgeParts} * last, 0);
+  void extend(uint8_t* edges, int first, int last) const {
+    if (first < last) std::fill(edges + parts_ * first, edges + parts_ * last, 0);
   }
 
  private:
-  static int change_over(const uint8_t* edges, int first, int last) {
-    const size_t parts = Strip::kEdgeParts;
-    return std::accumulate(edges + parts * first, edges + parts * last, (first - last) * Strip::kGapCost);
+  [[nodiscard]] int change_over(const uint8_t* edges, int first, int last) const {
+    return std::accumulate(edges + parts_ * first, edges + parts_ * last, (first - last) * gap_cost_);
   }
 
+  size_t parts_;
+  int gap_cost_;
   int column_ = 0;
   int change_ = 0;  ///< Of the score along a row, from the left border to that column.
 };

@@ -262,10 +262,18 @@ struct Gotoh {
   PAIRWAVE_STEP void left_border(const Scheme& scheme, FirstRow first_row) {
     outside(scheme);
     if constexpr (!Local) {
+      // From one row to the next, a tilted border changes by the same amount, or by the better of two.
+      const bool free = scheme.starts_in_left_column();
+      const int start = free ? 0 : -scheme.gap_open;
+      const int slope = free ? scheme.tilt() : 0;
+      const int steep_start = free ? 0 : -scheme.steep_open;
+      const int steep_slope = free ? slope : scheme.tilt() - scheme.steep_extend;
       const auto border = [&](int offset) {
         return Ops::per_lane([&](int lane) {
-          const int row = greater(0, first_row(lane) + offset);
-          return held(scheme, scheme.left_score(row) + row * scheme.tilt(), 0);
+          const int row = first_row(lane) + offset;
+          int tilted = start + row * slope;
+          if constexpr (kSteep) tilted = greater<int64_t>(tilted, steep_start + int64_t{row} * steep_slope);
+          return held(scheme, row > 0 ? tilted : 0, 0);
         });
       };
       corner = border(0);
@@ -356,6 +364,22 @@ struct Gotoh {
     return Local ? Ops::kZero : Ops::kZero + tilted - (part == 2 ? first_steep_letter(scheme) : scheme.gap_open);
   }
 };
+
+/// Readies a strip for a sweep from column `first`. That is the matrix's left border, unless a band cuts it off.
+template <class Strip, class FirstRow>
+PAIRWAVE_STEP void start_at(int first, const Scheme& scheme, Strip& strip, FirstRow first_row) {
+  if (first == 0) {
+    strip.left_border(scheme, first_row);
+  } else {
+    strip.outside(scheme);
+  }
+}
+
+/// The edge of a column that no strip has reached: the matrix's top edge, or one from outside the band.
+template <class Strip>
+PAIRWAVE_STEP int fresh_edge(const Scheme& scheme, bool top, int column, int part) {
+  return top ? Strip::top_edge(scheme, column, part) : Strip::outside_edge(scheme, part);
+}
 
 /// Offers the cells of a matrix's last row in which an alignment may end. edge(column, part) gives the edge that the
 /// last strip to cross that column left there. The threads of a team can share an affine row, each as one of its lanes.

@@ -1,30 +1,31 @@
-// Scores or traces one long pair. It looks for a band that holds an optimal path, narrows that band on its way down the
-// matrix, and walks back through the records. A StripSweeper computes the cells.
+// Looks for a band that holds an optimal path, narrows that band on its way down the matrix, and walks back through the
+// records.
+#include "kernels/cpu/long_matrix.hpp"
 
-template <class Strip, class Substitution>
+#include <optional>
+
+#include "kernels/cpu/tuning.hpp"
+#include "kernels/recurrence/checkpoints.hpp"
+#include "kernels/recurrence/narrowing.hpp"
+
+namespace pairwave::cpu {
+namespace {
+
 class LongMatrix {
-  using Sweeper = StripSweeper<Strip, Substitution>;
-  using Stored = typename Sweeper::Stored;
-  static constexpr int kParts = Strip::kEdgeParts;
-
  public:
-  static constexpr int kStripRows = Sweeper::kStripRows;
-
   /// The strip at which it turned out that no path in the band reaches the goal, if there is one.
   using DeadEnd = std::optional<int>;
 
   struct Checkpoint {
-    std::vector<Stored> edges;
+    std::vector<uint8_t> edges;
     Tiling tiling;
-    Narrowing<Strip> narrowing;
+    Narrowing narrowing;
   };
 
-  /// The pair's symbols are below `symbols`.
-  LongMatrix(const Scheme& scheme, const Pair& pair, int symbols, const Threads* helpers, Workspace& workspace)
-      : scheme_(scheme), pair_(pair), sweeper_(scheme, pair, symbols, tiling_, helpers, workspace) {}
+  explicit LongMatrix(Sweeper& sweeper)
+      : sweeper_(sweeper), scheme_(sweeper.scheme()), pair_(sweeper.pair()), tiling_(sweeper.tiling()) {}
 
-  /// Returns the score, which is exact if it reaches the pair's floor. At least `slack` letters are known to stay
-  /// unpaired, so bands too narrow for that are not tried.
+  /// Returns the score, which is exact if it reaches the pair's floor.
   int score(int slack) {
     return search_bands(slack, [&](bool /*sure*/) { return fill(0, tiling_.strips); });
   }
@@ -82,16 +83,16 @@ class LongMatrix {
   [[nodiscard]] const Tiling& tiling() const { return tiling_; }
   [[nodiscard]] const Walk& walk() const { return walk_; }
   [[nodiscard]] size_t record_bytes() const { return sweeper_.record_bytes(); }
-  [[nodiscard]] size_t checkpoint_bytes() const { return sizeof(Stored) * kParts * tiling_.width(); }
+  [[nodiscard]] size_t checkpoint_bytes() const { return sweeper_.sizes().edge_bytes * tiling_.width(); }
   [[nodiscard]] Checkpoint save(int s) {
-    if constexpr (Strip::kBitParallel) narrowing_.pass(sweeper_.edges(), tiling_, s);
+    if (scheme_.unit_costs()) narrowing_.pass(sweeper_.edges(), tiling_, s);
     return {edges_above(s), tiling_, narrowing_};
   }
   void restore(int s, const Checkpoint& checkpoint) {
     const int columns = tiling_.columns;
     tiling_ = checkpoint.tiling;
     narrowing_ = checkpoint.narrowing;
-    std::ranges::copy(checkpoint.edges, sweeper_.edges() + size_t{kParts} * tiling_.first(s));
+    std::ranges::copy(checkpoint.edges, sweeper_.edges(tiling_.first(s)));
     tiling_.columns = columns;
     goal_ = {walk_.row(), walk_.column(), walk_.score()};
     narrow(s);
@@ -111,7 +112,7 @@ class LongMatrix {
     }
     // Not even one strip's records fit. One sweep leaves a snapshot before each stretch of columns, from which the
     // stretches that the walk crosses are swept again.
-    const std::vector<Stored> top = edges_above(first);
+    const std::vector<uint8_t> top = edges_above(first);
     tiling_.columns = walk_.column();
     sweeper_.take_snapshots(budget_ / 2);
     sweep(first, last);
@@ -142,44 +143,41 @@ class LongMatrix {
       if (dead_end) follow_best_cells(*dead_end, diagonals / kDiagonalsPerFollowed);
       offer_ends();
       const auto growth = band_growth(dead_end.value_or(tiling_.strips), tiling_.strips);
-      if (search.settled_by(scheme_, pair_, outcome_.score, growth, kStripRows)) return outcome_.score;
+      if (search.settled_by(scheme_, pair_, outcome_.score, growth, strip_rows())) return outcome_.score;
     }
   }
 
+  [[nodiscard]] int strip_rows() const { return sweeper_.sizes().strip_rows; }
+  [[nodiscard]] Narrowing fresh_narrowing() const { return {sweeper_.sizes().edge_parts, scheme_.gap_extend}; }
+
   void start(int steps, int wanted) {
-    tiling_ = Tiling(pair_.m, pair_.n, steps, kStripRows);
+    tiling_ = Tiling(pair_.m, pair_.n, steps, strip_rows());
     outcome_ = {.wanted = wanted};
-    narrowing_ = {};
+    narrowing_ = fresh_narrowing();
   }
 
-  [[nodiscard]] std::vector<Stored> edges_above(int s) const {
+  [[nodiscard]] std::vector<uint8_t> edges_above(int s) const {
     if (s == 0) return {};
-    return {sweeper_.edges() + size_t{kParts} * tiling_.first(s),
-            sweeper_.edges() + size_t{kParts} * tiling_.last(s - 1)};
+    return {sweeper_.edges(tiling_.first(s)),
+            sweeper_.edges(tiling_.last(s - 1))};
   }
 
   /// A band that is hardly wider than its strips are tall would gain little. It is filled to the end instead, and its
   /// score bounds the later bands.
   [[nodiscard]] bool can_narrow() const {
-    return Strip::kBitParallel && scheme_.end_to_end() && tiling_.high - tiling_.low > kStripRows;
+    return scheme_.unit_costs() && scheme_.end_to_end() && tiling_.high - tiling_.low > strip_rows();
   }
-  bool narrow(int s) {
-    if constexpr (Strip::kBitParallel)
-      return !can_narrow() || narrowing_.narrow(scheme_, sweeper_.edges(), goal_, s, tiling_);
-    return true;
-  }
+  bool narrow(int s) { return !can_narrow() || narrowing_.narrow(scheme_, sweeper_.edges(), goal_, s, tiling_); }
 
   /// Fills the strips from `first` on, in a band of about so many diagonals.
   void follow_best_cells(int first, int diagonals) {
-    if constexpr (Strip::kBitParallel) {
-      for (int next = first; first < tiling_.strips; first = next) {
-        narrowing_.follow(scheme_, sweeper_.edges(), greater(diagonals, kStripRows) / 2, first, tiling_);
-        narrowing_.pass(sweeper_.edges(), tiling_, first);
-        next = end_of_stage(first, tiling_.strips);
-        sweep(first, next);
-      }
-      narrowing_.extend(sweeper_.edges(), tiling_.last(tiling_.strips - 1), pair_.n);
+    for (int next = first; first < tiling_.strips; first = next) {
+      narrowing_.follow(scheme_, sweeper_.edges(), greater(diagonals, strip_rows()) / 2, first, tiling_);
+      narrowing_.pass(sweeper_.edges(), tiling_, first);
+      next = end_of_stage(first, tiling_.strips);
+      sweep(first, next);
     }
+    narrowing_.extend(sweeper_.edges(), tiling_.last(tiling_.strips - 1), pair_.n);
   }
 
   /// Between two stages, the band is narrowed and the team's size is decided.
@@ -190,26 +188,39 @@ class LongMatrix {
   void offer_ends() {
     if (outcome_.wanted != kUnknown && scheme_.ends_in_corner())
       return outcome_.offer(outcome_.wanted, pair_.m, pair_.n);
-    const auto edge = [&](int column, int part) { return int{sweeper_.edges()[size_t{kParts} * column + part]}; };
     outcome_.offer_borders(scheme_, pair_.m, pair_.n);
-    offer_last_row<Strip>(scheme_, pair_.m, pair_.n, tiling_.first(tiling_.strips - 1), edge, outcome_);
+    sweeper_.offer_last_row(outcome_);
   }
 
-  void record(int first, int last) { sweeper_.template sweep<true>(first, last, outcome_); }
-  void sweep(int first, int last) { sweeper_.template sweep<false>(first, last, outcome_); }
+  void record(int first, int last) { sweeper_.sweep(first, last, true, outcome_); }
+  void sweep(int first, int last) { sweeper_.sweep(first, last, false, outcome_); }
+  void walk_records(int first) { sweeper_.walk_records(first, walk_); }
 
-  HWY_FLATTEN void walk_records(int first) {
-    RecordedMoves<Strip> moves = sweeper_.moves(first);
-    walk_.advance(scheme_, pair_, tiling_.first_row(first), moves, sweeper_.resumed_at(first));
-  }
-
+  Sweeper& sweeper_;
   const Scheme& scheme_;
-  Pair pair_;
-  Tiling tiling_;
-  Sweeper sweeper_;
+  const Pair& pair_;
+  Tiling& tiling_;
   size_t budget_ = 0;
   Goal goal_;
-  Narrowing<Strip> narrowing_;
+  Narrowing narrowing_ = fresh_narrowing();
   Outcome outcome_;
   Walk walk_;
 };
+
+}  // namespace
+
+void run_long_pair(const PairTask& task, uint32_t index, int slack, Sweeper& sweeper) {
+  LongMatrix matrix(sweeper);
+  Run* runs = task.alignments != nullptr ? task.room_for_runs(sweeper.pair()) : nullptr;
+  if (task.scores == nullptr) {
+    task.deliver(index, matrix.trace(runs, task.trace_bytes), runs);
+  } else if (task.alignments != nullptr && task.scheme->ends_in_corner()) {
+    const auto [score, walk] = matrix.score_and_trace(slack, runs, task.trace_bytes);
+    task.scores[index] = score;
+    if (walk) task.deliver(index, *walk, runs);
+  } else {
+    task.scores[index] = matrix.score(slack);
+  }
+}
+
+}  // namespace pairwave::cpu
