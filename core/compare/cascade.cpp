@@ -32,10 +32,8 @@ class Cascade {
         backend_(backend),
         max_hits_(max_hits),
         scorer_(batch.results, selector_, selection, plan_, backend),
-        contest_(batch.results, selector_, steps.prover, backend, [this](std::vector<Lead> leads) {
-          scorer_.apply_bound(leads);
-          return scorer_.score(std::move(leads));
-        }) {}
+        contest_(batch.results, selector_, steps.prover, backend,
+                 std::bind_front(&LeadScorer::bound_and_score, &scorer_)) {}
 
   /// Returns how many pairs were scored.
   uint64_t run(std::span<const uint32_t> queries) {
@@ -190,8 +188,7 @@ class Cascade {
         haul.pairs.clear();
         scored_elsewhere_ += std::exchange(haul.scored, 0);
       }
-      scorer_.apply_bound(leads);
-      keep(scorer_.score(std::move(leads)));
+      keep(scorer_.bound_and_score(std::move(leads)));
     };
     return in_waves(index, range, queries.size(), ask_each(queries), list, score);
   }
@@ -256,10 +253,8 @@ class Cascade {
 
   /// Compares the queries with every target of the range that they meet.
   void scan(std::span<const uint32_t> queries, TargetRange range) {
-    rectangles_.by_group(queries, range, std::bind_front(&Cascade::scan_group, this), [&](std::vector<Lead> leads) {
-      scorer_.apply_bound(leads);
-      keep(scorer_.score(std::move(leads)));
-    });
+    rectangles_.by_group(queries, range, std::bind_front(&Cascade::scan_group, this),
+                         [&](std::vector<Lead> leads) { keep(scorer_.bound_and_score(std::move(leads))); });
   }
 
   void scan_group(std::span<const uint32_t> queries, TargetRange range) {

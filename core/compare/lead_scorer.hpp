@@ -17,6 +17,11 @@ class LeadScorer {
   void apply_bound(std::vector<Lead>& leads) const;
   /// Gives the pairs whose scores pass, in order.
   Buffer<ScoredPair> score(std::vector<Lead> leads);
+  /// Does both.
+  Buffer<ScoredPair> bound_and_score(std::vector<Lead> leads) {
+    apply_bound(leads);
+    return score(std::move(leads));
+  }
 
   /// How many pairs have reached the kernels of the chosen mode.
   [[nodiscard]] uint64_t scored() const { return scored_; }
