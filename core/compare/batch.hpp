@@ -39,6 +39,16 @@ struct Batch {
   [[nodiscard]] size_t hit_count() const {
     return std::ranges::max_element(hits, {}, &Hits::size)->size() + found.size();
   }
+  /// Thrown when the batch has more hits than it has room for.
+  struct Overflow {};
+  /// Adds to `found`. Throws Overflow if the batch then has more than `limit` hits.
+  void keep(std::span<const ScoredPair> more, size_t limit) {
+    const size_t known = found.size();
+    found.resize(known + more.size());
+    std::ranges::copy(more, found.data() + known);
+    if (hit_count() > limit) throw Overflow();
+  }
+
   [[nodiscard]] bool first_round() const { return results.slots.data() == slots.data(); }
   /// Takes the next slots in hand, or returns false if there are none.
   bool next_round() {

@@ -1,3 +1,4 @@
+// The order of the filters, and the look-ups in indexes. What those leave goes to the scans.
 #include "core/compare/cascade.hpp"
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include "core/compare/contest.hpp"
 #include "core/compare/lead_scorer.hpp"
 #include "core/compare/rectangles.hpp"
+#include "core/compare/scans.hpp"
 #include "core/filters/costs.hpp"
 #include "core/filters/finder.hpp"
 #include "core/filters/twins.hpp"
@@ -19,9 +21,6 @@ using Field = Contest::Field;
 /// A first look-up lists this many candidates, and a few for each place in the top.
 constexpr size_t kShortlist = 64;
 
-/// Thrown when the batch has more hits than it has room for.
-struct Overflow {};
-
 class Cascade {
  public:
   Cascade(Batch& batch, const Steps& steps, const Selection& selection, Backend& backend, size_t max_hits)
@@ -29,9 +28,10 @@ class Cascade {
         selector_(steps.selector),
         selection_(selection),
         plan_(*steps.filters),
-        backend_(backend),
+
         max_hits_(max_hits),
         scorer_(batch.results, selector_, selection, plan_, backend),
+        scans_(batch, steps, selection, backend, scorer_, max_hits),
         contest_(batch.results, selector_, steps.prover, backend,
                  std::bind_front(&LeadScorer::bound_and_score, &scorer_)) {}
 
@@ -40,14 +40,14 @@ class Cascade {
     TargetIndex* first = plan_.index();
     if (first != nullptr && first->parts().size() > 1 && first->backoff().should_try()) {
       run_in_parts(*first, queries);
-      return scored_elsewhere_ + scorer_.scored();
+      return scored();
     }
     const TargetRange all = {0, batch_.results.targets->size()};
     Queries rest(queries.begin(), queries.end());
     std::shared_ptr<TargetIndex> tried;
     const auto try_later = [&](bool instead) {
       const std::shared_ptr<TargetIndex> later =
-          plan_.later_index(*batch_.results.queries, rest, scan_cost(rest, all), instead);
+          plan_.later_index(*batch_.results.queries, rest, scans_.cost(rest, all), instead);
       return later && std::exchange(tried, later) != later && try_index(*later, rest);
     };
     if (first != nullptr && first->parts().size() == 1) {
@@ -56,8 +56,8 @@ class Cascade {
     }
     while (!rest.empty() && try_later(false)) {
     }
-    scan(rest, all);
-    return scored_elsewhere_ + scorer_.scored();
+    scans_.run(rest, all);
+    return scored();
   }
 
  private:
@@ -70,16 +70,7 @@ class Cascade {
     uint64_t scored = 0;
   };
 
-  [[nodiscard]] double scan_cost(std::span<const uint32_t> queries, TargetRange range) const {
-    const Results& results = batch_.results;
-    double total = 0;
-    for (const uint32_t query : queries) {
-      total += targets_of(query, shape_, range.within(batch_.group_of(query))).size() *
-               cost::in_rectangle(plan_.limit().first_scheme(), results.queries->length(query),
-                                  results.targets->mean_length());
-    }
-    return total * static_cast<double>(results.scoring->views.size());
-  }
+  [[nodiscard]] uint64_t scored() const { return scored_by_index_ + scorer_.scored() + scans_.scored(); }
 
   /// Returns the queries that the part does not settle, in order.
   Queries look_up_in(TargetIndex& index, const TargetIndex::Part& part, std::span<const uint32_t> queries) {
@@ -105,12 +96,12 @@ class Cascade {
       const TargetIndex::Part& part = parts[(first + k) % parts.size()];
       if (targets_of(queries[0], shape_, part.range).size() == 0) continue;
       // A batch whose hits overflow comes round again with few queries, which do not repay building a part.
-      if (k > 0 && static_cast<double>(part.keys) * cost::kKey > scan_cost(queries, part.range) / 2) {
-        scan(queries, part.range);
+      if (k > 0 && static_cast<double>(part.keys) * cost::kKey > scans_.cost(queries, part.range) / 2) {
+        scans_.run(queries, part.range);
         continue;
       }
       const Queries rest = look_up_in(index, part, queries);
-      scan(rest, part.range);
+      scans_.run(rest, part.range);
       failures += rest.size();
     }
     index.backoff().record(queries.size() * parts.size(), failures);
@@ -183,12 +174,12 @@ class Cascade {
       std::vector<Lead> leads;
       for (Haul& haul : hauls) {
         leads.insert(leads.end(), haul.leads.begin(), haul.leads.end());
-        keep(haul.pairs);
+        batch_.keep(haul.pairs, max_hits_);
         haul.leads.clear();
         haul.pairs.clear();
-        scored_elsewhere_ += std::exchange(haul.scored, 0);
+        scored_by_index_ += std::exchange(haul.scored, 0);
       }
-      keep(scorer_.bound_and_score(std::move(leads)));
+      batch_.keep(scorer_.bound_and_score(std::move(leads)), max_hits_);
     };
     return in_waves(index, range, queries.size(), ask_each(queries), list, score);
   }
@@ -247,116 +238,20 @@ class Cascade {
     };
     Queries failed = in_waves(index, range, queries.size(), ask_each(queries, shortlist), list_first, decide);
     std::ranges::copy(in_waves(index, range, queries.size(), ask_rest, list_rest, decide), std::back_inserter(failed));
-    for (const Field& field : fields) keep(field.leaders);
+    for (const Field& field : fields) batch_.keep(field.leaders, max_hits_);
     return failed;
-  }
-
-  /// Compares the queries with every target of the range that they meet.
-  void scan(std::span<const uint32_t> queries, TargetRange range) {
-    rectangles_.by_group(queries, range, std::bind_front(&Cascade::scan_group, this),
-                         [&](std::vector<Lead> leads) { keep(scorer_.bound_and_score(std::move(leads))); });
-  }
-
-  void scan_group(std::span<const uint32_t> queries, TargetRange range) {
-    Queries rest(queries.begin(), queries.end());
-    if (!rest.empty() && plan_.bound() && plan_.bound()->sifts_rectangles && plan_.bound_backoff().should_try()) {
-      rest = scan_in_cheaper_mode(*plan_.bound(), queries, range);
-      plan_.bound_backoff().record(queries.size(), rest.size());
-    }
-    if (!rest.empty() && plan_.relaxed_block() > 0) rest = scan_relaxed(rest, range);
-    if (!rest.empty()) score_all(rest, range);
-  }
-
-  /// These two return the queries for which too many pairs pass.
-  Queries scan_in_cheaper_mode(const Bound& bound, std::span<const uint32_t> queries, TargetRange range) {
-    const auto score = [&](std::span<const uint32_t> group, size_t limit, std::span<Hits> hits) {
-      bool fits = false;
-      plan_.bound_devices()->call(
-          [&](Backend& backend) { fits = rectangles_.score(backend, bound.selection, group, range, limit, hits); });
-      return fits;
-    };
-    return scan_with(score, bound.selection.bounds_scores(), false, queries, range, [&](Lead& lead) {
-      const ScoredPair pair = {lead.query, lead.target, lead.ceiling, lead.view};
-      const Result result(batch_.results, pair);
-      lead.ceiling = lead.runner_up = kUnknown;  // They are scores of the other mode.
-      return bound.passes(result.rows(), result.columns(), pair.score);
-    });
-  }
-
-  Queries scan_relaxed(std::span<const uint32_t> queries, TargetRange range) {
-    const auto score = [&](std::span<const uint32_t> group, size_t limit, std::span<Hits> hits) {
-      return rectangles_.score(backend_, selection_.without_top(), group, range, limit, hits, plan_.relaxed_block());
-    };
-    return scan_with(score, true, true, queries, range, [&](const Lead& lead) {
-      return selector_.could_be_significant(batch_.results, {lead.query, lead.target, lead.ceiling});
-    });
-  }
-
-  /// Calls score(queries, limit, hits) for groups whose hits fit in the room, and scores the leads that pass.
-  template <class Score, class Passes>
-  Queries scan_with(Score score, bool sparse, bool then_bound, std::span<const uint32_t> queries, TargetRange range,
-                    Passes passes) {
-    const size_t room = 4 * plan_.room();
-    size_t size = sparse ? queries.size() : std::max<size_t>(1, room / std::max(1U, range.size()));
-    Queries rest;
-    while (!queries.empty()) {
-      const std::span<const uint32_t> group = queries.first(std::min(size, queries.size()));
-      std::vector<Hits> hits(batch_.hits.size());
-      if (!score(group, group.size() > 1 ? room : SIZE_MAX, hits)) {
-        size = divide_up<size_t>(group.size(), 4);
-        continue;
-      }
-      std::vector<Lead> leads;
-      for (Lead& lead : leads_of(hits)) {
-        if (passes(lead)) leads.push_back(lead);
-      }
-      if (then_bound) scorer_.apply_bound(leads);
-      keep(scorer_.score(without_crowded(leads, range, rest)));
-      queries = queries.subspan(group.size());
-    }
-    return rest;
-  }
-
-  /// A rectangle is faster for each pair than a list, so a query with many leads goes to `crowded`. But without a
-  /// floor, all of a rectangle's pairs would be traced.
-  std::vector<Lead> without_crowded(std::span<const Lead> leads, TargetRange range, Queries& crowded) const {
-    const bool has_floor = selection_.bounds_scores();
-    std::vector<Lead> kept;
-    for (auto first = leads.begin(), last = first; first != leads.end(); first = last) {
-      last = std::ranges::upper_bound(first, leads.end(), first->query, {}, &Lead::query);
-      const size_t pairs = targets_of(first->query, shape_, range).size() * batch_.hits.size();
-      if (has_floor && static_cast<size_t>(4 * (last - first)) > pairs) {
-        crowded.push_back(first->query);
-      } else {
-        kept.insert(kept.end(), first, last);
-      }
-    }
-    return kept;
-  }
-
-  void score_all(std::span<const uint32_t> queries, TargetRange range) {
-    scored_elsewhere_ += rectangles_.pairs(queries, range);
-    if (!rectangles_.find_hits(backend_, selection_, queries, range, max_hits_)) throw Overflow();
-  }
-
-  void keep(std::span<const ScoredPair> pairs) {
-    const size_t known = batch_.found.size();
-    batch_.found.resize(known + pairs.size());
-    std::ranges::copy(pairs, batch_.found.data() + known);
-    if (batch_.hit_count() > max_hits_) throw Overflow();
   }
 
   Batch& batch_;
   const Selector& selector_;
   const Selection& selection_;
   FilterPlan& plan_;
-  Backend& backend_;
   size_t max_hits_;
   Shape shape_ = batch_.shape.value();
-  Rectangles rectangles_{batch_, plan_.for_each()};
   LeadScorer scorer_;
+  Scans scans_;
   Contest contest_;
-  uint64_t scored_elsewhere_ = 0;  ///< Pairs that the scorer has not counted.
+  uint64_t scored_by_index_ = 0;
 };
 
 }  // namespace
@@ -397,7 +292,7 @@ bool find_hits(Batch& batch, const Steps& steps, Backend& backend) {
   const TwinQueries twins(results.scoring->scheme, results.queries->sequences, std::move(queries), shape, merge);
   try {
     batch.candidates = Cascade(batch, steps, selection, backend, max_hits).run(twins.distinct());
-  } catch (const Overflow&) {
+  } catch (const Batch::Overflow&) {
     return false;
   }
   return twins.copy_hits(max_hits, batch.found) &&
