@@ -19,6 +19,23 @@ std::vector<ScoringOptions> affine_scorings() {
           {.mode = Mode::local, .matrix = "EDNAFULL"}};
 }
 
+/// Draws a pair whose cores differ by fewer than `edits`, and expects it to pass. Returns the bound's mode, if any.
+std::optional<Mode> check_bound(const Scoring& scoring, Random& random, int length, int edits) {
+  const Letters core = random.letters(length);
+  const Letters query = random.planted(core, random.below(20));
+  const Letters target = random.planted(random.edited(core, random.below(edits)), random.below(20));
+  const auto m = static_cast<int>(query.size());
+  const auto n = static_cast<int>(target.size());
+  const Alignment a = aligned(scoring.scheme, query, target).alignment.value();
+  const std::optional<Bound> bound =
+      Bound::of(scoring, {.min_identity = identity_of(a, m, n, scoring.identity),
+                          .min_query_coverage = Fraction{a.query_end - a.query_start, m},
+                          .min_target_coverage = Fraction{a.target_end - a.target_start, n}});
+  if (!bound) return std::nullopt;
+  EXPECT_TRUE(bound->passes(m, n, aligned(bound->scheme, query, target).score));
+  return bound->scheme.mode;
+}
+
 TEST(Bounds, PassAPairThatJustMeetsItsThresholds) {
   Random random(1);
   int bounded = 0;
@@ -26,19 +43,7 @@ TEST(Bounds, PassAPairThatJustMeetsItsThresholds) {
     for (int round = 0; round < 150; ++round) {
       options.identity = std::array{Identity::columns, Identity::full, Identity::shorter}[round % 3];
       const Scoring scoring(options, AlphabetKind::dna);
-      const Letters core = random.letters(80);
-      const Letters query = random.planted(core, random.below(20));
-      const Letters target = random.planted(random.edited(core, random.below(20)), random.below(20));
-      const auto m = static_cast<int>(query.size());
-      const auto n = static_cast<int>(target.size());
-      const Alignment a = aligned(scoring.scheme, query, target).alignment.value();
-      const std::optional<Bound> bound =
-          Bound::of(scoring, {.min_identity = identity_of(a, m, n, scoring.identity),
-                              .min_query_coverage = Fraction{a.query_end - a.query_start, m},
-                              .min_target_coverage = Fraction{a.target_end - a.target_start, n}});
-      if (!bound) continue;
-      ++bounded;
-      EXPECT_TRUE(bound->passes(m, n, aligned(bound->scheme, query, target).score));
+      bounded += check_bound(scoring, random, 80, 20) ? 1 : 0;
     }
   }
   EXPECT_GT(bounded, 700);
@@ -51,19 +56,7 @@ TEST(Bounds, PassProteinsDownToAHalf) {
     const Scoring scoring({.mode = round % 2 == 0 ? Mode::local : Mode::global,
                            .identity = round % 3 == 0 ? Identity::full : Identity::columns},
                           AlphabetKind::protein);
-    const Letters core = random.letters(100);
-    const Letters query = random.planted(core, random.below(20));
-    const Letters target = random.planted(random.edited(core, random.below(50)), random.below(20));
-    const auto m = static_cast<int>(query.size());
-    const auto n = static_cast<int>(target.size());
-    const Alignment a = aligned(scoring.scheme, query, target).alignment.value();
-    const std::optional<Bound> bound =
-        Bound::of(scoring, {.min_identity = identity_of(a, m, n, scoring.identity),
-                            .min_query_coverage = Fraction{a.query_end - a.query_start, m},
-                            .min_target_coverage = Fraction{a.target_end - a.target_start, n}});
-    if (!bound) continue;
-    by_lcs += bound->scheme.mode == Mode::lcs ? 1 : 0;
-    EXPECT_TRUE(bound->passes(m, n, aligned(bound->scheme, query, target).score));
+    by_lcs += check_bound(scoring, random, 100, 50) == Mode::lcs ? 1 : 0;
   }
   EXPECT_GT(by_lcs, 100);
 }
