@@ -1,12 +1,11 @@
 #include "core/cluster/collection.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <bit>
 #include <utility>
 
 #include "core/engine/results.hpp"
 #include "core/engine/segments.hpp"
+#include "core/system/for_each.hpp"
 #include "kernels/support/prefetch.hpp"
 
 namespace pairwave::cluster {
@@ -98,8 +97,10 @@ Collection::Entry& Collection::entry_for(uint32_t hash, std::span<const uint8_t>
 Records Collection::subset(std::span<const uint32_t> sequences) const {
   constexpr size_t kPerTask = 4096;
   std::vector<Records> parts(divide_up(sequences.size(), kPerTask));
-  tbb::parallel_for(size_t{0}, parts.size(), [&](size_t k) {
-    gather(sequences_, sequences.subspan(k * kPerTask, std::min(kPerTask, sequences.size() - k * kPerTask)), parts[k]);
+  for_each_range(parts.size(), 1, [&](size_t first, size_t last) {
+    for (size_t k = first; k < last; ++k)
+      gather(sequences_, sequences.subspan(k * kPerTask, std::min(kPerTask, sequences.size() - k * kPerTask)),
+             parts[k]);
   });
   Records records;
   size_t bytes = 0;

@@ -1,9 +1,10 @@
 #include "core/cluster/order.hpp"
 
-#include <tbb/parallel_for.h>
 #include <tbb/parallel_sort.h>
 
 #include <numeric>
+
+#include "core/system/for_each.hpp"
 
 namespace pairwave::cluster {
 namespace {
@@ -34,11 +35,13 @@ std::vector<uint32_t> in_order(const Collection& collection, const Alphabet& alp
   if (order == ClusterOrder::input) return sequences;
 
   Buffer<Key> keys(records.size());
-  tbb::parallel_for(0U, records.size(), [&](uint32_t k) {
-    const int length = records.length(k);
-    const auto prefix = [&](int word) { return prefix_of(alphabet, records.sequences.symbols(k), length, word); };
-    keys[k] = {{~collection.abundances()[k], ~static_cast<uint64_t>(length), prefix(0), prefix(1)}, k};
-    if (order == ClusterOrder::length) std::swap(keys[k].ranks[0], keys[k].ranks[1]);
+  for_each_range(records.size(), 1, [&](size_t first, size_t last) {
+    for (auto k = static_cast<uint32_t>(first); k < last; ++k) {
+      const int length = records.length(k);
+      const auto prefix = [&](int word) { return prefix_of(alphabet, records.sequences.symbols(k), length, word); };
+      keys[k] = {{~collection.abundances()[k], ~static_cast<uint64_t>(length), prefix(0), prefix(1)}, k};
+      if (order == ClusterOrder::length) std::swap(keys[k].ranks[0], keys[k].ranks[1]);
+    }
   });
   const size_t width = alphabet.symbol_bytes();
   tbb::parallel_sort(keys.begin(), keys.end(), [&](const Key& a, const Key& b) {

@@ -1,11 +1,10 @@
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "core/compare/steps.hpp"
 #include "core/engine/reduction.hpp"
 #include "core/engine/scorer.hpp"
+#include "core/system/for_each.hpp"
 #include "core/system/messages.hpp"
 #include "kernels/support/errors.hpp"
 
@@ -19,8 +18,10 @@ constexpr size_t kHitsPerTask = size_t{1} << 15;
 template <class Visit>
 void for_each_slot(Batch& batch, Visit visit) {
   const std::span<Slot> slots = batch.results.slots;
-  if (batch.shape) return tbb::parallel_for(size_t{0}, slots.size(), [&](size_t k) { visit(slots[k]); });
-  for (Slot& slot : slots) visit(slot);
+  const auto visit_range = [&](size_t first, size_t last) {
+    for (Slot& slot : slots.subspan(first, last - first)) visit(slot);
+  };
+  batch.shape ? for_each_range(slots.size(), 1, visit_range) : visit_range(0, slots.size());
 }
 
 void keep(Slot& slot, const Selector::Kept& kept) {
@@ -45,8 +46,8 @@ class SlotIndex {
 
 template <class Visit>
 void for_each_hit(const Hits& hits, Visit visit) {
-  tbb::parallel_for(tbb::blocked_range<size_t>(0, hits.size(), kHitsPerTask), [&](const auto& range) {
-    std::ranges::for_each(std::span(hits).subspan(range.begin(), range.size()), visit);
+  for_each_range(hits.size(), kHitsPerTask, [&](size_t first, size_t last) {
+    std::ranges::for_each(std::span(hits).subspan(first, last - first), visit);
   });
 }
 
@@ -64,7 +65,7 @@ void place_by_target(Batch& batch) {
     return scores[(target - first_target) * width + (query - first_query)];
   };
   for_each_hit(batch.hits[0], [=](const Hit& hit) { score_of(hit.query, hit.target) = hit.score; });
-  tbb::parallel_for(first_target, targets, kTargetsAtOnce, [&](uint32_t start) {
+  const auto place_from = [&](uint32_t start) {
     const uint32_t last = std::min(start + kTargetsAtOnce, targets);
     for (const Slot& slot : slots) {
       const uint32_t query = slot.query;
@@ -72,6 +73,9 @@ void place_by_target(Batch& batch) {
       ScoredPair* next = batch.results.pairs.data() + slot.begin + batch.place_of(query, first);
       for (uint32_t target = first; target < last; ++target) *next++ = {query, target, score_of(query, target)};
     }
+  };
+  for_each_range(divide_up(targets - first_target, kTargetsAtOnce), 1, [&](size_t first, size_t last) {
+    for (size_t k = first; k < last; ++k) place_from(first_target + k * kTargetsAtOnce);
   });
 }
 

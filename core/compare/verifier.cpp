@@ -1,12 +1,11 @@
 #include "core/compare/verifier.hpp"
 
-#include <tbb/parallel_for_each.h>
-
 #include <atomic>
 
 #include "core/compare/circles.hpp"
 #include "core/engine/prover.hpp"
 #include "core/engine/scorer.hpp"
+#include "core/system/for_each.hpp"
 #include "core/system/messages.hpp"
 #include "kernels/scalar/scalar_backend.hpp"
 #include "kernels/support/errors.hpp"
@@ -163,9 +162,11 @@ uint64_t Verifier::check(const Warn& warn) {
     }
   }
   std::atomic<uint64_t> judged = 0;
-  tbb::parallel_for_each(claims, [&](const Claim* claim) {
-    throw_if_cancelled(stop_);
-    judged += judge(*claim) ? 1 : 0;
+  for_each_range(claims.size(), 1, [&](size_t first, size_t last) {
+    for (size_t k = first; k < last; ++k) {
+      throw_if_cancelled(stop_);
+      judged += judge(*claims[k]) ? 1 : 0;
+    }
   });
   if (judged < claims.size()) {
     warn(std::to_string(claims.size() - judged) + " of the sampled pairs are too large for the scalar traceback, " +
