@@ -8,11 +8,10 @@ namespace pairwave {
 namespace {
 
 /// Indexing a long target takes long, so one such pair stands for all.
-bool is_close_on_circle(const Scoring& scoring, const Records& queries, size_t index, std::span<const uint8_t> target) {
+bool is_close_on_circle(const Scoring& scoring, const Records& queries, uint32_t index,
+                        std::span<const uint8_t> target) {
   constexpr double kShareOfPerfectScore = 0.99;
-  Records query;
-  query.append(queries, index, index + 1);
-  query.add_readings(scoring, Side::query);
+  const Records query = queries.excerpt({&index, 1}, scoring, Side::query);
   const TargetWords words(scoring.scheme, target);
   return std::ranges::any_of(scoring.views, [&](const View& view) {
     return Diagonals(words, symbols_of(query.read_as(view.query), 0)).likely_floor() >

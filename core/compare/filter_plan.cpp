@@ -92,10 +92,8 @@ void FilterPlan::choose_first_index(const Overview& overview, double cells) {
 
 void FilterPlan::choose_block(const Overview& overview, const Request& request) {
   if (!scoring_.scheme.can_relax() || !selector_.sparse()) return;
-  Records queries;
-  for (const uint32_t query : sample_of(*overview.queries, indices_of(*overview.queries)))
-    queries.append(*overview.queries, query, query + 1);
-  queries.add_readings(scoring_, Side::query);
+  const Records& all = *overview.queries;
+  const Records queries = all.excerpt(sample_of(all, indices_of(all)), scoring_, Side::query);
   const Results results = {.scoring = &scoring_,
                            .queries = &queries,
                            .targets = &targets_,
@@ -113,9 +111,7 @@ void FilterPlan::choose_block(const Overview& overview, const Request& request) 
 /// Sets the share, or gives the index up if most queries would be scored in full anyway, or a GPU does that faster.
 void FilterPlan::try_sample(const Records& queries, std::span<const uint32_t> sample, double cells) {
   const TargetIndex::Part& part = index_->parts().front();
-  Records tried;
-  for (const uint32_t query : sample) tried.append(queries, query, query + 1);
-  tried.add_readings(scoring_, Side::query);
+  const Records tried = queries.excerpt(sample, scoring_, Side::query);
 
   const size_t top = selector_.top_has_bar() ? selector_.top() + (purpose_.shape == Shape::others ? 1 : 0) : 0;
   std::vector<Finder::Query> asked;

@@ -13,13 +13,6 @@
 namespace pairwave {
 namespace {
 
-Records copy_of(const Records& records, uint32_t index, const Scoring& scoring, Side side) {
-  Records copy;
-  copy.append(records, index, index + 1);
-  copy.add_readings(scoring, side);
-  return copy;
-}
-
 auto facts_of(const Alignment& a) {
   return std::tuple(a.query_start, a.query_end, a.target_start, a.target_end, a.matches, a.mismatches, a.gap_opens,
                     a.gap_columns);
@@ -65,11 +58,11 @@ void Verifier::sample(const Batch& batch) {
 std::unique_ptr<Verifier::Claim> Verifier::claim(const Batch& batch, const Slot& slot, const ScoredPair& scored,
                                                  bool selected) const {
   const Results& results = batch.results;
-  auto claim =
-      std::make_unique<Claim>(Claim{.query = copy_of(*results.queries, scored.query, *results.scoring, Side::query),
-                                    .target = copy_of(*results.targets, scored.target, *results.scoring, Side::target),
-                                    .scored = {0, 0, scored.score, scored.view},
-                                    .selected = selected});
+  auto claim = std::make_unique<Claim>(
+      Claim{.query = results.queries->excerpt({&scored.query, 1}, *results.scoring, Side::query),
+            .target = results.targets->excerpt({&scored.target, 1}, *results.scoring, Side::target),
+            .scored = {0, 0, scored.score, scored.view},
+            .selected = selected});
   claim->results = {
       .scoring = results.scoring, .queries = &claim->query, .targets = &claim->target, .database = results.database};
   if (selected && scored.traced != 0) {

@@ -112,6 +112,13 @@ void Records::add_readings(const Scoring& scoring, Side side) {
   }
 }
 
+Records Records::excerpt(std::span<const uint32_t> indices, const Scoring& scoring, Side side) const {
+  Records copy;
+  for (const uint32_t index : indices) copy.append(*this, index, index + 1);
+  copy.add_readings(scoring, side);
+  return copy;
+}
+
 void Records::clear() {
   names.clear();
   sequences.clear();

@@ -115,6 +115,8 @@ struct Records {
   /// Gives each record the readings that it lacks, of those that the scoring's views need on this side. They are held
   /// if the records are.
   void add_readings(const Scoring& scoring, Side side);
+  /// A copy of some of the records, with the readings of one side.
+  [[nodiscard]] Records excerpt(std::span<const uint32_t> indices, const Scoring& scoring, Side side) const;
   void clear();
 };
 
