@@ -1,12 +1,22 @@
 #include "core/compare/rectangles.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "core/engine/scorer.hpp"
 #include "core/filters/likely_strand.hpp"
 
 namespace pairwave {
+namespace {
+
+void list_pairs(std::span<const uint32_t> queries, TargetRange range, Shape shape, std::vector<Lead>& leads) {
+  for (const uint32_t query : queries) {
+    for (uint32_t target = range.first; target < range.last; ++target) {
+      if (in_shape(shape, query, target)) leads.push_back({query, target});
+    }
+  }
+}
+
+}  // namespace
 
 bool Rectangles::score(Backend& backend, const Selection& selection, std::span<const uint32_t> queries,
                        TargetRange range, size_t limit, std::span<Hits> hits, int relaxed_block) const {
@@ -27,11 +37,7 @@ bool Rectangles::find_hits(Backend& backend, const Selection& selection, std::sp
     return score(backend, selection, queries, range, limit, batch_.hits);
   }
   std::vector<Lead> leads;
-  for (const uint32_t query : queries) {
-    for (uint32_t target = range.first; target < range.last; ++target) {
-      if (in_shape(shape_, query, target)) leads.push_back({query, target});
-    }
-  }
+  list_pairs(queries, range, shape_, leads);
   find_likely_strands(results.sequences(), leads, for_each_);
   return find_hits(backend, selection, leads, limit);
 }
@@ -63,11 +69,7 @@ void Rectangles::by_group(std::span<const uint32_t> queries, TargetRange range,
       use(own, targets);
       continue;
     }
-    for (const uint32_t query : own) {
-      for (uint32_t target = targets.first; target < targets.last; ++target) {
-        if (in_shape(shape_, query, target)) leads.push_back({query, target});
-      }
-    }
+    list_pairs(own, targets, shape_, leads);
     if (leads.size() >= kLeadsAtOnce) list(std::exchange(leads, {}));
   }
   if (!leads.empty()) list(std::move(leads));

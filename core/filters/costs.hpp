@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "kernels/model/scheme.hpp"
+#include "pairwave/options.hpp"
 
 namespace pairwave::cost {
 
@@ -60,6 +61,8 @@ inline constexpr double kSkew = 2;
 /// An index of a text: to put a letter in it, and to count one of its places for a pattern.
 inline constexpr double kTextKey = 5;
 inline constexpr double kTextPosting = 1.5;
+/// Two letters are equal by chance about as often as two of so many equally common ones would be.
+inline double effective_letters(AlphabetKind kind) { return kind == AlphabetKind::dna ? 4 : 14; }
 /// What a scan for probes with edits loses to empty lanes, for a letter of the text.
 inline constexpr double kProbeScan = 100;
 /// What a lead of a local hit costs beside its cells.

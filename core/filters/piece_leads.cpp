@@ -295,8 +295,7 @@ double piece_cost(const Demands& demands, const Family& family, int k) {
   const std::array<Case, 3> cases = cases_of(demands, m, k);
   const int needed = std::ranges::min(cases, {}, &Case::pieces).pieces;
   if (needed < 1) return INFINITY;
-  // Two amino acids are equal by chance about as often as two of fourteen letters would be.
-  const double letters = demands.scoring().alphabet.kind() == AlphabetKind::dna ? 4 : 14;
+  const double letters = cost::effective_letters(demands.scoring().alphabet.kind());
   const double pieces = m / static_cast<double>(k) * std::min(3.0, 1 + static_cast<double>(family.size() - 1) / 50);
   const double places = pieces * std::max(std::pow(letters, -k), std::exp2(-kMostKeyBits));
   const double width = std::exp2(bin_shift(demands, m));

@@ -28,7 +28,7 @@ struct ProbeChoice {
 
 ProbeChoice choose_probes(const Demands& demands, const Family& family) {
   const int m = demands.patterns().length(family[0]);
-  const double letters = demands.scoring().alphabet.kind() == AlphabetKind::dna ? 4 : 14;
+  const double letters = cost::effective_letters(demands.scoring().alphabet.kind());
   const double rate = cost::rates({.mode = Mode::edit}).search;
   ProbeChoice best;
   // These fill the strips of both devices well.

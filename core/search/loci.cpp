@@ -22,10 +22,10 @@ size_t keep_best_per_locus(const Results& results, std::span<ScoredPair> hits, b
   int longest = 0;
   std::vector<bool> stays(hits.size());
   for (const size_t k : order) {
-    const Span own = Result(results, hits[k]).target_span();
+    const Result result(results, hits[k]);
+    const Span own = result.target_span();
     const std::tuple locus(own.first, own.last, hits[k].score);
     // On a circle, it is also seen one turn earlier and one later.
-    const Result result(results, hits[k]);
     const int turn = result.view().is_circular() ? result.target_length() : 0;
     const std::span<const int> turns = std::span(kTurns).first(turn > 0 ? 3 : 1);
     const auto hides = [&](const std::tuple<int, int, int>& kept) {
