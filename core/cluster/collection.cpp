@@ -3,7 +3,6 @@
 #include <bit>
 #include <utility>
 
-#include "core/engine/results.hpp"
 #include "core/engine/segments.hpp"
 #include "core/system/for_each.hpp"
 #include "kernels/support/prefetch.hpp"

@@ -75,7 +75,7 @@ class Selector {
 
   /// The test of a scored pair that devices leave to the host.
   [[nodiscard]] bool is_significant(const Result& result) const;
-  /// Whether a pair would be with this score, in any view.
+  /// Whether a pair would be significant with this score, in any view.
   [[nodiscard]] bool could_be_significant(const Results& results, const Hit& hit) const;
   /// Whether the pair passes the floor by the rule for short sequences.
   [[nodiscard]] bool is_short_hit(const Result& result) const;

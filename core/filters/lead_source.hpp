@@ -83,7 +83,7 @@ double score_cost(const Demands& demands, const Family& family);
 /// What it takes to look into a lead of each member.
 double lead_cost(const Demands& demands, const Family& family);
 
-/// Gives each family the cheapest, or the last if the search is `exhaustive`.
+/// Gives each family the cheapest source, or the local score if the search is `exhaustive`.
 std::vector<std::unique_ptr<LeadSource>> choose_lead_sources(const Demands& demands, bool exhaustive);
 
 }  // namespace pairwave

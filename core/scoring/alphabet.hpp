@@ -44,7 +44,6 @@ class Alphabet {
   void forbid(uint8_t symbol);
   [[nodiscard]] bool forbids(uint8_t symbol) const { return (forbidden_ >> symbol & 1) != 0; }
   [[nodiscard]] bool forbids_more_than(const Alphabet& other) const { return (forbidden_ & ~other.forbidden_) != 0; }
-  [[nodiscard]] bool forbids_any() const { return forbidden_ != 0; }
 
   /// The token's number. One thread may call this while others spell.
   uint32_t number(std::string_view token) { return vocabulary_.number(token); }

@@ -47,7 +47,7 @@ struct RewardStatistics {
   bool even_scores;  ///< The parameters hold for even scores, so an odd one is rounded down.
   std::span<const DnaGapStatistics> gaps;
   DnaGapStatistics ungapped;  ///< For any gap costs that are both at least these.
-  /// For a multiple of the scores, blastn finds another ungapped K, though in theory it is the same. We follow blastn.
+  /// For a multiple of the scores, blastn finds another ungapped K, though in theory it is the same. This is blastn's.
   double ungapped_k_of_multiples;
 };
 

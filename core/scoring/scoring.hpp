@@ -45,7 +45,7 @@ struct Scoring {
   [[nodiscard]] Scoring for_readings() const;
   /// Sets the views from the options.
   void choose_views();
-  /// The same, but a masked letter equals nothing, not even another one.
+  /// The same scores, but a masked letter equals nothing, not even another one.
   [[nodiscard]] Scoring for_masked_letters() const;
 
   ScoringOptions options;  ///< With their defaults.

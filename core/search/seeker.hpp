@@ -29,12 +29,12 @@ class Seeker {
 
   /// Sees each batch in order, before any hit is dropped.
   virtual void check(const Stretches& /*batch*/, const Results& /*results*/) {}
-  /// Sets the device, the candidates and the verified.
+  /// Sets the device, and the numbers of candidates and of verified samples.
   virtual void report(Figures& figures) = 0;
 };
 
-/// These keep references to all that they are given. The first is for `edit` and `hamming`, and the
-/// second for the same in targets that are not read as they are.
+/// These keep references to all that they are given. The first is for `edit` and `hamming`, the second for the
+/// same in frames or circles, and the third for `local`.
 std::unique_ptr<Seeker> site_seeker(Context& context, const Scoring& scoring, const Records& patterns,
                                     const Request& request);
 std::unique_ptr<Seeker> reading_seeker(Context& context, const Scoring& scoring, const Records& patterns,

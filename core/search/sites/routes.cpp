@@ -50,8 +50,7 @@ Routes::Routes(Context& context, const Patterns& patterns, const Request& reques
   const double core_cost = gpu_helps ? cpu_.strategy.cost * letters_ : 0;
   if (context.prepare_for({.scheme = scheme, .other_cost = core_cost})) {
     finish_route(gpu_, kMostGpuLetters);
-    starting_ =
-        std::async(std::launch::async | std::launch::deferred, [this, core_cost] { return open_gpus(core_cost); });
+    starting_ = std::async(std::launch::async | std::launch::deferred, [this, core_cost] { open_gpus(core_cost); });
     batches_ += threads;
   }
   finish_route(cpu_, kMostCpuLetters);
@@ -74,18 +73,17 @@ void Routes::finish_route(Route& route, double most_letters) {
   route.index.emplace(patterns_, route.strategy, context_.for_each(request_.stop));
 }
 
-bool Routes::open_gpus(double core_cost) {
+void Routes::open_gpus(double core_cost) {
   const Scheme& scheme = patterns_.scoring().scheme;
   const std::span<const Probe> probes = gpu_.strategy.scanned.probes;
   const size_t per_gpu = std::clamp<size_t>(context_.pool().size() / (gpu_only_ ? 2 : 4), 2, kMostScannersPerGpu);
-  return context_.try_gpus(
-      {.scheme = scheme, .stop = request_.stop, .other_cost = core_cost}, [&](const Context::Gpus& gpus) {
-        gpu_names_ = gpus.names;
-        for (size_t k = 0; k < per_gpu * gpus.devices.size() && !probes.empty(); ++k) {
-          gpu_.scanners.push_back(gpus.devices[k % gpus.devices.size()]->make_scanner(scheme, probes, request_.stop));
-          free_scanners_.push(gpu_.scanners.back().get());
-        }
-      });
+  context_.try_gpus({.scheme = scheme, .stop = request_.stop, .other_cost = core_cost}, [&](const Context::Gpus& gpus) {
+    gpu_names_ = gpus.names;
+    for (size_t k = 0; k < per_gpu * gpus.devices.size() && !probes.empty(); ++k) {
+      gpu_.scanners.push_back(gpus.devices[k % gpus.devices.size()]->make_scanner(scheme, probes, request_.stop));
+      free_scanners_.push(gpu_.scanners.back().get());
+    }
+  });
 }
 
 Routes::Ticket Routes::take() {

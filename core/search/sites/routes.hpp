@@ -42,8 +42,8 @@ class Routes {
  private:
   [[nodiscard]] Strategy strategy_with(std::vector<ScanCost> scans, bool may_index) const;
   void finish_route(Route& route, double most_letters);
-  /// Returns false if the GPUs are not worth starting, or fail and may be done without.
-  bool open_gpus(double core_cost);
+  /// It leaves no scanner free if the GPUs are not worth starting.
+  void open_gpus(double core_cost);
 
   Context& context_;
   const Patterns& patterns_;
@@ -55,7 +55,7 @@ class Routes {
   bool gpu_only_ = context_.insists_on_gpu();
   size_t batches_ = 0;
   tbb::concurrent_queue<Scanner*> free_scanners_;
-  std::future<bool> starting_;  ///< It is last, because its thread uses the other members.
+  std::future<void> starting_;  ///< It is last, because its thread uses the other members.
 };
 
 }  // namespace pairwave::search
