@@ -1,25 +1,17 @@
 #include "core/compare/verifier.hpp"
 
-#include <tbb/parallel_for_each.h>
-
 #include <atomic>
 
 #include "core/compare/circles.hpp"
 #include "core/engine/prover.hpp"
 #include "core/engine/scorer.hpp"
+#include "core/system/for_each.hpp"
 #include "core/system/messages.hpp"
 #include "kernels/scalar/scalar_backend.hpp"
 #include "kernels/support/errors.hpp"
 
 namespace pairwave {
 namespace {
-
-Records copy_of(const Records& records, uint32_t index, const Scoring& scoring, Side side) {
-  Records copy;
-  copy.append(records, index, index + 1);
-  copy.add_readings(scoring, side);
-  return copy;
-}
 
 auto facts_of(const Alignment& a) {
   return std::tuple(a.query_start, a.query_end, a.target_start, a.target_end, a.matches, a.mismatches, a.gap_opens,
@@ -66,11 +58,11 @@ void Verifier::sample(const Batch& batch) {
 std::unique_ptr<Verifier::Claim> Verifier::claim(const Batch& batch, const Slot& slot, const ScoredPair& scored,
                                                  bool selected) const {
   const Results& results = batch.results;
-  auto claim =
-      std::make_unique<Claim>(Claim{.query = copy_of(*results.queries, scored.query, *results.scoring, Side::query),
-                                    .target = copy_of(*results.targets, scored.target, *results.scoring, Side::target),
-                                    .scored = {0, 0, scored.score, scored.view},
-                                    .selected = selected});
+  auto claim = std::make_unique<Claim>(
+      Claim{.query = results.queries->excerpt({&scored.query, 1}, *results.scoring, Side::query),
+            .target = results.targets->excerpt({&scored.target, 1}, *results.scoring, Side::target),
+            .scored = {0, 0, scored.score, scored.view},
+            .selected = selected});
   claim->results = {
       .scoring = results.scoring, .queries = &claim->query, .targets = &claim->target, .database = results.database};
   if (selected && scored.traced != 0) {
@@ -163,9 +155,11 @@ uint64_t Verifier::check(const Warn& warn) {
     }
   }
   std::atomic<uint64_t> judged = 0;
-  tbb::parallel_for_each(claims, [&](const Claim* claim) {
-    throw_if_cancelled(stop_);
-    judged += judge(*claim) ? 1 : 0;
+  for_each_range(claims.size(), 1, [&](size_t first, size_t last) {
+    for (size_t k = first; k < last; ++k) {
+      throw_if_cancelled(stop_);
+      judged += judge(*claims[k]) ? 1 : 0;
+    }
   });
   if (judged < claims.size()) {
     warn(std::to_string(claims.size() - judged) + " of the sampled pairs are too large for the scalar traceback, " +
