@@ -44,6 +44,10 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>" "$<$<COMPILE_LANG
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-missing-field-initializers>")
+# GCC limits how much inlining may add to a unit, and a whole layer reaches that before its hottest calls are done.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=inline-unit-growth=200>)
+# Most of the time that -O3 takes goes to copies of loops. The hot ones say themselves if they are to be unrolled.
+add_compile_options("$<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<CONFIG:Release>>:-O2;-ftree-vectorize;-fvect-cost-model=dynamic>")
 if(PAIRWAVE_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
 endif()
@@ -69,33 +73,36 @@ function(view_of_folders variable name)
   set(${variable} ${view} PARENT_SCOPE)
 endfunction()
 
-# add_layer(NAME FOLDERS folder... [EXCEPT pattern...]) makes a library of the folders' sources.
+# compile_as_one(TARGET NAME source...) adds the sources to the target as one unit. Most of a source's compile time goes
+# to library headers, and to the templates from them that its neighbours instantiate too.
+function(compile_as_one target name)
+  list(TRANSFORM ARGN PREPEND "#include \"${CMAKE_CURRENT_SOURCE_DIR}/" OUTPUT_VARIABLE lines)
+  list(TRANSFORM lines APPEND "\"\n")
+  string(JOIN "" lines ${lines})
+  file(CONFIGURE OUTPUT ${name} CONTENT "${lines}")
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name})
+endfunction()
+
+# find_sources(VARIABLE folder...)
+function(find_sources variable)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# add_layer(NAME FOLDERS folder... [EXCEPT pattern...]) makes a library of the folders' sources, as one unit.
 # Its include path is a view of those folders. So a file can include another layer's header only if its own
 # layer links to that one, and the compiler enforces the directions between the layers.
 function(add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;EXCEPT")
   view_of_folders(view ${name} ${layer_FOLDERS})
-  list(TRANSFORM layer_FOLDERS APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+  find_sources(sources ${layer_FOLDERS})
   foreach(pattern IN LISTS layer_EXCEPT)
     list(FILTER sources EXCLUDE REGEX ${pattern})
   endforeach()
-  add_library(${name} STATIC ${sources})
+  add_library(${name} STATIC)
+  compile_as_one(${name} ${name}.cpp ${sources})
   target_include_directories(${name} PUBLIC ${view})
-endfunction()
-
-# Most of a source's compile time goes to library headers, so each folder of these targets is compiled as one unit.
-function(compile_by_folder)
-  foreach(target IN LISTS ARGN)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    # GCC limits how much inlining may add to a unit, and a whole folder reaches that before its hottest calls are done.
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=inline-unit-growth=200>)
-    get_target_property(sources ${target} SOURCES)
-    foreach(source IN LISTS sources)
-      string(REGEX MATCH "^[^/]+" folder ${source})
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-    endforeach()
-  endforeach()
 endfunction()
 
 add_subdirectory(kernels)

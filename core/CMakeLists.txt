@@ -38,10 +38,9 @@ target_link_libraries(pairwave_output PUBLIC pairwave_engine PkgConfig::HTSLIB)
 
 add_layer(pairwave_core FOLDERS api job options report shards)
 target_link_libraries(pairwave_core PUBLIC pairwave_input pairwave_output PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(pairwave_core PRIVATE $<$<CONFIG:Release>:-O1>)  # It only sets jobs up.
 
 set(layers pairwave_core pairwave_input pairwave_output pairwave_engine pairwave_filters pairwave_sequences pairwave_system)
-set(core_layers ${layers} PARENT_SCOPE)
-compile_by_folder(${layers})
 
 # What other programs link to. It holds every layer, and exports only the public interface.
 add_library(pairwave_library SHARED)

@@ -6,20 +6,20 @@ target_include_directories(pairwave_oracle PUBLIC ${PROJECT_SOURCE_DIR} ${PROJEC
 target_compile_options(pairwave_oracle PRIVATE -O3 -fno-sanitize=all)
 
 function(add_suite name)
-  add_executable(${name} ${ARGN})
-  # Each source would otherwise spend most of its time on the same headers.
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  add_executable(${name})
+  compile_as_one(${name} ${name}.cpp ${ARGN})
   target_compile_options(${name} PRIVATE -O1)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE GTest::gtest_main)
 endfunction()
 
-add_suite(kernel_tests
-  kernels/bucket_scan_tests.cpp kernels/cancellation_tests.cpp kernels/checks.cpp kernels/contenders.cpp
-  kernels/kernel_tests.cpp kernels/lowered_tests.cpp kernels/relaxed_tests.cpp kernels/rules.cpp kernels/scanner_tests.cpp
-  kernels/selection_tests.cpp kernels/sequence_set_tests.cpp kernels/workloads.cpp)
+find_sources(sources kernels)
+list(REMOVE_ITEM sources kernels/oracle.cpp)
+if(NOT PAIRWAVE_CUDA)
+  list(FILTER sources EXCLUDE REGEX _plan_tests)
+endif()
+add_suite(kernel_tests ${sources})
 if(PAIRWAVE_CUDA)
-  target_sources(kernel_tests PRIVATE kernels/bundle_plan_tests.cpp kernels/pair_plan_tests.cpp)
   target_include_directories(kernel_tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 endif()
 target_link_libraries(kernel_tests PRIVATE pairwave_kernels pairwave_oracle PkgConfig::HIGHWAY)
@@ -29,15 +29,12 @@ add_test(NAME kernels_unit_costs COMMAND kernel_tests --gtest_brief=1 --gtest_fi
 add_test(NAME kernels_others COMMAND kernel_tests --gtest_brief=1 --gtest_filter=-*_global*:*_lcs*:*_edit*:*_hamming*)
 
 # They mirror the folders of core/.
-file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*.cpp)
-add_suite(engine_tests ${core_tests})
+find_sources(sources core)
+add_suite(engine_tests ${sources})
 target_link_libraries(engine_tests PRIVATE pairwave_core GTest::gmock)
 add_test(NAME engine COMMAND engine_tests --gtest_brief=1)
 
-# The sanitizers are slow to compile library headers, so their builds read those once for each layer.
-if(PAIRWAVE_SANITIZE OR CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  set_target_properties(${core_layers} pairwave_cli PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
-else()
+if(NOT (PAIRWAVE_SANITIZE OR CMAKE_CXX_FLAGS MATCHES -fsanitize))
   add_test(NAME library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library.sh ${PROJECT_BINARY_DIR})
 endif()
 

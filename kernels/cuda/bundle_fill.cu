@@ -63,7 +63,8 @@ class Lookout {
   }
 
   PAIRWAVE_STEP void pass(const Strip& strip, int column, Sighting<Strip> (&seen)[2]) {
-    if (kSeeksBest ? __vmaxu2(strip.best, below_) == below_ : column != columns_.x && column != columns_.y) return;
+    if (kSeeksBest ? PackedCells::max(strip.best, below_) == below_ : column != columns_.x && column != columns_.y)
+      return;
 #pragma unroll 1
     for (int half = 0; half < 2; ++half) {
       const int last = half == 0 ? columns_.x : columns_.y;
@@ -77,7 +78,7 @@ class Lookout {
         for (int k = 0; k < Strip::kRows; ++k) seen[half].score.word[k] = strip.score[k];
       }
     }
-    if constexpr (kSeeksBest) below_ = __vmaxu2(strip.best, below_);
+    if constexpr (kSeeksBest) below_ = PackedCells::max(strip.best, below_);
   }
 
  private:

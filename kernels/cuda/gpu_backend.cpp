@@ -68,8 +68,9 @@ class CudaDevice final : public Device {
     DeviceBuffer<int> flag;
     int value = 0;
     check(cudaMemset(flag.reserve(1), 0, sizeof value), "clearing memory");
-    launch_probe(flag.data(), nullptr);
-    check(cudaGetLastError(), "starting a kernel");
+    int* address = flag.data();
+    void* argument = &address;
+    check(cudaLaunchKernel(probe_kernel(), dim3(1), dim3(1), &argument, 0, nullptr), "starting a kernel");
     check(cudaMemcpy(&value, flag.data(), sizeof value, cudaMemcpyDeviceToHost), "running a kernel");
     if (value != 1) fail_incomplete();
   }
@@ -81,7 +82,12 @@ class CudaDevice final : public Device {
 
   [[nodiscard]] std::string advice() const override {
     select(number_);
-    return advice_on_code();
+    cudaFuncAttributes code = {};
+    check(cudaFuncGetAttributes(&code, probe_kernel()), "reading a kernel's properties");
+    if (code.binaryVersion == code.ptxVersion) return "";
+    return "this build has no machine code for it, so the driver compiles slower code at first use, which can take "
+           "minutes; build with -DCMAKE_CUDA_ARCHITECTURES=" +
+           std::to_string(code.binaryVersion);
   }
 
   [[nodiscard]] size_t resident_bytes() const override {

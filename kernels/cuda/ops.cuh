@@ -55,7 +55,7 @@ struct BitOps : PlainWords<uint32_t> {
   };
 };
 
-// The maxima below are single DPX instructions from Hopper on. The toolkit emulates them on older GPUs.
+// The maxima below are single DPX instructions from Hopper on.
 
 /// Two unsigned 16-bit cells of different pairs in one register. Scheme::fits_16_bits() ensures that neither leaves its
 /// range, so no carry goes astray between them. Plain 32-bit additions therefore serve, and those can run on another
@@ -74,12 +74,22 @@ struct PackedCells {
 
   PAIRWAVE_STEP static Word add(Word a, Word b) { return a + b; }
   PAIRWAVE_STEP static Word subtract(Word a, Word b) { return a - b; }
+#if __CUDA_ARCH__ >= 900
+  PAIRWAVE_STEP static Word max(Word a, Word b) { return __vmaxu2(a, b); }
   PAIRWAVE_STEP static Word max3(Word a, Word b, Word c) { return __vimax3_u16x2(a, b, c); }
   PAIRWAVE_STEP static Word subtract_max(Word a, Word cost, Word b) {
     return __viaddmax_u16x2(a, all((0 - cost) & 0xffff), b);
   }
+#else
+  // The maximum of whole words has the right high half. The toolkit's own emulation is longer, and very slow to
+  // compile.
+  PAIRWAVE_STEP static Word max(Word a, Word b) { return __byte_perm(::max(a << 16, b << 16), ::max(a, b), 0x7632); }
+  PAIRWAVE_STEP static Word max3(Word a, Word b, Word c) {
+    return __byte_perm(__vimax3_u32(a << 16, b << 16, c << 16), __vimax3_u32(a, b, c), 0x7632);
+  }
+  PAIRWAVE_STEP static Word subtract_max(Word a, Word cost, Word b) { return max(a - cost, b); }
+#endif
   PAIRWAVE_STEP static Word subtract_or_zero(Word a, Word cost) { return subtract_max(a, cost, all(kZero)); }
-  PAIRWAVE_STEP static Word max(Word a, Word b) { return __vmaxu2(a, b); }
   PAIRWAVE_STEP static Word max_or_zero(Word a, Word b) { return max3(a, b, all(kZero)); }
   /// Packed cells leave no records.
   PAIRWAVE_STEP static Word note_less(Word flags, int /*bit*/, Word /*a*/, Word /*b*/) { return flags; }

@@ -6,7 +6,7 @@ namespace pairwave::gpu {
 namespace {
 
 /// A thread for each pair.
-__global__ __launch_bounds__(kBlock) void lay_out(const __grid_constant__ AlikePairs alike) {
+__global__ __launch_bounds__(kBlock) void lay_out_alike(const __grid_constant__ AlikePairs alike) {
   const uint32_t index = blockIdx.x * kBlock + threadIdx.x;
   if (index >= alike.count) return;
   const Pair pair = alike.pairs[index];
@@ -31,7 +31,7 @@ __global__ __launch_bounds__(kBlock) void lay_out(const __grid_constant__ AlikeP
 }  // namespace
 
 void launch_layout(const AlikePairs& alike, cudaStream_t stream) {
-  lay_out<<<divide_up<uint32_t>(alike.count, kBlock), kBlock, 0, stream>>>(alike);
+  lay_out_alike<<<divide_up<uint32_t>(alike.count, kBlock), kBlock, 0, stream>>>(alike);
 }
 
 }  // namespace pairwave::gpu

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <string>
-
 namespace pairwave::gpu {
 
-/// Device::advice() for the selected GPU.
-std::string advice_on_code();
+/// A kernel that takes the address of an int, and sets it to 1.
+const void* probe_kernel();
 
 }  // namespace pairwave::gpu

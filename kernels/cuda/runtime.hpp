@@ -152,9 +152,6 @@ class Stream {
 /// Lets the kernel have that much shared memory, and returns how many blocks a multiprocessor then holds.
 int prepare_kernel(const void* kernel, int threads, size_t shared_bytes);
 
-/// Sets *flag to 1.
-void launch_probe(int* flag, cudaStream_t stream);
-
 /// For results that prove that a kernel did not do its work.
 [[noreturn]] void fail_incomplete();
 

@@ -8,9 +8,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 set(site ${PROJECT_BINARY_DIR}/python)
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} native/*.cpp)
-nanobind_add_module(_pairwave STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sources})
-compile_by_folder(_pairwave)
+nanobind_add_module(_pairwave STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS)
+find_sources(sources native)
+compile_as_one(_pairwave native.cpp ${sources})
 view_of_folders(view pairwave_python native)
 target_include_directories(_pairwave PRIVATE ${view})
 target_link_libraries(_pairwave PRIVATE pairwave_cli)
