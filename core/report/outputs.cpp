@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "core/report/multiqc.hpp"
 #include "pairwave/errors.hpp"
 
 namespace pairwave {
@@ -11,7 +12,7 @@ Outputs::Outputs(const std::string& path, const ReportOptions& reports,
   if (representatives) representatives_.emplace(*representatives);
   if (counts) counts_.emplace(*counts);
   if (reports.stats) stats_.emplace(*reports.stats);
-  if (reports.multiqc) multiqc_.emplace(*reports.multiqc);
+  for (const std::string& file : multiqc_paths(reports.multiqc)) multiqc_.emplace_back(file);
 }
 
 void Outputs::fill(std::optional<OutputFile>& file, ThreadPool& pool, const std::function<void(Sink&)>& write) {
@@ -28,12 +29,16 @@ void Outputs::require_no_terminal(const std::string& what) const {
 
 void Outputs::commit(const Summary& summary) {
   if (stats_) stats_->write(stats_json(summary));
-  if (multiqc_) multiqc_->write(multiqc_json(summary, multiqc_->name()));
+  if (!multiqc_.empty()) {
+    const std::vector<std::string> contents = multiqc_contents(summary, multiqc_[0].name());
+    for (size_t k = 0; k < multiqc_.size(); ++k) multiqc_[k].write(contents[k]);
+  }
   // The results come first, so that no report is ever left to describe results that failed to appear.
   std::vector<OutputFile*> files = {&results_};
-  for (std::optional<OutputFile>* file : {&representatives_, &counts_, &stats_, &multiqc_}) {
+  for (std::optional<OutputFile>* file : {&representatives_, &counts_, &stats_}) {
     if (*file) files.push_back(&**file);
   }
+  for (OutputFile& file : multiqc_) files.push_back(&file);
   for (OutputFile* file : files) file->close();
   OutputFile::commit(files);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 
 #include "core/output/output_file.hpp"
@@ -30,7 +31,7 @@ class Outputs {
   std::optional<OutputFile> representatives_;
   std::optional<OutputFile> counts_;
   std::optional<OutputFile> stats_;
-  std::optional<OutputFile> multiqc_;
+  std::deque<OutputFile> multiqc_;
 };
 
 }  // namespace pairwave

@@ -5,6 +5,7 @@
 #include "core/input/record_reader.hpp"
 #include "core/input/survey.hpp"
 #include "core/options/commands.hpp"
+#include "core/report/multiqc.hpp"
 
 namespace pairwave {
 namespace {
@@ -74,11 +75,13 @@ void check_outputs(const Job& job, const ParserOptions& parsing) {
   std::ranges::replace(taken, "-", "/dev/stdin");
   const size_t inputs = taken.size();
 
-  for (const auto& [option, given, own] :
-       {Output{"`-o`", job.output.path, Content::results},
-        Output{"`--representatives`", job.cluster.representatives, Content::representatives},
-        Output{"`--counts`", counts_path(job)}, Output{"`--stats`", job.reports.stats},
-        Output{"`--multiqc`", job.reports.multiqc}}) {
+  std::vector<Output> outputs = {{"`-o`", job.output.path, Content::results},
+                                 {"`--representatives`", job.cluster.representatives, Content::representatives},
+                                 {"`--counts`", counts_path(job)},
+                                 {"`--stats`", job.reports.stats}};
+  for (const std::string& path : multiqc_paths(job.reports.multiqc)) outputs.push_back({"`--multiqc`", path});
+
+  for (const auto& [option, given, own] : outputs) {
     if (!given) continue;
     const std::string path = *given == "-" ? "/dev/stdout" : *given;
     for (size_t k = 0; k < taken.size(); ++k) {

@@ -47,6 +47,8 @@ rule merge:
         result="{job}",
         stats="{job}.stats.json",
         multiqc="{job}_mqc.json",
+        general_stats="{job}.general_stats_mqc.json",
+        overlay="{job}.overlay_mqc.json",
     log:
         "{job}.shards/merge.log",
     wildcard_constraints:
@@ -72,6 +74,8 @@ if CLUSTER_JOBS:
             counts="{job}.counts.tsv",
             stats="{job}.stats.json",
             multiqc="{job}_mqc.json",
+            general_stats="{job}.general_stats_mqc.json",
+            overlay="{job}.overlay_mqc.json",
         log:
             "{job}.log",
         wildcard_constraints:

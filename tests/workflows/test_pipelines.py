@@ -37,9 +37,12 @@ def warnings_in_report(project: Project) -> list[str]:
 
 def assert_report_has_pairwaves_figures(project: Project, samples: list[str]) -> None:
     report = (project.results / "multiqc_report.html").read_text()
-    plots = [plot for name, plot in report_data(project)["report_plot_data"].items() if name.startswith("pairwave")]
-    lines = [line["name"].split(".")[0] for plot in plots for line in plot["datasets"][0]["lines"]]
-    assert sorted(lines) == samples
+    data = report_data(project)
+    for kind in ["pairwave_(?!overlay)", "pairwave_overlay"]:
+        plots = [plot for name, plot in data["report_plot_data"].items() if re.match(kind, name)]
+        lines = [line["name"].split(".")[0] for plot in plots for line in plot["datasets"][0]["lines"]]
+        assert sorted(lines) == samples
+    assert sorted(row.split(".")[0] for row in data["report_general_stats_data"]["custom_content"]) == samples
     for sample in samples:
         (stats,) = project.results.glob(f"{sample}*.stats.json")
         assert "{pairs:,} pairs, {rows:,} rows".format_map(json.loads(stats.read_text())) in report

@@ -1,9 +1,9 @@
-"""Gathers the files in REPORT_SECTIONS into one MultiQC report."""
+"""Gathers the files in REPORT_SECTIONS, and what the JOBS add to the shared table and plots, into one MultiQC report."""
 
 
 rule multiqc:
     input:
-        sections=REPORT_SECTIONS,
+        sections=[*REPORT_SECTIONS, *(f"{job}.{part}_mqc.json" for job in JOBS for part in ["general_stats", "overlay"])],
         settings=PIPELINES / "multiqc_config.yaml",
         check=PIPELINES / "scripts" / "check_multiqc.py",
     output:

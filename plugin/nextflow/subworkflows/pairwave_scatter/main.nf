@@ -50,6 +50,6 @@ workflow PAIRWAVE_SCATTER {
     emit:
     result // channel: [ val(meta), path(result) ]
     stats // channel: [ val(meta), path(json) ]
-    multiqc // channel: [ val(meta), path(json) ]
+    multiqc // channel: [ val(meta), [ path(json) ] ]
     versions // channel: path(versions.yml)
 }

@@ -22,7 +22,7 @@ output:
   - stats:
       description: "The whole job's figures. Structure: [ val(meta), path(json) ]"
   - multiqc:
-      description: "MultiQC custom content. Structure: [ val(meta), path(json) ]"
+      description: "MultiQC custom content. Structure: [ val(meta), [ path(json) ] ]"
   - versions:
       description: "The version of pairwave. Structure: [ path(versions.yml) ]"
 authors:

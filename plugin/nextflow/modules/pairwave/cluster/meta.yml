@@ -57,7 +57,7 @@ output:
           description: "The job, such as `[id: 'otus']`"
       - "*_mqc.json":
           type: file
-          description: MultiQC custom content
+          description: MultiQC custom content, in three files
   versions_pairwave:
     - - "${task.process}":
           type: string

@@ -46,7 +46,7 @@ output:
           description: "The sample, such as `[id: 'gut']`"
       - "*_mqc.json":
           type: file
-          description: MultiQC custom content
+          description: MultiQC custom content, in three files
   part:
     - - meta:
           type: map

@@ -37,7 +37,7 @@ output:
           description: "The sample, such as `[id: 'gut']`"
       - "*_mqc.json":
           type: file
-          description: MultiQC custom content
+          description: MultiQC custom content, in three files
   versions:
     - versions.yml:
         type: file
