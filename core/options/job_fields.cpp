@@ -15,6 +15,9 @@ class Chooser {
     for (const std::string& column : job_.output.columns) {
       if (const std::optional<Side> side = side_of_field(column)) add_columns(column, *side);
     }
+    for (Fields::Column& column : fields_.columns) {
+      if (column.given.ends_with(".*")) keep_title_apart(column);
+    }
     if (type_of(job_.command).has(kFormsClusters)) choose_for_clusters();
     return std::move(fields_);
   }
@@ -63,6 +66,17 @@ class Chooser {
       const bool is_second = side == Side::target && std::ranges::count(job_.output.columns, "query.*") > 0;
       fields_.columns.push_back({is_second ? "target." + *title : *title, column, side, place_of({*title, skipped})});
     }
+  }
+
+  /// A table's title gets its side before it if another column has that title. The table's own repeats stay.
+  void keep_title_apart(Fields::Column& column) const {
+    std::string title = column.title;
+    const auto clashes = [&](const Fields::Column& other) {
+      return other.title == title && (other.given != column.given || title != column.title);
+    };
+    while (std::ranges::count(job_.output.columns, title) > 0 || std::ranges::any_of(fields_.columns, clashes))
+      title.insert(0, column.side == Side::query ? "query." : "target.");
+    column.title = title;
   }
 
   /// Files may differ in their names for a field. One that comes only after the first records still counts.

@@ -57,6 +57,23 @@ def test_a_table_comes_back_whole(pairwave: Tool) -> None:
     assert printed.splitlines() == [f"{row}\t{n}" for row, n in zip(AIRR.splitlines(), clusters, strict=True)]
 
 
+@pytest.mark.parametrize(
+    ("titles", "job", "header"),
+    [
+        ("cluster,x", "cluster --columns query.*,cluster", "s query.cluster x cluster"),
+        ("cluster,query.cluster", "cluster --columns cluster,query.*", "cluster s query.query.cluster query.cluster"),
+        ("split,x", "cluster --split 0.5,0.5 --columns query.*", "s query.split x split"),
+        ("score,x", "all --columns target.*,score", "s target.score x score"),
+        ("target.s,x", "all --columns query.*,target.s", "s query.target.s x target.s"),
+        ("x,x", "all --columns query.*", "s x x"),
+    ],
+)
+def test_a_tables_titles_repeat_no_other_column(pairwave: Tool, titles: str, job: str, header: str) -> None:
+    pairwave.write("t.csv", f"s,{titles}\nACGTACGT,1,2\nTTTTCCCC,3,4\n")
+    printed = pairwave.run(f"{job} t.csv --sequence-column s -m edit --max-distance 1")
+    assert printed.splitlines()[0].split() == header.split()
+
+
 def test_annotations(pairwave: Tool) -> None:
     pairwave.write("s.fa", ">a;Gene=x;\nACGT\n>b\nACGT\n>c;n=1;gene=y\nACGT\n")
     assert pairwave.rows("all s.fa", "query.gene,target.GENE") == ["x ", "x y", " y"]
