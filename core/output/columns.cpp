@@ -218,6 +218,15 @@ const Column& find_column(std::string_view name, const Scoring& scoring) {
   return *column;
 }
 
+const Column& find_value_column(const FormatContext& context, bool mirrored) {
+  const Column& column = find_column(context.job.output.value.value(), context.scoring);
+  const std::string value = "`--value " + std::string(column.name) + '`';
+  if (column.kind == Kind::text) throw UsageError(value + " is not a number; try score or identity");
+  if (mirrored && column.side)
+    throw UsageError(value + " is one-sided and cannot be mirrored; use cross with the same input twice");
+  return column;
+}
+
 std::vector<Column> find_columns(std::span<const std::string> names, std::span<const Fields::Column> of_fields,
                                  const Scoring& scoring) {
   std::vector<Column> columns;

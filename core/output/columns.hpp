@@ -44,7 +44,10 @@ const Column* column_named(std::string_view name);
 /// Throws a UsageError if there is no such column, or none for this scoring.
 const Column& find_column(std::string_view name, const Scoring& scoring);
 
-/// The same for a job's columns, among which may be those of fields. They keep references to the fields' titles.
+/// The column that `--value` names. It must be a number, and the same for both orders of a pair if it is `mirrored`.
+const Column& find_value_column(const FormatContext& context, bool mirrored);
+/// As find_column(), for a job's columns, among which may be those of fields. They keep references to the fields'
+/// titles.
 std::vector<Column> find_columns(std::span<const std::string> names, std::span<const Fields::Column> of_fields,
                                  const Scoring& scoring);
 

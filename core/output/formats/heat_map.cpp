@@ -11,15 +11,10 @@ namespace {
 class HeatMap final : public Format {
  public:
   explicit HeatMap(const FormatContext& context)
-      : column_(find_column(context.job.output.value.value(), context.scoring)),
-        detail_(detail_for(column_.fact, context.scoring)),
-        one_set_(context.command == kFillsTriangle),
-        mirrors_(one_set_ && !context.job.rows.top) {
-    const std::string value = "`--value " + std::string(column_.name) + '`';
-    if (column_.kind == Column::Kind::text) throw UsageError(value + " is not a number; try score or identity");
-    if (mirrors_ && column_.side)
-      throw UsageError(value + " is one-sided and cannot be mirrored; use cross with the same input twice");
-  }
+      : one_set_(context.command == kFillsTriangle),
+        mirrors_(one_set_ && !context.job.rows.top),
+        column_(find_value_column(context, mirrors_)),
+        detail_(detail_for(column_.fact, context.scoring)) {}
 
   [[nodiscard]] Detail detail() const override { return detail_; }
   void write_pairs(const SlotResults& /*query*/, Text& /*text*/) const override {}
@@ -135,10 +130,10 @@ class HeatMap final : public Format {
     rows_.add(name);
   }
 
-  Column column_;
-  Detail detail_;
   bool one_set_;
   bool mirrors_;
+  Column column_;
+  Detail detail_;
   Axis rows_;
   Axis columns_;
   std::vector<Cell> cells_ = std::vector<Cell>(kMostCells * kMostCells);

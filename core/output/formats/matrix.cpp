@@ -9,9 +9,8 @@ namespace pairwave::formats {
 
 class Square : public Format {
  public:
-  explicit Square(const FormatContext& context)
-      : column_(find_column(context.job.output.value.value(), context.scoring)),
-        detail_(detail_for(column_.fact, context.scoring)) {}
+  Square(const Column& column, const FormatContext& context)
+      : column_(column), detail_(detail_for(column_.fact, context.scoring)) {}
 
   [[nodiscard]] Detail detail() const final { return detail_; }
   void write_unmatched(const SlotResults& query, Text& text) const final { write_pairs(query, text); }
@@ -27,13 +26,9 @@ class Square : public Format {
 class Matrix final : public Square {
  public:
   explicit Matrix(const FormatContext& context)
-      : Square(context), mirrored_(context.command == kFillsTriangle), header_(context.job.output.header) {
-    const std::string value = "`--value " + std::string(column().name) + '`';
-    if (column().kind == Column::Kind::text) throw UsageError(value + " is not a number; try score or identity");
-    if (mirrored_ && column().side) {
-      throw UsageError(value + " is one-sided and cannot be mirrored; use cross with the same input twice");
-    }
-  }
+      : Square(find_value_column(context, context.command == kFillsTriangle), context),
+        mirrored_(context.command == kFillsTriangle),
+        header_(context.job.output.header) {}
 
   [[nodiscard]] LastStep last_step() const override {
     return {mirrored_ ? LastStep::Kind::mirror_with_tabs : LastStep::Kind::none};
@@ -59,7 +54,8 @@ class Matrix final : public Square {
 
 class Phylip final : public Square {
  public:
-  explicit Phylip(const FormatContext& context) : Square(context) {
+  explicit Phylip(const FormatContext& context)
+      : Square(find_column(context.job.output.value.value(), context.scoring), context) {
     constexpr std::array<std::string_view, 7> kDistances = {"similarity", "identity",  "distance",   "mismatches",
                                                             "snps",       "gap_opens", "gap_columns"};
     if (std::ranges::find(kDistances, column().name) != kDistances.end()) return;
