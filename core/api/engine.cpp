@@ -114,7 +114,7 @@ Sequences Engine::encode(std::span<const std::string_view> texts, AlphabetKind a
   Alphabet letters(alphabet);
   if (alphabet == AlphabetKind::dna) letters.read_inosine();
   Records trial{.origin = "the sequences"};
-  const Encoder::Options options = {.warn_of_gaps = Hooks().warn};
+  const Encoder::Options options;
   const auto copies = std::make_shared<TypedTexts>();
   for (const std::string_view text : texts) {
     copies->add(std::to_string(copies->size()), text);

@@ -45,6 +45,7 @@ class Survey final : public RecordSink {
   [[nodiscard]] bool looks_like_dna() const { return residues_ > 0 && 10 * usual_in_dna() >= 9 * residues_; }
   [[nodiscard]] bool is_unlike_dna() const { return 2 * usual_in_dna() < residues_; }
   [[nodiscard]] bool has_any(std::string_view letters) const { return count_of(letters) > 0; }
+  [[nodiscard]] bool has_protein_letter() const { return has_any(Alphabet::kProteinOnly); }
   [[nodiscard]] uint64_t letters() const { return residues_; }
   /// Whether there are records, and none has anything under its header.
   [[nodiscard]] bool has_only_empty_records() const {

@@ -11,8 +11,6 @@
 namespace pairwave {
 namespace {
 
-bool has_protein_letter(const Survey& survey) { return survey.has_any(Alphabet::kProteinOnly); }
-
 void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Scoring& scoring, const Warn& warn) {
   if (job.input.literal) {
     std::error_code error;
@@ -24,7 +22,7 @@ void advise_on_inputs(const Job& job, const std::deque<Input>& inputs, const Sco
   if (!job.input.alphabet && !scoring.translated && scoring.alphabet.kind() == AlphabetKind::protein) {
     if (const auto dna = std::ranges::find_if(inputs, &Survey::looks_like_dna, &Input::survey); dna != inputs.end()) {
       warn(dna->name() + " looks like DNA, but is read as protein, because " +
-           std::ranges::find_if(inputs, has_protein_letter, &Input::survey)->name() +
+           std::ranges::find_if(inputs, &Survey::has_protein_letter, &Input::survey)->name() +
            " has letters that DNA lacks; `--alphabet` chooses, and `--translate` reads DNA in frames");
     }
   }
@@ -52,7 +50,7 @@ void advise_on_codes(const Job& job, const std::deque<Input>& inputs, const Scor
   if (scoring.options.matrix) return;                           // It scores the codes.
   if (scoring.options.ambiguous != Ambiguous::literal) return;  // The mode, a preset or the command has chosen a rule.
   // A protein among DNA is about to be refused, and no rule for ambiguity codes would help.
-  if (!job.input.alphabet && std::ranges::any_of(inputs, has_protein_letter, &Input::survey)) return;
+  if (!job.input.alphabet && std::ranges::any_of(inputs, &Survey::has_protein_letter, &Input::survey)) return;
   const std::string rules = "; choose a rule with `--ambiguous literal`, iupac, query or never";
   const auto runs = [](const Input& input) { return input.survey().records_with_run_of_n(); };
   if (const auto input = std::ranges::find_if(inputs, &Survey::has_many_codes, &Input::survey); input != inputs.end()) {

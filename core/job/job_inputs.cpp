@@ -137,7 +137,7 @@ Evidence JobInputs::alphabet() const {
     const auto found = std::ranges::find_if(files_, holds, &Input::survey);
     return found != files_.end() ? &*found : nullptr;
   };
-  const bool has_protein_letter = first([](const Survey& s) { return s.has_any(Alphabet::kProteinOnly); }) != nullptr;
+  const bool has_protein_letter = first(&Survey::has_protein_letter) != nullptr;
   // A stray word in such a file is then an error, and does not turn all into protein.
   if (const Input* dna = first(is_dna)) {
     if (const Input* protein = first(is_protein)) {

@@ -35,7 +35,7 @@ void check_format(const Job& job) {
   for (const FormatType& other : all_formats()) {
     if (command.has(other.commands)) (message += ' ') += other.name;
   }
-  const bool wants_sequences = type_of(job.command).has(kFormsClusters) && format.name == "fasta";
+  const bool wants_sequences = command.has(kFormsClusters) && format.name == "fasta";
   throw UsageError(message + (wants_sequences ? ", or give `--representatives FILE`" : ""));
 }
 

@@ -6,6 +6,12 @@
 namespace pairwave {
 namespace {
 
+/// The side of a column such as "query.v_call" or "target.*", or nothing for any other.
+std::optional<Side> side_of_field(std::string_view column) {
+  if (column.starts_with("query.")) return Side::query;
+  return column.starts_with("target.") ? std::optional(Side::target) : std::nullopt;
+}
+
 class Chooser {
  public:
   Chooser(const Job& job, std::span<const Evidence::Input> inputs) : job_(job), inputs_(inputs) {}
@@ -108,11 +114,6 @@ class Chooser {
 };
 
 }  // namespace
-
-std::optional<Side> side_of_field(std::string_view column) {
-  if (column.starts_with("query.")) return Side::query;
-  return column.starts_with("target.") ? std::optional(Side::target) : std::nullopt;
-}
 
 bool names_fields(const Job& job, Side side) {
   return !job.input.group_by.empty() || job.cluster.size_field || job.cluster.sample_field ||

@@ -4,9 +4,6 @@
 
 namespace pairwave {
 
-/// The side of a column such as "query.v_call" or "target.*", or nothing for any other.
-std::optional<Side> side_of_field(std::string_view column);
-
 /// Whether the job names a field of records on this side.
 bool names_fields(const Job& job, Side side);
 

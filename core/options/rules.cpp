@@ -59,8 +59,6 @@ std::string needs_global_mode(const Job& job) {
   return when(mode_of(job.scoring) != Mode::global, "needs `-m global`");
 }
 
-std::string needs_top(const Job& job) { return when(!job.rows.top, "needs `--top`"); }
-
 std::string alphabet(const Job& job) {
   if (!has_tokens(job.input.alphabet)) return "";
   const std::string name = name_of(job.input.alphabet.value());
@@ -113,8 +111,7 @@ std::string gap_costs(const Job& job) {
   if (!costs.long_gap_open && !costs.long_gap_extend) return "";
   if (!costs.long_gap_open || !costs.long_gap_extend) {
     return "sets two gap costs only if both `--gap-open` and `--gap-extend` have two values, as in 4,24 and 2,1; a "
-           "half is "
-           "written 0.5";
+           "half is written 0.5";
   }
   if (costs.long_gap_open > kMaxHalves || costs.long_gap_extend < 0) return "takes 0 to 2000 halves";
   return when(
@@ -216,7 +213,7 @@ std::string top_by(const Job& job) {
   if (job.rows.top_by == Rank::similarity && affine(job)) {
     return "similarity needs `-m lcs`, `-m edit` or `-m hamming`; use `--top-by identity`";
   }
-  if (!does(job, kFormsClusters)) return needs_top(job);
+  if (!does(job, kFormsClusters)) return when(!job.rows.top, "needs `--top`");
   return when(job.cluster.method.value_or(ClusterMethod::greedy) != ClusterMethod::greedy,
               "is for `--method greedy`; " + name_of(job.cluster.method.value_or(ClusterMethod::greedy)) +
                   " uses every pair that passes");

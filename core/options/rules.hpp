@@ -11,7 +11,6 @@ std::string only_for_dna(const Job& job);
 std::string needs_affine_mode(const Job& job);
 std::string needs_local_mode(const Job& job);
 std::string needs_global_mode(const Job& job);
-std::string needs_top(const Job& job);
 
 // A command line cannot give a value outside these ranges, but a program can.
 template <std::optional<int> ScoringOptions::*Cost>

@@ -11,8 +11,8 @@ struct Table {
     std::string name;
     Array values;  ///< For text, the bytes of all rows.
     Array ends;    ///< Only for text: zero, and then where each row's bytes end.
-    std::vector<size_t>
-        missing;  ///< The rows without a value: of unmatched records, or of pairs that are not comparable.
+    /// The rows without a value: of unmatched records, or of pairs that are not comparable.
+    std::vector<size_t> missing;
   };
 
   /// The first `shown` are the table's own. The indices of the query and the target are always among the rest or those.

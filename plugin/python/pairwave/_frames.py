@@ -9,7 +9,7 @@ from _pairwave import Collection
 
 from ._calls import warn
 from ._errors import InputError, UsageError
-from ._tokens import encoded
+from ._tokens import encoded, has_nulls
 
 _USUAL_FIELDS = {"size", "duplicate_count", "sample"}
 
@@ -22,8 +22,7 @@ def lacks_values(given: Any) -> bool:
     """Whether it is a frame's column that has missing values."""
     if hasattr(given, "isna"):
         return given.ndim == 1 and bool(given.isna().any())
-    count = getattr(given, "null_count", 0)
-    return bool(count() if callable(count) else count)
+    return has_nulls(given)
 
 
 def fields_named_in(options: Mapping[str, bytes]) -> set[str] | None:

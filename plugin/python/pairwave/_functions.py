@@ -43,6 +43,11 @@ def _tables(
     return table
 
 
+def _samples(role: str, *samples: Given) -> dict[str, Given]:
+    """A single one goes by its role, and several by their numbers."""
+    return {role if len(samples) == 1 else f"sample_{number}": sample for number, sample in enumerate(samples, 1)}
+
+
 def _one_or_two(queries: Given, targets: Given | None) -> dict[str, Given]:
     return {"sequences": queries} if targets is None else {"queries": queries, "targets": targets}
 
@@ -153,14 +158,8 @@ def search(
     **keywords: Unpack[SearchKeywords],
 ) -> Table | Iterator[Table]:
     """Finds every site of each pattern in the targets, within `max_distance`, or with mode="local" every hit."""
-    samples = {f"sample_{number}": sample for number, sample in enumerate((targets, *more_samples), 1)}
-    return _tables(
-        "search",
-        {"patterns": patterns, **(samples if more_samples else {"targets": targets})},
-        stream,
-        progress,
-        keywords,
-    )
+    inputs = {"patterns": patterns, **_samples("targets", targets, *more_samples)}
+    return _tables("search", inputs, stream, progress, keywords)
 
 
 @overload
@@ -188,8 +187,7 @@ def cluster(
     **keywords: Unpack[ClusterKeywords],
 ) -> Table | Iterator[Table]:
     """Gives each sequence a row with its cluster, whose representative is the target. It needs a threshold."""
-    samples = {f"sample_{number}": sample for number, sample in enumerate((sequences, *more_samples), 1)}
-    return _tables("cluster", samples if more_samples else {"sequences": sequences}, stream, progress, keywords)
+    return _tables("cluster", _samples("sequences", sequences, *more_samples), stream, progress, keywords)
 
 
 @documented

@@ -58,10 +58,15 @@ class Tokens:
         return Collection.of_tokens(words, self._numbers, self._ends, self._names)
 
 
+def has_nulls(values: Any) -> bool:
+    """Whether it is a column of Polars or Arrow that has missing values."""
+    count = getattr(values, "null_count", 0)
+    return bool(count() if callable(count) else count)
+
+
 def refuse_masked(what: str, values: Any) -> None:
     """What lies under a mask is no value. pandas, Polars and Arrow keep their masks in other ways than NumPy."""
-    nulls = getattr(values, "null_count", 0)
-    if np.ma.is_masked(values) or (nulls() if callable(nulls) else nulls) or getattr(values, "hasnans", False):
+    if np.ma.is_masked(values) or has_nulls(values) or getattr(values, "hasnans", False):
         raise InputError(f"{what} has masked or missing values; drop or fill them first")
 
 
