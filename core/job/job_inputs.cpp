@@ -1,7 +1,6 @@
 #include "core/job/job_inputs.hpp"
 
 #include <filesystem>
-#include <ranges>
 
 #include "core/job/sample_names.hpp"
 #include "core/options/job_fields.hpp"
@@ -90,9 +89,8 @@ Side JobInputs::side_of_dna() const {
   };
   if (role_of(job_, 0) == Role::patterns) {
     if (is_dna(queries.survey())) refuse(queries, "DNA", "proteins as the patterns");
-    for (const Input& file : files_ | std::views::drop(1)) {
-      if (is_protein(file.survey())) refuse(file, "protein", "DNA as the targets");
-    }
+    const auto protein = std::ranges::find_if(files_.begin() + 1, files_.end(), is_protein, &Input::survey);
+    if (protein != files_.end()) refuse(*protein, "protein", "DNA as the targets");
     return Side::target;
   }
   const Survey& first = queries.survey();

@@ -1,5 +1,3 @@
-#include <ranges>
-
 #include "core/job/job_run.hpp"
 #include "core/job/runners.hpp"
 #include "core/job/sample_names.hpp"
@@ -47,7 +45,8 @@ Summary run_search(JobRun& run) {
                              .expected_letters = 0,
                              .largest_sample = 0,
                              .stop = run.hooks().stop};
-  for (const Input& file : inputs.files() | std::views::drop(1)) {
+  for (size_t k = 1; k < inputs.files().size(); ++k) {
+    const Input& file = inputs.files()[k];
     const double letters = file.expected_records() * file.survey().mean_length();
     request.expected_letters += letters;
     request.largest_sample = std::max(request.largest_sample, letters);

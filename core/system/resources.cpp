@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <fstream>
 
 #include "kernels/support/portable.hpp"
@@ -52,7 +53,7 @@ std::optional<size_t> address_space_left() {
 
 }  // namespace
 
-CgroupLimits cgroup_limits(const fs::path& membership, const fs::path& mount) {
+CgroupLimits cgroup_limits(const std::string& membership, const std::string& mount) {
   CgroupLimits limits;
   std::ifstream lines(membership);
   std::string id;
@@ -60,7 +61,7 @@ CgroupLimits cgroup_limits(const fs::path& membership, const fs::path& mount) {
   std::string group;
   while (std::getline(lines, id, ':') && std::getline(lines, controllers, ':') && std::getline(lines, group)) {
     for (fs::path path = fs::path(group).relative_path();; path = path.parent_path()) {
-      read_limits(mount / controllers / path, limits);
+      read_limits(fs::path(mount) / controllers / path, limits);
       if (path.empty()) break;
     }
   }

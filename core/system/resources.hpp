@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <optional>
+#include <string>
 
 #include "pairwave/options.hpp"
 
@@ -25,7 +25,7 @@ struct CgroupLimits {
 };
 
 /// The tightest limits on the way from the groups listed in `membership` up to the root at `mount`.
-CgroupLimits cgroup_limits(const std::filesystem::path& membership = "/proc/self/cgroup",
-                           const std::filesystem::path& mount = "/sys/fs/cgroup");
+CgroupLimits cgroup_limits(const std::string& membership = "/proc/self/cgroup",
+                           const std::string& mount = "/sys/fs/cgroup");
 
 }  // namespace pairwave
