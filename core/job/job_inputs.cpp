@@ -1,7 +1,6 @@
 #include "core/job/job_inputs.hpp"
 
 #include <filesystem>
-#include <ranges>
 
 #include "core/job/sample_names.hpp"
 #include "core/options/job_fields.hpp"
@@ -90,9 +89,8 @@ Side JobInputs::side_of_dna() const {
   };
   if (role_of(job_, 0) == Role::patterns) {
     if (is_dna(queries.survey())) refuse(queries, "DNA", "proteins as the patterns");
-    for (const Input& file : files_ | std::views::drop(1)) {
-      if (is_protein(file.survey())) refuse(file, "protein", "DNA as the targets");
-    }
+    const auto protein = std::ranges::find_if(files_.begin() + 1, files_.end(), is_protein, &Input::survey);
+    if (protein != files_.end()) refuse(*protein, "protein", "DNA as the targets");
     return Side::target;
   }
   const Survey& first = queries.survey();
@@ -137,7 +135,7 @@ Evidence JobInputs::alphabet() const {
     const auto found = std::ranges::find_if(files_, holds, &Input::survey);
     return found != files_.end() ? &*found : nullptr;
   };
-  const bool has_protein_letter = first([](const Survey& s) { return s.has_any(Alphabet::kProteinOnly); }) != nullptr;
+  const bool has_protein_letter = first(&Survey::has_protein_letter) != nullptr;
   // A stray word in such a file is then an error, and does not turn all into protein.
   if (const Input* dna = first(is_dna)) {
     if (const Input* protein = first(is_protein)) {

@@ -6,6 +6,12 @@
 namespace pairwave {
 namespace {
 
+/// The side of a column such as "query.v_call" or "target.*", or nothing for any other.
+std::optional<Side> side_of_field(std::string_view column) {
+  if (column.starts_with("query.")) return Side::query;
+  return column.starts_with("target.") ? std::optional(Side::target) : std::nullopt;
+}
+
 class Chooser {
  public:
   Chooser(const Job& job, std::span<const Evidence::Input> inputs) : job_(job), inputs_(inputs) {}
@@ -14,6 +20,9 @@ class Chooser {
     for (const std::string& name : job_.input.group_by) fields_.of_group.push_back(required(name, inputs_));
     for (const std::string& column : job_.output.columns) {
       if (const std::optional<Side> side = side_of_field(column)) add_columns(column, *side);
+    }
+    for (Fields::Column& column : fields_.columns) {
+      if (column.given.ends_with(".*")) keep_title_apart(column);
     }
     if (type_of(job_.command).has(kFormsClusters)) choose_for_clusters();
     return std::move(fields_);
@@ -65,6 +74,17 @@ class Chooser {
     }
   }
 
+  /// A table's title gets its side before it if another column has that title. The table's own repeats stay.
+  void keep_title_apart(Fields::Column& column) const {
+    std::string title = column.title;
+    const auto clashes = [&](const Fields::Column& other) {
+      return other.title == title && (other.given != column.given || title != column.title);
+    };
+    while (std::ranges::count(job_.output.columns, title) > 0 || std::ranges::any_of(fields_.columns, clashes))
+      title.insert(0, column.side == Side::query ? "query." : "target.");
+    column.title = title;
+  }
+
   /// Files may differ in their names for a field. One that comes only after the first records still counts.
   std::vector<size_t> named_or_usual(const std::optional<std::string>& given,
                                      std::initializer_list<const char*> usual) {
@@ -94,11 +114,6 @@ class Chooser {
 };
 
 }  // namespace
-
-std::optional<Side> side_of_field(std::string_view column) {
-  if (column.starts_with("query.")) return Side::query;
-  return column.starts_with("target.") ? std::optional(Side::target) : std::nullopt;
-}
 
 bool names_fields(const Job& job, Side side) {
   return !job.input.group_by.empty() || job.cluster.size_field || job.cluster.sample_field ||
