@@ -5,6 +5,7 @@ project(pairwave VERSION 0.3.0 DESCRIPTION "Exact comparison of many sequence pa
 option(PAIRWAVE_CUDA "Build the GPU backend" ON)
 option(PAIRWAVE_TESTS "Build the tests" ON)
 option(PAIRWAVE_PYTHON "Build the Python package (needs nanobind)" OFF)
+option(PAIRWAVE_SSE4 "Build kernels for processors without AVX2, even if this one has it" ON)
 option(PAIRWAVE_WERROR "Treat warnings as errors" OFF)
 option(PAIRWAVE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PAIRWAVE_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
@@ -44,9 +45,11 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>" "$<$<COMPILE_LANG
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-missing-field-initializers>")
+# A fused multiplication and addition rounds differently, and results must not depend on the processor.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 # GCC limits how much inlining may add to a unit, and a whole layer reaches that before its hottest calls are done.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=inline-unit-growth=200>)
-# Most of the time that -O3 takes goes to copies of loops. The hot ones say themselves if they are to be unrolled.
+# Outside the kernels, -O3 takes much longer, and only its vectoriser gains anything.
 add_compile_options("$<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<CONFIG:Release>>:-O2;-ftree-vectorize;-fvect-cost-model=dynamic>")
 if(PAIRWAVE_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")

@@ -9,9 +9,16 @@ set(apart cpu/bucket_scan.cpp cpu/close_pairs.cpp cpu/encode.cpp cpu/grid_task.c
   cpu/lane_scanner.cpp cpu/long_sweep.cpp cpu/pair_bits.cpp cpu/pair_cells.cpp cpu/short_pattern.cpp cpu/sieve.cpp)
 add_layer(pairwave_kernels FOLDERS . EXCEPT cuda/ ${apart})
 target_sources(pairwave_kernels PRIVATE ${apart})
+set_source_files_properties(${apart} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(pairwave_kernels PUBLIC pairwave_types PRIVATE PkgConfig::HIGHWAY)
-# Each target costs compile time. SSSE3 is within a few years of SSE4, and the lower bits are later forms of AVX-512.
-target_compile_definitions(pairwave_kernels PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3+HWY_AVX3-1)")
+# Each instruction set costs compile time. SSSE3 is within a few years of SSE4, and the lower bits are later forms of
+# AVX-512. SVE's vectors have no size, so a strip cannot hold them.
+set(left_out HWY_SSSE3+HWY_AVX3-1+HWY_SVE+HWY_SVE2+HWY_SVE_256+HWY_SVE2_128)
+file(STRINGS /proc/cpuinfo has_avx2 REGEX " avx2 " LIMIT_COUNT 1)
+if(has_avx2 AND NOT PAIRWAVE_SSE4)
+  string(APPEND left_out +HWY_SSE4)
+endif()
+target_compile_definitions(pairwave_kernels PUBLIC "HWY_DISABLED_TARGETS=(${left_out})")
 
 if(PAIRWAVE_CUDA)
   find_sources(host cuda)

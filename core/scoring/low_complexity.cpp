@@ -10,14 +10,6 @@
 #include "core/scoring/alphabet.hpp"
 #include "core/scoring/matrix.hpp"
 
-// A fused multiply-add rounds once where other CPUs round twice, which could change a mask.
-#ifdef __clang__
-#pragma clang fp contract(off)
-#define PAIRWAVE_UNFUSED
-#else
-#define PAIRWAVE_UNFUSED gnu::optimize("fp-contract=off")
-#endif
-
 namespace pairwave {
 namespace {
 
@@ -204,15 +196,14 @@ template <int kPeriods>
 }
 
 template <int kPeriods>
-[[PAIRWAVE_UNFUSED]] void weigh_on_any_cpu(std::span<const uint8_t> classes, const RepeatLetters& letters,
-                                           float* posterior) {
+void weigh_on_any_cpu(std::span<const uint8_t> classes, const RepeatLetters& letters, float* posterior) {
   weigh_background<kPeriods>(classes, letters, posterior);
 }
 
 #ifdef __x86_64__
 template <int kPeriods>
-[[gnu::target("avx2"), PAIRWAVE_UNFUSED]] void weigh_with_avx2(std::span<const uint8_t> classes,
-                                                               const RepeatLetters& letters, float* posterior) {
+[[gnu::target("avx2")]] void weigh_with_avx2(std::span<const uint8_t> classes, const RepeatLetters& letters,
+                                             float* posterior) {
   weigh_background<kPeriods>(classes, letters, posterior);
 }
 #endif

@@ -1,19 +1,40 @@
 // Runs a vector full of row sequences against one column sequence after another. For each it works out the pairs'
 // floors, has the Matrices score them, and hands the pairs that pass to the collector.
-//
-// Matrices is ProfiledMatrices, SlicedMatrices or TokenMatrices. It has kLanes lanes, and reports the score kSaturated
-// for a pair that needs wider cells. Its functions are:
-//   set_rows(symbols, lengths)  takes a row sequence for each lane, longest first.
-//   score(columns, n, floors)   returns each lane's score, which is exact if it reaches the floor. A lane whose floor
-//                               is kUnknown is idle. Every other lane must be long enough to reach its floor.
 
-template <class Matrices>
+/// A matrix in each of so many lanes, all with the same column sequence. A call does whole matrices, so it can be
+/// virtual, and all recurrences with equally many lanes share the code of one GridScorer.
+template <int Lanes>
+class GridMatrices {
+ public:
+  static constexpr int kLanes = Lanes;
+  using PerLane = std::array<int, Lanes>;
+  using Symbols = std::array<const uint8_t*, Lanes>;
+
+  GridMatrices() = default;
+  GridMatrices(const GridMatrices&) = delete;
+  GridMatrices& operator=(const GridMatrices&) = delete;
+  virtual ~GridMatrices() = default;
+
+  /// The score of a pair that needs wider cells.
+  [[nodiscard]] virtual int saturated() const { return kUnknown; }
+  /// Takes a row sequence for each lane, longest first.
+  virtual void set_rows(const Symbols& symbols, const PerLane& lengths) = 0;
+  /// Returns each lane's score, which is exact if it reaches the floor. A lane whose floor is kUnknown is idle. Every
+  /// other lane must be long enough to reach its floor.
+  virtual const PerLane& score(const uint8_t* columns, int n, const PerLane& floors) = 0;
+};
+
+template <int Lanes>
 class GridScorer {
  public:
-  static constexpr size_t kLanes = Matrices::kLanes;
+  static constexpr size_t kLanes = Lanes;
 
-  GridScorer(const Grid& grid, Collector& collector, Workspace& workspace)
-      : grid_(grid), collector_(collector), stop_(workspace.stop), matrices_(grid.scheme, workspace) {}
+  GridScorer(const GridTask& task, GridMatrices<Lanes>& matrices, const std::stop_token& stop)
+      : grid_(task.grid),
+        collector_(task.collector),
+        stop_(stop),
+        matrices_(matrices),
+        saturated_(matrices.saturated()) {}
 
   /// Scores up to kLanes row sequences against the column sequences [first, last). Pairs that saturate their cells go
   /// to `too_high`.
@@ -102,14 +123,14 @@ class GridScorer {
     found_.resize(found_.size() + lanes);
     Hit* next = found_.data() + found_.size() - lanes;
     // Short pairs that all pass take less time to score than to test one by one.
-    const bool all_pass = keeps_all && Matrices::kSaturated == kUnknown && all_reach_floors(scores);
+    const bool all_pass = keeps_all && saturated_ == kUnknown && all_reach_floors(scores);
     if (all_pass) {
       write_all(index, scores, next);
       next += lanes;
     }
     for (size_t lane = 0; lane < lanes && !all_pass; ++lane) {
       const int score = scores[lane];
-      if (Matrices::kSaturated != kUnknown && score == Matrices::kSaturated) {
+      if (score == saturated_) {
         too_high.push_back({static_cast<uint32_t>(column), rows_[lane]});
       } else if (score >= floors_[lane] &&
                  (keeps_all || collector_.admit(rows_[lane], column, lengths_[lane], n_, score))) {
@@ -141,7 +162,8 @@ class GridScorer {
   const Grid& grid_;
   Collector& collector_;
   const std::stop_token& stop_;
-  Matrices matrices_;
+  GridMatrices<Lanes>& matrices_;
+  int saturated_;
   std::span<const uint32_t> rows_;
   int n_ = 0;
   std::array<uint32_t, kLanes> indices_ = {};  ///< Spare lanes repeat the last row sequence.

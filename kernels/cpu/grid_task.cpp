@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "kernels/cpu/lane_bands.hpp"
 #include "kernels/cpu/tuning.hpp"
 #include "kernels/cpu/vector_kernels.hpp"
 #include "kernels/recurrence/walk.hpp"
@@ -27,28 +28,32 @@ namespace {
 #include "kernels/cpu/vectors-inl.h"
 #include "kernels/cpu/substitutions-inl.h"
 #include "kernels/cpu/lane_matrices-inl.h"
+#include "kernels/cpu/grid_scorer-inl.h"
 #include "kernels/cpu/profiled_matrices-inl.h"
 #include "kernels/cpu/sliced_bits-inl.h"
 #include "kernels/cpu/taper-inl.h"
 #include "kernels/cpu/sliced_matrices-inl.h"
 #include "kernels/cpu/token_matrices-inl.h"
-#include "kernels/cpu/grid_scorer-inl.h"
 // clang-format on
 
-constexpr int kRegisters = vector_registers(HWY_TARGET <= HWY_AVX3);
-constexpr int kGridCellRows = kRegisters / kRegistersPerCellRow;
-
 /// Scores some of the task's row sequences against its column sequences. Returns the pairs that saturated their cells.
-template <class Matrices>
-std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> rows, Workspace& workspace) {
-  constexpr size_t kLanes = Matrices::kLanes;
-  GridScorer<Matrices> scorer(task.grid, task.collector, workspace);
+template <int Lanes>
+HWY_NOINLINE std::vector<Place> score_with(GridMatrices<Lanes>& matrices, const GridTask& task,
+                                           std::span<const uint32_t> rows, const std::stop_token& stop) {
+  constexpr size_t kLanes = Lanes;
+  GridScorer<Lanes> scorer(task, matrices, stop);
   std::vector<Place> too_high;
   for (size_t first = 0; first < rows.size() && !task.collector.overflowed(); first += kLanes) {
     scorer.score(rows.subspan(first, lesser(kLanes, rows.size() - first)), task.first_column, task.last_column,
                  too_high);
   }
   return too_high;
+}
+
+template <class Matrices>
+std::vector<Place> score_rows(const GridTask& task, std::span<const uint32_t> rows, Workspace& workspace) {
+  Matrices matrices(task.grid.scheme, workspace);
+  return score_with(matrices, task, rows, workspace.stop);
 }
 
 bool can_slice(const Scheme& scheme) {

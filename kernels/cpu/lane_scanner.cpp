@@ -19,6 +19,7 @@ namespace {
 #include "kernels/cpu/vectors-inl.h"
 #include "kernels/recurrence/recurrences-inl.h"
 // It builds on the recurrences.
+#include "kernels/cpu/tuning.hpp"
 #include "kernels/recurrence/sweep-inl.h"
 
 /// Each step of a sweep waits for the one before it, so the vector units need a second sweep to work on.

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "kernels/cpu/close_pairs.hpp"
+#include "kernels/cpu/lane_bands.hpp"
 #include "kernels/cpu/long_matrix.hpp"
 #include "kernels/cpu/renumbered_pair.hpp"
 #include "kernels/cpu/tuning.hpp"

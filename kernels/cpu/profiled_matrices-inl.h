@@ -3,19 +3,20 @@
 // [strip][column symbol][word].
 
 template <class Strip>
-class ProfiledMatrices {
+class ProfiledMatrices final : public GridMatrices<Strip::Ops::kLanes> {
   using Matrices = LaneMatrices<Strip>;
   using Lane = typename Strip::Ops::Lane;
 
  public:
   static constexpr int kLanes = Matrices::kLanes;
-  static constexpr int kSaturated = sizeof(Lane) == 1 ? UINT8_MAX : kUnknown;
   using PerLane = std::array<int, kLanes>;
 
   ProfiledMatrices(const Scheme& scheme, Workspace& workspace)
       : scheme_(scheme), workspace_(workspace), matrices_(scheme, workspace) {}
 
-  void set_rows(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) {
+  [[nodiscard]] int saturated() const override { return sizeof(Lane) == 1 ? UINT8_MAX : kUnknown; }
+
+  void set_rows(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) override {
     for (int lane = 0; lane < kLanes; ++lane) pairs_[lane] = {.rows = symbols[lane], .m = lengths[lane]};
     matrices_.set_rows(pairs_);
     profile_ = workspace_.profile.get<typename Strip::Word>(matrices_.strips() * strip_words());
@@ -25,13 +26,13 @@ class ProfiledMatrices {
     }
   }
 
-  PerLane score(const uint8_t* columns, int n, const PerLane& floors) {
+  const PerLane& score(const uint8_t* columns, int n, const PerLane& floors) override {
     columns_ = columns;
     for (int lane = 0; lane < kLanes; ++lane) {
       pairs_[lane].n = n;
       pairs_[lane].floor = floors[lane];
     }
-    return matrices_.score(pairs_, *this);
+    return scores_ = matrices_.score(pairs_, *this);
   }
 
   /// This makes the class a Source for LaneMatrices.
@@ -49,6 +50,7 @@ class ProfiledMatrices {
   Matrices matrices_;
   Profiler<Strip> profiler_{scheme_};
   typename Matrices::Pairs pairs_ = {};
+  PerLane scores_ = {};
   typename Strip::Word* profile_ = nullptr;
   const uint8_t* columns_ = nullptr;
 };

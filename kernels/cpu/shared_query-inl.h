@@ -45,8 +45,7 @@ class SharedQuery {
 /// query to use one in so many lanes.
 template <class Cell>
 unsigned run_sharing_queries(const PairTask& task, std::vector<uint32_t>& indices, size_t lanes_per_pair) {
-  using Lanes =
-      SharedQuery<Gotoh<CellOps<Cell>, vector_registers(HWY_TARGET <= HWY_AVX3) / kRegistersPerCellRow, true>>;
+  using Lanes = SharedQuery<Gotoh<CellOps<Cell>, kGridCellRows, true>>;
   constexpr int kSaturated = sizeof(Cell) == 1 ? UINT8_MAX : kUnknown;
   const Scheme& scheme = *task.scheme;
   const size_t fewest = greater<size_t>(2, Lanes::kLanes / lanes_per_pair);

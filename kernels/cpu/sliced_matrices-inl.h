@@ -5,19 +5,15 @@
 // matrices end in the same row. "Lane" here means one bit.
 
 template <class Strip>
-class SlicedMatrices {
+class SlicedMatrices final : public GridMatrices<SlicedOps::kLanes> {
   using Word = typename Strip::Word;
   using Edge = typename Strip::Edge;
   static constexpr int kRows = Strip::kRows;
 
  public:
-  static constexpr int kLanes = SlicedOps::kLanes;
-  static constexpr int kSaturated = kUnknown;
-  using PerLane = std::array<int, kLanes>;
-
   SlicedMatrices(const Scheme& scheme, Workspace& workspace) : scheme_(scheme), workspace_(workspace) {}
 
-  void set_rows(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) {
+  void set_rows(const Symbols& symbols, const PerLane& lengths) override {
     symbols_ = symbols;
     lengths_ = lengths;
     strips_ = divide_up(lengths[0], kRows);
@@ -26,9 +22,9 @@ class SlicedMatrices {
     strips_prepared_ = 0;
   }
 
-  /// Returns each lane's score, which is exact if it reaches the floor. The first band is guessed from what earlier
-  /// pairs needed. Lanes that it does not settle are run again, in a band that is sure to be enough.
-  const PerLane& score(const uint8_t* columns, int n, const PerLane& floors) {
+  /// The first band is guessed from what earlier pairs needed. Lanes that it does not settle are run again, in a band
+  /// that is sure to be enough.
+  const PerLane& score(const uint8_t* columns, int n, const PerLane& floors) override {
     n_ = n;
     if (scheme_.free_target.both()) return search(columns);
     floors_ = floors;
@@ -132,8 +128,7 @@ class SlicedMatrices {
     Edge* const edges = edges_;
     for (int column = std::exchange(opened_, last); column < last; ++column) {
       for (int part = 0; part < Strip::kEdgeParts; ++part)
-        edges[column].part[part] =
-            SlicedOps::all(fresh_edge<Strip>(scheme_, s == 0, column, part));
+        edges[column].part[part] = SlicedOps::all(fresh_edge<Strip>(scheme_, s == 0, column, part));
     }
     Strip strip = border;
     if (first > 0) strip.outside(scheme_);
@@ -251,7 +246,7 @@ class SlicedMatrices {
   Taper<kLanes> taper_;
   Edge* edges_ = nullptr;
   int opened_ = 0;  ///< The columns that have an edge for the next strip.
-  std::array<const uint8_t*, kLanes> symbols_ = {};
+  Symbols symbols_ = {};
   PerLane lengths_ = {};
   PerLane floors_ = {};
   PerLane enough_ = {};  ///< As in BandSearch.

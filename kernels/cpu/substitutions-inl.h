@@ -1,14 +1,6 @@
 // Ways to supply the `column` argument of a strip's advance(): the matches or substitution scores of the strip's rows
 // against one column's symbol.
 
-/// Where the rows of one lane's strip are. `first` is negative if the strip starts with pad rows.
-struct LaneRows {
-  const uint8_t* symbols;
-  int first;
-
-  [[nodiscard]] int operator[](int offset) const { return first + offset < 0 ? kPadSymbol : symbols[first + offset]; }
-};
-
 /// Returns a bit for each of 64 bytes, which is set if the byte is `symbol`.
 PAIRWAVE_STEP uint64_t places_of(const uint8_t* bytes, uint8_t symbol) {
   const hn::CappedTag<uint8_t, 64> tag;

@@ -1,22 +1,18 @@
-// The Matrices of a grid of tokens, which are compared from end to end. Tokens are too many for a profile of them all,
-// so the profile has only those of the row sequences, and a hash table finds them. It is laid out as
+// The GridMatrices of a grid of tokens, which are compared from end to end. Tokens are too many for a profile of them
+// all, so the profile has only those of the row sequences, and a hash table finds them. It is laid out as
 // [entry][strip][vector], and entry 0 stands for every other token. The sequences are short, so there is no band.
 
+// Several vectors share each look-up.
 template <class Strip>
-class TokenMatrices {
+class TokenMatrices final : public GridMatrices<lesser<int>(kRowsPerTask, 4 * Vectors<uint16_t>::kLanes)> {
   using Ops = typename Strip::Ops;
   using Word = typename Strip::Word;
   using Edge = typename Strip::Edge;
 
  public:
-  /// Several vectors share each look-up.
-  static constexpr int kLanes = kRowsPerTask;
-  static constexpr int kSaturated = kUnknown;
-  using PerLane = std::array<int, kLanes>;
-
   TokenMatrices(const Scheme& scheme, Workspace& workspace) : scheme_(scheme), workspace_(workspace) {}
 
-  void set_rows(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) {
+  void set_rows(const Symbols& symbols, const PerLane& lengths) override {
     strips_ = divide_up(lengths[0], Strip::kRows);
     const size_t words = size_t{1} * number_tokens(symbols, lengths) * strips_ * kVectors;
     profile_ = workspace_.profile.get<Word>(words);
@@ -38,22 +34,21 @@ class TokenMatrices {
     }
   }
 
-  PerLane score(const uint8_t* columns, int n, const PerLane& /*floors*/) {
+  const PerLane& score(const uint8_t* columns, int n, const PerLane& /*floors*/) override {
     auto* starts = workspace_.codes.get<size_t>(n);  // Of each column's entry in the profile.
     for (int column = 0; column < n; ++column) {
       starts[column] = size_t{slot_of(Pair::token(columns, column)).entry} * strips_ * kVectors;
     }
     Edges* edges = workspace_.edges.get<Edges>(n);
-    PerLane scores;
     if (strips_ == 1) {
-      sweep<true, true>(0, starts, n, edges, scores);
+      sweep<true, true>(0, starts, n, edges, scores_);
     } else {
-      sweep<true, false>(0, starts, n, edges, scores);
-      for (int s = 1; s + 1 < strips_; ++s) sweep<false, false>(s, starts, n, edges, scores);
-      sweep<false, true>(strips_ - 1, starts, n, edges, scores);
+      sweep<true, false>(0, starts, n, edges, scores_);
+      for (int s = 1; s + 1 < strips_; ++s) sweep<false, false>(s, starts, n, edges, scores_);
+      sweep<false, true>(strips_ - 1, starts, n, edges, scores_);
     }
-    for (int lane = 0; lane < kLanes; ++lane) scores[lane] += left_scores_[lane] - n * Strip::kGapCost;
-    return scores;
+    for (int lane = 0; lane < kLanes; ++lane) scores_[lane] += left_scores_[lane] - n * Strip::kGapCost;
+    return scores_;
   }
 
  private:
@@ -69,7 +64,7 @@ class TokenMatrices {
   };
 
   /// Returns the number of entries.
-  uint32_t number_tokens(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) {
+  uint32_t number_tokens(const Symbols& symbols, const PerLane& lengths) {
     slots_.assign(std::bit_ceil(size_t{4} * kLanes * lengths[0]), {});
     shift_ = 32 - std::countr_zero(slots_.size());
     uint32_t entries = 1;
@@ -127,4 +122,5 @@ class TokenMatrices {
   Word* profile_ = nullptr;
   Strip* borders_ = nullptr;
   PerLane left_scores_ = {};
+  PerLane scores_ = {};
 };

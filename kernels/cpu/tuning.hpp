@@ -14,7 +14,6 @@ inline constexpr int kVeryLongRows = 1 << 16;
 /// Rows in an affine strip with a pair in each lane. Four flags a row fill a 16-bit record.
 inline constexpr int kCellRows = 4;
 inline constexpr int kLongCellRows = 8;
-constexpr int vector_registers(bool avx512) { return avx512 ? 32 : 16; }
 /// A grid's strips leave no records, and are as tall as the vector registers allow.
 inline constexpr int kRegistersPerCellRow = 4;
 

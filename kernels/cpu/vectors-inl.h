@@ -2,6 +2,9 @@
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+constexpr int kRegisters = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64 ? 32 : 16;
+[[maybe_unused]] constexpr int kGridCellRows = kRegisters / kRegistersPerCellRow;
+
 template <class T>
 struct Vectors {
   using Lane = T;

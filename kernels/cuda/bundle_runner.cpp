@@ -43,12 +43,18 @@ void BundleRunner::launch(const WalkResults* results, bool scored) {
                          .scored = scored};
   const Bundle* bundles = stream_.upload<Bundle>(plan_.bundles, bundles_);
   for (const auto [first, count] : plan_.launches) {
+    launch.team = plan_.bundles[first].team();
+    const std::span<const Bundle> own = std::span(plan_.bundles).subspan(first, count);
+    stream_.run_in_parts(
+        "bundles", count, stream_.launch_cells(scheme_), [&](size_t k) { return own[k].count * own[k].tiling.cells(); },
+        [&, start = bundles + first](size_t skipped, uint32_t blocks, cudaStream_t stream) {
+          launch.bundles = start + skipped;
+          launch.bundle_count = blocks;
+          launch_bundle_fill(scheme_, launch, results != nullptr, stream);
+        });
+    if (results == nullptr) continue;
     launch.bundles = bundles + first;
     launch.bundle_count = count;
-    launch.team = plan_.bundles[first].team();
-    stream_.run("bundles",
-                [&](cudaStream_t stream) { launch_bundle_fill(scheme_, launch, results != nullptr, stream); });
-    if (results == nullptr) continue;
     stream_.run("patch-walk", [&](cudaStream_t stream) { launch_bundle_walk(scheme_, launch, *results, stream); });
   }
 }

@@ -73,12 +73,16 @@ class CudaDevice final : public Device {
     check(cudaLaunchKernel(probe_kernel(), dim3(1), dim3(1), &argument, 0, nullptr), "starting a kernel");
     check(cudaMemcpy(&value, flag.data(), sizeof value, cudaMemcpyDeviceToHost), "running a kernel");
     if (value != 1) fail_incomplete();
+    if (attribute_of(number, cudaDevAttrKernelExecTimeout) != 0)
+      launch_cells_ = kWatchedCellsPerProcessor * attribute_of(number, cudaDevAttrMultiProcessorCount);
   }
   ~CudaDevice() override { select_quietly(number_); }
 
   std::unique_ptr<Backend> make_backend(const Scheme& scheme, const Options& options) override;
   std::unique_ptr<Scanner> make_scanner(const Scheme& scheme, std::span<const Probe> probes,
                                         std::stop_token stop) override;
+
+  void limit_launches(double cells) override { launch_cells_ = cells; }
 
   [[nodiscard]] std::string advice() const override {
     select(number_);
@@ -98,7 +102,7 @@ class CudaDevice final : public Device {
   }
 
   [[nodiscard]] int number() const { return number_; }
-  [[nodiscard]] Stream make_stream(const std::stop_token& stop) const { return {number_, epoch_, stop}; }
+  [[nodiscard]] Stream make_stream(const std::stop_token& stop) const { return {number_, epoch_, launch_cells_, stop}; }
 
   /// The first backend that needs a held set copies it, for all.
   const uint8_t* resident(const SequenceSet& set, Stream& stream) {
@@ -115,6 +119,7 @@ class CudaDevice final : public Device {
  private:
   int number_;
   Epoch epoch_;
+  double launch_cells_ = INFINITY;
   mutable std::mutex mutex_;
   std::list<ResidentSet> resident_;
 };

@@ -40,6 +40,9 @@ class Device {
   virtual std::unique_ptr<Scanner> make_scanner(const Scheme& scheme, std::span<const Probe> probes,
                                                 std::stop_token stop) = 0;
 
+  /// Later backends and scanners cut their work into launches of about so many affine cells. A GPU that drives a
+  /// display starts with a limit, because a watchdog ends its kernels after a few seconds.
+  virtual void limit_launches(double /*cells*/) {}
   /// What to do if the driver must compile this build's PTX for it. Otherwise it is empty.
   [[nodiscard]] virtual std::string advice() const { return ""; }
   /// The GPU memory that the copies of held sets take now.

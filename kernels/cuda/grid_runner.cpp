@@ -35,7 +35,7 @@ bool GridRunner::score(const Grid& grid, const uint8_t* rows, const uint8_t* col
                    .scores = selection.top() > 0 ? scores_.reserve(pairs) : nullptr};
   const int longest_row = grid.row_set->length(grid.rows[0]);
   const int longest_column = grid.column_set->length(grid.columns[0]);
-  launch(kernel_for(grid, longest_row, longest_column), work);
+  launch(grid, kernel_for(grid, longest_row, longest_column), work);
   if (work.scores != nullptr) stream_.run("best-hits", [&](cudaStream_t queue) { launch_best_hits(work, queue); });
 
   const GridCounters counters = stream_.fetch(work.counters);
@@ -55,22 +55,33 @@ const Entry* GridRunner::list(const SequenceSet& set, const uint8_t* bytes, std:
   return stream_.upload<Entry>(entries_, buffer);
 }
 
-void GridRunner::launch(const GridKernel& kernel, GridWork& work) {
+void GridRunner::launch(const Grid& grid, const GridKernel& kernel, GridWork& work) {
   const auto* function = reinterpret_cast<const void*>(kernel.function);
-  work.items =
-      uint64_t{divide_up(work.row_count, kernel.rows_per_item)} * divide_up(work.column_count, kernel.columns_per_item);
+  const uint64_t row_parts = divide_up(work.row_count, kernel.rows_per_item);
+  const uint64_t items = row_parts * divide_up(work.column_count, kernel.columns_per_item);
   const size_t resident =
       static_cast<size_t>(stream_.processors()) * prepare_kernel(function, kBlock, kernel.shared_bytes);
   const size_t affordable = stream_.scratch_bytes() / std::max<size_t>(1, kernel.edge_bytes_per_block);
-  const size_t blocks = std::max<size_t>(1, std::min({resident, affordable, work.items}));
+  const size_t blocks = std::max<size_t>(1, std::min({resident, affordable, items}));
   work.columns_per_item = kernel.columns_per_item;
   work.edge_bytes_per_block = kernel.edge_bytes_per_block;
   work.edges = edges_.reserve(blocks * kernel.edge_bytes_per_block);
-  stream_.run(kernel.name, [&](cudaStream_t stream) {
-    void* argument = &work;
-    check(cudaLaunchKernel(function, dim3(blocks), dim3(kBlock), &argument, kernel.shared_bytes, stream),
-          "starting a kernel");
-  });
+  // The items come in the order of their columns, so the first of a launch has its longest ones.
+  double rows = 0;
+  for (const uint32_t row : grid.rows) rows += grid.row_set->length(row);
+  for (work.items = 0; work.items < items;) {
+    const decltype(GridCounters::tickets) first = work.items;
+    const double columns = 1.0 * kernel.columns_per_item *
+                           grid.column_set->length(grid.columns[first / row_parts * kernel.columns_per_item]);
+    const double fitting = stream_.launch_cells(grid.scheme) / (rows * columns) * static_cast<double>(row_parts);
+    work.items += static_cast<uint64_t>(std::clamp(fitting, 1.0, static_cast<double>(items - first)));
+    if (first > 0) stream_.upload(std::span(&first, 1), &work.counters->tickets);
+    stream_.run(kernel.name, [&](cudaStream_t stream) {
+      void* argument = &work;
+      check(cudaLaunchKernel(function, dim3(blocks), dim3(kBlock), &argument, kernel.shared_bytes, stream),
+            "starting a kernel");
+    });
+  }
 }
 
 }  // namespace pairwave::gpu

@@ -17,7 +17,7 @@ class GridRunner {
  private:
   const Entry* list(const SequenceSet& set, const uint8_t* bytes, std::span<const uint32_t> indices,
                     DeviceBuffer<Entry>& buffer);
-  void launch(const GridKernel& kernel, GridWork& work);
+  void launch(const Grid& grid, const GridKernel& kernel, GridWork& work);
 
   Stream& stream_;
   Buffer<Entry> entries_;

@@ -16,10 +16,11 @@ double band_cells(const Pair& pair, int steps) {
 
 }  // namespace
 
-PairPlanner::PairPlanner(const Scheme& scheme, int processors, bool block_per_pair)
+PairPlanner::PairPlanner(const Scheme& scheme, int processors, bool block_per_pair, double launch_cells)
     : shape_(strip_shape(scheme)),
       threads_(int64_t{processors} * kThreadsPerProcessor),
-      block_per_pair_(block_per_pair) {}
+      block_per_pair_(block_per_pair),
+      most_cells_per_block_(launch_cells / processors) {}
 
 int64_t PairPlanner::free_band_width(size_t pairs) const {
   const int64_t threads = threads_ / static_cast<int64_t>(pairs);
@@ -44,6 +45,8 @@ void PairPlanner::share_threads(std::span<const Pair> pairs, std::span<Order> or
     const int side_by_side = is_wide(pair, order.steps) ? kStripsSideBySide : kStripsSideBySideInThinBand;
     const bool narrow = own_cells / pair.m < side_by_side * kBlock * shape_.rows;
     if (narrow && share < kThreadsToSpare) order.threads = std::min(order.threads, kBlock);
+    // A launch can end only between two blocks.
+    if (own_cells * kBlock / order.threads > most_cells_per_block_ && !block_per_pair_) order.threads = 2 * kBlock;
     // A pair's threads lie within a warp, or it has the block to itself.
     if (order.threads > kWarp && order.threads < kBlock && !block_per_pair_) order.threads = kBlock;
     // Teams in one warp make the same number of strips. Larger ones only wait for each other at the launch's end.

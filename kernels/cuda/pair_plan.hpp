@@ -1,6 +1,8 @@
 // Shares out threads and scratch memory among listed pairs.
 #pragma once
 
+#include <cmath>
+
 #include "kernels/cuda/pair.hpp"
 
 namespace pairwave::gpu {
@@ -25,7 +27,8 @@ struct PairPlan {
 
 class PairPlanner {
  public:
-  PairPlanner(const Scheme& scheme, int processors, bool block_per_pair);
+  /// `launch_cells` is that of the stream.
+  PairPlanner(const Scheme& scheme, int processors, bool block_per_pair, double launch_cells = INFINITY);
 
   /// A band up to this wide takes no longer than a narrower one, because the GPU would otherwise idle.
   [[nodiscard]] int64_t free_band_width(size_t pairs) const;
@@ -69,6 +72,7 @@ class PairPlanner {
   StripShape shape_;
   int64_t threads_;
   bool block_per_pair_;
+  double most_cells_per_block_;
 };
 
 }  // namespace pairwave::gpu

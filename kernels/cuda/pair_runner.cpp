@@ -8,7 +8,10 @@
 namespace pairwave::gpu {
 
 PairRunner::PairRunner(const Scheme& scheme, Stream& stream, Scratch& scratch, bool block_per_pair)
-    : scheme_(scheme), stream_(stream), scratch_(scratch), planner_(scheme, stream.processors(), block_per_pair) {
+    : scheme_(scheme),
+      stream_(stream),
+      scratch_(scratch),
+      planner_(scheme, stream.processors(), block_per_pair, stream.launch_cells(scheme)) {
   launch_.scheme = stream_.upload(std::span(&scheme, 1), device_scheme_);
   launch_.stop_flag = stream_.stop_flag();
 }
@@ -161,7 +164,20 @@ void PairRunner::start_fill(const char* name, bool record) {
   launch_.threads = plan_.threads;
   launch_.progress_count = plan_.progress_count;
   launch_.progress = stream_.filled(progress_, plan_.progress_count + 1, 0);
-  stream_.run(name, [&](cudaStream_t stream) { launch_fill(scheme_, launch_, record, stream); });
+  const auto cells_of = [&](size_t k) {
+    // Pairs that are alike have the plan of one.
+    if (plan_.pairs.size() < launch_.pair_count) return plan_.pairs[0].tiling.cells() * kBlock / plan_.pairs[0].team;
+    const BlockWork& block = plan_.blocks[k];
+    const Tiling& tiling = plan_.pairs[block.first_pair].tiling;
+    return block.strip >= 0 ? tiling.cells() / tiling.strips : tiling.cells() * block.count;
+  };
+  // Blocks draw their work by tickets, so each launch goes on where the one before has ended.
+  stream_.run_in_parts(name, launch_.block_count, stream_.launch_cells(scheme_), cells_of,
+                       [&](size_t /*first*/, uint32_t blocks, cudaStream_t stream) {
+                         PairLaunch part = launch_;
+                         part.block_count = blocks;
+                         launch_fill(scheme_, part, record, stream);
+                       });
 }
 
 void PairRunner::find_ends() {

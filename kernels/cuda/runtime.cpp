@@ -85,6 +85,12 @@ void check(cudaError_t status, const char* action) {
   }
 }
 
+int attribute_of(int device, cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, device), "reading its properties");
+  return value;
+}
+
 void fail_incomplete() { throw DeviceError("a GPU kernel left its work undone", Remedy::run_doctor); }
 
 int prepare_kernel(const void* kernel, int threads, size_t shared_bytes) {
@@ -92,12 +98,11 @@ int prepare_kernel(const void* kernel, int threads, size_t shared_bytes) {
   if (shared_bytes > kSharedWithoutAsking) {
     // The limit belongs to the kernel, not to one launch. Always the highest is asked for, so that no thread lowers it.
     int device = 0;
-    int most = 0;
     cudaFuncAttributes attributes = {};
     check(cudaGetDevice(&device), "loading a kernel");
-    check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), "loading a kernel");
     check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
-    most -= static_cast<int>(attributes.sharedSizeBytes);
+    const int most =
+        attribute_of(device, cudaDevAttrMaxSharedMemoryPerBlockOptin) - static_cast<int>(attributes.sharedSizeBytes);
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most), "loading a kernel");
   }
   int blocks = 0;
@@ -111,14 +116,15 @@ Epoch::Epoch() : event(make_event()) {
   seconds = std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Stream::Stream(int device, const Epoch& epoch, std::stop_token stop)
+Stream::Stream(int device, const Epoch& epoch, double launch_cells, std::stop_token stop)
     : epoch_(epoch),
+      launch_cells_(launch_cells),
       stream_(make_stream()),
       staging_(pin(kStagingBytes + sizeof(int))),
       start_(make_event()),
       end_(make_event()),
       stop_(std::move(stop)) {
-  check(cudaDeviceGetAttribute(&processors_, cudaDevAttrMultiProcessorCount, device), "reading its properties");
+  processors_ = attribute_of(device, cudaDevAttrMultiProcessorCount);
   size_t free = 0;
   size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "reading its properties");
@@ -132,6 +138,12 @@ Stream::Stream(int device, const Epoch& epoch, std::stop_token stop)
 
 // No copy or kernel may still be under way when the staging buffer and the flag are freed.
 Stream::~Stream() { cudaStreamSynchronize(get()); }
+
+double Stream::launch_cells(const Scheme& scheme) const {
+  // Such a pair takes only one look at each letter.
+  if (scheme.mode == Mode::hamming && scheme.end_to_end()) return INFINITY;
+  return launch_cells_ * (scheme.unit_costs() ? kBitCellsPerAffineCell : 1);
+}
 
 void Stream::begin(const char* kernel) {
   if (stop_.stop_requested()) wait();  // This throws, once nothing is left running.

@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <atomic>
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,6 +17,8 @@ namespace pairwave::gpu {
 
 /// Unless the status is success, throws a DeviceError that says what was being done, and what to do about it.
 void check(cudaError_t status, const char* action);
+
+int attribute_of(int device, cudaDeviceAttr attribute);
 
 /// Memory on the GPU that only grows, and whose content does not survive a request for more.
 template <class T>
@@ -66,8 +69,8 @@ struct Epoch {
 /// One backend's queue of copies and kernels, with the share of the GPU that those kernels may use.
 class Stream {
  public:
-  /// The device must be selected.
-  Stream(int device, const Epoch& epoch, std::stop_token stop);
+  /// The device must be selected. A launch should have at most `launch_cells` affine cells.
+  Stream(int device, const Epoch& epoch, double launch_cells, std::stop_token stop);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
@@ -78,6 +81,8 @@ class Stream {
   [[nodiscard]] int processors() const { return processors_; }
   /// How much memory the kernels may take for edges and records.
   [[nodiscard]] size_t scratch_bytes() const { return scratch_bytes_; }
+  /// The most cells that one launch should have. It is infinite unless a watchdog ends long kernels.
+  [[nodiscard]] double launch_cells(const Scheme& scheme) const;
   [[nodiscard]] StopFlag* stop_flag() const { return stop_flag_.data(); }
 
   /// The values may change as soon as this returns.
@@ -121,6 +126,15 @@ class Stream {
     timing_ = true;
   }
 
+  /// The same for `count` blocks, in as many launches as `most_cells` demands. It calls launch(first, count, stream).
+  template <class CellsOf, class Launch>
+  void run_in_parts(const char* kernel, size_t count, double most_cells, CellsOf cells_of, Launch launch) {
+    for (size_t first = 0, last = std::isinf(most_cells) ? count : 0; first < count; first = last) {
+      for (double cells = 0; last < count && cells < most_cells; ++last) cells += cells_of(last);
+      run(kernel, [&](cudaStream_t stream) { launch(first, static_cast<uint32_t>(last - first), stream); });
+    }
+  }
+
   /// Waits for all that was queued. Throws Cancelled after a stop request, so that no garbage is ever looked at.
   void wait();
 
@@ -135,6 +149,7 @@ class Stream {
   void copy_out(void* host, const void* device, size_t bytes);
 
   const Epoch& epoch_;
+  double launch_cells_;
   int processors_ = 0;
   size_t scratch_bytes_ = 0;
   StreamHandle stream_;

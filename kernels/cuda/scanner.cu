@@ -35,18 +35,20 @@ struct ScanWork {
   size_t capacity;
   unsigned long long* counters;
   StopFlag* stop_flag;
+  size_t first_block = 0;  ///< Those before it are in earlier launches.
 };
 
 __global__ __launch_bounds__(kScanBlock) void probe_warps(const __grid_constant__ ScanWork work) {
   __shared__ uint2 lines[Table::kLines][kWarp];
-  const size_t group = blockIdx.x % work.groups;
+  const size_t number = work.first_block + blockIdx.x;
+  const size_t group = number % work.groups;
   const auto* words = reinterpret_cast<const uint2*>(work.table) + group * Table::kLines * kWarp;
   for (unsigned k = threadIdx.x; k < Table::kLines * kWarp; k += kScanBlock) lines[k / kWarp][k % kWarp] = words[k];
   __syncthreads();
   if (threadIdx.x == 0) atomicAdd(&work.counters[kBlocksDone], 1);
 
   const unsigned lane = threadIdx.x % kWarp;
-  const size_t index = blockIdx.x / work.groups * kSegmentsPerBlock + threadIdx.x / kWarp;
+  const size_t index = number / work.groups * kSegmentsPerBlock + threadIdx.x / kWarp;
   if (index >= work.segment_count || stop_requested(work.stop_flag)) return;
   const Segment segment = work.segments[index];
   const auto half = [](uint2 both, int s) { return s == 0 ? both.x : both.y; };
@@ -128,19 +130,25 @@ void ScanRunner::place(const uint8_t* text, std::span<const Window> windows) {
 }
 
 size_t ScanRunner::launch(size_t capacity) {
-  const ScanWork work = {.scheme = scheme_,
-                         .table = table_.data(),
-                         .groups = groups_,
-                         .text = reinterpret_cast<const uint4*>(text_.data()),
-                         .segments = device_segments_.data(),
-                         .segment_count = segments_.size(),
-                         .marks = marks_.reserve(capacity),
-                         .capacity = capacity,
-                         .counters = stream_.filled(counters_, kCounters, 0),
-                         .stop_flag = stream_.stop_flag()};
+  ScanWork work = {.scheme = scheme_,
+                   .table = table_.data(),
+                   .groups = groups_,
+                   .text = reinterpret_cast<const uint4*>(text_.data()),
+                   .segments = device_segments_.data(),
+                   .segment_count = segments_.size(),
+                   .marks = marks_.reserve(capacity),
+                   .capacity = capacity,
+                   .counters = stream_.filled(counters_, kCounters, 0),
+                   .stop_flag = stream_.stop_flag()};
   const size_t blocks = groups_ * divide_up<size_t>(segments_.size(), kSegmentsPerBlock);
-  stream_.run("probe-warps",
-              [&](cudaStream_t queue) { probe_warps<<<static_cast<unsigned>(blocks), kScanBlock, 0, queue>>>(work); });
+  constexpr double kCellsPerBlock = 1.0 * kSegmentsPerBlock * kSegmentLetters * kProbesPerWarp * kLongestProbe;
+  stream_.run_in_parts(
+      "probe-warps", blocks, stream_.launch_cells({.mode = Mode::edit}),
+      [](size_t /*block*/) { return kCellsPerBlock; },
+      [&](size_t first, uint32_t count, cudaStream_t queue) {
+        work.first_block = first;
+        probe_warps<<<count, kScanBlock, 0, queue>>>(work);
+      });
   unsigned long long counters[kCounters] = {};
   stream_.download(work.counters, std::span<unsigned long long>(counters));
   if (counters[kBlocksDone] != blocks) fail_incomplete();

@@ -73,6 +73,11 @@ inline constexpr int kLongestUntiledHamming = 64;
 inline constexpr int kHammingLettersPerThread = 512;
 inline constexpr int kHammingLettersPerSmallBlock = 1 << 18;
 
+/// Under a display's watchdog, a launch gets so many affine cells for each multiprocessor, for which a slow card takes
+/// about a fifth of a second. A bit-parallel mode gets so many times more.
+inline constexpr double kWatchedCellsPerProcessor = 1e9;
+inline constexpr int kBitCellsPerAffineCell = 16;
+
 /// A backend's memory for edges and records: this many bytes, or the free memory divided by the share if that is less.
 inline constexpr size_t kMaxScratchBytes = size_t{4} << 30;
 inline constexpr size_t kScratchShare = 8;

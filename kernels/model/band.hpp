@@ -123,6 +123,7 @@ struct Tiling {
   [[nodiscard]] PAIRWAVE_PORTABLE int width() const {
     return static_cast<int>(lesser<int64_t>(columns, int64_t{strip_rows} + high - low + 2 * int64_t{tile_columns}));
   }
+  [[nodiscard]] double cells() const { return 1.0 * strips * strip_rows * width(); }
   /// How many columns of records one strip takes. A team is the lanes or threads that share the strip's rows. Each runs
   /// one tile behind the one above it, so a team needs more steps than the strip has columns.
   [[nodiscard]] PAIRWAVE_PORTABLE size_t steps(int team) const {

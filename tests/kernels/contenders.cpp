@@ -3,6 +3,7 @@
 #include <hwy/targets.h>
 
 #include <atomic>
+#include <cmath>
 #include <cstdlib>
 #include <thread>
 
@@ -19,6 +20,13 @@ constexpr size_t kPlentyOfBytes = size_t{64} << 20;
 std::unique_ptr<gpu::Device>& open_device() {
   static std::unique_ptr<gpu::Device> device;
   return device;
+}
+
+gpu::Device& gpu_for(const Contender& contender) {
+  constexpr double kCellsOfShortLaunch = 3e6;
+  if (!open_device()) open_device() = gpu::open(0);
+  open_device()->limit_launches(contender.kind == Contender::Kind::gpu_watched ? kCellsOfShortLaunch : INFINITY);
+  return *open_device();
 }
 
 cpu::Threads threads_of(int count) {
@@ -60,6 +68,7 @@ std::vector<Contender> all_contenders() {
   if (gpu_is_required() || gpu_absence().empty()) {
     contenders.push_back({"GpuAuto", Contender::Kind::gpu});
     contenders.push_back({"GpuBlock", Contender::Kind::gpu_blocks});
+    contenders.push_back({"GpuWatched", Contender::Kind::gpu_watched});
   }
   return contenders;
 }
@@ -71,10 +80,9 @@ std::unique_ptr<Backend> make_backend(const Contender& contender, const Scheme& 
     const size_t trace_bytes = resources.trace_bytes != 0 ? resources.trace_bytes : kPlentyOfBytes;
     return cpu::make_backend(scheme, threads_of(resources.threads), trace_bytes, resources.stop);
   }
-  if (!open_device()) open_device() = gpu::open(0);
-  return open_device()->make_backend(scheme, {.block_per_pair = contender.kind == Contender::Kind::gpu_blocks,
-                                              .trace_bytes = resources.trace_bytes,
-                                              .stop = resources.stop});
+  return gpu_for(contender).make_backend(scheme, {.block_per_pair = contender.kind == Contender::Kind::gpu_blocks,
+                                                  .trace_bytes = resources.trace_bytes,
+                                                  .stop = resources.stop});
 }
 
 std::unique_ptr<Scanner> make_scanner(const Contender& contender, const Scheme& scheme, std::span<const Probe> probes) {
@@ -82,8 +90,7 @@ std::unique_ptr<Scanner> make_scanner(const Contender& contender, const Scheme& 
     hwy::SetSupportedTargetsForTest(contender.highway_target);
     return cpu::make_scanner(scheme, probes);
   }
-  if (!open_device()) open_device() = gpu::open(0);
-  return open_device()->make_scanner(scheme, probes, {});
+  return gpu_for(contender).make_scanner(scheme, probes, {});
 }
 
 void close_devices() { open_device().reset(); }

@@ -9,7 +9,7 @@
 namespace pairwave::test {
 
 struct Contender {
-  enum class Kind : uint8_t { scalar, cpu, gpu, gpu_blocks };
+  enum class Kind : uint8_t { scalar, cpu, gpu, gpu_blocks, gpu_watched };
 
   std::string name;
   Kind kind = Kind::scalar;

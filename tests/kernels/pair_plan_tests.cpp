@@ -46,6 +46,22 @@ void expect_each_strip_once(const gpu::PairPlan& plan) {
   EXPECT_EQ(std::ranges::count(reporters, 1), std::ssize(reporters));
 }
 
+TEST(PairPlans, KeepEachBlockShortUnderAWatchdog) {
+  constexpr double kCellsPerProcessor = 1e7;
+  for (const double launch_cells : {kCellsPerProcessor * kProcessors, double{INFINITY}}) {
+    MixedList list;
+    const gpu::PairPlanner planner(scheme_named("global"), kProcessors, false, launch_cells);
+    planner.share_threads(list.pairs, list.orders, 0);
+    gpu::PairPlan plan;
+    planner.plan(list.pairs, list.orders, false, SIZE_MAX, plan);
+    expect_each_strip_once(plan);
+    const auto is_long = [&](const gpu::BlockWork& block) {
+      return block.strip < 0 && plan.pairs[block.first_pair].tiling.cells() > 2 * kCellsPerProcessor;
+    };
+    EXPECT_EQ(std::ranges::any_of(plan.blocks, is_long), std::isinf(launch_cells));
+  }
+}
+
 TEST(PairPlans, GiveEachStripOneTeamAndItsOwnPlaceToReport) {
   MixedList list;
   const gpu::PairPlanner planner(scheme_named("global"), kProcessors, false);
