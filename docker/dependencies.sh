@@ -36,11 +36,10 @@ need_python() {
   cp "$2" "$venv/requirements.txt"
 }
 
-need_libraries() {
-  need_packages g++ cmake ninja-build pkg-config libhts-dev libhwy-dev libtbb-dev libboost-program-options-dev \
-    libbz2-dev libdeflate-dev libisal-dev liblzma-dev libre2-dev libzstd-dev libxxhash-dev \
-    nlohmann-json3-dev libgtest-dev libgmock-dev
-}
+PAIRWAVE_LIBRARIES=(libhts-dev libhwy-dev libtbb-dev libboost-program-options-dev libbz2-dev libdeflate-dev libisal-dev
+  liblzma-dev libre2-dev libzstd-dev libxxhash-dev nlohmann-json3-dev libgtest-dev libgmock-dev)
+
+need_libraries() { need_packages g++ cmake ninja-build pkg-config "${PAIRWAVE_LIBRARIES[@]}"; }
 
 # Takes NVIDIA's own wheels unless the machine has CUDA 12.8 or later, which is the first to know every supported card.
 need_nvcc() {
@@ -52,3 +51,32 @@ need_nvcc() {
   ln -sfn lib "${toolkit[0]}/lib64"
   ln -sfnr "${toolkit[0]}" "$PAIRWAVE_TOOLS/cuda"
 }
+
+# own_apt FOLDER TYPE [SETTING...]: sets up an apt that keeps its lists and downloads in FOLDER, and so leaves the
+# machine's own as it is. It reads the same archives, as TYPE `deb` or `deb-src`. Use it as apt-get -c FOLDER/apt.conf.
+own_apt() {
+  command -v apt-get >/dev/null || return 1
+  local folder=$1 type=$2 list parts file
+  eval "$(apt-config shell list Dir::Etc::SourceList/f parts Dir::Etc::SourceParts/d)"
+  mkdir -p "$folder"/{sources,lists/partial,cache/archives/partial} || return 1
+  for file in "$list" "$parts"*.list "$parts"*.sources; do
+    [ -r "$file" ] || continue
+    sed -E "/^\s*deb-src\s/d; s/^\s*deb\s/$type /; s/^Types:.*/Types: $type/I" "$file" >>"$folder/sources/all.${file##*.}"
+    printf '\n\n' >>"$folder/sources/all.${file##*.}"
+  done
+  printf '%s;\n' 'Dir::Etc::SourceList "/dev/null"' "Dir::Etc::SourceParts \"$folder/sources\"" \
+    "Dir::State::Lists \"$folder/lists\"" "Dir::Cache \"$folder/cache\"" 'Debug::NoLocking "true"' \
+    '#clear APT::Update::Post-Invoke' '#clear APT::Update::Post-Invoke-Success' "${@:3}" >"$folder/apt.conf"
+  # An archive that lacks what is wanted, or does not answer, matters only if a package is then not found.
+  apt-get -c "$folder/apt.conf" update -qq >"$folder/apt.log" 2>&1 || true
+}
+
+# fetch_sources FOLDER PACKAGE...: unpacks the makers' release of each of Debian's source packages into FOLDER/PACKAGE.
+fetch_sources() (
+  own_apt "$1" deb-src && cd "$1" || return 1
+  need_packages bzip2 xz-utils
+  apt-get -c apt.conf source -qq --tar-only "${@:2}" >>apt.log 2>&1 || { cat apt.log >&2; return 1; }
+  for package in "${@:2}"; do
+    mkdir "$package" && tar --extract --file "$package"_*.orig.tar.* --directory "$package" --strip-components 1 || return 1
+  done
+)

@@ -1,7 +1,16 @@
 # CPack runs this on the staged files before it packs them.
 cmake_policy(VERSION 3.22)
 
-include(${CMAKE_CURRENT_LIST_DIR}/copy_licence.cmake)
+# Most libraries' licences ask to be passed on with them. Debian keeps one for each package.
+function(copy_licence pattern folder)
+  execute_process(COMMAND dpkg-query --search "${pattern}" OUTPUT_VARIABLE owner ERROR_QUIET)
+  string(REGEX MATCH "^[^:]+" package "${owner}")
+  if(EXISTS "/usr/share/doc/${package}/copyright")
+    file(COPY_FILE "/usr/share/doc/${package}/copyright" "${folder}/${package}")
+  else()
+    message(WARNING "Found no licence for ${pattern}. Add it before you pass the package on.")
+  endif()
+endfunction()
 
 function(carry_libraries prefix)
   # The C library goes with the machine's loader, and the C++ runtime with the C library.
@@ -16,7 +25,10 @@ function(carry_libraries prefix)
     cmake_path(GET real_path FILENAME real_name)
     copy_licence("*/${real_name}" "${licences}")
   endforeach()
-  copy_common_licences("${licences}")
+  # Debian's files refer to these for the texts of the usual licences.
+  if(EXISTS /usr/share/common-licenses)
+    file(COPY /usr/share/common-licenses DESTINATION "${licences}")
+  endif()
 endfunction()
 
 # Debian wants one in every package.

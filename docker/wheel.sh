@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds a wheel that needs no system library, and writes it to FOLDER (default: dist). First installs what it needs.
+# Builds a wheel that needs only glibc 2.28, and writes it to FOLDER (default: dist). First installs what it needs.
 #
 #   docker/wheel.sh [FOLDER [CMAKE_OPTION...]]
 #
@@ -8,10 +8,11 @@
 set -euo pipefail
 # shellcheck source=docker/dependencies.sh
 . "$(dirname "${BASH_SOURCE[0]}")/dependencies.sh"
+# shellcheck source=docker/old_glibc.sh
+. "$PAIRWAVE_ROOT/docker/old_glibc.sh"
 mkdir -p -- "${1:-dist}"
 folder=$(realpath -- "${1:-dist}")
 
-need_libraries
 need_packages python3-dev
 need_nvcc
 need_python wheel "$PAIRWAVE_ROOT/docker/wheel-requirements.txt"
@@ -22,20 +23,26 @@ if ! python=$(command -v -- "${PYTHON:-python3}"); then
   exit 2
 fi
 python=$(realpath --no-symlinks -- "$python")
+need_old_glibc "$tools/python"
+use_old_glibc
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
 cd "$PAIRWAVE_ROOT"
-cards=$(cmake --preset release -N | sed -n 's/ *CMAKE_CUDA_ARCHITECTURES="\(.*\)"/\1/p')
 # Debian 12's pip lacks this option's short form.
-settings=(--config-settings build-dir=build-wheel --config-settings "cmake.define.CMAKE_CUDA_ARCHITECTURES=$cards")
+settings=(--config-settings build-dir=build-wheel/glibc-2.28 --config-settings cmake.define.PAIRWAVE_FOR_ANY_MACHINE=ON)
 for option in "${@:2}"; do settings+=(--config-settings "cmake.define.${option#-D}"); done
 # pip's own copy of the compiler would have a new path each time, and everything would be compiled again.
 if [ -z "${CUDACXX:-}" ]; then CUDACXX=$(PATH=$PAIRWAVE_TOOLS/cuda/bin:$PATH command -v nvcc); fi
 export CUDACXX
 "$tools/pip" --python "$python" wheel --no-deps --wheel-dir "$stage/plain" "${settings[@]}" .
 
-PATH=$tools:$PATH auditwheel repair --wheel-dir "$stage/repaired" "$stage"/plain/*.whl
+PATH=$tools:$PATH LD_LIBRARY_PATH=$OLD_GLIBC/lib \
+  auditwheel repair --plat "manylinux_2_28_$(uname -m)" --wheel-dir "$stage/repaired" "$stage"/plain/*.whl
 "$tools/wheel" unpack --dest "$stage/unpacked" "$stage"/repaired/*.whl
-cmake -D "unpacked=$(echo "$stage"/unpacked/*)" -D "tools=$PAIRWAVE_TOOLS" -P docker/wheel_licences.cmake
+# The build has added nanobind's licence already.
+licences=$(echo "$stage"/unpacked/*/*.dist-info/licenses/libraries)
+cp -r "$OLD_GLIBC"/licences/* "$licences"
+cp "$PAIRWAVE_TOOLS"/cuda-wheels/lib/python3*/site-packages/nvidia_cuda_runtime-*/licenses/License.txt "$licences/cuda" ||
+  echo "wheel: found no licence for CUDA's runtime; add the Toolkit's EULA before you pass the wheel on" >&2
 "$tools/wheel" pack --dest-dir "$folder" "$stage"/unpacked/*

@@ -23,7 +23,7 @@ stage_python() {
   sources -name '*.py' | xargs "$tools/ruff" check
   sources -name '*.py' | xargs "$tools/ruff" format --check
   # Each of these folders has modules of its own, whose names others use too.
-  for folder in pipelines plugin/snakemake plugin/python/*.py tests/bench tests/cli tests/workflows; do
+  for folder in docker pipelines plugin/snakemake plugin/python/*.py tests/bench tests/cli tests/workflows; do
     "$tools/mypy" --strict --ignore-missing-imports --scripts-are-modules "$folder"
   done
 }

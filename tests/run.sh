@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # tests/run.sh [STAGE...] runs the test suites. By default it runs those that use build/: suites cli python conformance.
-# Two more make builds of their own. `sanitizers` runs the suites under AddressSanitizer and UndefinedBehaviorSanitizer,
-# and `threads` runs the engine's under ThreadSanitizer.
+# Three more make builds of their own. `sanitizers` runs the suites under AddressSanitizer and UndefinedBehaviorSanitizer,
+# `threads` runs the engine's under ThreadSanitizer, and `arm` runs a sample of them on an emulated ARM processor.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# shellcheck source=tests/arm.sh
+. tests/arm.sh
 # shellcheck source=tests/sanitizers.sh
 . tests/sanitizers.sh
 # shellcheck source=tests/stages.sh
@@ -29,7 +31,7 @@ stage_python() {
   PAIRWAVE=$build/pairwave PYTHONPATH=$build/python "$tools/pytest" tests/python --quiet --numprocesses auto --maxprocesses 8
 }
 
-stage_conformance() {
+conformance_of() {
   local checker=../shared/conformance/check.py
   if [ ! -f $checker ]; then
     echo "SKIPPED: there is no $checker"
@@ -37,8 +39,10 @@ stage_conformance() {
   fi
   need_packages python3
   echo filters search cluster gaps lcs scores alignments formats input selection released details significance defaults files hits proteins translation circles fields |
-    xargs -n 1 -P "$(nproc)" python3 $checker "$build/pairwave"
+    xargs -n 1 -P "$(nproc)" python3 $checker "$1"
 }
+
+stage_conformance() { conformance_of "$build/pairwave"; }
 
 stage_sanitizers() {
   build_sanitized all
@@ -51,6 +55,15 @@ stage_threads() {
   need_instrumented_tbb
   build_for_threads engine_tests
   watch_threads "$THREADS/tests/engine_tests" --gtest_brief=1
+}
+
+stage_arm() {
+  build_for_arm pairwave kernel_tests
+  # Each shard is a sample of all suites.
+  seq 0 3 | xargs -P "$(nproc)" -I {} env GTEST_TOTAL_SHARDS=23 GTEST_SHARD_INDEX={} \
+    qemu-aarch64 "$ARM_BUILD/tests/kernel_tests" --gtest_brief=1
+  PAIRWAVE_REFERENCE=$build/pairwave cli_on "$ARM_BUILD/emulated" -k 'test_recipe or another_processor'
+  conformance_of "$ARM_BUILD/emulated/pairwave" || [ $? = 77 ]
 }
 
 [ $# -gt 0 ] || set -- suites cli python conformance

@@ -38,48 +38,22 @@ build_sanitized() {
   cmake --build "$SANITIZED" --parallel "$(nproc)" --target "$@"
 }
 
-# fetch_source PACKAGE FOLDER: unpacks a source package into FOLDER/source, from the archives that the machine's
-# binary packages come from. apt's lists and settings for this stay in FOLDER.
-fetch_source() (
-  command -v apt-get >/dev/null || return 1
-  local list parts file
-  eval "$(apt-config shell list Dir::Etc::SourceList/f parts Dir::Etc::SourceParts/d)"
-  cd "$2" && mkdir -p sources lists/partial cache || return 1
-  for file in "$list" "$parts"*.list "$parts"*.sources; do
-    [ -r "$file" ] || continue
-    sed -E '/^\s*deb-src\s/d; s/^\s*deb\s/deb-src /; s/^Types:.*/Types: deb-src/I' "$file" >>"sources/all.${file##*.}"
-    printf '\n\n' >>"sources/all.${file##*.}"
-  done
-  cat >apt.conf <<END
-Dir::Etc::SourceList "/dev/null";
-Dir::Etc::SourceParts "$PWD/sources";
-Dir::State::Lists "$PWD/lists";
-Dir::Cache "$PWD/cache";
-#clear APT::Update::Post-Invoke;
-#clear APT::Update::Post-Invoke-Success;
-END
-  # An archive that has no sources, or does not answer, matters only if the package is then not found.
-  apt-get -c apt.conf update -qq >apt.log 2>&1
-  apt-get -c apt.conf source -qq "$1" >>apt.log 2>&1 || { cat apt.log >&2; return 1; }
-  mv "$1"-*/ source
-)
-
 # ThreadSanitizer cannot see the synchronisation inside the distribution's libtbb, and would call every hand-over
 # between tasks a race. Returns 77 if there is no source to build another from.
 need_instrumented_tbb() (
   [ ! -d "$INSTRUMENTED_TBB" ] || return 0
   need_clang
-  need_packages cmake ninja-build dpkg-dev
+  need_packages cmake ninja-build
   mkdir -p "$PAIRWAVE_TOOLS"
   work=$(mktemp -d "$INSTRUMENTED_TBB.XXXXXX")
   trap 'rm -rf "$work"' EXIT
-  if ! fetch_source onetbb "$work"; then
+  if ! fetch_sources "$work" onetbb; then
     echo "SKIPPED: apt has no source package onetbb, from which to build TBB for ThreadSanitizer"
     return 77
   fi
   echo "Building oneTBB with ThreadSanitizer into $INSTRUMENTED_TBB" >&2
   # It must not load the distribution's libtbbmalloc either: ThreadSanitizer follows the reuse of memory only in malloc.
-  cmake -S "$work/source" -B "$work/build" -G Ninja --log-level=WARNING "-DCMAKE_CXX_COMPILER=$clang" \
+  cmake -S "$work/onetbb" -B "$work/build" -G Ninja --log-level=WARNING "-DCMAKE_CXX_COMPILER=$clang" \
     -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_CXX_FLAGS=-D__TBB_DYNAMIC_LOAD_ENABLED=0 \
     -DTBB_SANITIZE=thread -DTBB_TEST=OFF -DTBB_STRICT=OFF -DTBB_ENABLE_IPO=OFF -DTBBMALLOC_BUILD=OFF \
     -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON

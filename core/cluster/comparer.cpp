@@ -116,6 +116,9 @@ void Comparer::find_links(Planner& planner, const Request& request,
 }
 
 void Comparer::run(Planner& planner, Request request, const Consumer& consumer) {
+  // Under unit costs, the time goes to the index, which a GPU does not speed up.
+  constexpr int kComparisonsOfOneSize = 10;
+  request.repeats = scoring_.scheme.unit_costs() ? 1 : kComparisonsOfOneSize;
   request.stop = stop_;
   request.database = collection_.database();
   request.verified_share = step_;

@@ -228,7 +228,8 @@ Figures compare(Context& context, Planner& planner, Request request, const Consu
   });
   const double cells = cpu_is_faster ? 0 : request.expected_cells * (filters ? filters->share() : 1);
   const bool listed = planner.lists_pairs() || selector.detail() != Detail::score;
-  const std::unique_ptr<Devices> devices = context.open_devices({scoring.scheme, cells, listed, request.stop});
+  const std::unique_ptr<Devices> devices =
+      context.open_devices({scoring.scheme, cells, listed, request.stop, 0, request.repeats});
   if (filters) filters->adapt(*devices);
   if (filters && filters->drops_pairs()) selector.expect_few_hits();
   const ForEach for_each = context.for_each(request.stop);

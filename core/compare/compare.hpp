@@ -21,7 +21,8 @@ struct Request {
   bool ties = false;              ///< Slot::tied must also count the pairs that are not among the top.
   double expected_cells = 0;      ///< Decides whether a GPU repays its start-up.
   std::stop_token stop;
-  /// These three serve a job that is made of several comparisons.
+  /// These serve a job that is made of several comparisons.
+  int repeats = 1;                   ///< As in Workload.
   std::optional<Database> database;  ///< What E-values count, in place of this comparison's targets.
   double verified_share = 1;         ///< Of the pairs that the context verifies for a job.
   Needless needless;

@@ -69,7 +69,7 @@ bool Context::prepare_for(const Workload& workload) {
   const std::scoped_lock lock(gpus_mutex_);
   const double on_cpu = (workload.cells / cost::rates(workload.scheme).rectangle + workload.other_cost) / pool_.size();
   const bool running = gpus_.valid() || hardware_.gpus_are_running;
-  if (!insists_on_gpu() && !(on_cpu > (running ? cost::kGpuCall : cost::kGpuStart))) return false;
+  if (!insists_on_gpu() && !(on_cpu > (running ? cost::kGpuCall : cost::kGpuStart / workload.repeats))) return false;
   // With both policies, the work is done by whoever waits for it if no thread can be started.
   if (!gpus_.valid()) gpus_ = std::async(std::launch::async | std::launch::deferred, [this] { return start_gpus(); });
   return true;

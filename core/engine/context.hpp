@@ -17,6 +17,7 @@ struct Workload {
   bool listed = false;  ///< The pairs stand alone or are traced, so the host has work for each of them.
   std::stop_token stop;
   double other_cost = 0;  ///< What a GPU would spare a core, for work that is not measured in cells.
+  int repeats = 1;        ///< About so many such comparisons share the start of a GPU.
 };
 
 /// Where a context gets its devices from. Tests put fakes here.

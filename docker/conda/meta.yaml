@@ -5,13 +5,11 @@ package:
   version: {{ version }}
 
 source:
-  # The committed source. Bioconda's copy of this recipe, in a folder named pairwave, must name a release's archive
-  # instead, by url and sha256, and the project's page as about/home.
-  git_url: ../..
+  git_url: ../..  # The committed source. docker/bioconda.sh puts a published archive in its place.
 
 build:
   number: 0
-  skip: true  # [not linux64 or py < 310]
+  skip: true  # [not linux or py < 310]
   run_exports:
     - {{ pin_subpackage("pairwave", max_pin="x.x") }}
   ignore_run_exports_from:

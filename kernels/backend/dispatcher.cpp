@@ -16,12 +16,14 @@ constexpr int64_t kRelaxedLengthFactor = 3;
 bool must_swap(const Scheme& scheme) { return scheme.unit_costs() && scheme.free_query.any(); }
 bool must_not_swap(const Scheme& scheme) { return scheme.unit_costs() && scheme.free_target.any(); }
 
-/// A list of sequences, longest first, and the part of it that a grid may take.
-class SortedSide {
- public:
-  SortedSide(const SequenceSet& set, std::vector<uint32_t> indices) : set_(set), indices_(std::move(indices)) {}
+}  // namespace
 
-  [[nodiscard]] const SequenceSet& set() const { return set_; }
+/// A list of sequences, longest first, and the part of it that a grid may take.
+class Dispatcher::SortedSide {
+ public:
+  SortedSide(const SequenceSet& set, std::span<const uint32_t> indices) : set_(set), indices_(indices) {}
+
+  [[nodiscard]] std::span<const uint32_t> all() const { return indices_; }
   /// Empty sequences never fit.
   void set_limit(int64_t longest) { fitting_ = {first_up_to(longest), first_up_to(0)}; }
   [[nodiscard]] int longest() const { return fitting_.empty() ? 0 : set_.length(fitting_[0]); }
@@ -38,11 +40,9 @@ class SortedSide {
   }
 
   const SequenceSet& set_;
-  std::vector<uint32_t> indices_;
+  std::span<const uint32_t> indices_;
   std::span<const uint32_t> fitting_;
 };
-
-}  // namespace
 
 Dispatcher::Dispatcher(const Scheme& scheme, const GridPolicy& policy, std::stop_token stop)
     : scheme_(scheme),
@@ -55,8 +55,11 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
   const SequenceSet* query_set = rectangle.sides.queries;
   const SequenceSet* target_set = rectangle.sides.targets;
   if (rectangle.queries.empty() || rectangle.first_target == rectangle.last_target) return true;
-  SortedSide queries(*query_set, query_set->longest_first({rectangle.queries.begin(), rectangle.queries.end()}));
-  SortedSide targets(*target_set, target_set->longest_first(rectangle.first_target, rectangle.last_target));
+  const std::vector<uint32_t> all_queries =
+      query_set->longest_first({rectangle.queries.begin(), rectangle.queries.end()});
+  const std::vector<uint32_t> all_targets = target_set->longest_first(rectangle.first_target, rectangle.last_target);
+  SortedSide queries(*query_set, all_queries);
+  SortedSide targets(*target_set, all_targets);
 
   const int max_tokens = scheme_.end_to_end() ? policy_.max_tokens : 0;
   const int64_t max_length = !policy_.enabled ? 0 : scheme_.tokens ? max_tokens : policy_.max_length;
@@ -65,10 +68,8 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
   targets.set_limit(max_length * (rectangle.relaxed_block > 0 && policy_.many_rows ? kRelaxedLengthFactor : 1));
   const bool more_targets = targets.fitting().size() >= queries.fitting().size();
   const bool swap = must_swap(scheme_) || (!must_not_swap(scheme_) && more_targets == policy_.many_rows);
-  SortedSide& rows = swap ? targets : queries;
-  SortedSide& columns = swap ? queries : targets;
-  const SortedSide& parallel = policy_.many_rows ? rows : columns;
-  SortedSide& shared = policy_.many_rows ? columns : rows;
+  const SortedSide& parallel = swap == policy_.many_rows ? targets : queries;
+  SortedSide& shared = swap == policy_.many_rows ? queries : targets;
   shared.set_limit(lesser(max_length * max_length / greater(1, parallel.longest()), kMaxSharedLength));
   // Affine grids use 16-bit cells, so the longest sequences are left out until every score is sure to fit.
   while (!scheme_.unit_costs() && queries.longest() + targets.longest() > 0 &&
@@ -77,19 +78,48 @@ bool Dispatcher::score(const Rectangle& rectangle, const Selection& selection, s
     longer.set_limit(longer.longest() * 15 / 16);
   }
 
-  // Pairs with a sequence that the grid cannot take are listed one by one. So is a grid that is too small to pay.
-  if (!score_listed(rectangle, rectangle.queries, targets.misfits(), selection, limit, hits) ||
-      !score_listed(rectangle, queries.misfits(), targets.fitting(), selection, limit, hits)) {
-    return false;
+  const Call call = {rectangle, selection, limit, hits};
+  return score_listed(call, queries.misfits(), targets.misfits()) &&
+         score_misfits(call, {*target_set, targets.misfits()}, {*query_set, queries.fitting()}, false) &&
+         score_misfits(call, {*query_set, queries.misfits()}, {*target_set, targets.fitting()}, true) &&
+         score_part(call, queries.fitting(), targets.fitting(), swap);
+}
+
+// A few very long proteins hold much of a collection's letters. They can still be shared by the others that are short.
+bool Dispatcher::score_misfits(const Call& call, SortedSide misfits, SortedSide others, bool of_queries) {
+  const auto in_order = [&](std::span<const uint32_t> own, std::span<const uint32_t> other) {
+    return of_queries ? std::pair(own, other) : std::pair(other, own);
+  };
+  const auto list = [&](std::span<const uint32_t> own, std::span<const uint32_t> other) {
+    const auto [queries, targets] = in_order(own, other);
+    return score_listed(call, queries, targets);
+  };
+  if (!scheme_.local() || !policy_.enabled) return list(misfits.all(), others.all());
+
+  misfits.set_limit(kMaxSharedLength);
+  others.set_limit(lesser(policy_.max_length, policy_.max_length * policy_.max_length / greater(1, misfits.longest())));
+  while (others.longest() > 0 && !scheme_.fits_16_bits(misfits.longest(), others.longest()))
+    others.set_limit(others.longest() * 15 / 16);
+  const auto [queries, targets] = in_order(misfits.fitting(), others.fitting());
+  return list(misfits.all(), others.misfits()) && list(misfits.misfits(), others.fitting()) &&
+         score_part(call, queries, targets, of_queries == policy_.many_rows);
+}
+
+bool Dispatcher::score_part(const Call& call, std::span<const uint32_t> queries, std::span<const uint32_t> targets,
+                            bool swap) {
+  const Sides& sides = call.rectangle.sides;
+  if ((swap == policy_.many_rows ? targets : queries).size() < policy_.min_parallel ||
+      queries.size() * targets.size() < policy_.min_pairs || are_close(sample_of(sides, queries, targets))) {
+    return score_listed(call, queries, targets);
   }
-  if (parallel.fitting().size() < policy_.min_parallel ||
-      rows.fitting().size() * columns.fitting().size() < policy_.min_pairs ||
-      are_close(sample_of(rectangle.sides, queries.fitting(), targets.fitting()))) {
-    return score_listed(rectangle, queries.fitting(), targets.fitting(), selection, limit, hits);
+  Grid grid = {
+      scheme_, sides.queries, sides.targets, queries, targets, call.rectangle.shape, call.rectangle.relaxed_block};
+  if (swap) {
+    grid.scheme = scheme_.transposed();
+    std::swap(grid.row_set, grid.column_set);
+    std::swap(grid.rows, grid.columns);
   }
-  return score_grid({swap ? scheme_.transposed() : scheme_, &rows.set(), &columns.set(), rows.fitting(),
-                     columns.fitting(), rectangle.shape, rectangle.relaxed_block},
-                    selection, limit, hits);
+  return score_grid(grid, call.selection, call.limit, call.hits);
 }
 
 std::vector<Pair> Dispatcher::sample_of(const Sides& sides, std::span<const uint32_t> queries,
@@ -106,18 +136,17 @@ std::vector<Pair> Dispatcher::sample_of(const Sides& sides, std::span<const uint
   return sample;
 }
 
-bool Dispatcher::score_listed(const Rectangle& rectangle, std::span<const uint32_t> queries,
-                              std::span<const uint32_t> targets, const Selection& selection, size_t limit, Hits& hits) {
+bool Dispatcher::score_listed(const Call& call, std::span<const uint32_t> queries, std::span<const uint32_t> targets) {
   Hits listed;
   const auto flush = [&] {
-    score({rectangle.sides, listed}, selection);
-    std::ranges::copy_if(listed, std::back_inserter(hits), [](const Hit& hit) { return hit.score != kRejected; });
+    score({call.rectangle.sides, listed}, call.selection);
+    std::ranges::copy_if(listed, std::back_inserter(call.hits), [](const Hit& hit) { return hit.score != kRejected; });
     listed.clear();
-    return hits.size() <= limit;
+    return call.hits.size() <= call.limit;
   };
   for (const uint32_t query : queries) {
     for (const uint32_t target : targets) {
-      if (in_shape(rectangle.shape, query, target)) listed.push_back({query, target, kRejected});
+      if (in_shape(call.rectangle.shape, query, target)) listed.push_back({query, target, kRejected});
       if (listed.size() == kPairsListedAtOnce && !flush()) return false;
     }
   }

@@ -81,6 +81,14 @@ class Dispatcher : public Backend {
   virtual void trace_pairs(const Traces& traces) = 0;
 
  private:
+  class SortedSide;
+  /// The arguments with which a rectangle is scored.
+  struct Call {
+    const Rectangle& rectangle;
+    const Selection& selection;
+    size_t limit;
+    Hits& hits;
+  };
   struct BestWindow {
     int score = kRejected;
     Span window;
@@ -103,8 +111,11 @@ class Dispatcher : public Backend {
   [[nodiscard]] Pair orient(const Sides& sides, const Addresses& addresses, const Hit& hit, int floor) const;
   [[nodiscard]] std::vector<Pair> sample_of(const Sides& sides, std::span<const uint32_t> queries,
                                             std::span<const uint32_t> targets) const;
-  bool score_listed(const Rectangle& rectangle, std::span<const uint32_t> queries, std::span<const uint32_t> targets,
-                    const Selection& selection, size_t limit, Hits& hits);
+  /// These three score a part of a rectangle: the sequences of one side that its grid cannot take, against those of the
+  /// other that it can; a grid, unless that is too small to pay; and pairs that are listed one by one.
+  bool score_misfits(const Call& call, SortedSide misfits, SortedSide others, bool of_queries);
+  bool score_part(const Call& call, std::span<const uint32_t> queries, std::span<const uint32_t> targets, bool swap);
+  bool score_listed(const Call& call, std::span<const uint32_t> queries, std::span<const uint32_t> targets);
 
   Scheme scheme_;
   Scheme pair_scheme_;

@@ -120,7 +120,9 @@ class CpuBackend final : public Dispatcher {
     const size_t rows_per_task = rows_per_grid_task(grid.scheme);
     const size_t row_parts = divide_up(rows, rows_per_task);
     const size_t wanted = divide_up<size_t>(runner_.threads().count, row_parts);
-    const size_t column_parts = clamped<size_t>(columns / kMinColumnsPerTask, 1, wanted);
+    const size_t letters = columns * grid.column_set->length(grid.columns[columns / 2]);
+    const size_t repaid = greater(columns / kMinColumnsPerTask, lesser(columns, letters / kMinColumnLettersPerTask));
+    const size_t column_parts = clamped<size_t>(repaid, 1, wanted);
     run(row_parts * column_parts, [&](size_t task, Workspace& workspace) {
       const size_t first_row = task / column_parts * rows_per_task;
       const size_t part = task % column_parts;

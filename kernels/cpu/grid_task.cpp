@@ -11,6 +11,7 @@
 #include "kernels/cpu/tuning.hpp"
 #include "kernels/cpu/vector_kernels.hpp"
 #include "kernels/recurrence/walk.hpp"
+#include "kernels/support/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/grid_task.cpp"

@@ -33,7 +33,8 @@ bool LaneBands::settle(Pairs pairs, std::span<int> scores) {
 void LaneBands::follow_scores(Pairs pairs, int count) {
   for (int k = 0; k < std::ssize(pairs); ++k) {
     lanes_[k].active = k < count;
-    if (lanes_[k].active) lanes_[k].search = BandSearch(scheme_, pairs[k], kNoGuess);
+    if (lanes_[k].active)
+      lanes_[k].search = BandSearch(scheme_, pairs[k], kNoGuess, LetterCeiling::of(scheme_, pairs[k]));
   }
   cover_active_lanes(pairs, true);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/cpu/tuning.hpp"
 #include "kernels/recurrence/moves.hpp"
 #include "kernels/support/errors.hpp"
 
@@ -19,7 +20,6 @@ namespace {
 #include "kernels/cpu/vectors-inl.h"
 #include "kernels/recurrence/recurrences-inl.h"
 // It builds on the recurrences.
-#include "kernels/cpu/tuning.hpp"
 #include "kernels/recurrence/sweep-inl.h"
 
 /// Each step of a sweep waits for the one before it, so the vector units need a second sweep to work on.

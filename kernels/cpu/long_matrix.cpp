@@ -62,7 +62,7 @@ class LongMatrix {
 
   /// Walks the pair, whose floor is its score.
   Walk trace(Run* runs, size_t budget) {
-    start(steps_to_reach(scheme_, pair_.m, pair_.n, pair_.floor), pair_.floor);
+    start(letters_.steps_to_reach(scheme_, pair_, pair_.floor), pair_.floor);
     goal_ = {pair_.m, pair_.n, pair_.floor};
     budget_ = budget;
     if (record_bytes() * tiling_.strips <= budget) {
@@ -130,7 +130,7 @@ class LongMatrix {
   /// to reach its floor, and the band to settle it.
   template <class FillBand>
   int search_bands(int slack, FillBand fill_band) {
-    BandSearch search(scheme_, pair_, greater<int64_t>(kFirstSlack, int64_t{slack} * 2));
+    BandSearch search(scheme_, pair_, greater<int64_t>(kFirstSlack, int64_t{slack} * 2), letters_);
     search.skip_wide_guess(pair_);
     for (int known = pair_.floor;; known = greater(known, outcome_.score)) {
       start(search.steps(), kUnknown);
@@ -158,8 +158,7 @@ class LongMatrix {
 
   [[nodiscard]] std::vector<uint8_t> edges_above(int s) const {
     if (s == 0) return {};
-    return {sweeper_.edges(tiling_.first(s)),
-            sweeper_.edges(tiling_.last(s - 1))};
+    return {sweeper_.edges(tiling_.first(s)), sweeper_.edges(tiling_.last(s - 1))};
   }
 
   /// A band that is hardly wider than its strips are tall would gain little. It is filled to the end instead, and its
@@ -200,6 +199,7 @@ class LongMatrix {
   const Scheme& scheme_;
   const Pair& pair_;
   Tiling& tiling_;
+  LetterCeiling letters_ = LetterCeiling::of(scheme_, pair_);
   size_t budget_ = 0;
   Goal goal_;
   Narrowing narrowing_ = fresh_narrowing();

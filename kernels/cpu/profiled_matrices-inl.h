@@ -37,6 +37,11 @@ class ProfiledMatrices final : public GridMatrices<Strip::Ops::kLanes> {
 
   /// This makes the class a Source for LaneMatrices.
   [[nodiscard]] auto strip(int s) const {
+    // The columns would ask for the next strip's words in no order that the processor can foresee.
+    constexpr size_t kWordsPerLine = greater<size_t>(1, 64 / sizeof(typename Strip::Word));
+    if (matrices_.strips() * strip_words() * sizeof *profile_ > kCachedProfileBytes && s + 1 < matrices_.strips()) {
+      for (size_t k = 0; k < strip_words(); k += kWordsPerLine) touch(profile_ + (s + 1) * strip_words() + k);
+    }
     return [profile = profile_ + s * strip_words(), symbols = columns_](ptrdiff_t column) {
       return [words = profile + size_t{symbols[column]} * Strip::kWords](int k) { return words[k]; };
     };

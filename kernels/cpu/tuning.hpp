@@ -28,8 +28,11 @@ inline constexpr int kSlicedStatePercent = 75;
 inline constexpr double kLaneCostPerBitCost = 3.3;
 /// What each letter between the longest and the shortest row sequence adds to the work, by widening their band.
 inline constexpr double kBandPerLengthGap = 0.5;
-/// Fewer column sequences than this do not repay a task's table of matches.
+/// Fewer column sequences than this do not repay a task's table of matches, unless they have so many letters.
 inline constexpr size_t kMinColumnsPerTask = 64;
+inline constexpr size_t kMinColumnLettersPerTask = 1 << 14;
+/// A larger profile does not stay in a core's cache.
+inline constexpr size_t kCachedProfileBytes = size_t{1} << 19;
 /// If fewer than this many of a task's pairs with one column sequence need 16-bit cells, they are put off, so that they
 /// can share vectors with those of other tasks.
 inline constexpr size_t kFewWideRows = 12;

@@ -102,7 +102,9 @@ class CudaDevice final : public Device {
   }
 
   [[nodiscard]] int number() const { return number_; }
-  [[nodiscard]] Stream make_stream(const std::stop_token& stop) const { return {number_, epoch_, launch_cells_, stop}; }
+  [[nodiscard]] Stream make_stream(const std::stop_token& stop) const {
+    return {number_, epoch_, staging_, launch_cells_, stop};
+  }
 
   /// The first backend that needs a held set copies it, for all.
   const uint8_t* resident(const SequenceSet& set, Stream& stream) {
@@ -119,6 +121,7 @@ class CudaDevice final : public Device {
  private:
   int number_;
   Epoch epoch_;
+  mutable StagingPool staging_;
   double launch_cells_ = INFINITY;
   mutable std::mutex mutex_;
   std::list<ResidentSet> resident_;

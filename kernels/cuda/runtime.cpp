@@ -48,12 +48,6 @@ StreamHandle make_stream() {
   return {stream, cudaStreamDestroy};
 }
 
-PinnedBytes pin(size_t bytes) {
-  void* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes), "pinning memory");
-  return {static_cast<std::byte*>(memory), cudaFreeHost};
-}
-
 double seconds_between(const Event& earlier, const Event& later) {
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, earlier.get(), later.get()), "timing a kernel");
@@ -116,11 +110,30 @@ Epoch::Epoch() : event(make_event()) {
   seconds = std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Stream::Stream(int device, const Epoch& epoch, double launch_cells, std::stop_token stop)
+PinnedBytes StagingPool::take() {
+  const std::scoped_lock lock(mutex_);
+  if (idle_.empty()) {
+    idle_.reserve(++made_);  // So giving one back cannot fail.
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, kStagingBytes + sizeof(int)), "pinning memory");
+    return {static_cast<std::byte*>(memory), cudaFreeHost};
+  }
+  PinnedBytes bytes = std::move(idle_.back());
+  idle_.pop_back();
+  return bytes;
+}
+
+void StagingPool::give_back(PinnedBytes bytes) noexcept {
+  const std::scoped_lock lock(mutex_);
+  idle_.push_back(std::move(bytes));
+}
+
+Stream::Stream(int device, const Epoch& epoch, StagingPool& pool, double launch_cells, std::stop_token stop)
     : epoch_(epoch),
+      pool_(pool),
       launch_cells_(launch_cells),
       stream_(make_stream()),
-      staging_(pin(kStagingBytes + sizeof(int))),
+      staging_(pool.take()),
       start_(make_event()),
       end_(make_event()),
       stop_(std::move(stop)) {
@@ -136,8 +149,12 @@ Stream::Stream(int device, const Epoch& epoch, double launch_cells, std::stop_to
   on_stop_.emplace(stop_, Request{request});
 }
 
-// No copy or kernel may still be under way when the staging buffer and the flag are freed.
-Stream::~Stream() { cudaStreamSynchronize(get()); }
+// No copy or kernel may still be under way when the staging buffer and the flag are given up.
+Stream::~Stream() {
+  cudaStreamSynchronize(get());
+  on_stop_.reset();
+  pool_.give_back(std::move(staging_));
+}
 
 double Stream::launch_cells(const Scheme& scheme) const {
   // Such a pair takes only one look at each letter.

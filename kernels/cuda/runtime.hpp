@@ -6,8 +6,10 @@
 #include <atomic>
 #include <cmath>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "kernels/backend/backend.hpp"
 #include "kernels/cuda/stop_flag.hpp"
@@ -66,11 +68,23 @@ struct Epoch {
   double seconds;
 };
 
+/// Pinning and unpinning take milliseconds, and a clustering makes hundreds of streams. So their buffers are kept.
+class StagingPool {
+ public:
+  PinnedBytes take();
+  void give_back(PinnedBytes bytes) noexcept;
+
+ private:
+  std::mutex mutex_;
+  std::vector<PinnedBytes> idle_;
+  size_t made_ = 0;
+};
+
 /// One backend's queue of copies and kernels, with the share of the GPU that those kernels may use.
 class Stream {
  public:
   /// The device must be selected. A launch should have at most `launch_cells` affine cells.
-  Stream(int device, const Epoch& epoch, double launch_cells, std::stop_token stop);
+  Stream(int device, const Epoch& epoch, StagingPool& pool, double launch_cells, std::stop_token stop);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
@@ -149,6 +163,7 @@ class Stream {
   void copy_out(void* host, const void* device, size_t bytes);
 
   const Epoch& epoch_;
+  StagingPool& pool_;
   double launch_cells_;
   int processors_ = 0;
   size_t scratch_bytes_ = 0;

@@ -56,6 +56,8 @@ inline constexpr int64_t kMostBundledCells = 1 << 23;
 inline constexpr int kLongestBundledPair = 1 << 14;
 /// No band helps to score a short sequence against a long one, so those are bundled up to this length.
 inline constexpr int kLongestBundledSearch = 1 << 19;
+/// A block takes as long for one such pair as the whole GPU does for so many that are not bundled.
+inline constexpr int kPairsPerBundledSearch = 400;
 /// A block does a whole bundle, so the longest windows would end long after the others. They are kept short.
 inline constexpr int kOverlapsPerBundledWindow = 4;
 

@@ -42,13 +42,29 @@ PAIRWAVE_PORTABLE constexpr int next_slack(int last, int needed) {
   return greater(needed + needed / 8, last == kNoGuess ? 0 : last - last / 32);
 }
 
+/// A tighter ceiling for scores from a matrix, in which few letters have the best score. Each letter of the shorter
+/// sequence is granted its own best, and at least `least`. So each that stays unpaired takes `least` off their sum.
+struct LetterCeiling {
+  int64_t sum = 0;
+  int least = 0;  ///< Zero if the letters have not been read.
+
+  /// The letters must be in the host's memory.
+  static LetterCeiling of(const Scheme& scheme, const Pair& pair);
+
+  [[nodiscard]] int steps_to_reach(const Scheme& scheme, const Pair& pair, int score) const {
+    const int steps = pairwave::steps_to_reach(scheme, pair.m, pair.n, score);
+    if (least == 0 || score > sum) return steps;
+    return static_cast<int>(greater<int64_t>(steps, lesser(pair.m, pair.n) - (sum - score) / least));
+  }
+};
+
 /// Widens a band until the score found in it is proven optimal, or proven to be below the pair's floor.
 class BandSearch {
  public:
   BandSearch() = default;
   /// `slack` is a first guess.
-  BandSearch(const Scheme& scheme, const Pair& pair, int64_t slack)
-      : enough_(steps_to_reach(scheme, pair.m, pair.n, pair.floor)), steps_(steps_for(pair, slack)) {}
+  BandSearch(const Scheme& scheme, const Pair& pair, int64_t slack, LetterCeiling letters = {})
+      : letters_(letters), enough_(letters.steps_to_reach(scheme, pair, pair.floor)), steps_(steps_for(pair, slack)) {}
 
   [[nodiscard]] int steps() const { return steps_; }
   [[nodiscard]] bool guessing() const { return steps_ > enough_; }
@@ -62,7 +78,7 @@ class BandSearch {
   /// Takes the score that was found in the band steps(), and returns whether that settles the pair. If not, it moves on
   /// to a wider band, which costs up to `growth` times as much when it is filled in strips of `strip_rows`.
   bool settled_by(const Scheme& scheme, const Pair& pair, int score, int64_t growth, int strip_rows = 0) {
-    enough_ = greater(enough_, steps_to_reach(scheme, pair.m, pair.n, score));
+    enough_ = greater(enough_, letters_.steps_to_reach(scheme, pair, score));
     if (enough_ >= steps_) return true;
     const auto cost = [&](int64_t steps) { return int64_t{pair.m} + pair.n - 2 * steps + strip_rows + 1; };
     const int64_t extra = cost(steps_) * (growth - 1);
@@ -78,6 +94,7 @@ class BandSearch {
     return static_cast<int>(greater<int64_t>(enough_, lesser(pair.m, pair.n) - slack));
   }
 
+  LetterCeiling letters_;
   int enough_ = 0;
   int steps_ = 0;
 };

@@ -1,6 +1,7 @@
 #include "kernels/model/scheme.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 namespace pairwave {
@@ -26,6 +27,13 @@ void Scheme::summarise() {
       if ((equal[a] >> b & 1) != 0) worst_match = std::min<int>(worst_match, score[a][b]);
     }
   }
+  for (int a = 0; a < symbols; ++a) {
+    best_with[a] = 0;
+    for (int b = 0; b < symbols; ++b) best_with[a] = std::max({best_with[a], score[a][b], score[b][a]});
+  }
+  auto ranked = std::to_array(best_with);
+  std::sort(ranked.begin(), ranked.begin() + symbols);
+  usual_best = ranked[symbols / 4];
   uniform = true;
   for (int a = 0; a < symbols; ++a) {
     for (int b = 0; b < symbols; ++b) {

@@ -44,8 +44,10 @@ struct Scheme {
   int best_score = 0;  ///< At least zero.
   int worst_score = 0;
   int worst_match = 0;
-  bool uniform = false;  ///< All matches score best_score, and all mismatches worst_score.
-  bool literal = false;  ///< Each symbol equals itself and no other.
+  int16_t best_with[kMaxSymbols] = {};  ///< For each symbol, on either side.
+  int usual_best = 0;                   ///< Three quarters of those are at least this.
+  bool uniform = false;                 ///< All matches score best_score, and all mismatches worst_score.
+  bool literal = false;                 ///< Each symbol equals itself and no other.
 
   void summarise();
   /// The same scores for a matrix with the query in the columns.

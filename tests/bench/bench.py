@@ -19,6 +19,7 @@ groups:
   gpu-filters  thresholds on large sets, on the device that pairwave picks; skipped without a GPU
   gpu-search   guides in large genomes, likewise (needs 5 GB in TMPDIR)
   gpu-cluster  amplicons, reads and receptors, likewise
+  gpu-proteins genes, homologues and families, likewise
   cores        one core against all cores
 
 `cores`, and all groups for a GPU but `gpu-whole`, need only Python's standard library. `./dev bench` also

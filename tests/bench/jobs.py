@@ -435,6 +435,20 @@ GPU_CLUSTER = Group("gpu-cluster", "gpu", cores=None, timeout=60, figures=(
     Job("receptor families", "cluster", RECEPTORS, f"{SWARMS} --device auto", at_most(seconds=1.2)),
 ))
 
+GPU_PROTEINS = Group("gpu-proteins", "gpu", cores=None, timeout=90, figures=(
+    "rows", "seconds", "kernel_seconds",
+), jobs=(
+    Job("resistance genes from 80%", "search", (RESFINDER, KLEBSIELLA), f"{GENES_FROM_80} --device auto",
+        at_most(seconds=1.5)),
+    Job("genes by E-value", "search", (RESFINDER, KLEBSIELLA),
+        "-m local --max-evalue 1e-20 --best-per-locus --device auto", at_most(seconds=7)),
+    Job("all homologues", "all", (UNIPROT,), "--preset blast --max-evalue 1e-5 -f blast6 --device auto",
+        at_most(seconds=5)),
+    Job("proteins in a genome", "search", (DataSet("protein_queries"), KLEBSIELLA),
+        "--translate -m local --max-evalue 1e-5 --device auto", at_most(seconds=1.2)),
+    Job("families at 50%", "cluster", (UNIPROT,), f"{FAMILIES} 0.5 --device auto", at_most(seconds=2)),
+))
+
 CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups", "speedup"), jobs=(
     Job("one core", "all", whole("16s"), cores=1, skips_cells=BAND),
     Job("all cores", "all", whole("16s"), baseline="one core", targets=at_least(speedup=12), skips_cells=BAND),
@@ -443,5 +457,5 @@ CORES = Group("cores", "cpu", cores=None, figures=("threads", "seconds", "gcups"
 # fmt: on
 
 ON_CPU = (PEERS, LONG, WHOLE, FILTERS, SEARCH, GENES, CIRCLES, PROTEINS, CLUSTER, GROUPED, PYTHON, SCALE)
-ON_GPU = (GPU, GPU_WHOLE, GPU_ALIGN, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER)
+ON_GPU = (GPU, GPU_WHOLE, GPU_ALIGN, GPU_FILTERS, GPU_SEARCH, GPU_CLUSTER, GPU_PROTEINS)
 GROUPS = {group.name: group for group in (*ON_CPU, *ON_GPU, CORES)}

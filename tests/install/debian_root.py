@@ -13,10 +13,10 @@ class DebianRoot:
         subprocess.run(["cp", "-a", base, folder], check=True)
         self.folder = folder
         self.environment = {"PATH": "/usr/local/bin:/usr/sbin:/usr/bin", "HOME": "/root", "LANG": "C.UTF-8"}
-        # Behind a proxy, apt and pip need the host's way out.
+        # Behind a proxy, apt, pip and conda need the host's way out.
         self.environment |= {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
         if certificates := os.environ.get("PIP_CERT"):
-            self.environment["PIP_CERT"] = self.add(Path(certificates))
+            self.environment["PIP_CERT"] = self.environment["SSL_CERT_FILE"] = self.add(Path(certificates))
 
     def add(self, file):
         """Copies the file in, and returns its path there."""

@@ -70,6 +70,14 @@ def test_wheel_runs_where_there_is_only_python(builder, fresh_root):
     script = 'import pairwave; print(pairwave.align("kitten", "sitting", mode="edit", alphabet="text").distance)'
     assert root.run(f"/venv/bin/python -c '{script}'") == "3\n"
 
+    # conda-forge's Python runs on the glibc 2.28 that the wheel was compiled against, without a library of Debian's.
+    assert "manylinux_2_28" in wheel.name
+    builder.run("""cd /checkout; .tools/wheel/bin/python docker/conda_install.py /old /tmp/licences python=3.11 pip
+                   /old/bin/pip install dist/*.whl""")
+    glibc = "$(echo /checkout/.tools/glibc-2.28/*-conda-linux-gnu/sysroot/lib64)"
+    python = f"{glibc}/ld-2.28.so --inhibit-cache --library-path {glibc}:/old/lib /old/bin/python"
+    assert builder.run(f"{python} -c '{script}; import os; print(os.confstr(2))'") == "3\nglibc 2.28\n"
+
 
 def test_wheel_names_the_python_that_it_cannot_find(builder):
     printed = builder.run("cd /checkout; PYTHON=python0 ./dev wheel 2>&1 || echo status $?")

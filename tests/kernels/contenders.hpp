@@ -14,6 +14,9 @@ struct Contender {
   std::string name;
   Kind kind = Kind::scalar;
   int64_t highway_target = 0;
+
+  /// Whether it is a GPU that may use any of its kernels.
+  [[nodiscard]] bool is_free_gpu() const { return kind == Kind::gpu || kind == Kind::gpu_watched; }
 };
 
 struct Resources {

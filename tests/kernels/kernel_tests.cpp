@@ -42,8 +42,7 @@ bool suits_long_affine_pairs(const Case& test) { return suits_long_pairs(test) &
 /// A GPU bundles affine pairs that share their query. The CPU's widest target shows that the tests themselves are
 /// right.
 bool suits_bundles(const Case& test) {
-  return is_affine(*test.rules) &&
-         (test.contender.kind == Contender::Kind::gpu || test.contender.name == all_contenders().at(1).name);
+  return is_affine(*test.rules) && (test.contender.is_free_gpu() || test.contender.name == all_contenders().at(1).name);
 }
 
 /// Only the CPU traces a pair while it scores it.
@@ -369,7 +368,7 @@ TEST_P(BundleKernels, Smoke) {
   EXPECT_EQ(check_alignments(*backend, set, pairs, {"identity", {.min_identity = Fraction{4, 5}}}, false), "");
   // This takes several launches, and leaves the largest pairs to the general kernel.
   EXPECT_EQ(check_alignments(*start({.trace_bytes = 16 * kFewTraceBytes}), set, pairs), "");
-  if (GetParam().contender.kind == Contender::Kind::gpu && (rules().name == "global" || rules().name == "local")) {
+  if (GetParam().contender.is_free_gpu() && (rules().name == "global" || rules().name == "local")) {
     EXPECT_TRUE(backend->activity().kernels.contains("patch-walk"));
   }
 }
@@ -377,7 +376,7 @@ TEST_P(BundleKernels, Smoke) {
 TEST_P(BundleKernels, ScoresAndAlignmentsInOnePass) {
   const Workload& set = genes(rules());
   const std::vector<Hit> pairs = pairs_in(set, {0, kGeneQueries, kGeneQueries, set.set().size()});
-  const bool able = GetParam().contender.kind == Contender::Kind::gpu && !rules().name.ends_with("huge") &&
+  const bool able = GetParam().contender.is_free_gpu() && !rules().name.ends_with("huge") &&
                     rules().name != "local_cheap_gaps" && !scheme_of(rules()).two_gap_costs();
   for (const Filter& filter : {Filter{}, filters(pairs).front()}) {
     for (const size_t trace_bytes : {size_t{0}, 16 * kFewTraceBytes, kFewTraceBytes}) {
@@ -390,7 +389,7 @@ TEST_P(BundleKernels, ThresholdsNarrowTheBand) {
   const auto backend = start();
   const Workload& set = genes(rules());
   // Only a GPU needs the copies, to make bundles.
-  const uint32_t end = GetParam().contender.kind == Contender::Kind::gpu ? set.set().size() : kDistinctGenes;
+  const uint32_t end = GetParam().contender.is_free_gpu() ? set.set().size() : kDistinctGenes;
   const std::vector<Hit> pairs = pairs_in(set, {0, end, kGeneQueries, end});
   for (const Filter& filter : filters(pairs)) EXPECT_EQ(check_scores(*backend, set, pairs, filter), "");
   EXPECT_EQ(check_alignments(*backend, set, pairs), "");
@@ -400,14 +399,26 @@ TEST_P(BundleKernels, ThresholdsNarrowTheBand) {
 TEST_P(BundleKernels, GridsWidenTheirGuessedBands) {
   const auto backend = start();
   const Workload& set = long_genes(rules());
-  const uint32_t end = GetParam().contender.kind == Contender::Kind::gpu ? set.set().size() : kDistinctLongGenes;
+  const uint32_t end = GetParam().contender.is_free_gpu() ? set.set().size() : kDistinctLongGenes;
   const Filter related = {"min_score", {.min_score = Fraction{set.answer(0, 5).score}}};
   EXPECT_EQ(check_rectangle(*backend, set, {0, end, 0, end}), "");
   EXPECT_EQ(check_rectangle(*backend, set, {0, end, 0, end, Shape::later}, related), "");
 }
 
+TEST_P(BundleKernels, GiantsShareAGridWithShortSequences) {
+  if (rules().kind != oracle::Kind::local) GTEST_SKIP() << "Only local pairs are worth it.";
+  const auto backend = start();
+  const Workload& set = giants_and_many(rules());
+  const uint32_t end = set.set().size();
+  EXPECT_EQ(check_rectangle(*backend, set, {0, kFewLong, kFewLong, end}, {}), "");
+  EXPECT_EQ(check_rectangle(*backend, set, {kFewLong, end, 0, kFewLong + 2}, {"top", {.top = 2}}), "");
+  if (rules().name == "local_matrix" && GetParam().contender.kind == Contender::Kind::cpu) {
+    EXPECT_EQ(backend->activity().kernels, std::set<std::string>{"shared-lanes"});
+  }
+}
+
 TEST_P(BundleKernels, LongReadInManyGenomes) {
-  if (GetParam().contender.kind != Contender::Kind::gpu) GTEST_SKIP() << "This takes a CPU too long.";
+  if (!GetParam().contender.is_free_gpu()) GTEST_SKIP() << "This takes a CPU too long.";
   const Workload& set = read_in_genomes(rules());
   EXPECT_EQ(check_scores(*start(), set, pairs_in(set, {0, 1, 1, set.set().size()})), "");
 }

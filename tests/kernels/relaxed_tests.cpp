@@ -79,8 +79,7 @@ TEST_P(RelaxedKernels, NeverFallBelowTheScore) {
 std::vector<std::string> names_with_grids() {
   std::vector<std::string> names;
   for (const Contender& contender : all_contenders()) {
-    if (contender.kind == Contender::Kind::cpu || contender.kind == Contender::Kind::gpu)
-      names.push_back(contender.name);
+    if (contender.kind == Contender::Kind::cpu || contender.is_free_gpu()) names.push_back(contender.name);
   }
   return names;
 }

@@ -83,10 +83,10 @@ void check_scan(const Contender& contender, const oracle::Rules& rules, int long
 TEST(Scanners, MarkEveryCloseEndAndLittleElse) {
   hwy::SetSupportedTargetsForTest(0);
   for (const Contender& contender : all_contenders()) {
-    if (contender.kind != Contender::Kind::cpu && contender.kind != Contender::Kind::gpu) continue;
+    if (contender.kind != Contender::Kind::cpu && !contender.is_free_gpu()) continue;
     for (const char* name : {"edit_free_target_primer", "edit_protein"}) {
       for (const int longest : {8, 15, 16, 31, 32, 63}) {
-        if (contender.kind == Contender::Kind::gpu && longest > gpu::kLongestProbe) continue;
+        if (contender.is_free_gpu() && longest > gpu::kLongestProbe) continue;
         check_scan(contender, *std::ranges::find(all_rules(), name, &oracle::Rules::name), longest);
       }
     }

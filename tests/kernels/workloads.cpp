@@ -190,6 +190,20 @@ const Workload& genes(const Rules& rules) {
   });
 }
 
+const Workload& giants_and_many(const Rules& rules) {
+  return cached(rules, [](Generator& generator, Workload& workload) {
+    for (const int length : {12100, 12700}) workload.add(generator.fresh(length));
+    workload.fill_with_copies(0, kFewLong);
+    for (int k = 0; k < 9; ++k) {
+      const int length = generator.below(90);
+      workload.add(k % 3 == 0 ? generator.fresh(length)
+                              : generator.relative(generator.piece(workload.sequence(k % 2), length), 20));
+    }
+    workload.fill_with_copies(kFewLong, 600);
+    workload.hold();
+  });
+}
+
 const Workload& read_in_genomes(const Rules& rules) {
   return cached(rules, [](Generator& generator, Workload& workload) {
     const Sequence genome = generator.fresh(27001);

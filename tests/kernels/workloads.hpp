@@ -48,6 +48,9 @@ const Workload& few_and_many(const oracle::Rules& rules);
 inline constexpr uint32_t kFewLong = 4;
 inline constexpr uint32_t kFirstCopy = 112;
 
+/// kFewLong sequences that are too long for a grid's lanes, then many short ones. Some are parts of the long ones.
+const Workload& giants_and_many(const oracle::Rules& rules);
+
 /// Enough sequences of about one length to fill every bit of the widest vector: twins, relatives and strangers.
 /// A few stubs follow.
 const Workload& crowd(const oracle::Rules& rules, bool short_ones);
