@@ -18,6 +18,7 @@ target_link_libraries(_pairwave PRIVATE pairwave_cli)
 target_link_options(_pairwave PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(_pairwave PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${site} INSTALL_RPATH_USE_LINK_PATH ON)
 
+file(REMOVE_RECURSE ${site}/pairwave)  # A module that is gone from the source must not linger.
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pairwave/*.py pairwave/py.typed)
 foreach(module IN LISTS modules)
   configure_file(${module} ${site}/${module} COPYONLY)
