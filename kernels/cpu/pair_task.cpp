@@ -1,5 +1,5 @@
-#include "kernels/cpu/vector_kernels.hpp"
 #include "kernels/cpu/tuning.hpp"
+#include "kernels/cpu/vector_kernels.hpp"
 
 namespace pairwave::cpu {
 

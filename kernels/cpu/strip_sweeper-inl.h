@@ -38,8 +38,9 @@ class StripSweeper final : public Sweeper {
 
   /// The pair's symbols are below `symbols`.
   StripSweeper(const PairTask& task, const Pair& pair, int symbols)
-      : Sweeper({kLanes, kStripRows, kParts, sizeof(Stored) * kParts, sizeof(Word) * Strip::kRecordWords, sizeof(Snapshot)},
-                *task.scheme, pair, task.helpers, *task.workspace),
+      : Sweeper(
+            {kLanes, kStripRows, kParts, sizeof(Stored) * kParts, sizeof(Word) * Strip::kRecordWords, sizeof(Snapshot)},
+            *task.scheme, pair, task.helpers, *task.workspace),
         symbols_(symbols) {}
 
   void walk_records(int first, Walk& walk) const override {
@@ -48,7 +49,8 @@ class StripSweeper final : public Sweeper {
 
   void offer_last_row(Outcome& outcome) const override {
     const auto edge = [this](int column, int part) { return int{stored(column)[part]}; };
-    HWY_NAMESPACE::offer_last_row<Strip>(scheme(), pair().m, pair().n, tiling().first(tiling().strips - 1), edge, outcome);
+    HWY_NAMESPACE::offer_last_row<Strip>(scheme(), pair().m, pair().n, tiling().first(tiling().strips - 1), edge,
+                                         outcome);
   }
 
  private:

@@ -23,9 +23,8 @@ struct TeamEdges {
   template <class Strip, class Team>
   PAIRWAVE_STEP void open(const Scheme& scheme, const Team& team, bool top, int first, int last) const {
     for (int tile = divide_up(first, TileColumns) + team.lane; tile * TileColumns < last; tile += team.size) {
-      store(tile, Tile<Strip>::edge(tile, [&](int column, int part) {
-              return fresh_edge<Strip>(scheme, top, column, part);
-            }));
+      store(tile, Tile<Strip>::edge(
+                      tile, [&](int column, int part) { return fresh_edge<Strip>(scheme, top, column, part); }));
     }
   }
 

@@ -155,9 +155,8 @@ class StripFiller {
   PAIRWAVE_STEP void open_columns(int s, int last, typename T::Edge* edges) const {
     const int first_tile = s == 0 ? 0 : divide_up(work_.tiling.last(s - 1), T::kColumns);
     for (int tile = first_tile + team_.lane; tile < divide_up(last, T::kColumns); tile += team_.size) {
-      edges[tile] = T::edge(tile, [&](int column, int part) {
-        return fresh_edge<Strip>(scheme_, s == 0, column, part);
-      });
+      edges[tile] =
+          T::edge(tile, [&](int column, int part) { return fresh_edge<Strip>(scheme_, s == 0, column, part); });
     }
   }
 
