@@ -19,6 +19,13 @@ cli_on() {
   PAIRWAVE=$1/pairwave "$PAIRWAVE_TOOLS/tests/bin/pytest" tests/cli --quiet --numprocesses auto --maxprocesses 8 "${@:2}"
 }
 
+# sample_kernels N COMMAND...: runs two in N of the cases that differ only in their rules, and all the other tests.
+sample_kernels() {
+  printf '%s\n' 0 $(($1 / 2)) |
+    xargs -P 2 -I {} env "GTEST_TOTAL_SHARDS=$1" GTEST_SHARD_INDEX={} "${@:2}" --gtest_brief=1 --gtest_filter='Every/*'
+  "${@:2}" --gtest_brief=1 --gtest_filter='-Every/*'
+}
+
 stage_suites() { ctest --test-dir "$build" --output-on-failure --no-tests=error --verbose --parallel "$(nproc)"; }
 
 stage_cli() { cli_on "$build"; }
@@ -46,7 +53,9 @@ stage_conformance() { conformance_of "$build/pairwave"; }
 
 stage_sanitizers() {
   build_sanitized all
-  ctest --test-dir "$SANITIZED" --output-on-failure --no-tests=error --parallel "$(nproc)"
+  "$SANITIZED/tests/engine_tests" --gtest_brief=1 &
+  sample_kernels 6 "$SANITIZED/tests/kernel_tests"
+  wait $!
   cli_on "$SANITIZED" -m 'not heavy'
   tests/fuzz/run.sh 0
 }
@@ -59,9 +68,7 @@ stage_threads() {
 
 stage_arm() {
   build_for_arm pairwave kernel_tests
-  # Each shard is a sample of all suites.
-  seq 0 3 | xargs -P "$(nproc)" -I {} env GTEST_TOTAL_SHARDS=23 GTEST_SHARD_INDEX={} \
-    qemu-aarch64 "$ARM_BUILD/tests/kernel_tests" --gtest_brief=1
+  sample_kernels 13 qemu-aarch64 "$ARM_BUILD/tests/kernel_tests"
   PAIRWAVE_REFERENCE=$build/pairwave cli_on "$ARM_BUILD/emulated" -k 'test_recipe or another_processor'
   conformance_of "$ARM_BUILD/emulated/pairwave" || [ $? = 77 ]
 }

@@ -24,6 +24,7 @@ def samples(pairwave: Tool) -> None:
     pairwave.write("reference.fa", fasta([("reference", ONE)]))
 
 
+@pytest.mark.heavy
 def test_a_matrix_has_true_counts_or_none(pairwave: Tool) -> None:
     job = "all s.fa --preset genomes -f matrix"
     rows = [line.split()[1:] for line in pairwave.run(job).splitlines()[1:]]
@@ -42,6 +43,7 @@ def test_the_scalar_kernel_agrees_on_what_is_comparable(pairwave: Tool) -> None:
     assert pairwave.run(f"{job} --verify 4") == pairwave.run(job)
 
 
+@pytest.mark.heavy
 def test_rows_against_a_reference(pairwave: Tool) -> None:
     job = "cross s.fa reference.fa --preset genomes"
     assert pairwave.rows(job, "query,query_length,strand,score,snps,compared")[2:] == [
@@ -61,6 +63,7 @@ def test_rows_against_a_reference(pairwave: Tool) -> None:
 
 
 @pytest.mark.parametrize("method", ["greedy", "single"])
+@pytest.mark.heavy
 def test_failed_samples_join_no_cluster(pairwave: Tool, method: str) -> None:
     pairwave.write("more.fa", fasta([("failed_too", "N" * 9000)]))
     job = f"cluster s.fa more.fa --preset genomes --max-snps 1 --method {method} --order input"

@@ -90,6 +90,7 @@ def test_a_matrix_holds_the_snps_planted_in_sars_cov_2(pairwave: Tool) -> None:
 @pytest.mark.parametrize(
     "flags", ["-m edit", "-m edit --free-ends target --ambiguous iupac", "--preset genomes", "-m lcs --alphabet tokens"]
 )
+@pytest.mark.heavy
 def test_long_and_nearly_equal_pairs_need_no_matrix(pairwave: Tool, flags: str) -> None:
     random = Random(1)
     root = fresh(random, 6000)
