@@ -84,7 +84,8 @@ need_old_glibc() (
   } >/dev/null
 
   mkdir "$OLD_GLIBC/licences"
-  cp -r licences/{bzip2,isa-l,libdeflate,liblzma,libstdcxx,nlohmann_json,xxhash,zstd} "$OLD_GLIBC/licences"
+  cp -r licences/{bzip2,isa-l,libdeflate,liblzma,nlohmann_json,xxhash,zstd} "$OLD_GLIBC/share/licenses/libstdc++" \
+    "$OLD_GLIBC/licences"
   cp --parents {"$boost",highway,htscodecs,htslib,onetbb,re2}/LICENSE* "$OLD_GLIBC/licences"
   touch "$OLD_GLIBC/complete"
 )
