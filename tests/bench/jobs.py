@@ -372,9 +372,7 @@ GPU = Group("gpu", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_se
         at_most(seconds=30), skips_cells=THRESHOLD),
 ))
 
-GPU_WHOLE = Group("gpu-whole", "gpu", cores=None, timeout=60, figures=(
-    "seconds", "kernel_seconds", "million_pairs_per_second",
-), jobs=(
+GPU_WHOLE = Group("gpu-whole", "gpu", cores=None, timeout=60, figures=("seconds", "kernel_seconds"), jobs=(
     Job("lcs reads", "pairs", PLAIN_READS, "", at_most(seconds=1.2), rows=10 * MILLION),
     Job("edit align reads", "pairs", PLAIN_READS, "-m edit --align", at_most(seconds=1.5), rows=10 * MILLION),
     Job("global align reads", "pairs", PLAIN_READS, "-m global --align", at_most(seconds=2), rows=10 * MILLION),

@@ -27,28 +27,22 @@ def cell(job: Job, name: str, figures: dict[str, float]) -> str:
     return rounded(figures[name]) + (" †" if job.skips_cells and name in ("gcups", "tcups") else "")
 
 
-def peer_cells(result: Result) -> Row:
+def peer_cells(job: Job, result: Result) -> Row:
+    """A library's routine is the fastest of those tried. A program has one command line, which jobs.py shows."""
     fastest = result.fastest_peer
     others = [f"{rounded(result.speedup_over(peer))}× {peer.name}" for peer in result.peers if peer is not fastest]
     speedup = f"**{rounded(result.speedup_over(fastest))}×**"
-    return [f"{fastest.name} ({fastest.routine})", ", ".join([speedup, *others])]
-
-
-def command_of(result: Result) -> str:
-    """In today's spelling: `--preset genomes` of release 0.2 knew no circles."""
-    if result.version.startswith("0.2."):
-        return result.command.replace("--preset genomes", "--preset genomes --linear")
-    return result.command
+    return [fastest.name if job.beside else f"{fastest.name} ({fastest.routine})", ", ".join([speedup, *others])]
 
 
 def row_of(names: list[str], job: Job, results: Results) -> Row:
     result = results[job.name]
-    row = [job.name, f"`{command_of(result)}`"]
+    row = [job.name, f"`{result.command}`"]
     if result.error:
         return [*row, "failed"]
     figures = figures_of(job, results)
     row += [cell(job, name, figures) for name in names]
-    return row + peer_cells(result) if result.peers else row
+    return row + peer_cells(job, result) if result.peers else row
 
 
 def conditions(group: Group, jobs: list[Job], results: Results) -> str:
