@@ -33,9 +33,9 @@ install_htslib() (
   cp htslib/*.h "$OLD_GLIBC/include/htslib"
 )
 
-# Debian leaves out the tables that are generated, and its Unicode files spare a download.
+# Debian leaves out the tables that are generated, and its Unicode files spare a download, and with it the module six.
 install_re2() {
-  sed -i 's|^_UNICODE_DIR = .*|_UNICODE_DIR = "/usr/share/unicode"|' re2/re2/unicode.py
+  sed -i 's|^_UNICODE_DIR = .*|_UNICODE_DIR = "/usr/share/unicode"|; /^from six/d' re2/re2/unicode.py
   make -C re2 -j "$(nproc)" static-install REBUILD_TABLES=1 prefix="$OLD_GLIBC" CXXFLAGS="-O2 -fPIC"
 }
 
