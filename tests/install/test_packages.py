@@ -73,7 +73,8 @@ def test_wheel_runs_where_there_is_only_python(builder, fresh_root):
     # conda-forge's Python runs on the glibc 2.28 that the wheel was compiled against, without a library of Debian's.
     # NumPy needs the libstdc++.
     assert "manylinux_2_28" in wheel.name
-    builder.run("""cd /checkout; .tools/wheel/bin/python docker/conda_install.py /old /tmp/licences python=3.11 pip libstdcxx
+    builder.run("""cd /checkout
+                   .tools/wheel/bin/python docker/conda_install.py /old /tmp/licences python=3.11 pip libstdcxx
                    /old/bin/pip install dist/*.whl""")
     glibc = "$(echo /checkout/.tools/glibc-2.28/*-conda-linux-gnu/sysroot/lib64)"
     python = f"{glibc}/ld-2.28.so --inhibit-cache --library-path {glibc}:/old/lib /old/bin/python"
