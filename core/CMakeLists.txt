@@ -3,7 +3,6 @@ find_package(Iconv REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(TBB 2021.5 REQUIRED)
-find_package(Threads REQUIRED)
 pkg_check_modules(HTSLIB REQUIRED IMPORTED_TARGET GLOBAL htslib>=1.13)
 # htslib's inline readers otherwise use misaligned loads, which C++ leaves undefined.
 target_compile_definitions(PkgConfig::HTSLIB INTERFACE HTS_ALLOW_UNALIGNED=0)

@@ -23,7 +23,7 @@ find_package(BZip2 QUIET)
 note_if_missing(libbz2-dev BZIP2_FOUND)
 find_package(nlohmann_json QUIET)
 note_if_missing(nlohmann-json3-dev nlohmann_json_FOUND)
-find_package(Threads REQUIRED)  # A static TBB links to it.
+find_package(Threads REQUIRED)  # It comes first, because a static TBB links to it.
 find_package(TBB QUIET)
 note_if_missing(libtbb-dev TBB_FOUND)
 find_library(boost_program_options_file boost_program_options)
