@@ -52,10 +52,11 @@ tidy_units() {
   echo kernels/ kernels/{backend,model,scalar,support}/*.cpp
   echo kernels/ kernels/cuda/absent.cpp
   find kernels/cuda -name '*.cpp' ! -name absent.cpp | sort | xargs echo kernels/
-  # A source cannot share a unit if it has its own copy of the recurrences, or is included for each instruction set.
-  local alone='recurrences-inl|foreach_target'
-  grep -LE "$alone" kernels/cpu/*.cpp | xargs echo kernels/
-  grep -lE "$alone" kernels/cpu/*.cpp | xargs -n 1 echo kernels/
+  # The build names the sources that cannot share a unit.
+  local apart
+  apart=$(grep -o 'cpu/[a-z_]*\.cpp' kernels/CMakeLists.txt | sed 's|^|kernels/|')
+  printf '%s\n' kernels/cpu/*.cpp | grep -vxF "$apart" | xargs echo kernels/
+  xargs -n 1 echo kernels/ <<<"$apart"
 }
 
 tidy_unit() {

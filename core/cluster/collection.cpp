@@ -96,10 +96,8 @@ Collection::Entry& Collection::entry_for(uint32_t hash, std::span<const uint8_t>
 Records Collection::subset(std::span<const uint32_t> sequences) const {
   constexpr size_t kPerTask = 4096;
   std::vector<Records> parts(divide_up(sequences.size(), kPerTask));
-  for_each_range(parts.size(), 1, [&](size_t first, size_t last) {
-    for (size_t k = first; k < last; ++k)
-      gather(sequences_, sequences.subspan(k * kPerTask, std::min(kPerTask, sequences.size() - k * kPerTask)),
-             parts[k]);
+  on_callers_pool(parts.size(), [&](size_t k) {
+    gather(sequences_, sequences.subspan(k * kPerTask, std::min(kPerTask, sequences.size() - k * kPerTask)), parts[k]);
   });
   Records records;
   size_t bytes = 0;

@@ -28,7 +28,6 @@ class Cascade {
         selector_(steps.selector),
         selection_(selection),
         plan_(*steps.filters),
-
         max_hits_(max_hits),
         scorer_(batch.results, selector_, selection, plan_, backend),
         scans_(batch, steps, selection, backend, scorer_, max_hits),

@@ -74,9 +74,8 @@ void place_by_target(Batch& batch) {
       for (uint32_t target = first; target < last; ++target) *next++ = {query, target, score_of(query, target)};
     }
   };
-  for_each_range(divide_up(targets - first_target, kTargetsAtOnce), 1, [&](size_t first, size_t last) {
-    for (size_t k = first; k < last; ++k) place_from(first_target + k * kTargetsAtOnce);
-  });
+  on_callers_pool(divide_up(targets - first_target, kTargetsAtOnce),
+                  [&](size_t k) { place_from(first_target + k * kTargetsAtOnce); });
 }
 
 /// Where every pair has a hit, each hit's place is known at once.

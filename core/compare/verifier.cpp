@@ -155,11 +155,9 @@ uint64_t Verifier::check(const Warn& warn) {
     }
   }
   std::atomic<uint64_t> judged = 0;
-  for_each_range(claims.size(), 1, [&](size_t first, size_t last) {
-    for (size_t k = first; k < last; ++k) {
-      throw_if_cancelled(stop_);
-      judged += judge(*claims[k]) ? 1 : 0;
-    }
+  on_callers_pool(claims.size(), [&](size_t k) {
+    throw_if_cancelled(stop_);
+    judged += judge(*claims[k]) ? 1 : 0;
   });
   if (judged < claims.size()) {
     warn(std::to_string(claims.size() - judged) + " of the sampled pairs are too large for the scalar traceback, " +

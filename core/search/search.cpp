@@ -70,18 +70,16 @@ class Search {
   /// Delivers the batch. If it had too many hits, it is done again in smaller ones.
   void finish(size_t number) {
     Worker& worker = workers_[number];
-    Stretches rest = worker.batch.without_list();
-    for (size_t letters = SIZE_MAX;; worker.results = seeker_.find(number, worker.batch)) {
+    for (Backlog rest(worker.batch.without_list());; worker.results = seeker_.find(number, worker.batch)) {
       if (worker.results != nullptr) {
         deliver(worker);
-        letters = std::max(letters, 2 * std::min(letters, worker.batch.letters()));
+        rest.done(worker.batch);
       } else {
-        letters = worker.batch.letters() / 4;
-        rest.list.insert(rest.list.begin(), worker.batch.list.begin(), worker.batch.list.end());
+        rest.put_back(worker.batch);
       }
       worker.batch = {};
-      if (rest.list.empty()) return seeker_.end(number);
-      worker.batch = rest.take(std::min(letters, seeker_.batch_letters(number)), dealer_.cutting());
+      if (rest.empty()) return seeker_.end(number);
+      worker.batch = rest.take(seeker_.batch_letters(number), dealer_.cutting());
     }
   }
 

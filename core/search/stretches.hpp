@@ -57,6 +57,25 @@ struct Stretches {
   Stretches take(size_t letters, const Cutting& cutting);
 };
 
+/// Stretches that wait for their turn. A batch that has too many hits is put back, and comes again in smaller ones.
+class Backlog {
+ public:
+  explicit Backlog(Stretches stretches) : rest_(std::move(stretches)) {}
+
+  [[nodiscard]] bool empty() const { return rest_.list.empty(); }
+  Stretches take(size_t letters, const Cutting& cutting) { return rest_.take(std::min(letters, limit_), cutting); }
+  /// Many hits tend to lie together, so the batches grow again after them.
+  void done(const Stretches& batch) { limit_ = std::max(limit_, 2 * std::min(limit_, batch.letters())); }
+  void put_back(const Stretches& batch) {
+    limit_ = batch.letters() / 4;
+    rest_.list.insert(rest_.list.begin(), batch.list.begin(), batch.list.end());
+  }
+
+ private:
+  Stretches rest_;
+  size_t limit_ = SIZE_MAX;  ///< On a batch's letters.
+};
+
 /// Reads the targets, and deals them to the shards in turn.
 class Dealer {
  public:

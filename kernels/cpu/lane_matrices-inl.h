@@ -11,6 +11,8 @@ class LaneMatrices {
 
  public:
   static constexpr int kLanes = Ops::kLanes;
+  /// A score that reaches this did not fit the cells.
+  static constexpr int kSaturated = sizeof(typename Ops::Lane) == 1 ? UINT8_MAX : kUnknown;
   using Pairs = std::array<Pair, kLanes>;
 
   LaneMatrices(const Scheme& scheme, Workspace& workspace)

@@ -5,7 +5,6 @@
 template <class Strip>
 class ProfiledMatrices final : public GridMatrices<Strip::Ops::kLanes> {
   using Matrices = LaneMatrices<Strip>;
-  using Lane = typename Strip::Ops::Lane;
 
  public:
   static constexpr int kLanes = Matrices::kLanes;
@@ -14,7 +13,7 @@ class ProfiledMatrices final : public GridMatrices<Strip::Ops::kLanes> {
   ProfiledMatrices(const Scheme& scheme, Workspace& workspace)
       : scheme_(scheme), workspace_(workspace), matrices_(scheme, workspace) {}
 
-  [[nodiscard]] int saturated() const override { return sizeof(Lane) == 1 ? UINT8_MAX : kUnknown; }
+  [[nodiscard]] int saturated() const override { return Matrices::kSaturated; }
 
   void set_rows(const std::array<const uint8_t*, kLanes>& symbols, const PerLane& lengths) override {
     for (int lane = 0; lane < kLanes; ++lane) pairs_[lane] = {.rows = symbols[lane], .m = lengths[lane]};

@@ -8,6 +8,7 @@ class SharedQuery {
 
  public:
   static constexpr size_t kLanes = Matrices::kLanes;
+  static constexpr int kSaturated = Matrices::kSaturated;
 
   SharedQuery(const Scheme& scheme, Workspace& workspace)
       : scheme_(scheme.transposed()), workspace_(workspace), matrices_(scheme_, workspace) {}
@@ -46,7 +47,6 @@ class SharedQuery {
 template <class Cell>
 unsigned run_sharing_queries(const PairTask& task, std::vector<uint32_t>& indices, size_t lanes_per_pair) {
   using Lanes = SharedQuery<Gotoh<CellOps<Cell>, kGridCellRows, true>>;
-  constexpr int kSaturated = sizeof(Cell) == 1 ? UINT8_MAX : kUnknown;
   const Scheme& scheme = *task.scheme;
   const size_t fewest = greater<size_t>(2, Lanes::kLanes / lanes_per_pair);
   if (indices.size() < fewest) return 0;
@@ -54,7 +54,7 @@ unsigned run_sharing_queries(const PairTask& task, std::vector<uint32_t>& indice
   std::vector<uint32_t> hopeful;
   std::ranges::copy_if(indices, std::back_inserter(hopeful), [&](uint32_t index) {
     const Pair& pair = task.pairs[index];
-    return sizeof(Cell) == 1 ? pair.floor < kSaturated : scheme.fits_16_bits(pair.m, pair.n);
+    return sizeof(Cell) == 1 ? pair.floor < Lanes::kSaturated : scheme.fits_16_bits(pair.m, pair.n);
   });
   std::ranges::stable_sort(hopeful, {}, query_of);
 
@@ -67,7 +67,7 @@ unsigned run_sharing_queries(const PairTask& task, std::vector<uint32_t>& indice
     if (!lanes) lanes.emplace(scheme, *task.workspace);
     const auto scores = lanes->score(task.pairs, group);
     for (size_t lane = 0; lane < group.size(); ++lane) {
-      if (scores[lane] < kSaturated) task.scores[group[lane]] = greater(scores[lane], 0);
+      if (scores[lane] < Lanes::kSaturated) task.scores[group[lane]] = greater(scores[lane], 0);
     }
   }
   if (!lanes) return 0;

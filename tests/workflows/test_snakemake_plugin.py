@@ -32,7 +32,7 @@ def test_wrappers_own_example_takes_the_rules_resources(project: Project) -> Non
     expected = project.direct("cross", "--mode", "edit", "--top", "1", "queries.fa", "targets.fa")
     assert (project.folder / "hits.tsv").read_bytes() == expected
     assert json.loads((project.folder / "hits.stats.json").read_text())["rows"] == 2
-    assert (project.folder / "hits_mqc.json").exists()
+    assert len(list(project.folder.glob("hits*_mqc.json"))) == 3
 
 
 def test_wrapper_shards_and_merges_files_with_awkward_names(project: Project) -> None:

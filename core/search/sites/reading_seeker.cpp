@@ -28,14 +28,13 @@ class ReadingSeeker final : public Seeker {
     worker.results = {
         .scoring = &scoring_, .queries = &patterns_, .targets = batch.block.get(), .layout = Layout::by_target};
     std::vector<Origin> origins;
-    Stretches rest = readings_of(batch, origins);
-    for (size_t letters = SIZE_MAX; !rest.list.empty();) {
-      const Stretches part = rest.take(std::min(letters, inner_->batch_letters(number)), {.among_batches = true});
+    for (Backlog rest(readings_of(batch, origins)); !rest.empty();) {
+      const Stretches part = rest.take(inner_->batch_letters(number), {.among_batches = true});
       if (const Results* found = inner_->find(number, part)) {
         take(batch, part, *found, origins, worker.results);
+        rest.done(part);
       } else {
-        letters = part.letters() / 4;
-        rest.list.insert(rest.list.begin(), part.list.begin(), part.list.end());
+        rest.put_back(part);
       }
     }
     arrange_by_target(batch, worker.results, worker.slots);

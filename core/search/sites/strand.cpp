@@ -33,8 +33,8 @@ bool Strand::has_exact_start(const uint8_t* start) const {
   return std::equal(pattern_.begin(), pattern_.begin() + patterns_.exact_start(), start, equals);
 }
 
-Anchor::Way Strand::anchored(std::span<const uint8_t> text) {
-  if (!workspace_.anchor) workspace_.anchor.emplace(patterns_, workspace_.sweep.stop);
+ExactStartAligner::Way Strand::from_exact_start(std::span<const uint8_t> text) {
+  if (!workspace_.exact_start) workspace_.exact_start.emplace(patterns_, workspace_.sweep.stop);
   const int gapless = static_cast<int>(text.size()) - pattern_length();
   std::vector<int> starts;
   for (int shift = 1; shift <= 2 * max_gaps() + 1; ++shift) {
@@ -42,7 +42,7 @@ Anchor::Way Strand::anchored(std::span<const uint8_t> text) {
     const bool fits = start >= 0 && start + patterns_.exact_start() + patterns_.exact_end() <= std::ssize(text);
     if (fits && has_exact_start(&text[start])) starts.push_back(start);
   }
-  return workspace_.anchor->best_way(pattern_, text, starts, max_distance_);
+  return workspace_.exact_start->best_way(pattern_, text, starts, max_distance_);
 }
 
 std::span<const int> Strand::distances(Ends ends) {
@@ -72,7 +72,7 @@ std::span<const int> Strand::distances(Ends ends) {
     if (values[j] > limit) continue;
     const bool holds =
         j >= m && has_exact_start(text + j - m) && (max_gaps() == 0 || mismatches(text + j, m, limit) == values[j]);
-    if (!holds) values[j] = max_gaps() == 0 ? limit + 1 : anchored({text, text + j}).distance;
+    if (!holds) values[j] = max_gaps() == 0 ? limit + 1 : from_exact_start({text, text + j}).distance;
   }
   return {values + ends.first - start, values + count + 1};
 }
@@ -97,8 +97,8 @@ std::pair<Alignment, std::span<const Run>> Strand::align(int end, int distance) 
   } else if (patterns_.exact_start() == 0) {
     alignment = patterns_.sweep(number_).trace(scheme, pair, workspace_.sweep, runs);
   } else {
-    const Anchor::Way way = anchored({pair.columns, pair.columns + pair.n});
-    alignment = workspace_.anchor.value().trace(way, runs);
+    const ExactStartAligner::Way way = from_exact_start({pair.columns, pair.columns + pair.n});
+    alignment = workspace_.exact_start.value().trace(way, runs);
   }
   const int first = start + alignment.target_start;
   alignment.target_start = reverse_ ? length() - end : first;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/search/sites/anchor.hpp"
+#include "core/search/sites/exact_start.hpp"
 #include "core/search/sites/patterns.hpp"
 
 namespace pairwave::search {
@@ -15,7 +15,7 @@ class Strand {
     Scratch letters;
     Scratch distances;
     Scratch runs;
-    std::optional<Anchor> anchor;
+    std::optional<ExactStartAligner> exact_start;
   };
 
   /// The ends from `first` to `last`.
@@ -55,7 +55,7 @@ class Strand {
   const uint8_t* letters(int first, int last);
   [[nodiscard]] bool has_exact_start(const uint8_t* start) const;
   /// The best way to an end of the text for a pattern with an exact start.
-  Anchor::Way anchored(std::span<const uint8_t> text);
+  ExactStartAligner::Way from_exact_start(std::span<const uint8_t> text);
   /// Counts the unequal pairs of the pattern's last `count` letters and those before `end`, until there are too many.
   [[nodiscard]] int mismatches(const uint8_t* end, int count, int most) const;
 

@@ -9,7 +9,8 @@ input:
 output:
   - the result, in the format that its extension or -f in params.extra names
   - stats: the run's figures as JSON (optional)
-  - multiqc: MultiQC custom content, named *_mqc.json (optional)
+  - multiqc: MultiQC custom content, named NAME_mqc.json (optional)
+  - NAME.general_stats_mqc.json and NAME.overlay_mqc.json, which are written beside it (optional)
   - representatives: for cluster, each cluster's representative as FASTA (optional)
   - counts: for cluster, the table of clusters by samples (optional)
 params:

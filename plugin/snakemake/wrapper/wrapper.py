@@ -15,6 +15,8 @@ job: Any = globals()["snakemake"]
 COMMANDS = ("pairs", "cross", "all", "search", "cluster", "merge")
 SIDE_OUTPUTS = ("stats", "multiqc")
 CLUSTER_OUTPUTS = ("representatives", "counts")
+# pairwave writes these beside the file that --multiqc names.
+MULTIQC_COMPANIONS = (".general_stats_mqc.json", ".overlay_mqc.json")
 # A gpu among Slurm's generic resources, or one of sbatch's options for GPUs, with any count but 0.
 SLURM_GPU_REQUEST = r"(--gres[= ](\S*,)?gpu\b|--gpus\b|(?<![\w-])-G)(?![^\s,]*[:= ]0\b)"
 
@@ -22,7 +24,7 @@ SLURM_GPU_REQUEST = r"(--gres[= ](\S*,)?gpu\b|--gpus\b|(?<![\w-])-G)(?![^\s,]*[:
 def output_options(command: str) -> list[str]:
     names = SIDE_OUTPUTS + (CLUSTER_OUTPUTS if command == "cluster" else ())
     side_files = {name: job.output.get(name) for name in names if job.output.get(name)}
-    results = [path for path in job.output if path not in side_files.values()]
+    results = [path for path in job.output if path not in side_files.values() and not path.endswith(MULTIQC_COMPANIONS)]
     if len(results) != 1:
         raise ValueError(f"pairwave takes one output beside those named {', '.join(names)}, not {len(results)}")
     return ["-o", results[0], *(f"--{name}={path}" for name, path in side_files.items())]

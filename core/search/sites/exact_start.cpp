@@ -1,10 +1,10 @@
-#include "core/search/sites/anchor.hpp"
+#include "core/search/sites/exact_start.hpp"
 
 #include "kernels/cpu/cpu_backend.hpp"
 
 namespace pairwave::search {
 
-Anchor::Anchor(const Patterns& patterns, std::stop_token stop)
+ExactStartAligner::ExactStartAligner(const Patterns& patterns, std::stop_token stop)
     : exact_start_(patterns.exact_start()), exact_end_(patterns.exact_end()) {
   constexpr size_t kTraceBytes = size_t{1} << 24;
   Scheme end_to_end = patterns.scoring().scheme;
@@ -12,8 +12,8 @@ Anchor::Anchor(const Patterns& patterns, std::stop_token stop)
   backend_ = cpu::make_backend(end_to_end, {}, kTraceBytes, std::move(stop));
 }
 
-Anchor::Way Anchor::best_way(std::span<const uint8_t> pattern, std::span<const uint8_t> text,
-                             std::span<const int> starts, int limit) {
+ExactStartAligner::Way ExactStartAligner::best_way(std::span<const uint8_t> pattern, std::span<const uint8_t> text,
+                                                   std::span<const int> starts, int limit) {
   const auto add = [&](std::span<const uint8_t> whole) {
     const std::span<const uint8_t> inner = whole.subspan(exact_start_, whole.size() - exact_start_ - exact_end_);
     inner_.add(inner, static_cast<int>(inner.size()));
@@ -34,7 +34,7 @@ Anchor::Way Anchor::best_way(std::span<const uint8_t> pattern, std::span<const u
   return best;
 }
 
-Alignment Anchor::trace(const Way& way, Run* runs) {
+Alignment ExactStartAligner::trace(const Way& way, Run* runs) {
   Hit hit = {0, way.number + 1, -way.distance};
   Alignments inner;
   backend_->align({{&inner_, &inner_}, {&hit, 1}}, {}, true, inner);

@@ -8,7 +8,7 @@ namespace pairwave::search {
 /// Aligns a pattern that has an exact start. A sweep cannot hold that in place, so the pattern's inner letters are
 /// compared from end to end, from each place at which its start matches. That is done only where a sweep has come
 /// close.
-class Anchor {
+class ExactStartAligner {
  public:
   struct Way {
     int distance;
@@ -16,7 +16,7 @@ class Anchor {
     uint32_t number = 0;  ///< Among the starts.
   };
 
-  Anchor(const Patterns& patterns, std::stop_token stop);
+  ExactStartAligner(const Patterns& patterns, std::stop_token stop);
 
   /// To the text's end, from the first of the best starts. Its distance is above the limit if none is within that.
   Way best_way(std::span<const uint8_t> pattern, std::span<const uint8_t> text, std::span<const int> starts, int limit);
