@@ -15,6 +15,8 @@ constexpr auto kForeign = std::to_array<std::string_view>(
      ".xlsx",  ".xml",  ".xz",     ".yaml",  ".zip",     ".zst"});
 
 std::string last_extension(std::string_view path) {
+  // Each call from Python asks about the standard output, and taking a path apart costs as much as a short alignment.
+  if (path.find('.') == std::string_view::npos) return {};
   std::string extension = std::filesystem::path(path).extension();
   for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return extension;

@@ -36,6 +36,7 @@ void add_reading(std::span<const uint8_t> symbols, Reading reading, const Scorin
 
 void StringList::append(const StringList& other, size_t first, size_t last) {
   if (other.size() == 0) return;
+  if (ends_.empty()) ends_.push_back(0);
   const size_t known = ends_.size();
   const size_t shift = bytes_.size() - other.ends_[first];
   bytes_.append(other.bytes_, other.ends_[first], other.ends_[last] - other.ends_[first]);

@@ -13,7 +13,7 @@ namespace pairwave {
 /// Strings, back to back.
 class StringList {
  public:
-  [[nodiscard]] size_t size() const { return ends_.size() - 1; }
+  [[nodiscard]] size_t size() const { return ends_.empty() ? 0 : ends_.size() - 1; }
   [[nodiscard]] std::string_view operator[](size_t index) const {
     return {bytes_.data() + ends_[index], ends_[index + 1] - ends_[index]};
   }
@@ -32,21 +32,26 @@ class StringList {
   }
   /// These build a string piece by piece. Until it is closed, it is open().
   void extend(std::string_view piece) { bytes_.append(piece); }
-  [[nodiscard]] std::span<char> open() { return std::span(bytes_).subspan(ends_.back()); }
-  void shorten_open(size_t length) { bytes_.resize(ends_.back() + length); }
-  void close() { ends_.push_back(bytes_.size()); }
+  [[nodiscard]] std::span<char> open() { return std::span(bytes_).subspan(closed_bytes()); }
+  void shorten_open(size_t length) { bytes_.resize(closed_bytes() + length); }
+  void close() {
+    if (ends_.empty()) ends_.push_back(0);
+    ends_.push_back(bytes_.size());
+  }
 
   /// Adds the strings [first, last) of another list, unless that is not in use.
   void append(const StringList& other, size_t first, size_t last);
   void clear() {
     bytes_.clear();
-    ends_.resize(1);
+    ends_.clear();
   }
 
  private:
+  [[nodiscard]] size_t closed_bytes() const { return ends_.empty() ? 0 : ends_.back(); }
+
   // Rows read their targets' names in no order, which is faster from huge pages.
   std::basic_string<char, std::char_traits<char>, RawAllocator<char>> bytes_;
-  Buffer<size_t> ends_ = {0};
+  Buffer<size_t> ends_;  ///< After a first 0. Most lists are never used, and take no memory.
 };
 
 /// For letters, which take a byte each. Tokens need Records::symbols().

@@ -122,7 +122,7 @@ class StripSweeper final : public Sweeper {
             if constexpr (Trace) records[k] = word;
           });
       if constexpr (Trace) records += Strip::kRecordWords;
-      if constexpr (AtEnd) strip = hold_lanes(strip, before, column - first, column - last);
+      if constexpr (AtEnd) hold_lanes(strip, before, column - first, column - last);
       if (const int out = column - (kLanes - 1); !AtEnd || out >= first) {
         PAIRWAVE_UNROLL
         for (int part = 0; part < kParts; ++part) {
@@ -176,21 +176,16 @@ class StripSweeper final : public Sweeper {
     }
   }
 
-  /// Returns a strip whose lanes in (finished, started] are those of `moved`, and whose other lanes are those of
-  /// `before`.
-  PAIRWAVE_STEP static Strip hold_lanes(const Strip& moved, const Strip& before, int started, int finished) {
-    constexpr size_t kCount = sizeof(Strip) / sizeof(Word);
-    struct Words {
-      Word word[kCount];
-    };
+  /// Gives the lanes outside (finished, started] the state that they had `before`. It goes word by word, because a copy
+  /// of a whole strip would go through memory.
+  PAIRWAVE_STEP static void hold_lanes(Strip& strip, const Strip& before, int started, int finished) {
     const typename Ops::Tag tag;
     const auto moving =
         hn::AndNot(hn::FirstN(tag, clamped(finished + 1, 0, kLanes)), hn::FirstN(tag, lesser(started + 1, kLanes)));
-    Words next = __builtin_bit_cast(Words, moved);
-    const Words old = __builtin_bit_cast(Words, before);
+    auto* const words = reinterpret_cast<Word*>(&strip);
+    const auto* const old = reinterpret_cast<const Word*>(&before);
     PAIRWAVE_UNROLL
-    for (size_t k = 0; k < kCount; ++k) next.word[k] = hn::IfThenElse(moving, next.word[k], old.word[k]);
-    return __builtin_bit_cast(Strip, next);
+    for (size_t k = 0; k < sizeof(Strip) / sizeof(Word); ++k) words[k] = hn::IfThenElse(moving, words[k], old[k]);
   }
 
   int symbols_;

@@ -64,7 +64,9 @@ class SequenceSet {
   class Lifetime {
    public:
     Lifetime() = default;
-    Lifetime(const Lifetime& /*other*/) { begin(); }
+    Lifetime(const Lifetime& other) {
+      if (other.source_.stop_possible()) begin();
+    }
     Lifetime(Lifetime&& other) noexcept { source_.swap(other.source_); }
     Lifetime& operator=(Lifetime other) noexcept {
       source_.swap(other.source_);
