@@ -51,8 +51,10 @@ inline constexpr int kCoresThatBeatAGpu = 4;
 inline constexpr double kKey = 12;
 inline constexpr double kPosting = 1;
 
-/// An index of patterns: to put a key in it, to look up one letter of a text, and to follow one seed.
-inline constexpr double kPatternKey = 200;
+/// An index of patterns: to spell a probe in one way, to put a key in it, to look up one letter of a text, and to
+/// follow one seed. A probe that is shorter than the keys has several for each spelling.
+inline constexpr double kSpelling = 120;
+inline constexpr double kPatternKey = 80;
 inline constexpr double kLookUp = 2;
 inline constexpr double kSeed = 100;
 /// A real genome has favourite words, so it gives so many times the seeds of a random text.

@@ -1,6 +1,7 @@
 #include "core/search/sites/seed_index.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace pairwave::search {
@@ -57,6 +58,13 @@ void SeedIndex::keys_of(uint32_t probe, Buffer<uint64_t>& keys) {
 }
 
 void SeedIndex::add_neighbours(Probe rest, Prefix prefix, Buffer<uint64_t>& keys) const {
+  // Once the edits are spent, most letters leave no choice.
+  for (; rest.edits == 0 && prefix.length < key_length_ && !rest.symbols.empty();
+       rest.symbols = rest.symbols.subspan(1)) {
+    const uint32_t classes = classes_.of_pattern[rest.symbols[0]];
+    if (!std::has_single_bit(classes)) break;
+    prefix = {prefix.letters << classes_.bits | std::countr_zero(classes), prefix.length + 1};
+  }
   if (prefix.length == key_length_) return keys.push_back(prefix.letters);
   const bool ended = rest.symbols.empty();
   const std::span<const uint8_t> later = rest.symbols.subspan(ended ? 0 : 1);

@@ -24,6 +24,12 @@ struct Way {
   double keys = 0;
 };
 
+/// The words that are within the edits of a needle's probes.
+struct Spellings {
+  double count = 0;
+  double chance = 0;  ///< How many occur at a given position of a random text. It is infinite if one always does.
+};
+
 class Estimator {
  public:
   Estimator(const Patterns& patterns, const Circumstances& circumstances)
@@ -37,7 +43,7 @@ class Estimator {
     const int most_parts = circumstances_.exhaustive ? (whole ? 1 : 0) : patterns_.max_distance(outline.size()) + 1;
     for (int parts = 1; parts <= most_parts; parts += 1 + parts / 4) {
       // A scan always allows gaps.
-      const double marks = chance(outline, parts, scan.longest_probe, true);
+      const double marks = spellings_of(outline, parts, scan.longest_probe, true).chance;
       const double cost = parts * scan.per_pass / scan.probes_per_pass + marks * (cost::kMark + check_cost(outline));
       if (cost < best.cost) best = {Way::Kind::scanned, parts, cost};
     }
@@ -48,14 +54,14 @@ class Estimator {
     Way best;
     for (int edits = 0; edits <= std::min(kMostIndexedEdits, patterns_.max_distance(outline.size())); ++edits) {
       const int parts = divide_up(patterns_.max_distance(outline.size()) + 1, edits + 1);
-      const double seeds = chance(outline, parts, key_length, gaps());
+      const auto [spellings, seeds] = spellings_of(outline, parts, key_length, gaps());
       // Where the probes are exact, a seed is checked only if the part beside it is within one edit.
       const double part = std::floor(static_cast<double>(outline.size()) / parts);
       const bool in_teams = gaps() && edits == 0 && parts > 1;
       const double checked = in_teams ? std::min(1.0, 2 * classes_.count * part / std::pow(classes_.count, part)) : 1;
       const double keys = seeds * std::pow(classes_.count, key_length);
       const double cost = cost::kSkew * seeds * (cost::kSeed + checked * check_cost(outline)) +
-                          keys * cost::kPatternKey / circumstances_.letters;
+                          (spellings * cost::kSpelling + keys * cost::kPatternKey) / circumstances_.letters;
       const bool fits = keys <= keys_per_letter_ * static_cast<double>(outline.size());
       if (fits && cost < best.cost) best = {Way::Kind::indexed, parts, cost, keys};
     }
@@ -73,18 +79,18 @@ class Estimator {
     return sweep_cost(outline) * (gaps() ? letters : 1);
   }
 
-  /// How many of the needle's probes occur at a given position of a random text. It is infinite if one always does.
-  [[nodiscard]] double chance(const Outline& outline, int parts, int longest, bool with_gaps) const {
+  [[nodiscard]] Spellings spellings_of(const Outline& outline, int parts, int longest, bool with_gaps) const {
     const double variants_per_edit = with_gaps ? 2 * classes_.count - 1 : classes_.count - 1;
-    double total = 0;
+    Spellings total;
     for (int part = 0; part < parts; ++part) {
       const ProbeCut cut(static_cast<int>(outline.size()), patterns_.max_distance(outline.size()), part, parts,
                          longest);
-      if (cut.edits >= cut.length) return INFINITY;
+      if (cut.edits >= cut.length) return {INFINITY, INFINITY};
       double term = 1;
       for (const double matched : std::span(outline).subspan(cut.offset, cut.length)) term *= matched / classes_.count;
       for (int edits = 0; edits <= cut.edits; ++edits) {
-        total += term;
+        total.count += term * std::pow(classes_.count, cut.length);
+        total.chance += term;
         term *= variants_per_edit * (cut.length - edits) / (edits + 1);
       }
     }
