@@ -24,9 +24,7 @@ class Bundler {
  public:
   Bundler(const Scheme& scheme, std::span<const Pair> pairs, BundleTask task, size_t budget, BundlePlan& plan)
       : scheme_(scheme), pairs_(pairs), task_(task), budget_(budget), plan_(plan) {
-    double cells = 0;
-    for (const Pair& pair : pairs) cells += 1.0 * pair.m * pair.n;
-    largest_search_ = std::max(cells / kPairsPerBundledSearch, kMeansPerBundledSearch * cells / pairs.size());
+    for (const Pair& pair : pairs) cells_ += 1.0 * pair.m * pair.n;
   }
 
   /// Bundles the pairs [first, last), which have the same row sequence.
@@ -52,7 +50,7 @@ class Bundler {
  private:
   [[nodiscard]] bool fits(const Pair& pair) const {
     const bool search = task_ == BundleTask::scores && pair.n / 2 >= pair.m && pair.n <= kLongestBundledSearch &&
-                        1.0 * pair.m * pair.n <= largest_search_;
+                        1.0 * pair.m * pair.n * kPairsPerBundledSearch <= cells_;
     return (is_small(pair.m, pair.n) || search) && fits_cells(scheme_, pair.m, pair.n);
   }
 
@@ -87,7 +85,7 @@ class Bundler {
   BundleTask task_;
   size_t budget_;
   BundlePlan& plan_;
-  double largest_search_ = 0;   ///< In cells.
+  double cells_ = 0;
   std::vector<uint64_t> keys_;  ///< A pair's length in the high half, and its place in the low one.
 };
 

@@ -58,8 +58,6 @@ inline constexpr int kLongestBundledPair = 1 << 14;
 inline constexpr int kLongestBundledSearch = 1 << 19;
 /// A block takes as long for one such pair as the whole GPU does for so many that are not bundled.
 inline constexpr int kPairsPerBundledSearch = 400;
-/// But a pair of up to so many times the mean size keeps no others waiting, as with the windows of a genome.
-inline constexpr int kMeansPerBundledSearch = 8;
 /// A block does a whole bundle, so the longest windows would end long after the others. They are kept short.
 inline constexpr int kOverlapsPerBundledWindow = 4;
 
