@@ -13,7 +13,7 @@ namespace {
 
 /// One pass wastes a traceback on each pair that is dropped for its score, or that another view beats.
 bool allows_one_pass(const Results& results, const Selector& selector) {
-  return selector.detail() != Detail::score && !selector.sifts_scores() && selector.top() == 0 &&
+  return selector.detail() != Detail::score && !selector.sifts_scores() && !selector.top_has_bar() &&
          (results.scoring->views.size() == 1 || tells_strands_apart(results.sequences()));
 }
 

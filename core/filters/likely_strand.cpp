@@ -6,6 +6,7 @@
 #include "core/filters/base_words.hpp"
 #include "core/filters/index.hpp"
 #include "core/filters/piece_loss.hpp"
+#include "kernels/model/windows.hpp"
 
 namespace pairwave {
 namespace {
@@ -61,6 +62,10 @@ class WordSet {
   std::vector<uint64_t> bits_;
 };
 
+bool is_search(const Scheme& scheme, size_t query_length, size_t target_length) {
+  return !scheme.unit_costs() && Windows::suit(scheme) && target_length > 4 * query_length;
+}
+
 }  // namespace
 
 bool tells_strands_apart(const Compared& compared) {
@@ -90,7 +95,10 @@ void find_likely_strands(const Compared& compared, std::span<Lead> leads, const 
       const auto ceiling = [&](int strand) {
         return loss.ceiling(static_cast<int>(cut.size()), static_cast<int>(whole.size()), broken[strand]);
       };
-      lead.view = broken[1] < broken[0] ? 1 : 0;
+      // A noisy read will not rule out its other strand, and in a long target its score narrows no band. Such reads all
+      // start on one strand, so that a device gets them in two full lists rather than four small ones.
+      const bool gains = !is_search(scheme, query.size(), target.size()) || 2 * broken[1] < broken[0];
+      lead.view = gains && broken[1] < broken[0] ? 1 : 0;
       lead.ceiling = ceiling(lead.view);
       lead.runner_up = ceiling(1 - lead.view);
     }

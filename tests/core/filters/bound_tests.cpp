@@ -104,5 +104,19 @@ TEST(Bounds, NoStrandScoresAboveItsCeiling) {
   }
 }
 
+TEST(Bounds, OnlyACleanReadStartsOnItsOwnStrandOfAGenome) {
+  Random random(4);
+  const Scoring scoring({.mode = Mode::local, .strands = Strands::both}, AlphabetKind::dna);
+  const Letters genome = random.letters(20000);
+  Letters read(genome.rbegin() + 5000, genome.rbegin() + 8000);
+  std::ranges::transform(read, read.begin(), Alphabet::complement);
+  std::array<Lead, 2> leads = {Lead{0, 0}, Lead{1, 0}};
+  find_likely_strands(
+      {scoring, records_with({random.edited(read, 20), random.edited(read, 400)}), records_with({genome})}, leads,
+      on_this_thread);
+  EXPECT_EQ(leads[0].view, 1);
+  EXPECT_EQ(leads[1].view, 0);
+}
+
 }  // namespace
 }  // namespace pairwave::test
