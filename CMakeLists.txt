@@ -49,7 +49,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 # GCC limits how much inlining may add to a unit, and a whole layer reaches that before its hottest calls are done.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=inline-unit-growth=200>)
-# Outside the kernels, -O3 takes much longer, and only its vectoriser gains anything.
+# Outside the kernels, -O3 takes much longer, and only its vectoriser gains anything. No layer may have less than the
+# others, because the linker keeps one copy of an inline function for all.
 add_compile_options("$<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<CONFIG:Release>>:-O2;-ftree-vectorize;-fvect-cost-model=dynamic>")
 if(PAIRWAVE_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")

@@ -37,7 +37,6 @@ target_link_libraries(pairwave_output PUBLIC pairwave_engine PkgConfig::HTSLIB)
 
 add_layer(pairwave_core FOLDERS api job options report shards)
 target_link_libraries(pairwave_core PUBLIC pairwave_input pairwave_output PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(pairwave_core PRIVATE $<$<CONFIG:Release>:-O1>)  # It only sets jobs up.
 
 set(layers pairwave_core pairwave_input pairwave_output pairwave_engine pairwave_filters pairwave_sequences pairwave_system)
 

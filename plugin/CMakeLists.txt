@@ -6,7 +6,6 @@ find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS program_options)
 
 add_layer(pairwave_cli FOLDERS cli EXCEPT cli/main.cpp cli/describe.cpp)
 target_link_libraries(pairwave_cli PUBLIC pairwave_core Boost::program_options)
-target_compile_options(pairwave_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(pairwave cli/main.cpp)
 target_link_libraries(pairwave PRIVATE pairwave_cli)
