@@ -81,8 +81,8 @@ def loci_missed(peer: str, theirs: list[Hit], ours: list[Hit], job_name: str) ->
     others = sum(bool(names) and own.gene not in names for own, names in zip(ours, genes, strict=True))
     alone = sum(not any(own.covers_most_of(hit) for own in ours) for hit in theirs)
     sentence = (
-        f"Of the {len(ours):,} loci in `{job_name}`, {peer} has no passing hit at {genes.count(set()):,}, "
-        f"and only other alleles at {others:,}."
+        f"Of the {len(ours):,} loci in `{job_name}`, {peer} misses {genes.count(set()):,}, "
+        f"and names other alleles at {others:,}."
     )
     return sentence + (f" It has {alone:,} passing hits elsewhere." if alone else "")
 

@@ -65,10 +65,9 @@ def require_sassy_sites(output: Path, rows: Path, job_name: str) -> str:
     if missing:
         raise JobError(f"pairwave lacks {len(missing)} of Sassy's {len(theirs)} sites, first {missing[0]}")
     sentence = (
-        f"Of Sassy's {len(theirs):,} sites in `{job_name}`, {equal:,} are among pairwave's {len(ours):,}, and "
-        f"{moved:,} have one there at the same distance with other bounds."
+        f"Of Sassy's {len(theirs):,} sites in `{job_name}`, pairwave has {equal:,}, and {moved:,} with other bounds."
     )
-    return sentence + (f" For {closer:,} on the minus strand, pairwave's site there is closer." if closer else "")
+    return sentence + (f" For {closer:,} on the minus strand, its site is closer." if closer else "")
 
 
 def require_seqkit_sites(output: Path, rows: Path, job_name: str) -> str:
