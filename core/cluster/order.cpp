@@ -2,9 +2,11 @@
 
 #include <tbb/parallel_sort.h>
 
+#include <bit>
 #include <numeric>
 
 #include "core/system/for_each.hpp"
+#include "kernels/support/words.hpp"
 
 namespace pairwave::cluster {
 namespace {
@@ -24,6 +26,15 @@ uint64_t prefix_of(const Alphabet& alphabet, const uint8_t* symbols, int length,
     prefix = prefix << kBits | std::max(0, alphabet.spell(symbols, k)[0] - 'A' + 1);
   }
   return prefix;
+}
+
+/// The length of the start that two equally long sequences share. Amplicons share long ones, so it goes by words.
+size_t common_bytes(std::span<const uint8_t> a, std::span<const uint8_t> b) {
+  for (size_t at = 0; at < a.size(); at += kLettersPerWord) {
+    if (const uint64_t unequal = unequal_bits(&a[at], &b[at]); unequal != 0)
+      return std::min(a.size(), at + std::countr_zero(unequal) / 8);
+  }
+  return a.size();
 }
 
 }  // namespace
@@ -49,7 +60,7 @@ std::vector<uint32_t> in_order(const Collection& collection, const Alphabet& alp
       return std::is_lt(ranked);
     const std::span<const uint8_t> first = records.symbols(a.sequence, width);
     const std::span<const uint8_t> second = records.symbols(b.sequence, width);
-    const auto at = static_cast<int>((std::ranges::mismatch(first, second).in1 - first.begin()) / width);
+    const auto at = static_cast<int>(common_bytes(first, second) / width);
     if (at == records.length(a.sequence)) return a.sequence < b.sequence;
     return alphabet.spell(first.data(), at) < alphabet.spell(second.data(), at);
   });
