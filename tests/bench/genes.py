@@ -90,7 +90,8 @@ def loci_missed(peer: str, theirs: list[Hit], ours: list[Hit], job_name: str) ->
 def planted_found(peer: str, theirs: list[Hit], ours: list[Hit], contigs: Path) -> str:
     def found(hits: list[Hit]) -> str:
         counts = Counter(int(contig.partition(b"_")[0]) for contig in {hit.contig for hit in hits})
-        return ", ".join(str(counts[identity]) for identity in IDENTITIES)
+        numbers = [counts[identity] for identity in IDENTITIES]
+        return "all" if set(numbers) == {each} else ", ".join(map(str, numbers))
 
     each = len(parse_fasta(contigs.read_bytes())) // len(IDENTITIES)
     return (
