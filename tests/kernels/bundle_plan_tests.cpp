@@ -66,6 +66,20 @@ TEST(BundlePlans, AreNotMadeForPairsThatShareNothing) {
   EXPECT_FALSE(gpu::plan_bundles(scheme, ragged_list(scheme, 1), gpu::BundleTask::scores, SIZE_MAX, plan));
 }
 
+TEST(BundlePlans, TakeLongSearchesUnlessTheyDwarfTheOthers) {
+  static const uint8_t kQuery = 0;
+  const Scheme scheme = scheme_named("local");
+  const Pair window = {&kQuery, nullptr, 2000, 20000, 0};
+  gpu::BundlePlan plan;
+  ASSERT_TRUE(gpu::plan_bundles(scheme, std::vector(500, window), gpu::BundleTask::scores, SIZE_MAX, plan));
+  EXPECT_TRUE(plan.left_out.empty());
+
+  std::vector pairs(300, Pair{&kQuery, nullptr, 2000, 100, 0});
+  pairs[7] = window;
+  ASSERT_TRUE(gpu::plan_bundles(scheme, pairs, gpu::BundleTask::scores, SIZE_MAX, plan));
+  EXPECT_EQ(plan.left_out, std::vector<uint32_t>{7});
+}
+
 TEST(BundlePlans, NeedOneGapCostThatOutweighsAMismatch) {
   EXPECT_TRUE(gpu::suits_bundles(scheme_named("local_matrix")));
   for (const char* rules : {"edit", "global_two_costs", "local_cheap_gaps"}) {
